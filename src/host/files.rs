@@ -132,16 +132,20 @@ impl Files {
 }
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-    // Opening a named pipe would wait for ever, so look first.
-    let metadata = fs::metadata(path)?;
+    let mut options = fs::File::options();
+    // Opening a named pipe would otherwise wait for ever.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    let file = options.read(true).open(path)?;
+    let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(ReadError::NotAFile);
     }
     if metadata.len() > MAX_TEXT_BYTES {
         return Err(ReadError::TooLarge);
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    fs::File::open(path)?.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    file.take(metadata.len()).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
