@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -25,7 +26,7 @@ pub struct Ledger {
 #[derive(Default)]
 struct Scanned {
     hash: Option<u64>,
-    outline: Option<Outline>,
+    outline: Option<Arc<Outline>>,
     /// For each instance that reads the file, by its index.
     readings: Vec<(usize, Option<AnyFacts>, ScanResult)>,
 }
@@ -53,6 +54,7 @@ pub fn scan(
     request: &Request,
 ) {
     let done = AtomicUsize::new(0);
+    ledger.hashes.reserve(paths.len());
     for batch in paths.chunks(BATCH) {
         let scan_one = |path| {
             // A fault of ours on one file must not cost the user the rest of the run.
@@ -128,7 +130,7 @@ fn scan_file(
         let facts = match readable(&doc, reader.audit.reads_lossily()) {
             Ok(doc) => {
                 if reader.audit.uses_outlines() && scanned.outline.is_none() {
-                    scanned.outline = Some(Outline::of(doc, &project.sites));
+                    scanned.outline = Some(Arc::new(Outline::of(doc, &project.sites)));
                 }
                 Some(reader.audit.scan(doc, &mut out))
             }

@@ -108,6 +108,14 @@ impl Files {
 
     /// All that a folder holds, hidden and ignored or not, sorted. A dead symlink is nothing.
     pub fn list(&self, folder: &RelPath) -> Vec<Entry> {
+        let mut entries = self.list_unsorted(folder);
+        entries.sort_unstable();
+        entries.dedup();
+        entries
+    }
+
+    /// Like [`Self::list`], in any order and perhaps with repeats.
+    pub fn list_unsorted(&self, folder: &RelPath) -> Vec<Entry> {
         let on_disk = fs::read_dir(self.root.join(folder.as_str())).into_iter().flatten().flatten();
         let mut entries: Vec<Entry> = on_disk
             .filter_map(|found| {
@@ -125,8 +133,6 @@ impl Files {
                 entries.push(Entry { path: folder.join(name), is_folder });
             }
         }
-        entries.sort();
-        entries.dedup();
         entries
     }
 }

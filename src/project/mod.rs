@@ -2,6 +2,7 @@
 //! Audits reach the disk, git and the network only through this.
 
 pub mod links;
+mod memo;
 pub mod obsidian;
 pub mod outline;
 pub mod sites;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 pub use crate::host::{Entry, Git, ReadError, probe};
 use crate::syntax::{Dialect, Document};
 use crate::text::RelPath;
+use memo::Memo;
 pub use outline::Outline;
 use sites::{LinkSettings, Sites};
 pub use tree::Tree;
@@ -27,7 +29,7 @@ pub struct Project {
     pub workdir: Workdir,
     excluded: GlobSet,
     /// `None` is a file that could not be read.
-    outlines: RwLock<FxHashMap<RelPath, Option<Arc<Outline>>>>,
+    outlines: Memo<RelPath, Option<Arc<Outline>>>,
     served: RwLock<FxHashMap<RelPath, String>>,
     git: OnceLock<Result<Git, String>>,
 }
@@ -45,7 +47,7 @@ impl Project {
             sites,
             workdir,
             excluded,
-            outlines: RwLock::default(),
+            outlines: Memo::default(),
             served: RwLock::default(),
             git: OnceLock::new(),
         })
@@ -79,24 +81,20 @@ impl Project {
 
     /// The outline of any file. One that no audit scanned is parsed now, once.
     pub fn outline(&self, path: &RelPath) -> Option<Arc<Outline>> {
-        if let Some(known) = self.outlines.read().ok()?.get(path) {
-            return known.clone();
-        }
-        let outline = self.tree.files_view().read(path).ok().and_then(|read| {
+        self.outlines.get(path, || {
+            let read = self.tree.files_view().read(path).ok()?;
             let doc = Document::parse(path, &read.text, self.dialect(path));
             doc.refusal.is_none().then(|| Arc::new(Outline::of(&doc, &self.sites)))
-        });
-        self.outlines.write().ok()?.entry(path.clone()).or_insert(outline).clone()
+        })
     }
 
     /// Keeps the outline made while a file was scanned, or the fact that none can be made.
-    pub fn set_outline(&mut self, path: &RelPath, outline: Option<Outline>) {
-        let outlines = self.outlines.get_mut().unwrap_or_else(PoisonError::into_inner);
-        outlines.insert(path.clone(), outline.map(Arc::new));
+    pub fn set_outline(&mut self, path: &RelPath, outline: Option<Arc<Outline>>) {
+        self.outlines.values_mut().insert(path.clone(), outline);
     }
 
     pub fn forget_outline(&mut self, path: &RelPath) {
-        self.outlines.get_mut().unwrap_or_else(PoisonError::into_inner).remove(path);
+        self.outlines.values_mut().remove(path);
     }
 
     /// Keeps a page that a server sent, so that findings in it get lines like those in any file.

@@ -3,18 +3,21 @@
 //! Look-ups respect letter case whatever the file system, and take NFC and NFD as the same.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::memo::Memo;
 use crate::host::{self, Entry, Files, GitIgnores, ReadError, Walk};
 use crate::text::{RelPath, nfc};
 
 pub struct Tree {
     files: Files,
     walk: Walk,
-    by_name: FxHashMap<RelPath, Entry>,
-    listings: RwLock<FxHashMap<RelPath, Arc<Listing>>>,
+    walked: ByPath,
+    /// By folder, the entries that the walk did not list.
+    passed_over: Memo<RelPath, Arc<ByPath>>,
+    listings: Memo<RelPath, Arc<Listing>>,
     ignores: GitIgnores,
     consulted: Mutex<FxHashSet<RelPath>>,
 }
@@ -22,25 +25,25 @@ pub struct Tree {
 /// A folder's entries, sorted by their names in NFC.
 type Listing = [Entry];
 
+/// Entries by their paths in NFC.
+type ByPath = FxHashMap<RelPath, Entry>;
+
+fn keyed(entry: Entry) -> (RelPath, Entry) {
+    let path = &entry.path;
+    (if path.is_ascii() { path.clone() } else { RelPath::new(nfc(path)) }, entry)
+}
+
 impl Tree {
-    pub fn walk(files: Files) -> Self {
-        let walk = host::walk(&files);
-        let kinds = walk
-            .files
-            .iter()
-            .map(|path| (path, false))
-            .chain(walk.folders.iter().map(|path| (path, true)));
-        let by_name = kinds
-            .map(|(path, is_folder)| {
-                let key = if path.is_ascii() { path.clone() } else { RelPath::new(nfc(path)) };
-                (key, Entry { path: path.clone(), is_folder })
-            })
-            .collect();
+    pub fn walk(view: Files) -> Self {
+        let walk = host::walk(&view);
+        let files = walk.files.iter().map(|path| Entry { path: path.clone(), is_folder: false });
+        let folders = walk.folders.iter().map(|path| Entry { path: path.clone(), is_folder: true });
         Self {
-            files,
+            walked: files.chain(folders).map(keyed).collect(),
+            files: view,
             walk,
-            by_name,
-            listings: RwLock::default(),
+            passed_over: Memo::default(),
+            listings: Memo::default(),
             ignores: GitIgnores::default(),
             consulted: Mutex::default(),
         }
@@ -93,33 +96,38 @@ impl Tree {
 
     /// All that a folder holds, hidden and ignored or not; nothing if it is no folder.
     pub fn list(&self, folder: &RelPath) -> Arc<Listing> {
-        if let Some(known) =
-            self.listings.read().unwrap_or_else(PoisonError::into_inner).get(folder)
-        {
-            return known.clone();
-        }
-        let mut entries = self.files.list(folder);
-        entries.sort_by(|a, b| nfc(a.path.name()).cmp(&nfc(b.path.name())));
-        let mut listings = self.listings.write().unwrap_or_else(PoisonError::into_inner);
-        listings.entry(folder.clone()).or_insert_with(|| entries.into()).clone()
+        self.listings.get(folder, || {
+            let mut entries = self.files.list(folder);
+            entries.sort_by(|a, b| nfc(a.path.name()).cmp(&nfc(b.path.name())));
+            entries.into()
+        })
     }
 
     /// The file or folder at `path`, as the disk spells it, hidden and ignored or not.
     pub fn find(&self, path: &str) -> Option<Entry> {
         let path = nfc(path);
-        if let Some(walked) = self.by_name.get(&*path) {
+        if let Some(walked) = self.walked.get(&*path) {
             return Some(walked.clone());
         }
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        let (start, rest) = match self.by_name.get(folder) {
-            Some(walked) => (walked.clone(), name),
-            None => (Entry { path: RelPath::root(), is_folder: true }, &*path),
-        };
-        rest.split('/').filter(|name| !name.is_empty()).try_fold(start, |folder, name| {
-            let entries = folder.is_folder.then(|| self.list(&folder.path))?;
-            let index =
-                entries.binary_search_by(|entry| (*nfc(entry.path.name())).cmp(name)).ok()?;
-            Some(entries[index].clone())
+        let (mut found, mut so_far) = (None::<Entry>, String::with_capacity(path.len()));
+        for name in path.split(['/']).filter(|name| !name.is_empty()) {
+            so_far.extend([if so_far.is_empty() { "" } else { "/" }, name]);
+            found = Some(match (self.walked.get(&*so_far), found) {
+                (Some(walked), _) => walked.clone(),
+                (None, Some(file)) if !file.is_folder => return None,
+                (None, folder) => {
+                    let folder = folder.map(|folder| folder.path).unwrap_or_default();
+                    self.passed_over_in(&folder).get(&*so_far)?.clone()
+                }
+            });
+        }
+        found.or_else(|| Some(Entry { path: RelPath::root(), is_folder: true }))
+    }
+
+    fn passed_over_in(&self, folder: &RelPath) -> Arc<ByPath> {
+        self.passed_over.get(folder, || {
+            let entries = self.files.list_unsorted(folder).into_iter().map(keyed);
+            Arc::new(entries.filter(|(key, _)| !self.walked.contains_key(key)).collect())
         })
     }
 

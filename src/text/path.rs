@@ -88,7 +88,7 @@ impl RelPath {
         match (self.is_root(), below.is_empty()) {
             (_, true) => self.clone(),
             (true, _) => Self::new(below),
-            _ => Self::new(format!("{self}/{below}")),
+            _ => Self::new([self, "/", below].concat()),
         }
     }
 

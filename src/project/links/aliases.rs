@@ -40,7 +40,7 @@ impl Resolver<'_> {
 
     fn compiler_options(&self, folder: &RelPath) -> Option<Arc<Value>> {
         let tree = &self.project.tree;
-        self.compiler_options.get(folder.clone(), || {
+        self.compiler_options.get(folder, || {
             let config = ["tsconfig.json", "jsconfig.json"]
                 .iter()
                 .find_map(|it| tree.file(&folder.join(it)))?;

@@ -74,7 +74,9 @@ impl Resolver<'_> {
             _ => return Err(Verdict::Ok),
         };
         let key = (on.map(|on| on.site), file.clone());
-        Ok(self.ids.get(key, || Arc::new(self.collect_ids(&Place { on, ..Place::generic(&file) }))))
+        Ok(self
+            .ids
+            .get(&key, || Arc::new(self.collect_ids(&Place { on, ..Place::generic(&file) }))))
     }
 
     /// The page that a code host shows for a file or folder.
@@ -104,7 +106,7 @@ impl Resolver<'_> {
             let Some(template) = self.template_of(&part.place, name) else { return is_bare };
             // A component that stands alone may get its ids from the components that it uses.
             (is_bare && !template.has_extension(&["html", "md"]))
-                || self.templates.get(template.clone(), || {
+                || self.templates.get(&template, || {
                     self.project.tree.read(&template).map_or(true, |text| ADDS_IDS.is_match(&text))
                 })
         })
@@ -124,7 +126,7 @@ impl Resolver<'_> {
     /// The literal ids of a site's own templates, sorted.
     fn layout_ids(&self, on: OnSite) -> Arc<Vec<String>> {
         let tree = &self.project.tree;
-        self.layout_ids.get(on.site, || {
+        self.layout_ids.get(&on.site, || {
             let mut ids = Vec::new();
             for text in on.map.site.layout_files(tree).iter().filter_map(|it| tree.read(it).ok()) {
                 ids.extend(LITERAL_ID.captures_iter(&text).map(|found| found[1].to_owned()));

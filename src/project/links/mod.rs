@@ -13,12 +13,11 @@ mod near;
 mod on_site;
 mod supplied;
 
-use std::hash::Hash;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
+use super::memo::Memo;
 use super::outline::{Destination, Form};
 use super::sites::{ANY, Page, Served, SiteMap, State};
 use super::{Outline, Project};
@@ -93,25 +92,6 @@ pub struct Miss {
     pub cause: Option<String>,
     /// The link names its page rightly, and the build leaves that page out.
     pub is_unpublished: bool,
-}
-
-/// Values that are worked out on first use, from any thread.
-struct Memo<K, V>(RwLock<FxHashMap<K, V>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(RwLock::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
-            return known.clone();
-        }
-        let made = make();
-        self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(made).clone()
-    }
 }
 
 impl Resolution {
@@ -223,7 +203,7 @@ impl<'p> Resolver<'p> {
             return Resolution::of(Verdict::Unknown);
         }
         let parts = Parts::of(link.url);
-        if parts.path.split('/').nth(MAX_DEPTH).is_some() {
+        if parts.path.bytes().filter(|&byte| byte == b'/').count() >= MAX_DEPTH {
             return Resolution::of(Verdict::Unknown);
         }
         let found = self.locate(place, link, &parts.path);
