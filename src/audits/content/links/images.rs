@@ -24,7 +24,8 @@ static IMAGE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Reports each image that a space in its path has kept from being one.
 pub fn scan(doc: &Document, out: &mut Findings) {
-    let is_left_literal = || doc.prose().any(|text| doc.source(text.span).contains("]("));
+    let bracketed = || doc.prose_holding(|text| memchr::memchr(b']', text));
+    let is_left_literal = || bracketed().any(|text| doc.source(text.span).contains("]("));
     if !out.wants(&IMG_SPACES_IN_PATH) || !doc.dialect.is_markdown() || !is_left_literal() {
         return;
     }

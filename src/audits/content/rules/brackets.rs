@@ -47,7 +47,7 @@ pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     check_parsed(doc, out);
     let knows_every_label = LazyCell::new(|| knows_every_label(doc));
-    for block in super::markdown_blocks(doc) {
+    for block in super::blocks_showing(doc, *b"[]") {
         let mut reported_to = 0;
         // To a lenient renderer, a line that looks like a list item can go on with a paragraph.
         let may_run_on =

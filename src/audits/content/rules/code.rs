@@ -54,13 +54,12 @@ pub fn check(page: &Page, out: &mut Findings) {
     for node in doc.nodes() {
         match node.kind() {
             BlockKind::Code(code) => check_fence(doc, code, out),
-            BlockKind::Paragraph => {
-                check_backslash(doc, node, out);
-                check_backticks(doc, node, out);
-            }
-            BlockKind::Heading { .. } | BlockKind::Cell => check_backticks(doc, node, out),
+            BlockKind::Paragraph => check_backslash(doc, node, out),
             _ => {}
         }
+    }
+    for block in super::blocks_showing(doc, *b"``") {
+        check_backticks(doc, block, out);
     }
 }
 

@@ -59,6 +59,7 @@ impl Paragraphs {
         let is_long = |node: &Node| {
             node.kind() == BlockKind::Paragraph
                 && node.span().len() >= 2 * shortest
+                && most_words(node.source().as_bytes()) >= shortest
                 && !node.inlines().first().is_some_and(|first| first.style.quoted)
                 && !page.is_in_element(node.span().start(), &["li", "td", "th"])
         };
@@ -88,6 +89,15 @@ impl Paragraphs {
             Some((span, &self.triples[std::mem::replace(start, end as usize)..end as usize]))
         })
     }
+}
+
+/// A quick bound on the words of a paragraph, most of which are too short to be worth hashing.
+fn most_words(source: &[u8]) -> usize {
+    let may_part = |byte: u8| u32::from(!byte.is_ascii_alphanumeric());
+    let pairs = source.iter().zip(source.iter().skip(1));
+    let borders =
+        pairs.map(|(&a, &b)| may_part(a) & u32::from(!b.is_ascii() | b.is_ascii_alphanumeric()));
+    borders.sum::<u32>() as usize + 1
 }
 
 fn mix(hash: u64, part: u64) -> u64 {

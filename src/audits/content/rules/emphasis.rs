@@ -66,7 +66,7 @@ enum Split {
 pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let mut footnote = 0;
-    for block in super::markdown_blocks(doc) {
+    for block in super::blocks_showing(doc, *b"*_") {
         let markers = markers(doc, block);
         let mut rest = markers.as_slice();
         while let [marker, later @ ..] = rest {

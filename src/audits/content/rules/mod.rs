@@ -11,6 +11,7 @@ mod emphasis;
 mod encoding;
 mod front_matter;
 mod html;
+mod misspellings;
 mod shortcodes;
 mod spelling;
 mod targets;
@@ -23,7 +24,7 @@ use super::facts::Pages;
 use super::page::Page;
 use super::{links, live};
 use crate::model::{FILE_UNREADABLE, Findings, Rule, Severity};
-use crate::syntax::{BlockKind, Document, Node};
+use crate::syntax::{BlockKind, Document, InlineKind, Node};
 pub use addresses::{JOOMLA_IMAGES, bare_host, split_host};
 pub use code_pages::Garbled;
 pub use completeness::{is_empty, judge_history, judge_orphans};
@@ -219,9 +220,14 @@ pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
     if runs("CC8", out) { spelling::judge(pages, out) } else { Vec::new() }
 }
 
-/// The blocks in which Markdown's markers have their meaning.
-fn markdown_blocks<'d>(doc: &'d Document) -> impl Iterator<Item = Node<'d>> {
-    doc.nodes().filter(|node| node.is_text() && node.kind() != BlockKind::Html)
+/// The blocks in which Markdown's markers have their meaning, and one of two shows as it is.
+fn blocks_showing<'d>(doc: &'d Document, [a, b]: [u8; 2]) -> Vec<Node<'d>> {
+    let marked = doc.inlines_holding(move |text| memchr::memchr2(a, b, text));
+    let shown = marked.filter(|it| matches!(it.kind, InlineKind::Text | InlineKind::Escape));
+    let mut blocks: Vec<Node> = shown.filter_map(|it| doc.node_at(it.span.start())).collect();
+    blocks.dedup();
+    blocks.retain(|node| node.is_text() && node.kind() != BlockKind::Html);
+    blocks
 }
 
 fn holds_template(text: &str) -> bool {

@@ -96,7 +96,8 @@ pub fn check_shortcodes(page: &Page, out: &mut Findings) {
 
 fn shortcodes<'a>(doc: &'a Document) -> impl Iterator<Item = Shortcode<'a>> {
     use InlineKind::{Escape, Text, Url};
-    let literal = doc.inlines.iter().filter(|inline| matches!(inline.kind, Text | Escape | Url));
+    let bracketed = doc.inlines_holding(|text| memchr::memchr(b'[', text));
+    let literal = bracketed.filter(|inline| matches!(inline.kind, Text | Escape | Url));
     literal.flat_map(move |inline| {
         let brackets = memchr::memchr_iter(b'[', doc.source(inline.span).as_bytes());
         brackets.filter_map(move |at| Shortcode::at(doc, inline.span.start() + at))

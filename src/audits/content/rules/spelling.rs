@@ -1,20 +1,18 @@
 //! CC8: misspelt words. Only whole lower-case words of prose are looked at, never names or quotes.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use unicase::UniCase;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::misspellings;
 use super::word_lists::Accents;
 use crate::audits::content::facts::{Pages, Scanned};
 use crate::audits::content::language::Code;
 use crate::audits::content::page::{Neighbour, Page};
 use crate::audits::content::script::{Script, is_quote};
 use crate::model::{Findings, Location, Rule, Severity};
-use crate::syntax::{Document, InlineKind, Node};
+use crate::syntax::{Document, Inline, InlineKind, Node};
 use crate::text::{Span, nfc};
 
 pub static TYPO_DIACRITICS: Rule = Rule {
@@ -44,7 +42,6 @@ pub static TYPO_SPELL_CHECK: Rule = Rule {
     good: &[("docs/port.md", "---\nlang: en\n---\n\nThe bosun is definitely late.\n")],
 };
 
-const SHORTEST_MISSPELLING: usize = 4;
 /// A paragraph this long with none of [`COMMONEST_ENGLISH`] is in another language.
 const TELLING_WORDS: usize = 8;
 const COMMONEST_ENGLISH: &[&str] = &[
@@ -64,9 +61,13 @@ pub struct Vocabulary {
     spans: Box<[Span]>,
 }
 
-/// Calls `visit` with each stretch of prose between spaces, less the punctuation around it, that
+/// Calls `visit` with each stretch of `prose` between spaces, less the punctuation around it, that
 /// begins with a lower-case letter. Whether it is a whole word is left to [`is_plain_word`].
-fn each_word<'a>(doc: &Document<'a>, mut visit: impl FnMut(&'a str)) {
+fn each_word<'a, 'i>(
+    doc: &Document<'a>,
+    prose: impl Iterator<Item = &'i Inline>,
+    mut visit: impl FnMut(&'a str),
+) {
     let is_mark = |c: char| {
         is_quote(c)
             || matches!(
@@ -74,7 +75,7 @@ fn each_word<'a>(doc: &Document<'a>, mut visit: impl FnMut(&'a str)) {
                 '(' | ')' | '[' | ']' | '.' | ',' | ';' | ':' | '!' | '?' | '…' | '¡' | '¿'
             )
     };
-    for inline in doc.prose().filter(|inline| !inline.style.quoted) {
+    for inline in prose.filter(|inline| !inline.style.quoted) {
         let source = doc.source(inline.span);
         let mut take = |token: &'a str| {
             let word = match token.as_bytes() {
@@ -123,7 +124,7 @@ fn without_elision(word: &str) -> &str {
 
 pub fn check_diacritics(page: &Page, out: &mut Findings) {
     let Some(accents) = page.language.and_then(Accents::of) else { return };
-    each_word(page.doc, |token| {
+    each_word(page.doc, page.doc.prose(), |token| {
         let word = without_elision(token);
         if let Some(right) = accents.correct(word)
             && is_plain_word(page, word)
@@ -141,11 +142,11 @@ pub fn check_english(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let mut reported = FxHashSet::default();
     let mut last_block: Option<(Node, bool)> = None;
-    each_word(doc, |word| {
-        if word.len() < SHORTEST_MISSPELLING || !word.bytes().all(|it| it.is_ascii_lowercase()) {
+    each_word(doc, doc.prose_holding(misspellings::find), |word| {
+        if !word.bytes().all(|it| it.is_ascii_lowercase()) {
             return;
         }
-        let Some(meant) = corrections(word) else { return };
+        let Some(meant) = misspellings::corrections(word.as_bytes()) else { return };
         let span = Span::of(word, doc.text);
         if let Some(block) = doc.node_at(span.start())
             && last_block.is_none_or(|(last, _)| last != block)
@@ -157,22 +158,6 @@ pub fn check_english(page: &Page, out: &mut Findings) {
             report_misspelling(Location::in_doc(doc, span), word, meant, out);
         }
     });
-}
-
-/// What a known misspelling should be.
-fn corrections(word: &str) -> Option<&'static [&'static str]> {
-    /// The hashes of words lately found right. Text repeats its words, and the list is slow to ask.
-    static RIGHT: [AtomicU64; 1 << 14] = [const { AtomicU64::new(0) }; 1 << 14];
-    let hash = FxBuildHasher.hash_one(word);
-    let slot = &RIGHT[hash as usize % RIGHT.len()];
-    if slot.load(Relaxed) == hash {
-        return None;
-    }
-    let meant = typos_dict::WORD.find(&UniCase::ascii(word)).copied().filter(|it| !it.is_empty());
-    if meant.is_none() {
-        slot.store(hash, Relaxed);
-    }
-    meant
 }
 
 fn is_foreign(doc: &Document, block: Node) -> bool {
@@ -203,7 +188,7 @@ impl Vocabulary {
         let is_letter =
             |c: char| c.is_lowercase() || (Script::of(c) == Script::Latin && !c.is_alphabetic());
         let (mut words, mut spans, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-        each_word(page.doc, |token| {
+        each_word(page.doc, page.doc.prose(), |token| {
             let word = without_elision(token);
             let is_new = word.len() > 1 && !seen.contains(word);
             if is_new && word.chars().all(is_letter) && is_plain_word(page, word) {

@@ -64,7 +64,7 @@ fn space_runs(text: &str) -> impl Iterator<Item = Span> {
 pub fn check_spaces(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let runs: Vec<Span> = doc
-        .prose()
+        .prose_holding(|text| TWO_SPACES.find(text))
         .flat_map(|it| space_runs(doc.source(it.span)).map(|run| run.shifted(it.span.start())))
         .filter(|&run| is_between_words(page, run))
         .collect();
@@ -120,7 +120,8 @@ fn unaligned<'r>(doc: &'r Document, runs: &'r [Span]) -> impl Iterator<Item = Sp
 pub fn check_punctuation(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let mut extra = Vec::new();
-    for inline in doc.prose() {
+    let doubled = regex::bytes::regex!(r"\.\.|,,|;;");
+    for inline in doc.prose_holding(|text| Some(doubled.find(text)?.start())) {
         let source = doc.source(inline.span).as_bytes();
         for at in memchr::memchr3_iter(b'.', b',', b';', source) {
             let start = inline.span.start() + at;

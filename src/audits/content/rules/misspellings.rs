@@ -1,0 +1,86 @@
+//! The known misspellings of English, and a quick way to the few places that hold one.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rustc_hash::FxBuildHasher;
+use unicase::UniCase;
+
+const SHORTEST: usize = 4;
+
+/// What a word of small ASCII letters should be, if it is a known misspelling.
+pub fn corrections(word: &[u8]) -> Option<&'static [&'static str]> {
+    /// The hashes of words lately found right. Text repeats its words, and the list is slow to ask.
+    static RIGHT: [AtomicU64; 1 << 15] = [const { AtomicU64::new(0) }; 1 << 15];
+    let hash = FxBuildHasher.hash_one(word);
+    let slot = &RIGHT[hash as usize % RIGHT.len()];
+    if word.len() < SHORTEST || slot.load(Relaxed) == hash {
+        return None;
+    }
+    let word = UniCase::ascii(str::from_utf8(word).ok()?);
+    let meant = typos_dict::WORD.find(&word).copied().filter(|it| !it.is_empty());
+    if meant.is_none() {
+        slot.store(hash, Relaxed);
+    }
+    meant
+}
+
+/// Where the first run of small letters starts that is a misspelling and follows no capital.
+///
+/// Words are told apart 64 bytes at a time, with a bit for each byte, since a branch for each byte
+/// took longer than all the rest of the spelling check.
+pub fn find(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    while at < text.len() {
+        let window = &text[at..text.len().min(at + 64)];
+        let (letters, small) = letter_bits(window);
+        // A word that the window cuts is left for the next, unless it fills this one.
+        let cut = letters.leading_ones() % 64;
+        let long_enough = (1..SHORTEST).fold(small, |bits, shift| bits & small >> shift);
+        let mut starts = long_enough & !(letters << 1) & u64::MAX >> cut;
+        while starts != 0 {
+            let start = starts.trailing_zeros() as usize;
+            let end = start + (small >> start).trailing_ones() as usize;
+            if corrections(&window[start..end]).is_some() {
+                return Some(at + start);
+            }
+            starts &= starts - 1;
+        }
+        at += 64 - cut as usize;
+    }
+    None
+}
+
+/// A bit for each of up to 64 bytes that is an ASCII letter, and for each that is a small one.
+fn letter_bits(window: &[u8]) -> (u64, u64) {
+    let mut bytes = [0; 64];
+    bytes[..window.len()].copy_from_slice(window);
+    let bits = |flags: [u8; 64]| {
+        // The product gathers the lowest bits of eight bytes in its top byte.
+        let gather =
+            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
+        flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight) >> 56)
+    };
+    let letters = bytes.map(|byte| u8::from(byte.is_ascii_alphabetic()));
+    (bits(letters), bits(bytes.map(|byte| u8::from(byte.is_ascii_lowercase()))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::find;
+
+    #[test]
+    fn a_misspelling_is_found_wherever_a_window_ends() {
+        for lead in ["é ", "tide ", "X", "x"].iter().flat_map(|it| (0..70).map(|n| it.repeat(n))) {
+            for tail in ["", ", said the pilot"] {
+                let text = format!("{lead} definately{tail}");
+                assert_eq!(find(text.as_bytes()), Some(lead.len() + 1), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_end_of_a_capitalised_word_is_no_word() {
+        assert_eq!(find(b"Xdefinately definitely"), None);
+    }
+}
