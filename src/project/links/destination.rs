@@ -25,11 +25,15 @@ impl<'u> Parts<'u> {
 
 /// Whether a destination has a scheme or a host.
 pub fn is_external(url: &str) -> bool {
-    let is_scheme = |scheme: &str| {
-        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-    };
-    url.starts_with("//") || url.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+    let is_of_scheme =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
+    match url.as_bytes() {
+        [b'/', b'/', ..] => true,
+        [first, rest @ ..] if first.is_ascii_alphabetic() => {
+            rest.iter().find(|byte| !is_of_scheme(byte)) == Some(&b':')
+        }
+        _ => false,
+    }
 }
 
 pub fn decoded(text: &str) -> Cow<'_, str> {
@@ -55,11 +59,13 @@ pub fn encoded(path: &str) -> String {
 /// Where `path` leads from the page at `from`, and whether it tried to climb above the root.
 pub fn joined(from: &str, path: &str) -> (String, bool) {
     let start =
-        if path.starts_with('/') { "" } else { from.rsplit_once('/').map_or("", |it| it.0) };
+        if path.starts_with('/') { "" } else { from.rsplit_once(['/']).map_or("", |it| it.0) };
     let mut url = String::with_capacity(start.len() + path.len() + 1);
     url.push_str(start);
     let mut climbs = false;
-    for segment in path.split('/') {
+    let mut names_folder = false;
+    for segment in path.split(['/']) {
+        names_folder = matches!(segment, "" | "." | "..");
         match segment {
             "" | "." => {}
             ".." => {
@@ -69,7 +75,7 @@ pub fn joined(from: &str, path: &str) -> (String, bool) {
             name => url.extend(["/", name]),
         }
     }
-    if matches!(path.rsplit('/').next(), Some("" | "." | "..")) {
+    if names_folder {
         url.push('/');
     }
     (url, climbs)

@@ -89,7 +89,8 @@ pub struct Builder<'d> {
 impl<'d> Builder<'d> {
     pub(super) fn new(doc: &'d Document<'d>, site: Option<&'d Site>) -> Self {
         let (links, headings, notes, fields) = Default::default();
-        Self { doc, site, is_open: false, text: String::new(), links, headings, notes, fields }
+        let text = String::with_capacity(512);
+        Self { doc, site, is_open: false, text, links, headings, notes, fields }
     }
 
     pub(super) fn forms(&self) -> &'static Forms {
@@ -112,7 +113,7 @@ impl<'d> Builder<'d> {
         self.links.sort_by_key(|link| link.at);
         let is_empty = doc.inlines.iter().all(|inline| inline.kind == InlineKind::Comment);
         Outline {
-            text: self.text.into(),
+            text: self.text.as_str().into(),
             links: self.links.into(),
             headings: self.headings.into(),
             notes: self.notes.into(),
@@ -160,7 +161,7 @@ impl<'d> Builder<'d> {
     /// Takes in a destination that is written at `at`, unless it is empty or external.
     pub fn link(&mut self, at: Span, url: &str, form: Form, is_image: bool) {
         // Docusaurus's way of leaving a local link to the browser.
-        let url = url.trim().trim_start_matches("pathname://");
+        let url = url.trim().strip_prefix("pathname://").unwrap_or(url.trim());
         let (url, form) = match self.site.filter(|_| url.contains('{')) {
             Some(site) if let Some(known) = (self.forms().expand)(url, site) => {
                 (Cow::Owned(known.url), known.form)

@@ -24,6 +24,8 @@ static TERM: LazyLock<Regex> = LazyLock::new(|| {
 impl Builder<'_> {
     pub(super) fn add_headings(&mut self) {
         let doc = self.doc;
+        let has_own_line_ids = self.scheme().markers.contains(&Marker::OwnLine)
+            && memchr::memchr(b'{', doc.text.as_bytes()).is_some();
         for node in doc.nodes() {
             let BlockKind::Heading { level, explicit_id } = node.kind() else { continue };
             let kind = match level {
@@ -32,7 +34,8 @@ impl Builder<'_> {
                 _ => HeadingKind::Section,
             };
             let explicit = explicit_id.map(|id| (marker_before(doc, id), doc.source(id)));
-            let explicit = explicit.or_else(|| self.id_on_own_line(node.span()));
+            let explicit =
+                explicit.or_else(|| has_own_line_ids.then(|| id_on_own_line(doc, node.span()))?);
             self.heading(node.inlines(), kind, explicit);
         }
         self.html_headings();
@@ -71,18 +74,12 @@ impl Builder<'_> {
     }
 }
 
-impl<'d> Builder<'d> {
-    fn id_on_own_line(&self, heading: Span) -> Option<(Marker, &'d str)> {
-        if !self.scheme().markers.contains(&Marker::OwnLine) {
-            return None;
-        }
-        let text = self.doc.text;
-        let after = text[heading.end()..].split('\n').nth(1);
-        let before = text[..heading.start()].rsplit('\n').nth(1);
-        let lines = after.into_iter().chain(before).filter(|line| line.contains("{:"));
-        let id = lines.filter_map(|line| OWN_LINE_ID.captures(line)?.get(1)).next()?;
-        Some((Marker::OwnLine, id.as_str()))
-    }
+fn id_on_own_line<'d>(doc: &Document<'d>, heading: Span) -> Option<(Marker, &'d str)> {
+    let after = doc.text[heading.end()..].split('\n').nth(1);
+    let before = doc.text[..heading.start()].rsplit('\n').nth(1);
+    let lines = after.into_iter().chain(before).filter(|line| line.contains("{:"));
+    let id = lines.filter_map(|line| OWN_LINE_ID.captures(line)?.get(1)).next()?;
+    Some((Marker::OwnLine, id.as_str()))
 }
 
 fn marker_before(doc: &Document, id: Span) -> Marker {
@@ -116,8 +113,8 @@ fn render(doc: &Document, inline: &Inline, text: &mut String) -> bool {
             } else {
                 text.push_str(source);
             }
-            let is_curled = source.contains("--") || source.contains("...");
-            return has_emoji || (doc.dialect.curls_quotes && is_curled);
+            let is_curled = || source.contains("--") || source.contains("...");
+            return has_emoji || (doc.dialect.curls_quotes && is_curled());
         }
         InlineKind::Template if is_plain_braces() => {
             text.push_str(source);

@@ -13,7 +13,7 @@ const LONGEST_KEY: usize = 128;
 pub(super) fn entries(text: &str, part: Span) -> Option<Vec<Entry>> {
     let lines = text[part].lines().map(|line| line.trim_end_matches(' '));
     let mut lines = lines.filter(|line| !line.is_empty()).peekable();
-    let mut entries = Vec::new();
+    let mut entries = Vec::with_capacity(8);
     while let Some(line) = lines.next() {
         let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
         let (key, rest) = line.split_at(line.bytes().take(LONGEST_KEY).take_while(is_key).count());
@@ -41,7 +41,10 @@ fn scalar(text: &str, written: &str) -> Option<Value> {
     let written = written.trim_start_matches(' ');
     let is_printable =
         |it: char| !it.is_control() && !matches!(it, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-    if !written.chars().all(is_printable) {
+    // Without an early way out, this takes many bytes at a time.
+    let bytes = written.as_bytes();
+    let is_plain_ascii = bytes.iter().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if !is_plain_ascii && !written.chars().all(is_printable) {
         return None;
     }
     let data = match written.chars().next()? {
@@ -51,8 +54,11 @@ fn scalar(text: &str, written: &str) -> Option<Value> {
             Data::String(inner.to_owned())
         }
         first if first.is_alphanumeric() || first == '/' => {
-            let is_syntax = |pair: &[u8]| matches!(pair, b": " | b" #");
-            if written.ends_with(':') || written.as_bytes().windows(2).any(is_syntax) {
+            let is_syntax = |at: usize| match bytes[at] {
+                b':' => bytes.get(at + 1).is_none_or(|&next| next == b' '),
+                _ => bytes[at - 1] == b' ',
+            };
+            if memchr::memchr2_iter(b':', b'#', bytes).any(is_syntax) {
                 return None;
             }
             resolve(written.to_owned())

@@ -46,10 +46,8 @@ const LONGEST_URL: usize = 512;
 
 /// The host of an absolute or scheme-relative URL in lower case and less `www.`, and what follows.
 pub fn split_host(url: &str) -> Option<(String, &str)> {
-    let (scheme, rest) = url.split_once("//")?;
-    if !["", "http:", "https:"].iter().any(|it| it.eq_ignore_ascii_case(scheme)) {
-        return None;
-    }
+    let rest =
+        ["//", "http://", "https://"].iter().find_map(|start| super::after_prefix(url, start))?;
     let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
     let address = authority.rsplit('@').next()?;
     let host = match address.find(']') {
@@ -60,8 +58,7 @@ pub fn split_host(url: &str) -> Option<(String, &str)> {
 }
 
 pub fn bare_host(host: &str) -> String {
-    let is_www = host.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("www."));
-    host[if is_www { 4 } else { 0 }..].to_ascii_lowercase()
+    super::after_prefix(host, "www.").unwrap_or(host).to_ascii_lowercase()
 }
 
 pub fn check_joomla(page: &Page, out: &mut Findings) {

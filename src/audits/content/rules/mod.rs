@@ -230,6 +230,12 @@ fn blocks_showing<'d>(doc: &'d Document, [a, b]: [u8; 2]) -> Vec<Node<'d>> {
     blocks
 }
 
+/// What follows `prefix`, which may be in any letter case.
+fn after_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
 fn holds_template(text: &str) -> bool {
     ["{{", "{%", "<%", "${"].iter().any(|opening| text.contains(opening))
 }

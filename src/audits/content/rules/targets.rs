@@ -123,12 +123,8 @@ fn has_attribute(doc: &Document, target: &Target, is_wanted: impl Fn(&str) -> bo
     attributes.any(|attribute| is_wanted(&doc.source(attribute.name).to_ascii_lowercase()))
 }
 
-fn strip_scheme<'u>(url: &'u str, scheme: &str) -> Option<&'u str> {
-    url.split_at_checked(scheme.len()).filter(|it| it.0.eq_ignore_ascii_case(scheme)).map(|it| it.1)
-}
-
 fn leads_nowhere(doc: &Document, link: &Target) -> bool {
-    if !matches!(link.url, "" | "#") && strip_scheme(link.url, "javascript:").is_none() {
+    if !matches!(link.url, "" | "#") && super::after_prefix(link.url, "javascript:").is_none() {
         return false;
     }
     let is_control = |name: &str| {
@@ -144,7 +140,7 @@ fn leads_nowhere(doc: &Document, link: &Target) -> bool {
 }
 
 fn mailto_fault(url: &str) -> Option<String> {
-    let rest = strip_scheme(url, "mailto:").filter(|rest| !super::holds_template(rest))?;
+    let rest = super::after_prefix(url, "mailto:").filter(|rest| !super::holds_template(rest))?;
     let (recipients, query) = rest.split_once('?').unwrap_or((rest, ""));
     if recipients.is_empty() {
         return query.is_empty().then(|| "the link has no recipient".to_owned());
