@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use crate::model::{Audit, AuditKind, Finding, Findings, Rule, Settled, Skip, Summary};
 use crate::project::Project;
 use crate::syntax::{Dialect, Document};
@@ -17,6 +19,8 @@ pub struct Instance {
     /// One with no selected rule is planned all the same, since it still owns its concerns.
     pub active: bool,
     pub audit: Box<dyn Erased>,
+    /// The audit's files, for a quick look-up.
+    pub files: FxHashSet<RelPath>,
     /// Only for the files that gave any.
     pub scan_results: BTreeMap<RelPath, ScanResult>,
 }
@@ -55,12 +59,12 @@ struct Judgement<'a, A: Audit> {
 }
 
 pub fn erase<A: Audit>(audit: A) -> Box<dyn Erased> {
-    Box::new(Adapter { audit, facts: Vec::new() })
+    Box::new(Adapter { facts: Vec::with_capacity(audit.files().len()), audit })
 }
 
 impl Instance {
     pub fn reads(&self, path: &RelPath) -> bool {
-        self.audit.files().binary_search(path).is_ok()
+        self.files.contains(path)
     }
 }
 

@@ -74,6 +74,7 @@ impl Planner<'_> {
                         kind,
                         wanted,
                         active,
+                        files: audit.files().iter().cloned().collect(),
                         audit: erase(audit),
                         scan_results: BTreeMap::new(),
                     }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 
 use ignore::gitignore::Gitignore;
 use ignore::{WalkBuilder, WalkState};
+use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashMap;
 
 use super::Files;
@@ -74,7 +75,7 @@ pub fn walk(files: &Files) -> Walk {
             walk.files.push(path.clone());
         }
     }
-    walk.files.sort_unstable();
+    walk.files.par_sort_unstable();
     walk.folders.sort_unstable();
     walk.folders.dedup();
     walk.problems.sort_unstable();

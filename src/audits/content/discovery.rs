@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use super::cms::{self, Cms};
 use super::{Options, Settings, exports};
@@ -135,21 +136,22 @@ impl Manifest {
             unwalked = project.tree.all_files_under(root);
             files = &unwalked;
         }
-        for path in files.iter().filter(|path| bounds.admits(path, root)) {
-            if path.has_extension(BINARIES) {
-                self.skipped.push(path.clone());
-            } else if is_content_kind(path) {
-                let is_content = match project.sites.role(path) {
+        let is_content = |path: &&RelPath| {
+            is_content_kind(path)
+                && match project.sites.role(path) {
                     Role::Page | Role::Fragment => true,
                     Role::Template => false,
                     // The site's config excludes it.
                     Role::Generic => self.roots_are_given || !is_source,
-                };
-                if is_content {
-                    self.files.insert(path.clone(), Some(root.clone()));
                 }
-            }
-        }
+        };
+        let admitted = files.par_iter().filter(|path| bounds.admits(path, root));
+        let (binaries, others): (Vec<_>, Vec<_>) =
+            admitted.partition(|it| it.has_extension(BINARIES));
+        let content: Vec<_> = others.into_par_iter().filter(is_content).collect();
+        self.files
+            .append(&mut content.into_iter().map(|it| (it.clone(), Some(root.clone()))).collect());
+        self.skipped.extend(binaries.into_iter().cloned());
     }
 
     fn take_whole_repository(&mut self, bounds: &Bounds) {
@@ -240,8 +242,8 @@ impl<'p> Bounds<'p> {
             && !self.vaults.iter().any(|vault| vault.sets_aside(path))
     }
 
-    fn repository_docs(&self) -> impl Iterator<Item = &'p RelPath> {
-        self.project.tree.files().iter().filter(|path| {
+    fn repository_docs(&self) -> impl ParallelIterator<Item = &'p RelPath> {
+        self.project.tree.files().par_iter().filter(|path| {
             path.is_markdown()
                 && self.is_own(path)
                 && self.project.sites.role(path) != Role::Template

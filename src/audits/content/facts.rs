@@ -1,6 +1,7 @@
 //! What is kept of each file once its text is gone, and the sections that the files form.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Content;
 use super::language::Code;
@@ -17,6 +18,7 @@ const SMALLEST_SECTION: usize = 5;
 
 #[derive(Default)]
 pub struct Facts {
+    pub place: Arc<Place>,
     pub language: Option<Code>,
     /// Whether all of it is UTF-8, so that its words could be checked.
     pub is_legible: bool,
@@ -45,11 +47,15 @@ pub struct Pages<'a> {
 impl Facts {
     pub fn of(page: &Page, out: &Findings) -> Self {
         let doc = page.doc;
+        let unread = Self { place: page.place.clone(), ..Self::default() };
+        if super::rules::is_utf16(doc) {
+            return unread;
+        }
         let mut facts = Self {
             language: page.language,
             is_legible: doc.bad_byte.is_none(),
             vocabulary: Vocabulary::of(page, out),
-            ..Self::default()
+            ..unread
         };
         if page.is_document() {
             let links = || doc.links.iter().filter(|link| link.form != LinkForm::Wiki);
@@ -73,7 +79,7 @@ impl<'a> Pages<'a> {
     pub fn sections(&self, counts: impl Fn(&Place) -> bool) -> Vec<Vec<&'a Scanned>> {
         let mut sections: BTreeMap<&RelPath, Vec<&Scanned>> = BTreeMap::new();
         for page in self.all.iter().filter(|(_, facts)| facts.is_document) {
-            let place = self.audit.place(&page.0);
+            let place = &page.1.place;
             if let Some(section) = place.section.as_ref().filter(|_| counts(place)) {
                 sections.entry(section).or_default().push(page);
             }

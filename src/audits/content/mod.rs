@@ -21,7 +21,7 @@ mod summary;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -123,7 +123,7 @@ impl Content {
         let lang = options.lang.or(lang.map_err(|error| anyhow!("`lang` of [content]: {error}"))?);
         let mut cascade = Cascade::new(project);
         let files = manifest.files.keys().cloned().collect();
-        let mut last = Arc::new(Place::OUTSIDE);
+        let mut last = Arc::<Place>::default();
         let places = std::mem::take(&mut manifest.files).into_iter().map(|(path, root)| {
             let language = lang.or_else(|| cascade.language_of(&path));
             let place = Place::new(project, &path, root.as_ref(), language);
@@ -163,7 +163,7 @@ impl Content {
         let place = Arc::new(Place {
             section: Some(RelPath::root()),
             is_site_page: true,
-            ..Place::OUTSIDE
+            ..Place::default()
         });
         self.places = urls.iter().map(|url| (url.clone(), place.clone())).collect();
         self.served = urls;
@@ -178,8 +178,9 @@ impl Content {
         self.served.iter().filter_map(scan).collect()
     }
 
-    fn place(&self, path: &RelPath) -> &Place {
-        self.places.get(path).map_or(&Place::OUTSIDE, |place| place)
+    fn place(&self, path: &RelPath) -> &Arc<Place> {
+        static OUTSIDE: LazyLock<Arc<Place>> = LazyLock::new(Arc::default);
+        self.places.get(path).unwrap_or(&OUTSIDE)
     }
 
     fn takes(&self, rule: &Rule) -> bool {
@@ -228,7 +229,7 @@ impl Content {
                 out.not_applicable(rule, reason);
             }
         }
-        let has_content = reported.iter().any(|(path, _)| self.place(path).section.is_some());
+        let has_content = reported.iter().any(|(_, facts)| facts.place.section.is_some());
         for rule in rules::ALL {
             if !self.takes(rule) {
                 out.skipped.retain(|(skipped, _)| skipped != rule);
@@ -253,11 +254,11 @@ impl Audit for Content {
     }
 
     fn scan(&self, doc: &Document, out: &mut Findings) -> Facts {
-        let page = Page::new(self, self.place(doc.path), doc);
+        let page = Page::new(self, doc);
         if out.reports(doc.path) {
             rules::scan(&page, out);
         }
-        if rules::is_utf16(doc) { Facts::default() } else { Facts::of(&page, out) }
+        Facts::of(&page, out)
     }
 
     fn judge(&self, project: &Project, facts: &[Scanned], out: &mut Findings) -> Outcome {

@@ -1,6 +1,7 @@
 //! A parsed file together with what the rules need to know of its place in the project.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use super::Content;
 use super::language::Code;
@@ -13,8 +14,8 @@ use crate::text::{RelPath, Span};
 /// How many tags are searched for one that opens or closes an element, which keeps that cheap.
 const NESTED_TAGS: usize = 24;
 
-/// What is known of a file before it is read.
-#[derive(PartialEq)]
+/// What is known of a file before it is read. The default is that of a file that is no content.
+#[derive(Default, PartialEq)]
 pub struct Place {
     /// The first-level folder of its root, or the root itself. `None` outside the roots.
     pub section: Option<RelPath>,
@@ -29,7 +30,7 @@ pub struct Place {
 pub struct Page<'a> {
     pub doc: &'a Document<'a>,
     pub audit: &'a Content,
-    pub place: &'a Place,
+    pub place: &'a Arc<Place>,
     pub language: Option<Code>,
     is_ascii: bool,
     targets: OnceCell<Vec<Target<'a>>>,
@@ -57,15 +58,6 @@ pub enum Neighbour<'a> {
 }
 
 impl Place {
-    /// That of a file that is no content.
-    pub const OUTSIDE: Self = Self {
-        section: None,
-        is_site_page: false,
-        has_generator: false,
-        domain: None,
-        language: None,
-    };
-
     pub fn new(
         project: &Project,
         path: &RelPath,
@@ -93,7 +85,8 @@ impl Place {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(audit: &'a Content, place: &'a Place, doc: &'a Document<'a>) -> Self {
+    pub fn new(audit: &'a Content, doc: &'a Document<'a>) -> Self {
+        let place = audit.place(doc.path);
         Self {
             doc,
             audit,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use super::score::{Counts, Dimension, Score, rounded};
@@ -43,7 +44,6 @@ pub fn summarize(
     }
     Summary {
         details: run.details(&report_paths),
-
         files: Some(run.files),
         partial: audit.options.quick,
         headline: vec![Block::Lines(run.headline())],
@@ -236,15 +236,16 @@ impl<'a> Run<'a> {
             format!("  Auto-fixable: {} (run canonry fix)", counts.fixable()),
             "----".to_owned(),
         ];
-        let findings = self.shown.iter().zip(1..).flat_map(|(it, number)| self.entry(it, number));
+        let numbered = self.shown.par_iter().enumerate();
+        let findings = numbered.flat_map_iter(|(index, it)| self.entry(it, index + 1));
         let steps =
             self.next_steps().into_iter().zip(1..).map(|(step, it)| format!("{it}. {step}"));
         vec![
             Block::Lines(head),
             Block::Lines(self.dimension_lines().collect()),
-            part("FINDINGS:", findings),
-            part("SKIPPED FILES:", self.skipped.iter().cloned()),
-            part("NEXT STEPS:", steps),
+            part("FINDINGS:", findings.collect()),
+            part("SKIPPED FILES:", self.skipped.clone()),
+            part("NEXT STEPS:", steps.collect()),
         ]
     }
 
@@ -308,11 +309,11 @@ fn caption(dimension: &Dimension) -> String {
 }
 
 /// A titled, indented part of the report.
-fn part(title: &str, lines: impl Iterator<Item = String>) -> Block {
-    let mut all: Vec<String> =
-        std::iter::once(title.to_owned()).chain(lines.map(|line| format!("  {line}"))).collect();
-    if all.len() == 1 {
-        all.push("  none".to_owned());
+fn part(title: &str, mut lines: Vec<String>) -> Block {
+    if lines.is_empty() {
+        lines.push("none".to_owned());
     }
-    Block::Lines(all)
+    lines.par_iter_mut().for_each(|line| line.insert_str(0, "  "));
+    lines.insert(0, title.to_owned());
+    Block::Lines(lines)
 }

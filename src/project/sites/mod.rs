@@ -13,6 +13,7 @@ mod site;
 
 use anyhow::bail;
 use globset::GlobSet;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -175,12 +176,12 @@ impl Sites {
 
 /// In each folder, the site of the first profile that has a config there.
 fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
-    let mut configs = Vec::new();
-    for path in tree.files().iter().chain(tree.folders()) {
-        for (rank, profile) in profiles.iter().enumerate() {
-            configs.extend(profile.root_for(path).map(|(root, order)| (root, rank, order, path)));
-        }
-    }
+    let marks = |path| {
+        let roots = profiles.iter().enumerate().map(move |(rank, it)| (rank, it.root_for(path)));
+        roots.filter_map(move |(rank, root)| root.map(|(root, order)| (root, rank, order, path)))
+    };
+    let mut configs: Vec<_> =
+        tree.files().par_iter().chain(tree.folders()).flat_map_iter(marks).collect();
     configs.sort_unstable();
     let mut sites: Vec<Site> = Vec::new();
     for (root, rank, _, path) in configs {

@@ -9,6 +9,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::model::{FILE_UNREADABLE, Findings, Location};
@@ -141,15 +142,16 @@ fn counts(project: &Project, files: &[RelPath], records: &[FileRecords], out: &F
         project.sites.role(file) == Role::Fragment
             && project.sites.of(file).is_some_and(|site| site.habits.needs_listing)
     };
+    let by_file: FxHashMap<_, _> = records.iter().map(|it| (&it.file, &it.records)).collect();
     for file in files.iter().filter(|file| is_page_text(file) && out.reports(file)) {
-        let Ok(judged) = records.binary_search_by(|it| it.file.cmp(file)) else {
+        let Some(&judged) = by_file.get(file) else {
             unknown += project
                 .outline(file)
                 .filter(|_| !is_listing(file))
                 .map_or(0, |outline| outline.destinations().len());
             continue;
         };
-        for record in &records[judged].records {
+        for record in judged {
             match record.standing {
                 Standing::Ok => ok += 1,
                 Standing::Unknown => unknown += 1,

@@ -1,6 +1,7 @@
 //! CC7: pages that are empty, unfinished, forgotten or old.
 
 use jiff::ToSpan;
+use rustc_hash::FxHashSet;
 
 use super::front_matter::{self, DATE_KEYS, DESCRIPTION_KEYS, UPDATE_KEYS};
 use crate::audits::content::facts::{self, Facts, Pages, Scanned};
@@ -159,9 +160,9 @@ fn stale_pages(pages: &Pages, git: &Git, out: &mut Findings) -> anyhow::Result<(
     anyhow::ensure!(!git.is_shallow(), "this is a shallow clone; run `git fetch --unshallow`");
     let (audit, thresholds) = (pages.audit, &pages.audit.thresholds);
     let limit = audit.call.today.saturating_sub(thresholds.stale_days.days());
-    let unchanged = git.unchanged_since(limit)?;
+    let unchanged: FxHashSet<RelPath> = git.unchanged_since(limit)?.into_iter().collect();
     let is_stale = |path: &RelPath, facts: &Facts| {
-        unchanged.binary_search(path).is_ok()
+        unchanged.contains(path)
             && facts.fields.updated.is_none_or(|day| day < limit)
             && !is_excused_by_date(pages, facts)
     };

@@ -211,7 +211,7 @@ pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
     let mut by_language: BTreeMap<Code, Vec<&Scanned>> = BTreeMap::new();
     let mut reported = BTreeSet::new();
     for page @ (path, facts) in pages.all {
-        let is_read = facts.is_legible && pages.audit.place(path).section.is_some();
+        let is_read = facts.is_legible && facts.place.section.is_some();
         if let Some(language) = facts.language.filter(|_| is_read) {
             by_language.entry(language).or_default().push(page);
             reported.extend(out.reports(path).then_some(language));
