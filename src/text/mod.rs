@@ -4,6 +4,7 @@ mod fold;
 mod lines;
 mod nearest;
 mod path;
+mod similar;
 mod span;
 mod wording;
 
@@ -11,6 +12,7 @@ pub use fold::{fold_case, nfc};
 pub use lines::{LineIndex, LineTable, Position, line_ending};
 pub use nearest::nearest;
 pub use path::{RelPath, glob_set};
+pub use similar::SimilarNames;
 pub use span::Span;
 pub use wording::{counted, printable, revealed};
 

@@ -15,6 +15,7 @@ mod stats;
 mod summary;
 mod survey;
 mod vault;
+mod words;
 
 use crate::model::{Audit, AuditKind, Finding, Findings, Settled, Summary};
 use crate::project::Project;

@@ -1,6 +1,7 @@
 //! The headings and block ids that a link can name after `#`.
 
-use super::{Outline, words};
+use super::Outline;
+use crate::audits::world::words::words;
 use crate::syntax::Document;
 
 pub struct Anchors {

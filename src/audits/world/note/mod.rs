@@ -11,7 +11,7 @@ use super::category::Category;
 use super::stats::Listing;
 use super::vault::Vault;
 use crate::syntax::Document;
-use crate::text::{Span, fold_case};
+use crate::text::Span;
 pub use anchors::Anchors;
 pub use claims::{Claim, LabelledLine, Object};
 pub use links::{Link, Place, canvas_links, quiet_links, unquoted_link};
@@ -71,28 +71,5 @@ impl Note {
     /// Whether the note is in `category` and of one of these kinds.
     pub fn is(&self, category: Category, kinds: &[&str]) -> bool {
         self.category == Some(category) && self.properties.is_any(kinds)
-    }
-}
-
-/// The runs of letters and digits in `text`, in lower case.
-pub fn words(text: &str) -> Vec<String> {
-    let folded = fold_case(text);
-    let runs = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    runs.map(str::to_owned).collect()
-}
-
-/// Whether `text` is `phrase`, whatever its case, punctuation and decoration.
-pub fn reads_as(text: &str, phrase: &str) -> bool {
-    let letters = |text| str::chars(text).filter(|c| c.is_alphanumeric());
-    letters(text).flat_map(char::to_lowercase).eq(letters(phrase).flat_map(char::to_lowercase))
-}
-
-/// A form that a word in lower case shares with its plural. It need not be a word itself.
-pub fn singular(word: &str) -> String {
-    match (word.strip_suffix("ies"), word.strip_suffix('s')) {
-        _ if word == "children" => "child".to_owned(),
-        (Some(stem), _) => format!("{stem}y"),
-        (_, Some(stem)) if !stem.ends_with('s') => stem.to_owned(),
-        _ => word.to_owned(),
     }
 }

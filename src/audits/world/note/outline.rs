@@ -1,6 +1,6 @@
 //! A note's headings, and the places at which a fix can add to their sections.
 
-use super::{reads_as, singular, words};
+use crate::audits::world::words::{reads_as, singular, words};
 use crate::syntax::{BlockKind, Document, Node, Section};
 use crate::text::Span;
 

@@ -1,6 +1,7 @@
 //! The `Image Prompts` section, and which of its prompts are still blanks to fill in.
 
-use super::{Outline, reads_as};
+use super::Outline;
+use crate::audits::world::words::reads_as;
 use crate::syntax::{BlockKind, Document, Inline, Node, Plain};
 use crate::text::Span;
 

@@ -1,7 +1,7 @@
 //! A note's front matter: its names, its kinds, and where each key stands.
 
-use super::words;
 use crate::audits::world::resolver::fold;
+use crate::audits::world::words::words;
 use crate::syntax::{Data, Document, Entry, Value};
 use crate::text::{Span, fold_case};
 

@@ -61,3 +61,11 @@ pub fn with_fixes<T>(group: Vec<Pending<T>>, fix: impl Fn(&[&T]) -> Option<Fix>)
     let findings = group.into_iter().zip(fixes);
     findings.map(|(it, fix)| Finding { fixes: fix.into_iter().collect(), ..it.finding }).collect()
 }
+
+/// `text` as a YAML value, in quotes if it would otherwise mean something else.
+pub fn yaml_string(text: &str) -> String {
+    let is_plain = text.starts_with(char::is_alphabetic)
+        && !text.contains([':', '#'])
+        && !["null", "true", "false"].iter().any(|word| word.eq_ignore_ascii_case(text));
+    if is_plain { text.to_owned() } else { serde_json::Value::from(text).to_string() }
+}

@@ -7,9 +7,10 @@ use crate::audits::world::atlas::{Atlas, NoteId};
 use crate::audits::world::category::Category::{self, *};
 use crate::audits::world::dates::Period;
 use crate::audits::world::lore::{About, Lore, Statement, Tie};
-use crate::audits::world::note::{Note, words};
+use crate::audits::world::note::Note;
 use crate::audits::world::relations::Relation::{self, *};
 use crate::audits::world::relations::{Side, TOWNS, readings};
+use crate::audits::world::words::words;
 use crate::model::{Finding, Findings, Location, Rule, Severity};
 
 const LORE: Rule = Rule { group: "consistency", ..WARNING };

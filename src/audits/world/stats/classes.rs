@@ -1,7 +1,7 @@
 //! `Wizard (Abjuration)` and `Fighter 5 / Wizard 3` as classes with their levels.
 
 use super::tables::{Ability, CLASSES, Casting, Class, LEVELS};
-use crate::audits::world::note::words;
+use crate::audits::world::words::words;
 
 /// In the order written; the first gave the first level. Each is a known class.
 pub struct Classes(Vec<(&'static Class, Option<i32>)>);

@@ -4,7 +4,7 @@ use super::labels::Label;
 use super::sheet::Score;
 use super::tables::Ability;
 use super::{Classes, Sheet, Text};
-use crate::audits::world::note::words;
+use crate::audits::world::words::words;
 use crate::syntax::{BlockKind, Data, DataFormat, Document, Value};
 use crate::text::Span;
 

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::items::{Content, Item, is_admonition, items};
 use super::labels::Label;
 use super::{Sheet, Text, pattern};
-use crate::audits::world::note::reads_as;
+use crate::audits::world::words::reads_as;
 use crate::syntax::{BlockKind, Document, Node};
 
 /// `properties` is the block that the front matter starts, which then takes in the whole note.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use super::{ADVICE, Subject, Template};
 use crate::audits::world::atlas::Atlas;
-use crate::audits::world::note::{CONNECTIONS, Heading, Note, reads_as};
+use crate::audits::world::note::{CONNECTIONS, Heading, Note};
 use crate::audits::world::rules::{OVERVIEW, some_names};
+use crate::audits::world::words::reads_as;
 use crate::model::{Findings, Location, Rule};
 
 /// A habit needs this many notes of one template, and this share of them to keep it.

@@ -6,8 +6,8 @@ use crate::audits::world::atlas::{Atlas, NoteId};
 use crate::audits::world::category::Category::{self, *};
 use crate::audits::world::note::{CONNECTIONS, FrontMatter, Heading, Note};
 use crate::audits::world::rules::OVERVIEW;
-use crate::audits::world::rules::insert::{Edits, Pending, with_fixes};
-use crate::audits::world::rules::repair::yaml_string;
+use crate::audits::world::rules::insert::{Edits, Pending, with_fixes, yaml_string};
+
 use crate::model::{Finding, Findings, Fix, Location, Rule};
 use crate::text::{Span, nfc};
 use Requirement::*;
