@@ -157,8 +157,8 @@ fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<
         None => edits.append(&note.outline, &format!("## Connections{new_subsections}"))?,
     }
     let description = match links {
-        [only] => format!("Added a link back to {}", only.link),
-        _ => format!("Added {} back", counted(links.len(), "link")),
+        [only] => format!("add a link back to {}", only.link),
+        _ => format!("add {} back", counted(links.len(), "link")),
     };
     Some(edits.into_fix(atlas.path(target), description))
 }

@@ -130,7 +130,7 @@ pub fn check_front_matter(doc: &Document, out: &mut Findings) {
                 at.clone(),
                 format!("without quotes, `[[{inside}]]` is a list to YAML"),
             )
-            .fix(Fix::review(format!("Quoted [[{inside}]]"), [Change::Edit(at, quoted)]));
+            .fix(Fix::review(format!("quote [[{inside}]]"), [Change::Edit(at, quoted)]));
         }
     }
 }
@@ -207,7 +207,7 @@ impl Checker<'_> {
                 format!("the `|` in this link to `{target}` ends the cell"),
             )
             .help("write `\\|` in a table")
-            .fix(Fix::safe(format!("Escaped the pipe in a link to {target}"), escapes));
+            .fix(Fix::safe(format!("escape the pipe in a link to {target}"), escapes));
         }
     }
 

@@ -82,7 +82,7 @@ fn every_orphan(atlas: &Atlas, out: &mut Findings) {
     });
     for mut finding in with_fixes(orphans.collect(), |links| list(atlas, overview, &path, links)) {
         let path = finding.at.path.clone();
-        finding.fix(Fix::choice(format!("Deleted {}", path.stem()), [Change::Delete(path)]));
+        finding.fix(Fix::choice(format!("delete {}", path.stem()), [Change::Delete(path)]));
         out.found.push(finding);
     }
 }
@@ -93,7 +93,7 @@ fn list(atlas: &Atlas, overview: Option<NoteId>, path: &RelPath, links: &[&Strin
     let section = format!("## {QUICK_REFERENCE}\n{items}");
     let listed =
         if let [only] = links[..] { only.to_owned() } else { counted(links.len(), "orphan") };
-    let description = format!("Listed {listed} under {QUICK_REFERENCE}");
+    let description = format!("list {listed} under {QUICK_REFERENCE}");
     let Some(overview) = overview else {
         let create = Change::Create(path.clone(), format!("# {}\n\n{section}\n", atlas.vault.name));
         return atlas.project.tree.find(path).is_none().then(|| Fix::review(description, [create]));

@@ -70,7 +70,7 @@ impl<'a> Repairs<'a> {
         }
         let safety = if close.len() == 1 { Safety::Review } else { Safety::Choice };
         finding.fixes.extend(targets.iter().filter_map(|target| {
-            let description = format!("Corrected a link ({} → {target})", link.target);
+            let description = format!("correct the link ({} → {target})", link.target);
             Some(Fix::new(safety, description, [retarget(atlas, id, link, target)?]))
         }));
         finding.fixes.extend(stub.clone());
@@ -88,7 +88,7 @@ pub fn through_file_name(atlas: &Atlas, id: NoteId, link: &Link, note: NoteId) -
         let end = Span::at(link.span.end() - "]]".len());
         changes.push(Change::Edit(atlas.at(id, end), format!("{pipe}{}", link.target)));
     }
-    Some(Fix::safe(format!("Linked {} to its note, {target}", link.target), changes))
+    Some(Fix::safe(format!("link {} to its note, {target}", link.target), changes))
 }
 
 fn retarget(atlas: &Atlas, id: NoteId, link: &Link, target: &str) -> Option<Change> {
@@ -113,5 +113,5 @@ fn unlink(atlas: &Atlas, id: NoteId, link: &Link) -> Option<Fix> {
     let text = link.text.as_deref().unwrap_or(&link.target).trim();
     let change = Change::Edit(atlas.at(id, link.span), text.to_owned());
     (!link.is_markdown && matches!(link.place, Place::Body | Place::Table))
-        .then(|| Fix::choice(format!("Unlinked {}", link.target), [change]))
+        .then(|| Fix::choice(format!("unlink {}", link.target), [change]))
 }

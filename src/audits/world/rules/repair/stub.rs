@@ -39,7 +39,7 @@ pub fn create(atlas: &Atlas, links: &[(NoteId, &Link)]) -> Option<Fix> {
     let folder = filed.map_or_else(|| atlas.path(first).parent(), |it| category_folder(atlas, it));
     let text = format!("---\nname: {}\nstatus: stub\n---\n\n# {name}\n", yaml_string(&name));
     let create = Change::Create(folder.join(&format!("{name}.md")), text);
-    Some(Fix::review(format!("Created a stub for {name}"), [create]))
+    Some(Fix::review(format!("create a stub for {name}"), [create]))
 }
 
 /// As the disk spells it, if it is there.

@@ -107,7 +107,7 @@ impl Block<'_, '_> {
             let groups_by_default =
                 rule == &basics::XP && !found.text.is_data() && found.value < 1000;
             let written = in_style_of(found, right, groups_by_default);
-            let description = format!("Corrected {what} ({} → {written})", &*found.text);
+            let description = format!("correct {what} ({} → {written})", &*found.text);
             Fix::review(description, [Change::Edit(at.clone(), written)])
         });
         self.out.report(rule, at, message).fixes.extend(fix);

@@ -229,7 +229,7 @@ fn add_fields(atlas: &Atlas, id: NoteId, keys: &[&str]) -> Option<Fix> {
         FrontMatter::Valid(end) => edits.insert(end, &lines),
         FrontMatter::Absent(start) => edits.insert(start, &format!("---\n{lines}---\n\n")),
     }
-    Some(edits.into_fix(atlas.path(id), format!("Added to the properties: {}", keys.join(", "))))
+    Some(edits.into_fix(atlas.path(id), format!("add to the properties: {}", keys.join(", "))))
 }
 
 fn add_sections(atlas: &Atlas, id: NoteId, names: &[&str]) -> Option<Fix> {
@@ -240,5 +240,5 @@ fn add_sections(atlas: &Atlas, id: NoteId, names: &[&str]) -> Option<Fix> {
         Some(next) => edits.insert(next.span.start(), &(headings.join("\n\n") + "\n\n")),
         None => edits.append(outline, &headings.join("\n\n"))?,
     }
-    Some(edits.into_fix(atlas.path(id), format!("Added to the headings: {}", names.join(", "))))
+    Some(edits.into_fix(atlas.path(id), format!("add to the headings: {}", names.join(", "))))
 }

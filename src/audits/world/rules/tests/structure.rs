@@ -1,5 +1,7 @@
 //! Orphans, connections, templates and image prompts.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::testing::Sandbox;
 
@@ -170,4 +172,22 @@ fn a_prompt_ends_at_the_next_label_or_rule() {
                **Prompt:** [wide]\n> An oar upright in a cairn, **gulls** wheeling above it.\n";
     let expected = [2, 5, 10].map(|line| format!("Oar:{line} image-prompt-unfilled"));
     assert_eq!(found("images", &[WORLD, ("Items/Oar.md", oar)]), expected);
+}
+
+#[test]
+fn a_fix_says_what_it_would_do() {
+    let nessa =
+        "---\nfoe: [[Ogre]]\n---\n## Connections\n[[Ogre]] [[Orm]] [[Lighthouze]] [[Gone]]\n";
+    let ogre = "---\nalias: Orm\nchallenge_rating: 2\nexperience_points: 400\n---\n";
+    let sandbox = Sandbox::new(&[
+        WORLD,
+        ("Characters/Nessa.md", nessa),
+        ("Creatures/Ogre.md", ogre),
+        ("Items/Lighthouse.md", "| Foe |\n|-|\n| [[Ogre|it]] |\n"),
+    ]);
+    let report = sandbox.json("world");
+    let findings = report["audits"][0]["findings"].as_array().unwrap().iter();
+    let descriptions = findings.filter_map(|finding| finding["fix"]["description"].as_str());
+    let verbs: BTreeSet<_> = descriptions.filter_map(|text| text.split(' ').next()).collect();
+    assert_eq!(verbs, ["add", "correct", "create", "escape", "link", "list", "quote"].into());
 }
