@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::prose::{Attack, Slots, SpellNumber};
-use super::tables::{self, ALLOWANCES, Ability, Allowance, Challenge, Size};
+use super::tables::{self, ALLOWANCES, Ability, Allowance, Challenge, Effect, Size};
 use super::{Classes, Dice, Number, Text, pattern};
 
 /// In each list, what the front matter says comes first.
@@ -143,6 +143,10 @@ impl Sheet<'_> {
             of_level.into_iter().chain(self.challenge().map(|it| it.proficiency)).collect();
         bonuses.dedup();
         bonuses
+    }
+
+    pub fn allows(&self, effect: Effect) -> bool {
+        self.allowances.iter().any(|allowance| allowance.effect == effect)
     }
 
     pub fn has_level(&self) -> bool {

@@ -161,7 +161,7 @@ fn spell_number(block: &mut Block, stated: &SpellNumber) -> Option<()> {
 /// The rows of the slot table that the block may be using.
 fn caster_levels(sheet: &Sheet) -> Vec<i32> {
     let of_classes = || sheet.classes.as_ref()?.caster_level(sheet.level()?).filter(|&it| it > 0);
-    if sheet.allowances.iter().any(|allowance| allowance.effect == Effect::OwnSlots) {
+    if sheet.allows(Effect::OwnSlots) {
         Vec::new()
     } else if sheet.has_level() {
         of_classes().into_iter().collect()

@@ -1,12 +1,10 @@
 //! Saves, skills and class features: what proficiency and levels can account for.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::{ADVICE, Block, alternatives, cleric, monster};
 use crate::audits::world::stats::tables::{Ability, CLASSES, Class, Effect, LENT_BY_SUBCLASSES};
-use crate::audits::world::stats::{Mode, Number, Sheet, Text, pattern};
+use crate::audits::world::stats::{Sheet, Text};
 use crate::model::Rule;
 
 pub static SAVE: Rule = Rule {
@@ -31,8 +29,8 @@ pub static PASSIVE_PERCEPTION: Rule = Rule {
     name: "stat-passive-perception",
     summary: "A passive Perception that is not 10 plus the Perception bonus",
     why: "It decides who is surprised, without a roll that might show the slip. Five more, for \
-          advantage or keen senses, is allowed.",
-    bad: &[monster!("**Senses** passive Perception 13")],
+          advantage or keen senses, is allowed, and so is proficiency where no bonus is listed.",
+    bad: &[monster!("**Senses** passive Perception 14")],
     good: &[monster!("**Senses** passive Perception 11")],
     ..ADVICE
 };
@@ -49,97 +47,85 @@ pub static CLASS_FEATURE: Rule = Rule {
 pub(super) fn check(block: &mut Block) {
     let sheet = block.sheet;
     let in_table = sheet.scores.iter().filter_map(|it| Some((it.ability, it.save.as_ref()?)));
-    for (ability, stated) in in_table.chain(sheet.saves.iter().map(|(ability, it)| (*ability, it)))
-    {
-        save(block, ability, stated);
+    let listed = sheet.saves.iter().map(|(ability, stated)| (*ability, stated));
+    for (ability, stated) in in_table.chain(listed) {
+        if let Some(fault) = save_fault(sheet, ability, stated.value) {
+            block.report(&SAVE, &stated.text, fault);
+        }
     }
     for (name, ability, stated) in &sheet.skills {
-        skill(block, name, *ability, stated);
+        if let Some(fault) = skill_fault(sheet, name, *ability, stated.value) {
+            block.report(&SKILL, &stated.text, fault);
+        }
     }
-    sheet.passive_perception.iter().for_each(|it| _ = passive_perception(block, it));
-    sheet.features.iter().for_each(|it| _ = feature(block, it));
+    passive_perception(block);
+    for (name, fault) in sheet.features.iter().filter_map(|text| feature_fault(sheet, text)) {
+        block.report(&CLASS_FEATURE, &name, fault);
+    }
 }
 
-fn save(block: &mut Block, ability: Ability, stated: &Number) -> Option<()> {
-    let (sheet, name) = (block.sheet, ability.short());
+fn save_fault(sheet: &Sheet, ability: Ability, found: i32) -> Option<String> {
     let (modifier, proficiency) = (sheet.modifier(ability)?, sheet.proficiency_bonuses());
     let bonus = *proficiency.first()?;
-    let has_aura = sheet.allowances.iter().any(|it| it.effect == Effect::CharismaToSaves);
+    let has_aura = sheet.allows(Effect::CharismaToSaves);
     let aura = if has_aura { sheet.modifier(Ability::Cha)?.max(1) } else { 0 };
-    let rest = stated.value - modifier;
-    if !proficiency.iter().chain([&0]).any(|&it| rest == it || rest == it + aura) {
+    let fits =
+        proficiency.iter().chain([&0]).any(|it| [0, aura].contains(&(found - modifier - it)));
+    (!fits).then(|| {
         let right = format!("{modifier:+}, or {:+} with proficiency {bonus}", modifier + bonus);
-        block.report(
-            &SAVE,
-            &stated.text,
-            format!("{name} save is {:+}, should be {right}", stated.value),
-        );
-    }
-    Some(())
+        format!("{} save is {found:+}, should be {right}", ability.short())
+    })
 }
 
-fn skill(block: &mut Block, name: &str, ability: Ability, stated: &Number) -> Option<()> {
-    let (modifier, proficiency) =
-        (block.sheet.modifier(ability)?, block.sheet.proficiency_bonuses());
+fn skill_fault(sheet: &Sheet, name: &str, ability: Ability, found: i32) -> Option<String> {
+    let (modifier, proficiency) = (sheet.modifier(ability)?, sheet.proficiency_bonuses());
     let bonus = *proficiency.first()?;
-    if !proficiency.iter().any(|it| [0, it / 2, *it, it * 2].contains(&(stated.value - modifier))) {
-        let message = format!(
-            "{name} is {:+}, should be {:+}: {} {modifier} + proficiency {bonus} (or {:+} with expertise)",
-            stated.value,
-            modifier + bonus,
-            ability.short(),
-            modifier + 2 * bonus,
-        );
-        block.report(&SKILL, &stated.text, message);
-    }
-    Some(())
+    let fits = proficiency.iter().any(|&it| [0, it / 2, it, it * 2].contains(&(found - modifier)));
+    (!fits).then(|| {
+        let (trained, expert) = (modifier + bonus, modifier + 2 * bonus);
+        let sum = format!("{} {modifier} + proficiency {bonus}", ability.short());
+        format!("{name} is {found:+}, should be {trained:+}: {sum} (or {expert:+} with expertise)")
+    })
 }
 
-fn passive_perception(block: &mut Block, stated: &Number) -> Option<()> {
-    let sheet = block.sheet;
-    let (source, bonuses) = match sheet.skills.iter().find(|(name, ..)| *name == "Perception") {
-        Some((.., printed)) => ("Perception", vec![printed.value]),
-        None if sheet.mode == Mode::Unknown || has_unread_perception(sheet) => return None,
-        None if sheet.has_level() => {
-            let (wisdom, proficiency) =
-                (sheet.modifier(Ability::Wis)?, sheet.proficiency_bonuses());
-            proficiency.first()?;
-            let trained = proficiency.into_iter().flat_map(|bonus| [0, bonus, 2 * bonus]);
-            ("WIS", trained.map(|bonus| wisdom + bonus).collect())
+fn passive_perception(block: &mut Block) {
+    let Some((bonuses, sum)) = perception_bonuses(block.sheet) else { return };
+    for stated in &block.sheet.passive_perception {
+        let found = stated.value;
+        if !bonuses.iter().any(|bonus| [10, 15].contains(&(found - bonus))) {
+            let right = alternatives(bonuses.iter().map(|bonus| (10 + bonus).to_string()));
+            let message = format!("passive Perception is {found}, should be {right}: 10 + {sum}");
+            block.report(&PASSIVE_PERCEPTION, &stated.text, message);
         }
-        None => ("WIS", vec![sheet.modifier(Ability::Wis)?]),
-    };
-    if !bonuses.iter().any(|bonus| [10, 15].contains(&(stated.value - bonus))) {
-        let right = alternatives(bonuses.iter().map(|bonus| (10 + bonus).to_string()));
-        let trained = if bonuses.len() > 1 { " + any proficiency" } else { "" };
-        let sum = format!("10 + {source} {}{trained}", bonuses[0]);
-        let message = format!("passive Perception is {}, should be {right}: {sum}", stated.value);
-        block.report(&PASSIVE_PERCEPTION, &stated.text, message);
     }
-    Some(())
+}
+
+/// What the Perception bonus may be, and where that comes from. Many blocks leave the skill out
+/// of their list, and show their training in the passive score alone.
+fn perception_bonuses(sheet: &Sheet) -> Option<(Vec<i32>, String)> {
+    if let Some((.., printed)) = sheet.skills.iter().find(|(name, ..)| *name == "Perception") {
+        return Some((vec![printed.value], format!("Perception {}", printed.value)));
+    }
+    let wisdom = sheet.modifier(Ability::Wis)?;
+    let training = sheet.proficiency_bonuses().into_iter().flat_map(|it| [0, it, 2 * it]);
+    let bonuses: Vec<i32> = training.map(|bonus| wisdom + bonus).collect();
+    (!bonuses.is_empty() && !has_unread_perception(sheet))
+        .then(|| (bonuses, format!("WIS {wisdom} + any proficiency")))
 }
 
 /// Whether the block gives a Perception bonus in a layout or language that was not understood.
 fn has_unread_perception(sheet: &Sheet) -> bool {
-    static BONUS: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)percep\pL*[^\pL0-9]{0,16}(?:desc[^\pL0-9]{0,4})?[0-9]"));
-    BONUS.find_iter(sheet.source).nth(sheet.passive_perception.len()).is_some()
+    let bonus = regex!(r"(?i)percep\pL*[^\pL0-9]{0,16}(?:desc[^\pL0-9]{0,4})?[0-9]");
+    bonus.find_iter(sheet.source).nth(sheet.passive_perception.len()).is_some()
 }
 
-fn feature(block: &mut Block, text: &Text) -> Option<()> {
-    let (classes, total) = (block.sheet.classes.as_ref()?, block.sheet.level()?);
-    let opens = |name: &str| {
-        let (start, rest) = text.split_at_checked(name.len())?;
-        (start.eq_ignore_ascii_case(name) && !rest.starts_with(char::is_alphanumeric))
-            .then_some(start)
-    };
-    let mut known =
-        CLASSES.iter().flat_map(|class| class.features.iter().map(move |it| (class, it.0)));
-    let (owner, name, written) =
-        known.find_map(|(class, name)| Some((class, name, opens(name)?)))?;
+/// The name of the feature that `text` opens with, and why the character cannot have it.
+fn feature_fault(sheet: &Sheet, text: &Text) -> Option<(Text, String)> {
+    let (classes, total) = (sheet.classes.as_ref()?, sheet.level()?);
+    let (owner, name, written) = opening_feature(text)?;
     let lent = LENT_BY_SUBCLASSES.iter().filter(|(feature, _)| *feature == name);
-    if lent.flat_map(|(_, takers)| *takers).any(|taker| classes.iter().any(|it| it.name == *taker))
-    {
+    let mut takers = lent.flat_map(|(_, takers)| *takers);
+    if takers.any(|taker| classes.iter().any(|class| class.name == *taker)) {
         return None;
     }
     let split =
@@ -147,13 +133,23 @@ fn feature(block: &mut Block, text: &Text) -> Option<()> {
     let comes_at = |class: &Class| class.features.iter().find(|it| it.0 == name).map(|it| it.1);
     let own: Vec<_> =
         split.iter().filter_map(|&(it, has)| Some((it.name, comes_at(it)?, has))).collect();
-    let message = match own.first() {
+    let fault = match own.first() {
         _ if own.iter().any(|(_, needs, has)| has >= needs) => return None,
         Some((class, needs, has)) => {
             format!("{name} comes at {class} level {needs}, and this is level {has}")
         }
         None => format!("{name} is a feature of another class, such as the {}", owner.name),
     };
-    block.report(&CLASS_FEATURE, &text.part(written), message);
-    Some(())
+    Some((written, fault))
+}
+
+/// The feature that opens `text`: a class that has it, its name, and that name as it is written.
+fn opening_feature(text: &Text) -> Option<(&'static Class, &'static str, Text)> {
+    let mut known =
+        CLASSES.iter().flat_map(|class| class.features.iter().map(move |it| (class, it.0)));
+    known.find_map(|(class, name)| {
+        let (start, rest) = text.split_at_checked(name.len())?;
+        let opens = start.eq_ignore_ascii_case(name) && !rest.starts_with(char::is_alphanumeric);
+        opens.then(|| (class, name, text.part(start)))
+    })
 }

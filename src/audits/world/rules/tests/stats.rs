@@ -114,9 +114,17 @@ fn sums_ranges_and_sentences_are_not_values() {
 #[test]
 fn a_perception_bonus_that_was_not_understood_is_no_fault() {
     for bonus in ["| Perception | +3 |\n|-|-|\n", "**Habilidades** Percepción +3"] {
-        assert_eq!(in_note(&ogre(&format!("{bonus}\nPassive Perception 13"))), NOTHING);
+        assert_eq!(in_note(&ogre(&format!("{bonus}\nPassive Perception 14"))), NOTHING);
     }
     assert_eq!(in_note(&format!("AC 13\n\n{SCORES}\nPassive Perception 14\n")), NOTHING);
+}
+
+#[test]
+fn a_passive_score_may_show_training_unless_the_skill_is_listed() {
+    let passive = |rest: &str| report("stats", &[("A.md", &ogre(rest))]);
+    assert_eq!(passive("**Skills** Stealth +3\n\nPassive Perception 13"), "");
+    insta::assert_snapshot!(passive("Passive Perception 12"), @"A.md:11:20: advice stat-passive-perception: passive Perception is 12, should be 11 or 13 or 15: 10 + WIS 1 + any proficiency");
+    insta::assert_snapshot!(passive("**Skills** Perception +5\n\nPassive Perception 13"), @"A.md:13:20: advice stat-passive-perception: passive Perception is 13, should be 15: 10 + Perception 5");
 }
 
 #[test]
@@ -162,7 +170,7 @@ fn a_characters_build_decides_its_hit_points_and_slots() {
         sheet("Wizard", "Slots: 4/3"),
         ["A:6 stat-hit-points-rolled", "A:8 stat-spell-slots"]
     );
-    assert_eq!(sheet("Bard 2 / Wizard 3", "").len(), 1);
+    assert_eq!(sheet("Bard 2 / Wizard 3", ""), ["A:6 stat-hit-points-rolled"]);
     assert_eq!(sheet("Bard / Wizard", "Slots: 1/1"), NOTHING);
     assert_eq!(sheet("Tinker", "Slots: 1/1"), NOTHING);
     assert_eq!(
