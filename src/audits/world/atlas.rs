@@ -220,12 +220,14 @@ impl<'a> Atlas<'a> {
         self.resolver.shortest_target(self.path(to), from).map(|target| format!("[[{target}]]"))
     }
 
+    /// Whether the note is within the paths and the category that were asked for.
+    pub fn is_reported(&self, id: NoteId, out: &Findings) -> bool {
+        out.reports(self.path(id)) && self.world.shows(self.path(id))
+    }
+
     /// Whether a finding here is sure to be shown, so that another finding's fix may mend it too.
     pub fn shows(&self, id: NoteId, offset: usize, out: &Findings) -> bool {
-        let path = self.path(id);
-        out.reports(path)
-            && self.world.shows(path)
-            && !self.note(id).ignored.iter().any(|span| span.contains(offset))
+        self.is_reported(id, out) && !self.note(id).ignored.iter().any(|span| span.contains(offset))
     }
 
     /// Reads a note that is not audited, such as a template.

@@ -63,9 +63,11 @@ impl Audit for World {
 
     fn scan(&self, doc: &Document, out: &mut Findings) -> Note {
         let mut note = Note::read(doc, &self.vault);
-        let sheets = stats::read(doc, &note);
-        note.stat_blocks = sheets.iter().map(|it| it.listing(doc.lines().line(it.start))).collect();
-        rules::check_note(doc, &note, &sheets, &self.vault, out);
+        let blocks = stats::read(doc, &note);
+        let listings = blocks.sheets.iter().map(|it| it.listing(doc.lines().line(it.start)));
+        note.stat_blocks = listings.collect();
+        note.has_unread_block = !blocks.unread.is_empty();
+        rules::check_note(doc, &note, &blocks, &self.vault, out);
         note
     }
 

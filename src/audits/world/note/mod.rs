@@ -38,6 +38,7 @@ pub struct Note {
     /// The labels of the image prompts that are still to be written; `None` without the section.
     pub unfilled_prompts: Option<Vec<Span>>,
     pub stat_blocks: Vec<Listing>,
+    pub has_unread_block: bool,
     /// What ignore comments cover.
     pub ignored: Vec<Span>,
 }
@@ -62,6 +63,7 @@ impl Note {
                 .then(|| prompts::unfilled(doc, &outline))
                 .flatten(),
             stat_blocks: Vec::new(),
+            has_unread_block: false,
             ignored: doc.ignores().iter().map(|ignore| ignore.span).collect(),
             outline,
             links,

@@ -16,7 +16,7 @@ mod tests;
 use super::atlas::Atlas;
 use super::lore::Lore;
 use super::note::Note;
-use super::stats::Sheet;
+use super::stats::Blocks;
 use super::vault::Vault;
 use crate::model::{FILE_UNREADABLE, Findings, Rule, Severity};
 use crate::syntax::Document;
@@ -53,6 +53,7 @@ pub static ALL: &[&Rule] = &[
     &stats::training::CLASS_FEATURE,
     &stats::basics::CONFLICT,
     &stats::basics::OUT_OF_RANGE,
+    &stats::UNREADABLE,
     &stats::roles::MODE,
     &stats::roles::LEGENDARY,
     &orphans::ENTITY_ORPHAN,
@@ -89,17 +90,9 @@ const OVERVIEW: (&str, &str) = ("World Overview.md", "# Mere\n");
 const FREE_VAULT: &str = "a free vault keeps its own conventions";
 
 /// The rules that need a note's text.
-pub fn check_note(
-    doc: &Document,
-    note: &Note,
-    sheets: &[Sheet],
-    vault: &Vault,
-    out: &mut Findings,
-) {
+pub fn check_note(doc: &Document, note: &Note, blocks: &Blocks, vault: &Vault, out: &mut Findings) {
     links::check_front_matter(doc, out);
-    for sheet in sheets {
-        stats::check_block(doc, note, sheet, vault, out);
-    }
+    stats::check_blocks(doc, note, blocks, vault, out);
     if vault.is_structured() {
         stats::roles::check_mode(doc, note, out);
         templates::check_placeholders(doc, note, out);
@@ -114,7 +107,7 @@ pub fn check_world(atlas: &Atlas, out: &mut Findings) {
     }
     let lore = Lore::of(atlas);
     connections::check(atlas, &lore, out);
-    stats::note_what_applies(atlas, out);
+    stats::say_what_was_skipped(atlas, out);
     orphans::check(atlas, out);
     templates::check(atlas, out);
     lore::check(atlas, &lore, out);

@@ -5,7 +5,7 @@ use super::sheet::Score;
 use super::tables::Ability;
 use super::{Classes, Sheet, Text};
 use crate::audits::world::words::words;
-use crate::syntax::{BlockKind, Data, DataFormat, Document, Value};
+use crate::syntax::{Data, Document, Value};
 use crate::text::Span;
 
 /// Of several keys for one value, the first that is filled counts.
@@ -81,32 +81,7 @@ pub fn fantasy_front_matter<'a>(doc: &Document<'a>) -> Option<Sheet<'a>> {
     fantasy(doc, doc.fields()?, doc.front_matter.as_ref()?.span)
 }
 
-pub fn fantasy_fences<'a>(doc: &Document<'a>) -> Vec<Sheet<'a>> {
-    let sheets = doc.nodes().filter_map(|node| {
-        let BlockKind::Code(code) = node.kind() else { return None };
-        let yaml = (doc.source(code.info) == "statblock").then_some(code.content)?;
-        fantasy(doc, &parse_quoted(doc, yaml)?, node.span())
-    });
-    sheets.collect()
-}
-
-/// In a callout each line has quote marks, which are blanked so that offsets hold.
-fn parse_quoted(doc: &Document, yaml: Span) -> Option<Value> {
-    let lines = doc.lines();
-    let whole = Span::new(lines.span_at(yaml.start()).start(), yaml.end());
-    let marks = |line: &str| line.len() - line.trim_start_matches(['>', ' ']).len();
-    if !doc.source(whole).trim_start().starts_with('>') {
-        return Value::parse_tolerant(DataFormat::Yaml, doc.text, whole).ok();
-    }
-    let mut unquoted = " ".repeat(whole.start());
-    for line in doc.source(whole).split_inclusive('\n') {
-        unquoted.extend(std::iter::repeat_n(' ', marks(line)));
-        unquoted.push_str(&line[marks(line)..]);
-    }
-    Value::parse_tolerant(DataFormat::Yaml, &unquoted, whole).ok()
-}
-
-fn fantasy<'a>(doc: &Document<'a>, block: &Value, span: Span) -> Option<Sheet<'a>> {
+pub fn fantasy<'a>(doc: &Document<'a>, block: &Value, span: Span) -> Option<Sheet<'a>> {
     let stats = block.get_any_case("stats")?.items();
     let inherits = INHERITING_KEYS.iter().any(|key| filled(block, key).is_some());
     if stats.len() != Ability::ALL.len() || inherits || is_other_game(block) {

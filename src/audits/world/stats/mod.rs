@@ -4,6 +4,7 @@
 mod abilities;
 mod classes;
 mod data;
+mod fences;
 mod items;
 mod labels;
 mod markdown;
@@ -18,13 +19,20 @@ use regex::Regex;
 
 use super::category::Category;
 use super::note::Note;
-use crate::syntax::Document;
+use crate::syntax::{DataError, Document};
 pub use classes::Classes;
 pub use prose::{Attack, Slots, SpellNumber};
 pub use sheet::{Listing, Mode, Sheet};
 pub use text::{Dice, Number, Text};
 
-pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Vec<Sheet<'a>> {
+/// The stat blocks of one note.
+pub struct Blocks<'a> {
+    pub sheets: Vec<Sheet<'a>>,
+    /// Why each fence that gave no sheet could not be read.
+    pub unread: Vec<DataError>,
+}
+
+pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
     static OLDER_EDITION: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r#"(?i)\b(?:fort|fortitude save|bab|base atk|thac0)\b[ \t*_:|"]*[-+−–]?[0-9]"#)
     });
@@ -32,13 +40,19 @@ pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Vec<Sheet<'a>> {
         Some(sheet) => vec![sheet],
         None => markdown::sheets(doc, data::properties(doc)),
     };
-    sheets.extend(data::fantasy_fences(doc));
+    let mut unread = Vec::new();
+    for (fence, content) in fences::read(doc) {
+        match content {
+            Ok(block) => sheets.extend(data::fantasy(doc, &block, fence)),
+            Err(error) => unread.push(error),
+        }
+    }
     sheets.retain(|sheet| !OLDER_EDITION.is_match(sheet.source));
     sheets.sort_by_key(|sheet| sheet.start);
     for sheet in &mut sheets {
         sheet.finish(note.category == Some(Category::Creatures));
     }
-    sheets
+    Blocks { sheets, unread }
 }
 
 /// Compiles one of this module's own patterns. Its `\b` is ASCII's: a Unicode boundary takes the

@@ -9,7 +9,7 @@ pub mod training;
 use super::{FREE_VAULT, WARNING, in_group, set_aside};
 use crate::audits::world::atlas::Atlas;
 use crate::audits::world::note::Note;
-use crate::audits::world::stats::{Number, Sheet, Text};
+use crate::audits::world::stats::{Blocks, Number, Sheet, Text};
 use crate::audits::world::vault::Vault;
 use crate::model::{Change, Finding, Findings, Fix, Location, Rule, Severity};
 use crate::syntax::Document;
@@ -17,6 +17,15 @@ use crate::syntax::Document;
 const STAT: Rule = Rule { group: "stats", ..WARNING };
 const ERROR: Rule = Rule { severity: Severity::Error, ..STAT };
 const ADVICE: Rule = Rule { severity: Severity::Advice, ..STAT };
+
+pub static UNREADABLE: Rule = Rule {
+    name: "stat-unreadable",
+    summary: "A `statblock` block that is not valid YAML",
+    why: "None of its numbers was checked, and the Fantasy Statblocks plugin may not draw it.",
+    bad: &[("Eel.md", "```statblock\nname: Eel\nlanguages: -\n```\n")],
+    good: &[("Eel.md", "```statblock\nname: Eel\nlanguages: \"-\"\n```\n")],
+    ..ADVICE
+};
 
 /// A rule's example: a monster of CR 2 with STR 16, DEX 12, CON 14 and WIS 12, and then `$rest`.
 macro_rules! monster {
@@ -58,26 +67,45 @@ struct Block<'a, 'o> {
     out: &'a mut Findings<'o>,
 }
 
-pub fn check_block(doc: &Document, note: &Note, sheet: &Sheet, vault: &Vault, out: &mut Findings) {
-    let block = &mut Block { doc, sheet, is_structured: vault.is_structured(), out };
-    basics::check(block);
-    hit_points::check(block);
-    combat::check(block);
-    training::check(block);
-    if block.is_structured {
-        roles::check_legend(block, note);
+pub fn check_blocks(
+    doc: &Document,
+    note: &Note,
+    blocks: &Blocks,
+    vault: &Vault,
+    out: &mut Findings,
+) {
+    for sheet in &blocks.sheets {
+        let block = &mut Block { doc, sheet, is_structured: vault.is_structured(), out };
+        basics::check(block);
+        hit_points::check(block);
+        combat::check(block);
+        training::check(block);
+        if block.is_structured {
+            roles::check_legend(block, note);
+        }
+    }
+    for error in &blocks.unread {
+        let message = format!("this stat block cannot be read: {}", error.message);
+        out.report(&UNREADABLE, Location::in_doc(doc, error.span), message)
+            .help("put a value with `:`, `-`, `*` or `\"` in quotes as a whole");
     }
 }
 
-pub fn note_what_applies(atlas: &Atlas, out: &mut Findings) {
-    let by_layout: (&[_], _) = match atlas.vault.is_structured() {
-        true => (&[&combat::OFF_FORMULA], "in a structured world, the formulas' own rules apply"),
-        false => (&[&roles::MODE, &roles::LEGENDARY], FREE_VAULT),
+pub fn say_what_was_skipped(atlas: &Atlas, out: &mut Findings) {
+    let (of_other_layout, why): (&[_], _) = if atlas.vault.is_structured() {
+        (&[&combat::OFF_FORMULA], "in a structured world, the formulas' own rules apply")
+    } else {
+        (&[&roles::MODE, &roles::LEGENDARY], FREE_VAULT)
     };
-    set_aside(by_layout.0.iter().copied(), by_layout.1, out);
-    if atlas.ids().all(|id| atlas.note(id).stat_blocks.is_empty()) {
-        let readers =
-            in_group(STAT.group).filter(|&it| it != &roles::MODE && !by_layout.0.contains(&it));
+    set_aside(of_other_layout.iter().copied(), why, out);
+
+    let reads_blocks = |rule: &&Rule| *rule != &roles::MODE && !of_other_layout.contains(rule);
+    let readers = in_group(STAT.group).filter(reads_blocks);
+    let is_unread = |&id: &usize| atlas.note(id).has_unread_block && atlas.is_reported(id, out);
+    if let Some(id) = atlas.ids().find(is_unread) {
+        let reason = format!("a stat block in `{}` could not be read", atlas.name(id));
+        readers.filter(|&it| it != &UNREADABLE).for_each(|rule| out.not_assessed(rule, &reason));
+    } else if atlas.ids().all(|id| atlas.note(id).stat_blocks.is_empty()) {
         set_aside(readers, "no D&D 5e stat block found", out);
     }
 }

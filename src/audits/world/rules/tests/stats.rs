@@ -143,6 +143,26 @@ fn the_plugins_yaml_is_read_in_a_callout_and_never_rewritten() {
 }
 
 #[test]
+fn the_plugins_yaml_may_open_a_value_with_a_link() {
+    let text = "```statblock\nimage: ![[Ogre.png]] big\ncr: 2\nstats: [16, 12, 14, 6, 12, 8]\n\
+                type: [Giant](Giant.md) of the reef\nsenses: [[Sonar]] 9 ft., [[Passive Perception]] 12\n```\n";
+    assert_eq!(in_note(text), ["A:6 stat-passive-perception"]);
+}
+
+#[test]
+fn a_fence_that_does_not_parse_is_named_and_nothing_has_passed() {
+    let text = "> ```statblock\n> name: Eel\n> languages: -\n> ```\n";
+    assert_eq!(in_note(text), ["A:3 stat-unreadable"]);
+    let sandbox = Sandbox::new(&[VAULT, ("A.md", text), ("B.md", &ogre(""))]);
+    let status = |command| {
+        let report = sandbox.json(command);
+        let mut checks = report["audits"][0]["checks"].as_array().unwrap().iter();
+        checks.find(|check| check["rule"] == "stat-xp").unwrap()["status"].clone()
+    };
+    assert_eq!([status("world"), status("world B.md")], ["not-assessed", "pass"]);
+}
+
+#[test]
 fn corrections_keep_the_style_of_the_number() {
     let note = |numbers: [&str; 5]| {
         let [property, grown, dotted, bonus, modifier] = numbers;
