@@ -6,6 +6,7 @@ mod nearest;
 mod path;
 mod similar;
 mod span;
+mod spans;
 mod wording;
 
 pub use fold::{fold_case, nfc};
@@ -14,6 +15,7 @@ pub use nearest::nearest;
 pub use path::{RelPath, glob_set};
 pub use similar::SimilarNames;
 pub use span::Span;
+pub use spans::{SpanSet, starting_in};
 pub use wording::{counted, printable, revealed};
 
 /// The byte order mark that some editors put at the start of a UTF-8 file.

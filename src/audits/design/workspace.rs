@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use super::ids::{self, Kind};
 use super::layout::{Axis, Layout};
 use super::mentions::{self, Mention};
-use super::page::{Form, Page, starting_in};
+use super::page::{Form, Page};
 use super::registry::{Artifact, Registry, Row, Via};
 use crate::model::Location;
-use crate::text::{RelPath, Span, fold_case};
+use crate::text::{RelPath, Span, fold_case, starting_in};
 
 pub struct Workspace {
     pub registry: Arc<Registry>,

@@ -227,7 +227,7 @@ impl<'a> Atlas<'a> {
 
     /// Whether a finding here is sure to be shown, so that another finding's fix may mend it too.
     pub fn shows(&self, id: NoteId, offset: usize, out: &Findings) -> bool {
-        self.is_reported(id, out) && !self.note(id).ignored.iter().any(|span| span.contains(offset))
+        self.is_reported(id, out) && !self.note(id).ignored.contains(offset)
     }
 
     /// Reads a note that is not audited, such as a template.

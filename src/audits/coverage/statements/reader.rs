@@ -13,15 +13,14 @@ use super::{Form, Statement, rosters};
 use crate::audits::coverage::inputs::is_concept;
 use crate::audits::coverage::words::{ContentType, Milestone, Role, Token, Vocabulary, has};
 use crate::syntax::{BlockKind, Document, Node, Table};
-use crate::text::Span;
+use crate::text::SpanSet;
 
 pub struct Reader<'d> {
     doc: &'d Document<'d>,
     pub vocabulary: &'d Vocabulary,
     pub owned: &'d [ContentType],
     is_concept: bool,
-    /// Sorted by their starts.
-    ignored: Vec<Span>,
+    ignored: SpanSet,
     /// Where the last roster ended. A title within a roster heads a part of it.
     roster_end: Cell<usize>,
 }
@@ -46,9 +45,7 @@ impl<'d> Reader<'d> {
         let ignores = doc.ignores().into_iter();
         let ignores =
             ignores.filter(|each| each.names.is_empty() || each.names.contains(&"coverage"));
-        let mut ignored: Vec<Span> = ignores.map(|each| each.span).collect();
-        ignored.sort_unstable_by_key(|span| (span.start(), std::cmp::Reverse(span.end())));
-        ignored.dedup_by(|inner, outer| outer.covers(*inner));
+        let ignored = ignores.map(|each| each.span).collect();
         let (is_concept, roster_end) = (is_concept(doc.path), Cell::new(0));
         let reader = Self { doc, vocabulary, owned, is_concept, ignored, roster_end };
         let mut statements = reader.blocks(doc.top_level(), &Place::default(), Spot::Paragraph);
@@ -69,9 +66,7 @@ impl<'d> Reader<'d> {
     }
 
     pub fn is_ignored(&self, node: Node) -> bool {
-        let start = node.span().start();
-        let after = self.ignored.partition_point(|span| span.start() <= start);
-        after.checked_sub(1).is_some_and(|last| self.ignored[last].contains(start))
+        self.ignored.contains(node.span().start())
     }
 
     /// The last sentence of a paragraph, if it introduces the block after it.

@@ -1,9 +1,9 @@
 //! The generated blocks of a page, with their tables as they are written.
 
 use super::read::live_text;
-use super::{Heading, Page, starting_in};
+use super::{Heading, Page};
 use crate::syntax::{Document, Node};
-use crate::text::Span;
+use crate::text::{Span, starting_in};
 
 pub struct Map {
     /// As in its markers: `system-map`.

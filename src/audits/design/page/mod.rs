@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::layout::Axis;
 use crate::model::Location;
 use crate::syntax::Plain;
-use crate::text::{RelPath, Span, nfc};
+use crate::text::{RelPath, Span, nfc, starting_in};
 pub use header::{Header, HeaderField};
 pub use maps::{Map, MapCell, MapRow, MapTable};
 
@@ -84,12 +84,6 @@ pub struct Table {
 pub struct TableRow {
     pub span: Span,
     cells: Range<usize>,
-}
-
-/// Those of `items`, which are in source order, that start within `span`.
-pub fn starting_in<T>(items: &[T], span: Span, span_of: impl Fn(&T) -> Span) -> &[T] {
-    let before = |offset| items.partition_point(|item| span_of(item).start() < offset);
-    &items[before(span.start())..before(span.end())]
 }
 
 impl Page {

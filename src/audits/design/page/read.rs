@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Form, Header, Heading, Page, Passage, Section, Table, TableRow, maps, starting_in};
+use super::{Form, Header, Heading, Page, Passage, Section, Table, TableRow, maps};
 use crate::audits::design::layout::Axis;
 use crate::audits::design::pattern;
 use crate::syntax::{BlockKind, Document, Inline, InlineKind, Node, Plain};
-use crate::text::Span;
+use crate::text::{Span, SpanSet, starting_in};
 
 static SECTION_LETTER: LazyLock<Regex> = pattern!(r"^[A-Z](?:[.):]|\s+[-–—](?:\s|$))");
 static HISTORY: LazyLock<Regex> = pattern!(r"(?i)(?:^|[^-a-z])(?:changelog|open\s+questions)");
@@ -37,12 +37,8 @@ impl Page {
         page.sections = page.headings.iter().filter_map(|h| page.section_under(h)).collect();
         page.maps = maps::read(doc, &page);
         let dead = page.dead_parts();
-        for node in doc.nodes() {
-            let start = node.span().start();
-            let before = dead.partition_point(|part| part.start() <= start);
-            if !dead[..before].last().is_some_and(|part| part.contains(start)) {
-                page.take(doc, node);
-            }
+        for node in doc.nodes().filter(|node| !dead.contains(node.span().start())) {
+            page.take(doc, node);
         }
         page
     }
@@ -82,25 +78,19 @@ impl Page {
         })
     }
 
-    /// The parts that are history or generated: sorted, and apart from each other.
-    fn dead_parts(&self) -> Vec<Span> {
+    /// The parts that are history or generated.
+    fn dead_parts(&self) -> SpanSet {
         let closing = self.axis.map(|axis| axis.template().closing);
         let closing = self.sections.iter().filter(|section| Some(section.letter) == closing);
         let history = self.headings.iter().filter(|heading| {
             heading.level > 1
                 && (HISTORY.is_match(&heading.text) || CHANGELOG_ENTRY.is_match(&heading.text))
         });
-        let mut parts: Vec<Span> = (closing.map(|section| section.span))
+        closing
+            .map(|section| section.span)
             .chain(history.map(|heading| heading.span))
             .chain(self.maps.iter().flat_map(|map| [map.heading, map.span]))
-            .collect();
-        parts.sort_unstable();
-        parts.dedup_by(|later, earlier| {
-            let is_joined = later.start() <= earlier.end();
-            *earlier = if is_joined { earlier.joined(*later) } else { *earlier };
-            is_joined
-        });
-        parts
+            .collect()
     }
 
     fn take(&mut self, doc: &Document, node: Node) {

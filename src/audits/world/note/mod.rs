@@ -11,7 +11,7 @@ use super::category::Category;
 use super::stats::Listing;
 use super::vault::Vault;
 use crate::syntax::Document;
-use crate::text::Span;
+use crate::text::{Span, SpanSet};
 pub use anchors::Anchors;
 pub use claims::{Claim, LabelledLine, Object};
 pub use links::{Link, Place, canvas_links, quiet_links, unquoted_link};
@@ -40,7 +40,7 @@ pub struct Note {
     pub stat_blocks: Vec<Listing>,
     pub has_unread_block: bool,
     /// What ignore comments cover.
-    pub ignored: Vec<Span>,
+    pub ignored: SpanSet,
 }
 
 impl Note {

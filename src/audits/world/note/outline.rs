@@ -2,7 +2,7 @@
 
 use crate::audits::world::words::{reads_as, singular, words};
 use crate::syntax::{BlockKind, Document, Node, Section};
-use crate::text::Span;
+use crate::text::{Span, starting_in};
 
 pub const CONNECTIONS: &str = "Connections";
 
@@ -67,8 +67,8 @@ impl Outline {
 
     /// The headings below `parent`.
     pub fn within(&self, parent: &Heading) -> &[Heading] {
-        let before = |offset| self.headings.partition_point(|it| it.span.start() < offset);
-        &self.headings[before(parent.span.start() + 1)..before(parent.section.end())]
+        let below = Span::new(parent.span.start() + 1, parent.section.end());
+        starting_in(&self.headings, below, |heading| heading.span)
     }
 
     /// The nearest subheading of Connections above `offset`, if that is in the section.

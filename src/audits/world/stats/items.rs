@@ -4,8 +4,8 @@
 use super::labels::Label;
 use super::sheet::Score;
 use super::{Text, abilities};
-use crate::syntax::{BlockKind, Dialect, Document, Inline, Node, Plain};
-use crate::text::Span;
+use crate::syntax::{BlockKind, Dialect, Document, Node, Plain, Tag};
+use crate::text::{Span, starting_in};
 
 /// Admonitions within admonitions are read this deep.
 const DEEPEST_FENCE: usize = 3;
@@ -128,7 +128,7 @@ impl Reader {
         let content = self.scores_in(&rows).map_or(Content::Table(rows), Content::Scores);
         self.push(start, content, across);
         for (span, value) in spans.into_iter().zip(values) {
-            let text = Text::rendered(Plain::of(doc, inlines_in(doc, span)));
+            let text = text_in(doc, span);
             self.part_of_passage(text, value.filter(|_| !is_across).into_iter().collect());
         }
     }
@@ -160,7 +160,7 @@ impl Reader {
 
     fn text_between(&mut self, doc: &Document, start: usize, end: usize) {
         if start < end {
-            self.passage(&Text::rendered(Plain::of(doc, inlines_in(doc, Span::new(start, end)))));
+            self.passage(&text_in(doc, Span::new(start, end)));
         }
     }
 }
@@ -169,14 +169,13 @@ fn lines(text: &Text) -> impl Iterator<Item = Text> {
     text.lines().map(|line| text.part(line.trim()))
 }
 
-fn inlines_in<'d>(doc: &'d Document, span: Span) -> &'d [Inline] {
-    let before = |offset| doc.inlines.partition_point(|inline| inline.span.start() < offset);
-    &doc.inlines[before(span.start())..before(span.end())]
+fn text_in(doc: &Document, span: Span) -> Text {
+    Text::rendered(Plain::of(doc, starting_in(&doc.inlines, span, |inline| inline.span)))
 }
 
 /// The rows of the table that the tag at `opening` opens, and where the table ends.
 fn html_rows(doc: &Document, opening: usize) -> (Vec<(Span, Vec<Text>)>, usize) {
-    let is_any = |tag: &crate::syntax::Tag, names: &[&str]| names.iter().any(|it| tag.is(doc, it));
+    let is_any = |tag: &Tag, names: &[&str]| names.iter().any(|it| tag.is(doc, it));
     let mut rows: Vec<(Span, Vec<Text>)> = Vec::new();
     let (mut cell_start, mut end) = (None, doc.tags[opening].span.end());
     for tag in doc.tags[opening + 1..].iter().filter(|it| is_any(it, &["table", "tr", "td", "th"]))
@@ -184,7 +183,7 @@ fn html_rows(doc: &Document, opening: usize) -> (Vec<(Span, Vec<Text>)>, usize) 
         end = tag.span.start();
         if let Some((start, (span, cells))) = cell_start.take().zip(rows.last_mut()) {
             *span = Span::new(span.start(), end);
-            cells.push(Text::rendered(Plain::of(doc, inlines_in(doc, Span::new(start, end)))));
+            cells.push(text_in(doc, Span::new(start, end)));
         }
         match tag.closing {
             _ if tag.is(doc, "table") => break,

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::{FACT_MISMATCH, Number};
 use crate::audits::design::conflict::Conflicts;
-use crate::audits::design::page::{Form, Page, starting_in};
+use crate::audits::design::page::{Form, Page};
 use crate::audits::design::pattern;
 use crate::audits::design::registry::{Detail, Spanned};
 use crate::audits::design::workspace::{Doc, Workspace};
-use crate::text::{Span, nfc};
+use crate::text::{Span, nfc, starting_in};
 
 static TOKEN: LazyLock<Regex> = pattern!(r"[0-9]*\.?[0-9]+|[^\s!-/:-@\[-^`{-~×÷−·]+|\S");
 static RESULT_NAME: LazyLock<Regex> = pattern!(r"^[^=<>!+*/]+=");
