@@ -1,12 +1,13 @@
 //! `canonry.toml`: what all audits share, and a table of each audit's own settings.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 use serde::Deserialize;
 
 use crate::audits::{self, content, coverage, design, placement, world};
+use crate::host::{self, ReadError};
 use crate::model::Severity;
 use crate::text::{BOM, LineIndex, nearest};
 
@@ -67,6 +68,18 @@ pub enum FailOn {
 }
 
 impl Config {
+    /// The defaults, where the project has no config.
+    pub fn of_project(root: &Path) -> Result<Self> {
+        match host::read_text(&root.join(FILE_NAME)) {
+            Err(ReadError::Missing) => Ok(Self::default()),
+            text => Self::parse(&text?),
+        }
+    }
+
+    pub fn read(file: &Path) -> Result<Self> {
+        Self::parse(&host::read_text(file)?)
+    }
+
     /// An error names the line and, for an unknown key or value, the nearest known one.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.strip_prefix(BOM).unwrap_or(text);
@@ -106,6 +119,13 @@ impl Level {
 }
 
 impl FailOn {
+    pub const NAMES: [(&str, Self); 4] = [
+        ("error", Self::Error),
+        ("warning", Self::Warning),
+        ("advice", Self::Advice),
+        ("never", Self::Never),
+    ];
+
     pub fn is_reached_by(self, severity: Severity) -> bool {
         match self {
             Self::Error => severity >= Severity::Error,
@@ -113,14 +133,6 @@ impl FailOn {
             Self::Advice => true,
             Self::Never => false,
         }
-    }
-}
-
-impl FromStr for FailOn {
-    type Err = serde::de::value::Error;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::deserialize(serde::de::value::StrDeserializer::new(name))
     }
 }
 

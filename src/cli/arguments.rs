@@ -6,9 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand};
 use jiff::civil::Date;
 
-use super::{
-    check, completions, content, coverage, design, explain, fix, init, placement, undo, world,
-};
+use super::{check, completions, content, coverage, design, explain, fix, placement, undo, world};
 use crate::config::FailOn;
 use crate::report::Format;
 
@@ -49,7 +47,7 @@ pub enum Command {
     /// Say why a rule exists, with examples; or list the rules
     Explain(explain::Arguments),
     /// Write a short canonry.toml for this project
-    Init(init::Arguments),
+    Init,
     /// Serve an editor over the Language Server Protocol
     Lsp,
     /// Print completions for a shell
@@ -63,7 +61,7 @@ pub struct Shared {
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
     /// How to print the result
-    #[arg(long, global = true, default_value = "text", value_parser = format())]
+    #[arg(long, global = true, default_value = "text", value_parser = one_of(Format::NAMES))]
     pub format: Format,
     /// Write the result to FILE instead of standard output
     #[arg(long, short, value_name = "FILE", global = true)]
@@ -75,7 +73,7 @@ pub struct Shared {
     #[arg(long, value_name = "RULE,…", value_delimiter = ',', global = true)]
     pub ignore: Vec<String>,
     /// The lowest severity that makes the exit status 1 [default: warning]
-    #[arg(long, value_name = "SEVERITY", global = true, value_parser = fail_on())]
+    #[arg(long, value_name = "SEVERITY", global = true, value_parser = one_of(FailOn::NAMES))]
     pub fail_on: Option<FailOn>,
     /// Report only findings that FILE does not record
     #[arg(long, value_name = "FILE", global = true)]
@@ -116,17 +114,11 @@ pub fn local_date() -> Date {
     jiff::ZonedDateTime::now().date()
 }
 
-fn format() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::NAMES.map(|(name, _)| name)).try_map(|given| {
-        Format::NAMES
-            .iter()
-            .find(|(name, _)| *name == given)
-            .map(|&(_, format)| format)
-            .ok_or("no such format")
+/// Parses one of the names in a table to the value beside it.
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    table: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(table.map(|(name, _)| name)).try_map(move |given| {
+        table.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("no such name")
     })
-}
-
-fn fail_on() -> impl TypedValueParser<Value = FailOn> {
-    PossibleValuesParser::new(["error", "warning", "advice", "never"])
-        .try_map(|given| given.parse::<FailOn>())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
-use super::context::exit_status;
+use super::output::exit_status;
 use super::{Context, Exit};
 use crate::engine::Request;
 use crate::engine::baseline::Baseline;
@@ -42,11 +42,8 @@ pub fn write(context: &Context, file: &Path, report: &Report, request: &Request)
     report.baseline_stale.iter().for_each(|&fingerprint| baseline.remove(fingerprint));
     report.findings().for_each(|finding| baseline.insert(finding));
     host::write::write_output(&context.workdir.absolute(file), baseline.to_json().as_bytes())?;
-    if !context.shared.quiet {
-        let all = counted(baseline.entries().count(), "finding");
-        let (added, dropped) = (report.findings().count(), report.baseline_stale.len());
-        let file = file.display();
-        context.console.note(&format!("{file} records {all}: {added} added, {dropped} dropped."));
-    }
+    let all = counted(baseline.entries().count(), "finding");
+    let (added, dropped) = (report.findings().count(), report.baseline_stale.len());
+    context.remark(&format!("{} records {all}: {added} added, {dropped} dropped.", file.display()));
     Ok(Exit::Clean)
 }

@@ -19,5 +19,5 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let paths = context.paths(&arguments.paths)?;
     let mut request = context.request(None, paths)?;
     request.options.content = arguments.content.options(&context)?;
-    context.run(request, |_, _| Ok(()))
+    context.run(request)
 }

@@ -19,6 +19,7 @@ pub struct Console {
     err: RefCell<Box<dyn Write>>,
     out_takes_color: bool,
     err_takes_color: bool,
+    pub out_is_terminal: bool,
     err_is_terminal: bool,
     /// Whether a person can be asked: standard input and error are both terminals.
     pub interactive: bool,
@@ -35,6 +36,7 @@ impl Console {
             err: RefCell::new(Box::new(AutoStream::always(io::stderr()))),
             out_takes_color: takes_color(AutoStream::choice(&io::stdout())),
             err_takes_color: takes_color(AutoStream::choice(&io::stderr())),
+            out_is_terminal: io::stdout().is_terminal(),
             err_is_terminal: io::stderr().is_terminal(),
             interactive: io::stdin().is_terminal() && io::stderr().is_terminal(),
         }
@@ -48,6 +50,7 @@ impl Console {
             err,
             out_takes_color: false,
             err_takes_color: false,
+            out_is_terminal: false,
             err_is_terminal: false,
             interactive: false,
         }
@@ -79,6 +82,10 @@ impl Console {
         text.lines().for_each(|line| self.show(&format!("{}\n", printable(line))));
     }
 
+    pub fn warn(&self, text: &str) {
+        self.note(&format!("warning: {text}"));
+    }
+
     pub fn error(&self, text: &str) {
         self.note(&format!("error: {text}"));
     }
@@ -105,8 +112,11 @@ impl Console {
     }
 
     /// Asks for a line of text. `None` without a terminal, and at the end of input.
-    pub fn ask(&self, prompt: &str) -> Option<String> {
-        self.interactive.then(|| self.show(&format!("{} ", printable(prompt))))?;
+    fn ask(&self, prompt: &str) -> Option<String> {
+        if !self.interactive {
+            return None;
+        }
+        self.show(&format!("{} ", printable(prompt)));
         let answer = io::stdin().lines().next().and_then(Result::ok);
         if answer.is_none() {
             self.show("\n");
@@ -120,29 +130,40 @@ impl Console {
         ["y", "yes"].iter().any(|yes| answer.eq_ignore_ascii_case(yes))
     }
 
-    /// Lists the choices from 1 and gives the index of the one picked. An empty answer picks none.
+    /// Lists the choices and gives the index of the one picked, if any is.
     pub fn choose(&self, question: &str, choices: &[String]) -> Option<usize> {
-        self.interactive.then(|| self.note(question))?;
-        choices.iter().zip(1..).for_each(|(choice, number)| {
-            self.show(&format!("  {number}) {}\n", printable(choice)))
-        });
+        if !self.interactive {
+            return None;
+        }
+        self.list(question, choices);
+        self.pick("Choose", choices.len()).flatten()
+    }
+
+    pub fn list(&self, question: &str, choices: &[String]) {
+        self.show(&format!("{}\n", printable(question)));
+        for (choice, number) in choices.iter().zip(1..) {
+            self.show(&format!("  {number}) {}\n", printable(choice)));
+        }
+    }
+
+    /// The index of one of `count` listed choices: `Some(None)` if the question is skipped, and
+    /// `None` at the end of input.
+    pub fn pick(&self, lead: &str, count: usize) -> Option<Option<usize>> {
         loop {
-            let answer = self
-                .ask(&format!("Choose 1-{}, or Enter to skip:", choices.len()))
-                .filter(|answer| !answer.is_empty())?;
-            if let Some(number) =
-                answer.parse::<usize>().ok().filter(|number| (1..=choices.len()).contains(number))
-            {
-                return Some(number - 1);
+            let answer = self.ask(&format!("{lead} 1-{count}, or Enter to skip:"))?;
+            let number = answer.parse().ok().filter(|number| (1..=count).contains(number));
+            if number.is_some() || answer.is_empty() {
+                return Some(number.map(|number| number - 1));
             }
         }
     }
 
     /// A bar that appears on a terminal once a scan has proved slow, and goes when it ends.
     pub fn progress(&self) -> Option<Progress> {
-        let style = self
-            .err_is_terminal
-            .then(|| ProgressStyle::with_template("Reading {bar:30} {pos}/{len} files").ok())??;
+        if !self.err_is_terminal {
+            return None;
+        }
+        let style = ProgressStyle::with_template("Reading {bar:30} {pos}/{len} files").ok()?;
         let bar = ProgressBar::hidden().with_style(style);
         let started = Instant::now();
         Some(Arc::new(move |done, total| {

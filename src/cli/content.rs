@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use url::Url;
 
+use super::arguments::one_of;
 use super::{Context, Exit};
 use crate::audits::content::{self, Code, Profile, ReportRequest};
+use crate::model::Report;
 use crate::project::probe::{Prober, is_loopback, parse_url};
 use crate::text::RelPath;
 
@@ -20,7 +21,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     content_path: Vec<PathBuf>,
     /// The kind of site, which sets when a page is stale and a paragraph a duplicate
-    #[arg(long, value_parser = profiles())]
+    #[arg(long, value_parser = one_of(Profile::CHOICES.map(|it| (it.thresholds().name, it))))]
     profile: Option<Profile>,
     /// Run only the nine rules for the worst defects, and probe nothing
     #[arg(long)]
@@ -50,13 +51,6 @@ pub struct CheckArguments {
 }
 
 const REPORT_FOLDER: &str = "zuvo/audits";
-
-fn profiles() -> impl TypedValueParser<Value = Profile> {
-    let name_of = |profile: Profile| profile.thresholds().name;
-    PossibleValuesParser::new(Profile::CHOICES.map(name_of)).map(move |name| {
-        Profile::CHOICES.into_iter().find(|&it| name_of(it) == name).unwrap_or_default()
-    })
-}
 
 impl CheckArguments {
     pub fn options(&self, context: &Context) -> Result<content::Options> {
@@ -115,19 +109,17 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let paths = context.paths(&arguments.paths)?;
     let mut request = context.request(Some(&content::KIND), paths)?;
     request.options.content = arguments.options(&context)?;
-    context.run(request, |context, report| {
-        for audit in &report.audits {
-            for export in &audit.summary.exports {
-                context.export(export, audit, report)?;
-                if !context.shared.quiet {
-                    context
-                        .console
-                        .note(&format!("wrote {}", report.workdir.display(&export.path)));
-                }
-            }
+    context.run_and(request, write_exports)
+}
+
+fn write_exports(context: &Context, report: &mut Report) -> Result<()> {
+    for audit in &report.audits {
+        for export in &audit.summary.exports {
+            context.export(export, audit, report)?;
+            context.remark(&format!("wrote {}", context.workdir.display(&export.path)));
         }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! `canonry coverage`: the audit, and the report file that it writes only with consent.
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::arguments::one_of;
 use super::{Context, Exit};
 use crate::audits::coverage::{self, Tier};
 use crate::model::Report;
@@ -17,7 +17,7 @@ pub struct Arguments {
     #[arg(long)]
     summary: bool,
     /// How much of the design is audited, whatever project.yaml says
-    #[arg(long, value_name = "TIER", value_parser = tiers())]
+    #[arg(long, value_name = "TIER", value_parser = one_of(Tier::ALL.map(|it| (it.name(), it))))]
     workflow: Option<Tier>,
     /// Which of several planned sizes is the target
     #[arg(long, value_enum, default_value_t)]
@@ -33,11 +33,6 @@ enum Milestone {
     Full,
 }
 
-fn tiers() -> impl TypedValueParser<Value = Tier> {
-    PossibleValuesParser::new(Tier::ALL.map(Tier::name))
-        .try_map(|name| Tier::named(&name).ok_or("not a tier"))
-}
-
 pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let Arguments { system, summary, workflow, milestone } = arguments;
     let mut request = context.request(Some(&coverage::KIND), Vec::new())?;
@@ -45,11 +40,11 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
         coverage::Options { system, summary, workflow, full_game: milestone == Milestone::Full };
     let shared = context.shared;
     if shared.watch || shared.write_baseline.is_some() {
-        return context.run(request, |_, _| Ok(()));
+        return context.run(request);
     }
     // A person sees the table before the question; a program is told what was written.
     if shared.format != Format::Text {
-        return context.run(request, offer_report);
+        return context.run_and(request, offer_report);
     }
     let mut report = context.audit(request.clone())?;
     let exit = context.conclude(&report, &request)?;
@@ -62,15 +57,12 @@ fn offer_report(context: &Context, report: &mut Report) -> Result<()> {
     let Some(export) = audit.summary.exports.first() else { return Ok(()) };
     let path = context.workdir.display(&export.path);
     let question = format!("May I write the full report to `{path}`?");
-    let tells = !context.shared.quiet;
     if context.consents(&question) {
         context.export(export, audit, report)?;
-        if tells {
-            context.console.note(&format!("Wrote the full report to `{path}`."));
-        }
+        context.remark(&format!("Wrote the full report to `{path}`."));
         report.audits[0].summary.details["report"] = path.into();
-    } else if tells && context.shared.format == Format::Text && !context.console.interactive {
-        context.console.note(&format!("{question} Pass `--yes` to write it."));
+    } else if context.shared.format == Format::Text && !context.console.interactive {
+        context.remark(&format!("{question} Pass `--yes` to write it."));
     }
     Ok(())
 }

@@ -7,8 +7,6 @@ use anyhow::Result;
 use super::{Console, Context, Exit};
 use crate::audits::design;
 use crate::model::Question;
-use crate::report::Format;
-use crate::text::printable;
 
 /// Related conflicts are easier to decide when they are seen together.
 const QUESTIONS_AT_A_TIME: usize = 4;
@@ -29,11 +27,8 @@ pub fn run(mut context: Context, Arguments { scope, since }: Arguments) -> Resul
     let mut request = context.request(Some(&design::KIND), Vec::new())?;
     request.options.design = design::Options { scope, since, answers: BTreeMap::new() };
 
-    let shared = context.shared;
-    let is_unattended =
-        shared.yes || shared.quiet || shared.watch || shared.write_baseline.is_some();
-    if shared.format != Format::Text || is_unattended || !context.console.interactive {
-        return context.run(request, |_, _| Ok(()));
+    if !context.is_attended() || context.shared.quiet {
+        return context.run(request);
     }
     let mut report = context.audit(request.clone())?;
     let questions: Vec<_> =
@@ -50,31 +45,17 @@ fn interview(console: &Console, questions: &[&Question]) -> BTreeMap<String, usi
     let mut answers = BTreeMap::new();
     let numbered: Vec<_> = questions.iter().zip(1..).collect();
     for batch in numbered.chunks(QUESTIONS_AT_A_TIME) {
-        for (question, number) in batch {
-            let prompt = printable(&question.prompt);
-            console.show(&format!("\nConflict {number} of {}: {prompt}\n", questions.len()));
-            for (choice, key) in question.choices.iter().zip(1..) {
-                console.show(&format!("  {key}) {}\n", printable(choice)));
-            }
+        for (Question { prompt, choices, .. }, number) in batch {
+            console.show("\n");
+            console.list(&format!("Conflict {number} of {}: {prompt}", questions.len()), choices);
         }
         console.show("\n");
-        for &(question, number) in batch {
-            let Some(choice) = ask(console, question, number) else { return answers };
-            answers.extend(choice.map(|choice| (question.key.clone(), choice)));
+        for (Question { key, choices, .. }, number) in batch {
+            let Some(choice) = console.pick(&format!("Conflict {number}:"), choices.len()) else {
+                return answers;
+            };
+            answers.extend(choice.map(|choice| (key.clone(), choice)));
         }
     }
     answers
-}
-
-/// `None` at the end of input, and `Some(None)` for a question that is skipped.
-fn ask(console: &Console, question: &Question, number: usize) -> Option<Option<usize>> {
-    let choices = 1..=question.choices.len();
-    loop {
-        let answer =
-            console.ask(&format!("Conflict {number}: 1-{}, or Enter to skip:", choices.end()))?;
-        let choice = answer.parse().ok().filter(|key| choices.contains(key));
-        if choice.is_some() || answer.is_empty() {
-            return Some(choice.map(|key| key - 1));
-        }
-    }
 }

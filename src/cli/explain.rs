@@ -18,9 +18,8 @@ pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit> {
     let name = arguments.name.as_deref();
     name.map(audits::check_name).transpose()?;
     let mut rules = KINDS.iter().flat_map(|kind| kind.rules.iter().map(move |rule| (kind, rule)));
-    let text = match rules
-        .find(|(_, rule)| name.is_some_and(|name| rule.name.eq_ignore_ascii_case(name)))
-    {
+    let named = name.and_then(|name| rules.find(|(_, rule)| rule.name.eq_ignore_ascii_case(name)));
+    let text = match named {
         Some((kind, rule)) => rule_page::rule(kind, rule),
         None => KINDS.iter().filter_map(|kind| list(kind, name)).collect::<Vec<_>>().join("\n"),
     };

@@ -1,9 +1,9 @@
 //! `canonry fix`, and the fixing that other commands offer: consent, then one write, then a report.
 
 mod outcome;
+mod patch;
 mod prompts;
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -12,12 +12,11 @@ use jiff::Timestamp;
 use super::{Context, Exit};
 use crate::audits::KINDS;
 use crate::engine::{Extras, Request, Session};
-use crate::fix::{self, Draft, MAX_ROUNDS, Written};
-use crate::host;
+use crate::fix::{self, Draft, Dropped, MAX_ROUNDS, Written};
 use crate::model::{Fix, Reported, Rule, Safety, Severity};
 use crate::text::RelPath;
 pub use outcome::report_left_alone;
-pub use prompts::show_diff;
+pub use patch::show_diff;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,7 +47,7 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let unasked = arguments.review && (arguments.diff || context.shared.yes);
     let up_to = Some(if unasked { Safety::Review } else { Safety::Safe });
     if arguments.diff {
-        return print_diff(&context, &request, up_to);
+        return patch::print(&context, &request, up_to);
     }
     let written = mend(&context, &request, up_to, &RelPath::root(), Timestamp::now())?;
     outcome::conclude(&context, &request, &[written], (!unasked).then_some("`--review --yes`"))
@@ -89,38 +88,6 @@ fn mend(
     fix::commit(context.workdir.root(), root, draft.changeset(), now)
 }
 
-fn print_diff(context: &Context, request: &Request, up_to: Option<Safety>) -> Result<Exit> {
-    let mut session = open(context, request)?;
-    let mut draft = Draft::new(&mut session)?;
-    let consent = Consent::new(request, up_to);
-    draft.converge(|finding, fix| consent.covers(finding, fix))?;
-    warn_of_unmade(context, &draft);
-
-    let project = host::write::Root::open(context.workdir.root())?;
-    let (groups, left_alone) = draft.changeset().confined(&project, &RelPath::root());
-    report_left_alone(context, &left_alone);
-    let mut files = groups.concat();
-    files.sort_by(|a, b| a.path.cmp(&b.path));
-    let patch: String =
-        files.iter().map(|file| fix::unified(file, &context.workdir.display(&file.path))).collect();
-    match &context.shared.output {
-        Some(file) => host::write::write_output(&context.workdir.absolute(file), patch.as_bytes())?,
-        None if context.console.interactive && io::stdout().is_terminal() => {
-            context.console.print(&prompts::legible(
-                &patch,
-                context.console.colors_out(context.shared.color),
-            ))?;
-        }
-        None => context.console.print(&patch)?,
-    }
-    let complete = left_alone.is_empty() && draft.report().crashed.is_empty();
-    Ok(match (complete, patch.is_empty()) {
-        (false, _) => Exit::Trouble,
-        (true, false) => Exit::Findings,
-        (true, true) => Exit::Clean,
-    })
-}
-
 /// A session that also runs every rule of errors, selected or not, since no fix may add one.
 fn open(context: &Context, request: &Request) -> Result<Session> {
     ensure!(!context.shared.watch, "--watch only reads, and cannot be used while fixing");
@@ -135,17 +102,12 @@ fn open(context: &Context, request: &Request) -> Result<Session> {
 
 /// Says which fixes the engine would not make.
 pub fn warn_of_unmade(context: &Context, draft: &Draft) {
-    for fix in draft.dropped() {
-        let path = context.workdir.display(&fix.path);
-        context.console.note(&format!(
-            "warning: {path}: dropped the fix \"{}\": {}",
-            fix.description, fix.reason
-        ));
+    for Dropped { path, description, reason } in draft.dropped() {
+        let path = context.workdir.display(path);
+        context.console.warn(&format!("{path}: dropped the fix \"{description}\": {reason}"));
     }
     if draft.unsettled() {
-        context
-            .console
-            .note(&format!("warning: there are still fixes to make after {MAX_ROUNDS} rounds"));
+        context.console.warn(&format!("there are still fixes to make after {MAX_ROUNDS} rounds"));
     }
 }
 

@@ -28,10 +28,7 @@ fail-on = "warning"
 "#;
 const RULES_SUGGESTED: usize = 3;
 
-#[derive(clap::Args)]
-pub struct Arguments {}
-
-pub fn run(context: Context, _arguments: Arguments) -> Result<Exit> {
+pub fn run(context: Context) -> Result<Exit> {
     let path = RelPath::new(FILE_NAME);
     let shown = context.workdir.display(&path);
     ensure!(context.files().is_folder(&path).is_none(), "{shown} exists already");
@@ -41,7 +38,7 @@ pub fn run(context: Context, _arguments: Arguments) -> Result<Exit> {
     let project = session.project();
     let parts = [detected(project, &report), GENERAL.to_owned(), rules(&report), content(project)];
     host::write::export(context.workdir.root(), &path, &parts.concat())?;
-    context.console.note(&format!("Wrote {shown}."));
+    context.remark(&format!("Wrote {shown}."));
     Ok(Exit::Clean)
 }
 

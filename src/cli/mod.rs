@@ -12,13 +12,13 @@ mod design;
 mod explain;
 mod fix;
 mod init;
+mod output;
 mod placement;
 mod undo;
 mod watch;
 mod world;
 
 use std::ffi::OsString;
-use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::ExitCode;
@@ -59,12 +59,6 @@ pub fn run(
         Err(usage) => console.usage(&usage),
     };
     outcome.unwrap_or_else(|error| {
-        let closed_pipe = error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        if closed_pipe {
-            return Exit::Clean;
-        }
         console.error(&format!("{error:#}"));
         Exit::Trouble
     })
@@ -86,7 +80,7 @@ fn dispatch(
         Command::Placement(arguments) => placement::run(context()?, arguments),
         Command::Fix(arguments) => fix::run(context()?, arguments),
         Command::Undo(arguments) => undo::run(context()?, arguments),
-        Command::Init(arguments) => init::run(context()?, arguments),
+        Command::Init => init::run(context()?),
         Command::Explain(arguments) => explain::run(&arguments, console),
         Command::Completions(arguments) => completions::run(&arguments, console),
         Command::Lsp => crate::lsp::serve(arguments::local_date).map(|()| Exit::Clean),

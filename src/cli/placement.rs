@@ -11,7 +11,6 @@ use crate::audits::placement::{self, Moved, Relocation, Wanted};
 use crate::engine::Request;
 use crate::fix::{self, Draft, Revision};
 use crate::model::{Change, Report};
-use crate::report::Format;
 use crate::text::{RelPath, counted};
 
 #[derive(clap::Args)]
@@ -43,15 +42,10 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
         [] => Wanted::Changed { since },
         _ => Wanted::Named,
     };
-    let shared = context.shared;
-    let may_offer = shared.format == Format::Text
-        && !shared.yes
-        && !shared.watch
-        && shared.write_baseline.is_none();
     match doc {
         Some(doc) => move_named(&context, request, &doc, to.as_deref()),
-        None if may_offer && context.console.interactive => offer_moves(&context, request),
-        None => context.run(request, |_, _| Ok(())),
+        None if context.is_attended() => offer_moves(&context, request),
+        None => context.run(request),
     }
 }
 
@@ -134,12 +128,8 @@ fn relocate(
     let Some(backup) = written.backup.filter(|_| written.left_alone.is_empty()) else {
         bail!(cannot())
     };
-    if !context.shared.quiet {
-        let backup = context.workdir.display(&backup);
-        context
-            .console
-            .note(&format!("The originals are in {backup}; `canonry undo` takes the move back."));
-    }
+    let backup = context.workdir.display(&backup);
+    context.remark(&format!("The originals are in {backup}; `canonry undo` takes the move back."));
     Ok(Some(moved))
 }
 
@@ -153,9 +143,8 @@ fn preview(context: &Context, files: Vec<&Revision>, moved: &Moved) {
     let edited: Vec<Revision> =
         edited.filter(|file| file.after.is_some() && file.before != file.after).collect();
     let [from, to] = [&moved.from, &moved.to].map(|path| context.workdir.display(path));
-    context
-        .console
-        .note(&format!("\nMove {from} to {to}, and rewrite {}", counted(moved.links, "link")));
+    let links = counted(moved.links, "link");
+    context.console.note(&format!("\nMove {from} to {to}, and rewrite {links}"));
     show_diff(context, &edited);
 }
 

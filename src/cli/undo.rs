@@ -32,7 +32,9 @@ pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
         let folder = context.workdir.display(&backup.folder);
         let undone =
             fix::undo(&project, backup).with_context(|| format!("{folder} was not restored"))?;
-        show(&context, &folder, &undone)?;
+        if !context.shared.quiet {
+            show(&context, &folder, &undone)?;
+        }
         if !undone.left_alone.is_empty() {
             report_left_alone(&context, &undone.left_alone);
             context.console.note(&format!("The originals are still in {folder}."));
@@ -86,9 +88,7 @@ fn show(context: &Context, folder: &str, undone: &Undone) -> Result<()> {
         paths.iter().map(move |path| format!("{verb} {}", context.workdir.display(path)))
     });
     let total = counted(undone.restored.len() + undone.removed.len(), "file");
-    for line in
-        lines.chain([format!("{total} put back from {folder}")]).filter(|_| !context.shared.quiet)
-    {
+    for line in lines.chain([format!("{total} put back from {folder}")]) {
         context.console.print(&format!("{}\n", printable(&line)))?;
     }
     Ok(())

@@ -41,7 +41,7 @@ fn audit(context: &mut Context, first: &Request, shown: &mut Vec<u8>) -> Result<
 
     let Context { shared, console, .. } = context;
     let mut latest = report.baseline_note().unwrap_or_default().into_bytes();
-    let in_full = TextOptions { color: false, verbose: true, quiet: false, selected: Vec::new() };
+    let in_full = TextOptions { verbose: true, ..TextOptions::default() };
     shared.format.render(&report, &in_full, &mut latest)?;
     latest.push(b'\n');
     if latest == *shown {
@@ -55,8 +55,6 @@ fn audit(context: &mut Context, first: &Request, shown: &mut Vec<u8>) -> Result<
         console.print(CLEAR_SCREEN)?;
     }
     context.print(&report, &request)?;
-    if !context.shared.quiet {
-        context.console.note("Watching for changes. Ctrl-C stops.");
-    }
+    context.remark("Watching for changes. Ctrl-C stops.");
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! `canonry world`: from a name, some paths or nothing at all to the worlds that are audited.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -36,7 +36,7 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     if arguments.fix {
         return fix::offer(&context, &request, &worlds);
     }
-    context.run(request, |_, _| Ok(()))
+    context.run(request)
 }
 
 fn scope(context: &mut Context, typed: &[PathBuf]) -> Result<Scope> {
@@ -51,9 +51,9 @@ fn scope(context: &mut Context, typed: &[PathBuf]) -> Result<Scope> {
     let known = world::worlds(&tree, settings)?;
     let mut worlds = Vec::new();
     for path in &paths {
-        let held = known.iter().filter(|world| world.is_within(path));
+        let mut held = known.iter().filter(|world| world.is_within(path)).peekable();
         match world::enclosing_world(&tree, settings, path)? {
-            _ if held.clone().count() > 0 => worlds.extend(held.cloned()),
+            _ if held.peek().is_some() => worlds.extend(held.cloned()),
             Some(world) => worlds.push(world),
             None if typed.is_empty() && !known.is_empty() => {}
             None if tree.folder(path).is_some() => worlds.push(path.clone()),
@@ -71,7 +71,7 @@ fn scope(context: &mut Context, typed: &[PathBuf]) -> Result<Scope> {
 }
 
 /// The world that `typed` names; `None` if it is to be taken as a path.
-fn by_name(context: &Context, typed: &std::path::Path) -> Result<Option<RelPath>> {
+fn by_name(context: &Context, typed: &Path) -> Result<Option<RelPath>> {
     let is_a_name = typed.file_name() == Some(typed.as_os_str());
     let known = world::folders_of_worlds(&context.files().list(&RelPath::new(world::WORLDS)));
     if !is_a_name || known.is_empty() {

@@ -78,19 +78,20 @@ pub fn check(fix: &Fix, texts: &Texts) -> Result<bool, &'static str> {
     if edits.array_windows().any(|[a, b]| a.0 == b.0 && a.1.end() > b.1.start()) {
         return Err("its edits overlap");
     }
-    fix.changes.iter().try_fold(false, |changes, change| {
-        Ok(changes
-            | match change {
-                Change::Edit(at, new) => {
-                    let text = present(&at.path)?;
-                    let old = text.get(at.span.range()).ok_or("it does not fit the file's text")?;
-                    old != with_line_ends(new, text, at.span.start())
-                }
-                Change::Create(path, _) => absent(path)?,
-                Change::Move { from, to } => present(from).and(absent(to))?,
-                Change::Delete(path) => present(path).map(|_| true)?,
-            })
-    })
+    let mut has_effect = false;
+    for change in &fix.changes {
+        has_effect |= match change {
+            Change::Edit(at, new) => {
+                let text = present(&at.path)?;
+                let old = text.get(at.span.range()).ok_or("it does not fit the file's text")?;
+                old != with_line_ends(new, text, at.span.start())
+            }
+            Change::Create(path, _) => absent(path)?,
+            Change::Move { from, to } => present(from).and(absent(to))?,
+            Change::Delete(path) => present(path).map(|_| true)?,
+        };
+    }
+    Ok(has_effect)
 }
 
 /// The edits that `fixes` make to each file, in order, with the file's own line ends.

@@ -82,12 +82,12 @@ impl<'s> Draft<'s> {
     pub fn tentatively(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<()>,
-        keep: impl FnOnce(&[Revision]) -> Result<bool>,
+        keep: impl FnOnce(&[Revision]) -> bool,
     ) -> Result<bool> {
         let earlier = self.state.clone();
         work(self)?;
         let changed = self.changeset().since(&earlier.changeset);
-        let kept = changed.is_empty() || keep(&changed)?;
+        let kept = changed.is_empty() || keep(&changed);
         if !kept {
             self.session.change(changed.into_iter().map(|file| (file.path, file.before)))?;
             self.state = earlier;
@@ -185,7 +185,7 @@ pub fn safely_fixed(session: &mut Session, path: &RelPath) -> Result<Option<Arc<
         |draft| draft.converge(wanted),
         |changed| {
             fixed = changed.first().and_then(|file| file.after.clone());
-            Ok(false)
+            false
         },
     )?;
     if from_disk {

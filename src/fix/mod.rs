@@ -20,6 +20,6 @@ pub use batch::with_line_ends;
 pub use changeset::{Changeset, Revision};
 pub use commit::{Written, commit};
 pub use diff::unified;
-pub use draft::{Draft, MAX_ROUNDS, safely_fixed};
+pub use draft::{Draft, Dropped, MAX_ROUNDS, safely_fixed};
 pub use transaction::LeftAlone;
 pub use undo::{Undone, undo};

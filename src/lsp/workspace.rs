@@ -13,7 +13,7 @@ use crate::config::{self, Config};
 use crate::engine::baseline::Baseline;
 use crate::engine::{Request, Session};
 use crate::fix;
-use crate::host::{Files, ReadError};
+use crate::host::Files;
 use crate::model::{Report, Reported};
 use crate::project::Workdir;
 use crate::text::RelPath;
@@ -131,10 +131,7 @@ impl Workspace {
 
     fn open(&mut self) -> Result<Session> {
         let mut files = Files::new(self.root.clone());
-        let config = match files.read(config::FILE_NAME) {
-            Err(ReadError::Missing) => Config::default(),
-            read => Config::parse(&read?.exact()?).context(config::FILE_NAME)?,
-        };
+        let config = Config::of_project(&self.root).context(config::FILE_NAME)?;
         self.baseline = config.baseline.as_ref().and_then(|path| RelPath::root().resolve(path));
         let baseline = config.baseline.as_ref().map(|path| {
             let read = || Baseline::parse(&files.read(path)?.exact()?);

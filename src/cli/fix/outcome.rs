@@ -38,10 +38,8 @@ pub(super) fn conclude(
     let waiting = report.findings().filter(|finding| finding.sole_fix().is_some()).count();
     if let Some(way) = unasked.filter(|_| waiting > 0) {
         let waiting = counted(waiting, "fix");
-        tell(
-            context,
-            &format!("\n{waiting} left for review: run this at a terminal, or with {way}.\n"),
-        )?;
+        let hint = format!("\n{waiting} left for review: run this at a terminal, or with {way}.\n");
+        tell(context, &hint)?;
     }
     Ok(exit)
 }
@@ -95,8 +93,7 @@ fn tell(context: &Context, text: &str) -> Result<()> {
 
 pub fn report_left_alone(context: &Context, files: &[LeftAlone]) {
     for LeftAlone { path, reason } in files {
-        context
-            .console
-            .error(&format!("{} was left alone: {reason}", context.workdir.display(path)));
+        let path = context.workdir.display(path);
+        context.console.error(&format!("{path} was left alone: {reason}"));
     }
 }

@@ -47,7 +47,7 @@ fn a_diff_cannot_steer_the_terminal() {
     let project = Sandbox::new(&[("docs/b.md", &format!("{GARBLED}\u{1b}[2J\n"))]);
     let shown =
         Terminal::start(&project, "fix --review --diff --select mojibake-detected").finish();
-    assert!(shown.contains("\\u{1b}[2J") && !shown.contains("\u{1b}[2J"), "{shown}");
+    assert!(shown.contains("<U+001B>[2J") && !shown.contains("\u{1b}[2J"), "{shown}");
 }
 
 #[test]

@@ -1,0 +1,66 @@
+//! Fixes as a patch: for `git apply`, or for the eye.
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+
+use super::{Consent, Context, Exit, open, report_left_alone, warn_of_unmade};
+use crate::engine::Request;
+use crate::fix::{self, Draft, Revision};
+use crate::host::write::{Root, write_output};
+use crate::model::Safety;
+use crate::text::{RelPath, revealed};
+
+/// `canonry fix --diff`.
+pub(super) fn print(context: &Context, request: &Request, up_to: Option<Safety>) -> Result<Exit> {
+    let mut session = open(context, request)?;
+    let mut draft = Draft::new(&mut session)?;
+    let consent = Consent::new(request, up_to);
+    draft.converge(|finding, fix| consent.covers(finding, fix))?;
+    warn_of_unmade(context, &draft);
+
+    let project = Root::open(context.workdir.root())?;
+    let (groups, left_alone) = draft.changeset().confined(&project, &RelPath::root());
+    report_left_alone(context, &left_alone);
+    let mut files = groups.concat();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    let patch = patch(context, &files);
+    let Context { shared, console, workdir, .. } = context;
+    match &shared.output {
+        Some(file) => write_output(&workdir.absolute(file), patch.as_bytes())?,
+        None if console.out_is_terminal => {
+            console.print(&legible(&patch, console.colors_out(shared.color)))?;
+        }
+        None => console.print(&patch)?,
+    }
+    let complete = left_alone.is_empty() && draft.report().crashed.is_empty();
+    Ok(match (complete, patch.is_empty()) {
+        (false, _) => Exit::Trouble,
+        (true, false) => Exit::Findings,
+        (true, true) => Exit::Clean,
+    })
+}
+
+/// Shows changes on standard error, where the question about them follows.
+pub fn show_diff(context: &Context, files: &[Revision]) {
+    let color = context.console.colors_err(context.shared.color);
+    context.console.show(&legible(&patch(context, files), color));
+}
+
+fn patch(context: &Context, files: &[Revision]) -> String {
+    files.iter().map(|file| fix::unified(file, &context.workdir.display(&file.path))).collect()
+}
+
+/// In colour, and with what is invisible or could steer a terminal spelled out.
+fn legible(patch: &str, color: bool) -> String {
+    let line = |line: &str| {
+        let style = match line.as_bytes() {
+            _ if !color => Style::new(),
+            [b'+', ..] => AnsiColor::Green.on_default(),
+            [b'-', ..] => AnsiColor::Red.on_default(),
+            [b'@', ..] => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        format!("{style}{}{style:#}\n", revealed(line))
+    };
+    patch.lines().map(line).collect()
+}
