@@ -85,7 +85,7 @@ impl Config {
         let text = text.strip_prefix(BOM).unwrap_or(text);
         let config: Self = toml::from_str(text).map_err(|error| {
             let line = LineIndex::new(text).line(error.span().map_or(0, |span| span.start));
-            anyhow!("line {line}: {}", with_nearest(error.message()))
+            anyhow!("line {line}: {}", with_nearest(reworded(error.message())))
         })?;
         let overridden = config.overrides.iter().flat_map(|each| each.rules.keys());
         config.rules.keys().chain(overridden).try_for_each(|name| audits::check_name(name))?;
@@ -93,17 +93,26 @@ impl Config {
     }
 }
 
+/// A message of the parser's, in the terms of someone who writes TOML.
+fn reworded(message: &str) -> String {
+    let terms = [
+        ("unknown field", "unknown key"),
+        ("unknown variant", "unknown value"),
+        ("expected a sequence", "expected a list in [brackets]"),
+        ("wanted string or table", "expected a word in quotes"),
+    ];
+    terms.iter().fold(message.to_owned(), |message, (theirs, ours)| message.replace(theirs, ours))
+}
+
 /// Serde quotes the unknown name and then every known one; the nearest of them says more.
-fn with_nearest(message: &str) -> String {
-    let message =
-        message.replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
+fn with_nearest(message: String) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let near = quoted.next().and_then(|unknown| nearest(unknown, quoted));
     match (message.split_once(", expected"), near) {
         (Some((fault, _)), Some(near)) if fault.starts_with("unknown") => {
             format!("{fault}; did you mean `{near}`?")
         }
-        _ => message.clone(),
+        _ => message,
     }
 }
 
@@ -155,6 +164,12 @@ mod tests {
     #[test]
     fn an_unknown_level_names_the_nearest() {
         assert!(fault("[rules]\ncontent = \"warnign\"").contains("did you mean `warning`?"));
+    }
+
+    #[test]
+    fn a_value_of_the_wrong_kind_says_what_to_write() {
+        assert_eq!(fault("[rules]\nphp-tag = false"), "line 2: expected a word in quotes");
+        assert!(fault("exclude = 'drafts'").ends_with("expected a list in [brackets]"));
     }
 
     #[test]
