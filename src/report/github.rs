@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::wording::not_assessed;
 use crate::model::{Report, Reported, Severity};
 use crate::project::Workdir;
 use crate::text::printable;
@@ -13,11 +14,8 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for finding in report.findings() {
         annotate(finding, &checkout, out)?;
     }
-    for audit in &report.audits {
-        if let Some(reason) = &audit.summary.not_assessed {
-            let (name, reason) = (audit.kind.name, data(reason));
-            writeln!(out, "::warning title=canonry::{name} was not assessed: {reason}")?;
-        }
+    for (audit, reason) in not_assessed(report) {
+        writeln!(out, "::warning title=canonry::{audit} was not assessed: {}", data(reason))?;
     }
     Ok(())
 }

@@ -8,11 +8,13 @@ pub mod markdown;
 pub mod rule_page;
 mod sarif;
 mod text;
+mod wording;
 
 use std::io;
 
 use crate::model::Report;
 pub use text::TextOptions;
+pub use wording::not_assessed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::github::checkout;
 use super::rule_page;
+use super::wording::not_assessed;
 use crate::model::{AuditKind, Report, Reported, Rule, Severity, Status};
 use crate::project::Workdir;
 use crate::text::{Position, RelPath};
@@ -85,11 +86,13 @@ fn invocation(report: &Report) -> Value {
     let mut notify = |level: &str, text: String| {
         notifications.push(json!({ "level": level, "message": message(&text) }));
     };
-    for audit in &report.audits {
-        if let Some(reason) = &audit.summary.not_assessed {
-            notify("warning", format!("{} was not assessed: {reason}", audit.kind.name));
-            continue;
-        }
+    for (audit, reason) in not_assessed(report) {
+        notify("warning", format!("{audit} was not assessed: {reason}"));
+    }
+    for problem in &report.unwalked {
+        notify("warning", problem.clone());
+    }
+    for audit in report.audits.iter().filter(|audit| audit.summary.not_assessed.is_none()) {
         for check in audit.checks.iter().filter(|check| check.status == Status::NotAssessed) {
             let reason = check.reason.as_deref().unwrap_or_default();
             notify("note", format!("{} was not assessed: {reason}", check.rule.name));

@@ -40,6 +40,16 @@ fn both_formats_say_what_was_not_assessed() {
 }
 
 #[test]
+fn where_no_audit_has_input_every_format_names_what_is_missing() {
+    let project = Sandbox::new(&[]);
+    for format in ["text", "json", "markdown", "sarif", "github", "html"] {
+        let output = project.run(&format!("check --quiet --format {format}"));
+        assert!(output.exit == 3 && output.stdout.contains("GD-IDS.yaml"), "{output:?}");
+    }
+    assert!(project.run("check --quiet --format concise").stderr.contains("GD-IDS.yaml"));
+}
+
+#[test]
 fn an_annotation_is_one_line_whatever_the_file_holds() {
     let page = "# Tides\n\nSee [the chart](./lost%0D%0A::stop-commands::x.md).\n";
     let project = Sandbox::new(&[("docs/ebb,100%.md", page)]);

@@ -8,10 +8,8 @@ use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::prose;
-use crate::model::{Excerpt, Report, Reported, Rule, Severity};
-use crate::text::counted;
-
-const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Advice];
+use crate::model::{Excerpt, Report, Reported, Rule};
+use crate::report::wording::{self, GRAVEST_FIRST, remedies};
 
 pub fn section(report: &Report) -> Markup {
     let rules: BTreeMap<&str, &Rule> =
@@ -21,7 +19,7 @@ pub fn section(report: &Report) -> Markup {
             h2 { "Findings" }
             form #filters role="search" hidden[rules.is_empty()] {
                 fieldset aria-label="Severity" {
-                    @for severity in SEVERITIES {
+                    @for severity in GRAVEST_FIRST {
                         label.toggle.(severity) {
                             input type="checkbox" name="severity" value=(severity) checked;
                             span.name { (severity) }
@@ -51,15 +49,8 @@ pub fn section(report: &Report) -> Markup {
 
 /// `2 errors, 1 warning, 14 advice`.
 pub fn tally<'a>(findings: impl IntoIterator<Item = &'a Reported>) -> String {
-    let mut counts: BTreeMap<Reverse<Severity>, usize> = BTreeMap::new();
-    for finding in findings {
-        *counts.entry(Reverse(finding.severity)).or_default() += 1;
-    }
-    let parts = counts.into_iter().map(|(Reverse(severity), count)| match severity {
-        Severity::Advice => format!("{count} advice"),
-        _ => counted(count, severity.name()),
-    });
-    parts.reduce(|all, part| format!("{all}, {part}")).unwrap_or_else(|| "no findings".to_owned())
+    let counts: Vec<_> = wording::tally(findings).into_iter().map(|(_, words)| words).collect();
+    if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") }
 }
 
 /// The gravest findings first. With no `<` in it, nothing can close the script element.
@@ -76,8 +67,6 @@ fn row(report: &Report, finding: &Reported) -> Value {
         let path = report.workdir.display(&related.path);
         ("see", format!("`{path}:{}` {}", related.start.line, related.message))
     });
-    let help = finding.help.clone().map(|help| ("help", help));
-    let fix = finding.sole_fix().map(|fix| ("fix", fix.description.to_string()));
     let excerpt = finding
         .excerpt
         .as_deref()
@@ -90,6 +79,6 @@ fn row(report: &Report, finding: &Reported) -> Value {
         finding.start.column,
         finding.message,
         excerpt,
-        related.chain(help).chain(fix).collect::<Vec<_>>(),
+        related.chain(remedies(finding)).collect::<Vec<_>>(),
     ])
 }

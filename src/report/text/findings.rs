@@ -7,7 +7,8 @@ use std::io;
 use rustc_hash::FxHashMap;
 
 use super::{BOLD, DIM, Page, tint};
-use crate::model::{AuditReport, Concern, Reported, Safety, Severity, Status};
+use crate::model::{AuditReport, Concern, Reported, Rule, Safety, Severity, Status};
+use crate::report::wording;
 use crate::text::counted;
 
 /// A rule that fires more often than this shows only its first few.
@@ -40,18 +41,21 @@ impl Page<'_> {
                 self.digest(&findings)?;
             }
         }
+        self.count_advice(advice)
+    }
 
+    fn count_advice(&mut self, mut advice: Vec<(usize, &Rule)>) -> io::Result<()> {
+        if advice.is_empty() {
+            return Ok(());
+        }
         advice.sort_by_key(|&(count, _)| Reverse(count));
         let width = advice.iter().map(|(_, rule)| rule.name.len()).max().unwrap_or(0);
         let rows = advice.iter().map(|(count, rule)| {
             format!("{count:>6}  {:width$}  {}", rule.name, self.paint(DIM, rule.summary))
         });
-        let title = format!(
-            "{} (--verbose or --select RULE lists it)",
-            self.paint(tint(Severity::Advice), "advice")
-        );
-        let lines = std::iter::once(title).chain(rows).filter(|_| !advice.is_empty()).collect();
-        self.paragraph(lines)
+        let label = self.paint(tint(Severity::Advice), "advice");
+        let title = format!("{label} (--verbose or --select RULE lists it)");
+        self.paragraph(std::iter::once(title).chain(rows).collect())
     }
 
     /// One rule's findings: each cause once, and only the first few of very many.
@@ -108,18 +112,8 @@ impl Page<'_> {
     /// How many findings there are, what can be fixed, and what the baseline hid.
     pub(super) fn tally(&mut self, audits: &[&AuditReport]) -> io::Result<()> {
         let findings = || audits.iter().flat_map(|audit| &audit.findings);
-        let counts = [Severity::Error, Severity::Warning, Severity::Advice].into_iter().filter_map(
-            |severity| {
-                let count = findings().filter(|finding| finding.severity == severity).count();
-                let words = if severity == Severity::Advice {
-                    format!("{count} advice")
-                } else {
-                    counted(count, severity.name())
-                };
-                (count > 0).then(|| self.paint(tint(severity), &words))
-            },
-        );
-        let counts: Vec<String> = counts.collect();
+        let paint = |(severity, words): (_, String)| self.paint(tint(severity), &words);
+        let counts: Vec<String> = wording::tally(findings()).into_iter().map(paint).collect();
         let mut lines = Vec::new();
         if !counts.is_empty() {
             lines.push(format!("Found {}.", counts.join(", ")));

@@ -8,7 +8,8 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::{AuditReport, Block, Report, Severity};
+use super::wording::not_assessed;
+use crate::model::{AuditReport, Block, Report, Severity, Summary};
 use crate::text::printable;
 
 #[derive(Clone, Default)]
@@ -38,7 +39,8 @@ pub fn render(report: &Report, options: &TextOptions, out: &mut dyn Write) -> io
     let all: Vec<&AuditReport> = report.audits.iter().collect();
     if options.quiet {
         page.findings(&all)?;
-        return all.iter().try_for_each(|audit| page.not_assessed(audit));
+        return not_assessed(report)
+            .try_for_each(|(audit, reason)| page.not_assessed(audit, reason));
     }
     if report.alone {
         return all.iter().try_for_each(|audit| page.audit_alone(audit));
@@ -55,11 +57,12 @@ pub fn render(report: &Report, options: &TextOptions, out: &mut dyn Write) -> io
 
 impl Page<'_> {
     fn audit_alone(&mut self, audit: &AuditReport) -> io::Result<()> {
-        if audit.summary.terminal.is_empty() {
+        let Summary { terminal, not_assessed, .. } = &audit.summary;
+        if terminal.is_empty() {
             self.findings(&[audit])?;
-            return self.not_assessed(audit);
+            return not_assessed.iter().try_for_each(|why| self.not_assessed(audit.kind.name, why));
         }
-        for block in &audit.summary.terminal {
+        for block in terminal {
             if *block == Block::Findings {
                 self.findings(&[audit])?;
                 self.paragraph(self.unassessed_rules(audit))?;
@@ -72,26 +75,22 @@ impl Page<'_> {
     }
 
     fn headline(&mut self, audit: &AuditReport) -> io::Result<()> {
-        if audit.summary.not_assessed.is_some() && audit.summary.headline.is_empty() {
-            return self.not_assessed(audit);
-        }
+        let Summary { headline, not_assessed, .. } = &audit.summary;
         let mut lines = vec![self.paint(BOLD.underline(), audit.kind.name)];
-        lines.extend(
-            audit
-                .summary
-                .not_assessed
-                .iter()
-                .map(|reason| printable(&format!("Not assessed: {reason}")).into_owned()),
-        );
-        lines.extend(audit.summary.headline.iter().flat_map(|block| self.block(block)));
+        match not_assessed {
+            Some(reason) if headline.is_empty() => {
+                return self.not_assessed(audit.kind.name, reason);
+            }
+            Some(reason) => lines.push(format!("Not assessed: {}", printable(reason))),
+            None => {}
+        }
+        lines.extend(headline.iter().flat_map(|block| self.block(block)));
         lines.extend(self.unassessed_rules(audit));
         self.paragraph(lines)
     }
 
-    fn not_assessed(&mut self, audit: &AuditReport) -> io::Result<()> {
-        let Some(reason) = &audit.summary.not_assessed else { return Ok(()) };
-        let label =
-            self.paint(tint(Severity::Warning), &format!("{}: not assessed", audit.kind.name));
+    fn not_assessed(&mut self, audit: &str, reason: &str) -> io::Result<()> {
+        let label = self.paint(tint(Severity::Warning), &format!("{audit}: not assessed"));
         self.paragraph(vec![format!("{label}: {}", printable(reason))])
     }
 

@@ -3,7 +3,8 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::{BOLD, DIM, Page, tint};
-use crate::model::{Excerpt, Reported, Safety};
+use crate::model::{Excerpt, Related, Reported};
+use crate::report::wording::remedies;
 use crate::text::{Position, RelPath, counted, printable, revealed};
 
 /// Further places than this on the other side of a disagreement are counted.
@@ -13,55 +14,35 @@ const WIDTH: usize = 110;
 impl Page<'_> {
     /// `repeats` is the number of other findings with the same cause.
     pub(super) fn snippet(&self, finding: &Reported, repeats: usize) -> Vec<String> {
-        let gutter = " ".repeat(finding.start.line.to_string().len());
-        let label = self
-            .paint(tint(finding.severity), &format!("{}[{}]", finding.severity, finding.rule.name));
+        let Reported { severity, start, .. } = *finding;
+        let gutter = " ".repeat(start.line.to_string().len());
+        let label = self.paint(tint(severity), &format!("{severity}[{}]", finding.rule.name));
+        let place = self.place(&finding.at.path, start);
         let mut lines = vec![
             format!("{label}: {}", self.paint(BOLD, &finding.message)),
-            format!(
-                "{gutter}{} {}",
-                self.paint(DIM, "-->"),
-                printable(&self.place(&finding.at.path, finding.start))
-            ),
+            format!("{gutter}{} {}", self.paint(DIM, "-->"), printable(&place)),
         ];
         lines.extend(finding.excerpt.iter().flat_map(|excerpt| self.source(finding, excerpt)));
-
-        let related = finding.related.iter().take(MOST_RELATED);
-        let mut notes: Vec<_> = related
-            .map(|other| {
-                ("see", format!("{}: {}", self.place(&other.path, other.start), other.message))
-            })
-            .collect();
-        if finding.related.len() > MOST_RELATED {
-            notes.push((
-                "see",
-                format!(
-                    "{} in --format json",
-                    counted(finding.related.len() - MOST_RELATED, "more place")
-                ),
-            ));
+        for (label, text) in self.notes(finding, repeats) {
+            let (bullet, label) = (self.paint(DIM, "="), self.paint(BOLD, label));
+            lines.push(format!("{gutter} {bullet} {label}: {}", printable(&text)));
         }
-        notes.extend(finding.help.clone().map(|help| ("help", help)));
-        notes.extend(finding.sole_fix().map(|fix| {
-            (
-                if fix.safety == Safety::Safe { "fix" } else { "fix (review)" },
-                fix.description.to_string(),
-            )
-        }));
-        notes
-            .extend((repeats > 0).then(|| {
-                ("note", format!("the same cause in {}", counted(repeats, "more place")))
-            }));
-        let note = |(label, text): (&str, String)| {
-            format!(
-                "{gutter} {} {}: {}",
-                self.paint(DIM, "="),
-                self.paint(BOLD, label),
-                printable(&text)
-            )
-        };
-        lines.extend(notes.into_iter().map(note));
         lines
+    }
+
+    fn notes(&self, finding: &Reported, repeats: usize) -> Vec<(&'static str, String)> {
+        let mut notes = Vec::new();
+        for Related { path, start, message } in finding.related.iter().take(MOST_RELATED) {
+            notes.push(("see", format!("{}: {message}", self.place(path, *start))));
+        }
+        if let more @ 1.. = finding.related.len().saturating_sub(MOST_RELATED) {
+            notes.push(("see", format!("{} in --format json", counted(more, "more place"))));
+        }
+        notes.extend(remedies(finding));
+        if repeats > 0 {
+            notes.push(("note", format!("the same cause in {}", counted(repeats, "more place"))));
+        }
+        notes
     }
 
     fn place(&self, path: &RelPath, at: Position) -> String {
