@@ -1,5 +1,5 @@
 //! A graph as SVG, with a legend that lists the nodes of each state. Of a large graph it draws the
-//! best connected of the marked nodes and of the rest, and says so.
+//! best connected of the marked nodes and of the rest, says so, and names the marked that are left.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +13,7 @@ use crate::text::{counted, printable};
 
 /// More than this, and names can no longer be read.
 const MOST_DRAWN: usize = 80;
+/// Of the unmarked nodes of one state. The marked are all listed.
 const MOST_LISTED: usize = 200;
 const LONGEST_LABEL: usize = 24;
 const NODE_HEIGHT: f64 = 22.0;
@@ -29,23 +30,24 @@ pub fn figure(title: &str, nodes: &[GraphNode], edges: &[Edge]) -> Markup {
         neighbours[to].push(from);
     }
     let drawn = choose(nodes, &neighbours);
-    let apart = nodes.iter().zip(&neighbours).filter(|(_, near)| near.is_empty());
-    let mut apart: Vec<&GraphNode> = apart.map(|(node, _)| node).collect();
-    apart.sort_by_key(|node| !is_marked(node));
-    let linked = nodes.len() - apart.len();
+    let is_cut = drawn.len() < neighbours.iter().filter(|near| !near.is_empty()).count();
+    let undrawn = (0..nodes.len()).filter(|node| !drawn.contains(node)).map(|node| &nodes[node]);
+    let mut undrawn: Vec<&GraphNode> = undrawn.filter(|node| !is_cut || is_marked(node)).collect();
+    undrawn.sort_by_key(|node| Reverse((is_marked(node), node.tone as u8)));
     html! {
         figure.graph {
             figcaption { (prose(title)) }
             (legend(nodes))
-            @if !drawn.is_empty() { div.scroll { (drawing(title, nodes, &drawn, &edges, &neighbours)) } }
-            @if drawn.len() < linked {
+            @if is_cut {
                 p.aside {
-                    "Drawn: " (drawn.len()) " of " (linked) ". Open the legend for lists."
+                    "Only " (drawn.len()) " of " (nodes.len()) " are drawn: the best connected, "
+                    "with room kept for marked ones. The legend opens to list every marked one."
                 }
             }
-            @if !apart.is_empty() {
-                p.aside { "Connected to nothing:" }
-                (names(&apart, MOST_DRAWN / 3))
+            @if !drawn.is_empty() { div.scroll { (drawing(title, nodes, &drawn, &edges, &neighbours)) } }
+            @if !undrawn.is_empty() {
+                p.aside { @if is_cut { "Marked, and not drawn:" } @else { "Connected to nothing:" } }
+                (names(&undrawn, MOST_DRAWN / 3))
             }
         }
     }
@@ -81,7 +83,7 @@ fn legend(nodes: &[GraphNode]) -> Markup {
             @for ((_, state), members) in &by_state {
                 details {
                     summary.(class(members[0].tone)) { i {} (state) " " small { (members.len()) } }
-                    (names(members, MOST_LISTED))
+                    (names(members, if is_marked(members[0]) { members.len() } else { MOST_LISTED }))
                 }
             }
         }
@@ -188,7 +190,17 @@ mod tests {
         let chain: Vec<Edge> = (1..1000).map(|to| (to - 1, to)).collect();
         let page = figure("Links", &nodes, &chain).into_string();
         assert!(page.contains(r#"<text>Sunken &lt;Bell&gt;</text>"#));
-        assert!(page.contains("Drawn: 80 of 1000"));
+        assert!(page.contains("Only 80 of 1000 are drawn") && !page.contains("not drawn"));
+    }
+
+    #[test]
+    fn every_marked_node_is_named_however_many_there_are() {
+        let nodes: Vec<_> =
+            (0..500).map(|n| node(&format!("Wreck {n}"), "missing", Tone::Bad)).collect();
+        let chain: Vec<Edge> = (1..500).map(|to| (to - 1, to)).collect();
+        let page = figure("Links", &nodes, &chain).into_string();
+        assert!(nodes.iter().all(|node| page.contains(&format!("{}</li>", node.label))));
+        assert!(page.contains("Marked, and not drawn"));
     }
 
     #[test]

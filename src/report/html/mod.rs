@@ -50,7 +50,10 @@ fn banner(report: &Report) -> Markup {
             p.eyebrow { "Canonry report" }
             h1 { (printable(&report.project_name)) }
             nav aria-label="Sections" {
-                a.tile href="#findings" { (findings::tally(report.findings())) " ↓" }
+                a.tile href="#findings" {
+                    b { "Findings" }
+                    small { (findings::tally(report.findings())) }
+                }
                 @for (index, each) in report.audits.iter().enumerate() {
                     a.tile href={ "#audit-" (index) } {
                         b.name { (each.kind.name) }
@@ -85,7 +88,7 @@ fn remarks(report: &Report) -> Vec<String> {
 fn verdict(audit: &AuditReport) -> Markup {
     let has_defects = audit.findings.iter().any(|finding| finding.severity > Severity::Advice);
     match audit.verdict {
-        Verdict::Pass if has_defects => pill("below fail-on", Tone::Neutral),
+        Verdict::Pass if has_defects => pill("pass, with findings", Tone::Neutral),
         Verdict::Pass => pill("pass", Tone::Good),
         Verdict::Fail => pill("fail", Tone::Bad),
         Verdict::NotAssessed => pill("not assessed", Tone::Doubtful),
