@@ -114,10 +114,9 @@ impl<'s> Draft<'s> {
         let mut laid = Texts::new();
         let mut last_sound = None;
         let sifted = sift(&touched, |set| {
-            let fixes = set.iter().map(|&index| round[index]);
-            let after = batch::apply(fixes.clone(), &before);
-            let mut harm =
-                misread(self.session.project(), &before, &batch::edits(fixes, &before), &after);
+            let fixes: Vec<&Fix> = set.iter().map(|&index| round[index]).collect();
+            let after = batch::apply(fixes.iter().copied(), &before);
+            let mut harm = misread(self.session.project(), &fixes, &before, &after);
             if harm.is_empty() {
                 self.lay(&before, &mut laid, after)?;
                 let report = self.session.report()?;

@@ -1,15 +1,16 @@
 //! Tells when fixes have made a project worse, and which of them did.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::{Discriminant, discriminant};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::batch::{Edit, Texts};
-use crate::model::{Report, Severity};
+use super::batch::{self, Edit, Texts};
+use crate::model::{Fix, Report, Safety, Severity};
 use crate::project::Project;
-use crate::syntax::{Document, Inline, InlineKind};
-use crate::text::RelPath;
+use crate::syntax::{BlockKind, Document, Inline, InlineKind};
+use crate::text::{RelPath, Span};
 
 /// The files that got worse, each with what a fix would have done to it.
 pub type Harm = BTreeMap<RelPath, String>;
@@ -33,13 +34,11 @@ impl Errors {
     }
 }
 
-/// The files that `edits` turn from `before` into an `after` that a parser reads wrongly.
-pub fn misread(
-    project: &Project,
-    before: &Texts,
-    edits: &BTreeMap<&RelPath, Vec<Edit>>,
-    after: &Texts,
-) -> Harm {
+/// The files that `fixes` turn from `before` into an `after` that a parser reads wrongly.
+pub fn misread(project: &Project, fixes: &[&Fix], before: &Texts, after: &Texts) -> Harm {
+    let reviewed = fixes.iter().filter(|fix| fix.safety != Safety::Safe);
+    let reviewed: BTreeSet<&RelPath> = reviewed.flat_map(|fix| batch::paths(fix)).collect();
+    let edits = batch::edits(fixes.iter().copied(), before);
     let harmed = edits.par_iter().filter_map(|(&path, edits)| {
         let (before, after) = (before.get(path)?.as_deref()?, after.get(path)?.as_deref()?);
         let [before, after] =
@@ -48,6 +47,8 @@ pub fn misread(
             "it would make the front matter unparsable"
         } else if !code_stays_code(&before, edits, &after) {
             "it would turn code into prose"
+        } else if !reviewed.contains(path) && blocks(&before, edits) != blocks(&after, &[]) {
+            "it would split or join paragraphs, or make another kind of block"
         } else {
             return None;
         };
@@ -73,6 +74,18 @@ fn code_stays_code(before: &Document, edits: &[Edit], after: &Document) -> bool 
             || blank == text.len()
             || after.is_code(code.span.start() + blank + added - removed)
     })
+}
+
+/// The kind and depth of each block that `edits` do not take away whole. Two fixes that are each
+/// safe can together lay bare a mark, or leave a line blank.
+fn blocks(doc: &Document, edits: &[Edit]) -> Vec<(Discriminant<BlockKind>, usize)> {
+    let is_replaced = |block: Span| {
+        let begun = edits.partition_point(|(span, _)| span.start() <= block.start());
+        edits[..begun].last().is_some_and(|(span, _)| span.covers(block))
+    };
+    let kept =
+        doc.nodes().filter(|node| node.kind() != BlockKind::Cell && !is_replaced(node.span()));
+    kept.map(|node| (discriminant(&node.kind()), node.ancestors().count())).collect()
 }
 
 /// The fixes that do no harm together, and the others with their reasons; both as indices.

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::{Draft, safely_fixed};
 use crate::engine::{Request, Session};
 use crate::host::Files;
-use crate::model::{Change, Fix, Location};
+use crate::model::{Change, Fix, Location, Safety};
 use crate::project::Workdir;
 use crate::testing::Sandbox;
 use crate::text::{RelPath, Span};
@@ -123,6 +123,32 @@ fn a_fix_that_does_harm_is_dropped_and_its_neighbours_are_made() {
         reasons,
         ["it would make the front matter unparsable", "it would add the error `php-tag`"]
     );
+}
+
+#[test]
+fn a_safe_fix_must_not_split_a_paragraph() {
+    let text = "# Quay\n\nOne gull,\nthen\ntwo boats.\n";
+    let sandbox = Sandbox::new(&[(PAGE, text)]);
+    let mut session = session(&sandbox);
+    let mut draft = Draft::new(&mut session).unwrap();
+    let split = replacing(text, "then", "");
+    assert!(!draft.make(&[&split]).unwrap());
+    assert!(draft.dropped()[0].reason.contains("split or join paragraphs"));
+    assert!(draft.make(&[&Fix { safety: Safety::Review, ..split }]).unwrap());
+}
+
+#[test]
+fn safe_fixes_leave_what_holds_a_paragraph_together() {
+    for (before, after) in [
+        ("Ebb\n\u{200b}\nflow\n", "Ebb\n\u{200b}\nflow\n"),
+        ("Ebb\n\u{200b}\u{a0}\nflow\n", "Ebb\n\u{200b}\u{a0}\nflow\n"),
+        ("Ebb\n\u{200b}\u{ad}> flow\n", "Ebb\n\u{ad}> flow\n"),
+        ("Ebb\n--\u{200b}\u{a0}\n", "Ebb\n--\u{a0}\n"),
+    ] {
+        let sandbox = Sandbox::new(&[(PAGE, before)]);
+        assert_eq!(sandbox.run("fix").stderr, "");
+        assert_eq!(sandbox.read(PAGE), after);
+    }
 }
 
 #[test]
