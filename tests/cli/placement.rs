@@ -138,6 +138,20 @@ fn the_proposed_command_works_when_pasted() {
 
 #[cfg(unix)]
 #[test]
+fn the_command_in_the_help_works_when_pasted() {
+    let project = repository();
+    project.write("docs/developers/it's $HOME.md", FOR_BUILDERS);
+    let report = project.json("-C docs placement");
+    let help = report["audits"][0]["findings"][0]["help"].as_str().unwrap();
+    let script = help.split('`').nth(1).unwrap().replacen("canonry", "\"$0\"", 1) + " --yes";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_canonry")]);
+    assert_eq!(crate::finish(shell.current_dir(project.root().join("docs"))).exit, 0);
+    assert!(project.exists("docs/builders/it's $HOME.md"));
+}
+
+#[cfg(unix)]
+#[test]
 fn at_a_terminal_each_move_has_its_own_question() {
     let project = repository();
     project.write("docs/developers/lid.md", FOR_BUILDERS);

@@ -20,6 +20,7 @@ pub struct Assessment {
     pub reason: String,
     /// The reason in short, as it follows a proposed move.
     pub motive: String,
+    pub misdeclared: Option<String>,
 }
 
 impl Assessment {
@@ -43,7 +44,8 @@ impl Assessment {
         let verdict = Evidence { current, declared, keywords: counts, likeness }.verdict();
         let (reason, motive) = Wording { personas, keywords: &keywords, likeness, key }.of(verdict);
         let similarity = likeness.iter().map(|each| Some(each.as_ref()?.similarity)).collect();
-        Self { path: path.clone(), current, verdict, keywords, similarity, reason, motive }
+        let (path, misdeclared) = (path.clone(), facts.misdeclared.clone());
+        Self { path, current, verdict, keywords, similarity, reason, motive, misdeclared }
     }
 
     pub fn confidence(&self) -> Confidence {

@@ -1,4 +1,4 @@
-//! A proposed move as a shell command that works when it is pasted.
+//! A proposed move as shell commands that work when they are pasted.
 
 use std::cell::OnceCell;
 
@@ -31,6 +31,11 @@ impl<'a> Commands<'a> {
             None => format!("mkdir -p {} && {moving}", word(&folder)),
         }
     }
+}
+
+/// The call that has Canonry move `doc`, links and all.
+pub fn move_by_canonry(project: &Project, doc: &RelPath) -> String {
+    format!("canonry placement --move {}", shell_word(&project.display(doc)))
 }
 
 fn shell_word(path: &str) -> String {

@@ -16,6 +16,8 @@ const AUDIENCE_KEYS: [&str; 2] = ["persona", "audience"];
 pub struct Facts {
     /// The front matter key that names personas, and those that it names.
     pub declared: Option<(&'static str, Vec<usize>)>,
+    /// Why front matter that seems meant to name a persona does not.
+    pub misdeclared: Option<String>,
     /// The first use of each keyword.
     pub keywords: BTreeMap<KeywordId, Span>,
     pub words: usize,
@@ -41,7 +43,9 @@ impl Facts {
         let mut terms: Vec<_> =
             counts.into_iter().map(|(term, count)| (term.into(), count)).collect();
         terms.sort_unstable();
-        Self { declared: declared(doc, personas), keywords, words, terms }
+        let declared = declared(doc, personas);
+        let misdeclared = misdeclared(doc).filter(|_| declared.is_none());
+        Self { declared, misdeclared, keywords, words, terms }
     }
 }
 
@@ -52,7 +56,20 @@ fn is_term(word: &str) -> bool {
 fn declared(doc: &Document, personas: &[Persona]) -> Option<(&'static str, Vec<usize>)> {
     AUDIENCE_KEYS.into_iter().find_map(|key| {
         let names = doc.field(key)?.items().iter().filter_map(|item| item.as_str());
+        let names = names.flat_map(|list| list.split(','));
         let named = names.filter_map(|name| personas.iter().position(|each| each.is_called(name)));
         Some((key, named.collect::<Vec<_>>())).filter(|(_, named)| !named.is_empty())
     })
+}
+
+/// An `audience` that is no persona is not one of these, since sites use that key for other ends.
+fn misdeclared(doc: &Document) -> Option<String> {
+    let front_matter = doc.front_matter.as_ref()?;
+    if front_matter.value.is_ok() {
+        let written = doc.source(doc.field("persona")?.span);
+        return Some(format!("`persona: {written}` is passed over, since it names no persona"));
+    }
+    let text = doc.source(front_matter.content).to_lowercase();
+    let key = AUDIENCE_KEYS.into_iter().find(|key| text.contains(key))?;
+    Some(format!("`{key}` is passed over, since the front matter does not parse"))
 }

@@ -106,8 +106,13 @@ fn without_personas(layout: &Layout) -> Summary {
             format!("    keywords = [\"{keyword}\"]  # optional"),
         ])
     });
-    let (terminal, document) = (example.to_vec(), example.to_vec());
-    Summary { not_assessed: Some(reason), terminal, document, ..Summary::default() }
+    let terminal = [&[Block::line(format!("Not assessed: {reason}"))], &example[..]].concat();
+    Summary {
+        not_assessed: Some(reason),
+        document: terminal.clone(),
+        terminal,
+        ..Summary::default()
+    }
 }
 
 impl Audit for Placement {
@@ -122,7 +127,12 @@ impl Audit for Placement {
         Facts::of(doc, &self.layout.personas, &self.matcher)
     }
 
-    fn judge(&self, _: &Project, docs: &[(RelPath, Facts)], out: &mut Findings) -> Vec<Assessment> {
+    fn judge(
+        &self,
+        project: &Project,
+        docs: &[(RelPath, Facts)],
+        out: &mut Findings,
+    ) -> Vec<Assessment> {
         let personas = &self.layout.personas;
         let filed =
             docs.iter().filter_map(|(path, facts)| Some((facts, self.layout.current(path)?)));
@@ -145,7 +155,7 @@ impl Audit for Placement {
         let reported =
             docs.par_iter().filter(|(path, _)| self.scope.holds(path) && out.reports(path));
         let assessments: Vec<Assessment> = reported.map(assess).collect();
-        assessments.iter().for_each(|doc| rules::report(doc, personas, out));
+        assessments.iter().for_each(|doc| rules::report(project, doc, personas, out));
         assessments
     }
 

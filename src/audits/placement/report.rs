@@ -9,7 +9,7 @@ use super::command::Commands;
 use super::layout::obstacle;
 use super::scope::Scope;
 use super::{Moved, Placement};
-use crate::model::{Block, Change, FILE_UNREADABLE, Settled, Summary};
+use crate::model::{Block, Change, FILE_UNREADABLE, Reported, Settled, Summary};
 use crate::project::Project;
 use crate::text::{RelPath, counted};
 
@@ -65,11 +65,7 @@ pub fn summarize(
         ))],
         terminal: blocks.clone(),
         document: blocks,
-        notes: if let Scope::All(Some(reason)) = &audit.scope {
-            vec![reason.clone()]
-        } else {
-            vec![]
-        },
+        notes: writer.notes(),
         proposals: writer.rows.iter().filter_map(Row::proposal).collect(),
         ..Summary::default()
     }
@@ -87,17 +83,21 @@ impl Writer<'_> {
         persona.map(|persona| self.audit.layout.personas[persona].name.as_str())
     }
 
+    fn notes(&self) -> Vec<String> {
+        let widened =
+            if let Scope::All(reason) = &self.audit.scope { reason.clone() } else { None };
+        let misdeclared = self.rows.iter().filter_map(|Row { doc, .. }| {
+            Some(format!("{}: {}", self.project.display(&doc.path), doc.misdeclared.as_ref()?))
+        });
+        widened.into_iter().chain(misdeclared).collect()
+    }
+
     fn blocks(&self, settled: &Settled) -> Vec<Block> {
         let unread = settled.kept.iter().filter(|finding| finding.rule == &FILE_UNREADABLE);
-        let unread: Vec<String> = unread
-            .map(|finding| {
-                format!(
-                    "Not checked: {}: {}",
-                    self.project.display(&finding.at.path),
-                    finding.message
-                )
-            })
-            .collect();
+        let line = |it: &Reported| {
+            format!("Not checked: {}: {}", self.project.display(&it.at.path), it.message)
+        };
+        let unread: Vec<String> = unread.map(line).collect();
         let moved = self.audit.moved.iter().map(|moved| self.moved_block(moved));
         if self.rows.is_empty() && unread.is_empty() {
             return moved.chain([Block::line("No documentation changes to check.")]).collect();
@@ -157,11 +157,11 @@ impl Writer<'_> {
     }
 
     fn details(&self) -> Value {
-        let shown = |path| self.project.display(path);
-        let moved = self.audit.moved.iter().map(|moved| {
-            let mentions = moved.mentions.iter().map(|(path, line)| json!({ "path": shown(path), "line": line }));
-            let mentions: Vec<Value> = mentions.collect();
-            json!({ "from": shown(&moved.from), "to": shown(&moved.to), "links": moved.links, "mentions": mentions })
+        let shown = |path: &RelPath| self.project.display(path);
+        let mention = |(path, line): &(_, u32)| json!({ "path": shown(path), "line": line });
+        let moved = self.audit.moved.iter().map(|Moved { from, to, links, mentions }| {
+            let mentions: Value = mentions.iter().map(mention).collect();
+            json!({ "from": shown(from), "to": shown(to), "links": links, "mentions": mentions })
         });
         let (checked, correct) = (self.rows.len(), self.correct);
         json!({

@@ -1,9 +1,11 @@
 //! The verdicts that are findings.
 
 use super::assessment::Assessment;
+use super::command::move_by_canonry;
 use super::settings::Persona;
 use super::verdict::Verdict;
 use crate::model::{Findings, Location, Rule, Severity};
+use crate::project::Project;
 
 pub static MISMATCH: Rule = Rule {
     name: "placement-mismatch",
@@ -85,7 +87,7 @@ const fn with_ten_filed_docs(path: &'static str) -> [(&'static str, &'static str
     ]
 }
 
-pub fn report(doc: &Assessment, personas: &[Persona], out: &mut Findings) {
+pub fn report(project: &Project, doc: &Assessment, personas: &[Persona], out: &mut Findings) {
     let rule = match doc.verdict {
         Verdict::Mixed { .. } => &MIXED,
         Verdict::Unfiled(_) => &UNFILED,
@@ -94,19 +96,22 @@ pub fn report(doc: &Assessment, personas: &[Persona], out: &mut Findings) {
         _ => return,
     };
     let name = |persona: Option<usize>| persona.map(|persona| &personas[persona].name);
-    let place = name(doc.current)
-        .map_or("no persona's folder".to_owned(), |name| format!("the {name} folder"));
-    let (message, help) = match (name(doc.verdict.rival()), name(doc.current)) {
-        (Some(rival), Some(current)) => (
-            format!("in {place}, but it speaks to the {rival} too"),
+    let (motive, command) = (&doc.motive, move_by_canonry(project, &doc.path));
+    let (message, help) = match (name(doc.current), name(doc.verdict.rival())) {
+        (Some(current), Some(rival)) => (
+            format!("in the {current} folder, but it speaks to the {rival} too"),
             format!("split it, or settle it with `persona: {current}` in the front matter"),
         ),
-        (_, current) => (
-            format!("in {place}, but {}", doc.motive),
-            match current {
-                Some(current) => format!("move it with `canonry placement --move`, or keep it here with `persona: {current}` in the front matter"),
-                None => "move it with `canonry placement --move`; `persona` in the front matter says whom it is for".to_owned(),
-            },
+        (Some(current), None) => (
+            format!("in the {current} folder, but {motive}"),
+            format!(
+                "move it with `{command}`, or keep it here with `persona: {current}` in the \
+                 front matter"
+            ),
+        ),
+        (None, _) => (
+            format!("in no persona's folder, but {motive}"),
+            format!("move it with `{command}`; `persona` in the front matter says whom it is for"),
         ),
     };
     let finding = out.report(rule, Location::file(&doc.path), message).help(help);

@@ -71,6 +71,32 @@ fn each_kind_of_finding_says_why() {
 }
 
 #[test]
+fn front_matter_may_list_its_readers_in_one_string() {
+    let doc = format!("---\naudience: builders, developers\n---\n{FOR_BUILDERS}");
+    assert_eq!(assessed(&[("docs/developers/a.md", &doc)], &[])["confidence"], "high");
+}
+
+#[test]
+fn front_matter_that_fails_to_name_a_persona_is_not_passed_over_in_silence() {
+    let remark = |fields: &str| {
+        let doc = format!("---\n{fields}\n---\n{FOR_BUILDERS}");
+        Sandbox::new(&[("docs/developers/a.md", &doc)]).run("placement --all").stderr
+    };
+    assert!(remark("persona: develper").contains("a.md: `persona: develper` is passed over"));
+    assert!(remark("title: Knobs: a list\npersona: developer").contains("does not parse"));
+    assert_eq!([remark("persona: developer"), remark("audience: everyone")], ["", ""]);
+}
+
+#[test]
+fn without_persona_folders_it_says_so_and_shows_a_config() {
+    for format in ["text", "markdown"] {
+        let output = Sandbox::new(&[]).run(&format!("placement --format {format}"));
+        assert!(output.stdout.starts_with("Not assessed: no persona folder"), "{output:?}");
+        assert!(output.exit == 3 && output.stdout.contains("[placement.personas.user]"));
+    }
+}
+
+#[test]
 fn vocabulary_clears_a_doc_that_keywords_accuse() {
     let software = OUTLIER.good.last().unwrap().1;
     let doc =
