@@ -23,21 +23,21 @@ pub(super) fn find(
             Some(page) => page.respelled(),
             None => (project.tree.files_view().read(path).ok()?.text, Vec::new()),
         };
-        let links = || page.iter().flat_map(|page| &page.links).zip(&spans);
-        let is_mended = |at: &usize| links().any(|(link, span)| link.works && span.contains(*at));
-        let broken = links().filter(|(link, _)| !link.works).map(|(_, span)| span.start());
+        let links = page.map_or(&[][..], |page| &page.links);
+        let is_mended = |&at: &usize| {
+            let index = spans.partition_point(|span| span.end() <= at);
+            spans.get(index).is_some_and(|span| span.contains(at) && links[index].works)
+        };
+        let broken = links.iter().zip(&spans).filter(|(link, _)| !link.works);
+        let broken = broken.map(|(_, span)| span.start());
         let offsets: Vec<usize> =
             occurrences(&text, old, new).filter(|at| !is_mended(at)).chain(broken).collect();
         if offsets.is_empty() || text.contains('\0') {
             return None;
         }
         let lines = LineIndex::new(&text);
-        Some(
-            offsets
-                .into_iter()
-                .map(|at| (movement.of(path).clone(), lines.line(at)))
-                .collect::<Vec<_>>(),
-        )
+        let mention = |at| (movement.of(path).clone(), lines.line(at));
+        Some(Vec::from_iter(offsets.into_iter().map(mention)))
     };
     let mut mentions: Vec<(RelPath, u32)> =
         files.par_iter().filter_map(in_file).flatten().collect();

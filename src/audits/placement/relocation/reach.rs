@@ -1,8 +1,10 @@
 //! Which file each link of a page reaches, for every kind of link that a move can break.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
 
 use super::spelling::split_suffix;
 use crate::project::Project;
@@ -13,6 +15,8 @@ use crate::text::{RelPath, Span, fold_case};
 pub struct Reach<'a> {
     project: &'a Project,
     resolver: Resolver<'a>,
+    /// The project's files by their folded names, once a wikilink needs them.
+    namesakes: OnceLock<FxHashMap<String, Vec<&'a RelPath>>>,
 }
 
 pub struct Link {
@@ -22,7 +26,7 @@ pub struct Link {
 
 impl<'a> Reach<'a> {
     pub fn new(project: &'a Project) -> Self {
-        Self { project, resolver: Resolver::new(project) }
+        Self { project, resolver: Resolver::new(project), namesakes: OnceLock::new() }
     }
 
     /// The links that reach a file or folder, by the span of their destination. None overlap.
@@ -82,13 +86,24 @@ impl<'a> Reach<'a> {
         let mut exact =
             starts.iter().flat_map(|start| spellings.iter().filter_map(|path| start.resolve(path)));
         exact.find_map(|path| tree.file(&path)).or_else(|| {
-            let endings = spellings.each_ref().map(|path| fold_case(&format!("/{path}")));
-            let mut ending_so = tree.files().iter().filter(|file| {
-                let file = fold_case(&format!("/{file}"));
-                endings.iter().any(|ending| file.ends_with(ending))
-            });
+            let mut ending_so = spellings.iter().flat_map(|path| self.files_ending(path));
             ending_so.next().filter(|_| ending_so.next().is_none()).cloned()
         })
+    }
+
+    /// The files whose last segments are those of `path`, in any letter case.
+    fn files_ending(&self, path: &str) -> impl Iterator<Item = &'a RelPath> {
+        let namesakes = self.namesakes.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for file in self.project.tree.files() {
+                by_name.entry(fold_case(file.name())).or_default().push(file);
+            }
+            by_name
+        });
+        let ending = fold_case(&format!("/{path}"));
+        let named_so = ending.rsplit('/').next().and_then(|name| namesakes.get(name));
+        let named_so = named_so.into_iter().flatten().copied();
+        named_so.filter(move |file| fold_case(&format!("/{file}")).ends_with(&ending))
     }
 }
 
