@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::settle::Round;
 use crate::model::{AuditKind, Change, Edit, Excerpt, Finding, Fingerprint, Related, Reported};
 use crate::syntax::{Document, Ignore};
-use crate::text::{LineIndex, Position, RelPath, Span, nfc};
+use crate::text::{LineIndex, Position, RelPath, Span, nfc, with_line_ends};
 
 #[derive(Default)]
 pub struct Located {
@@ -117,7 +117,7 @@ fn locate_in_file(round: &Round, kind: &AuditKind, findings: &mut [Reported]) ->
             reported.excerpt = Some(Box::new(excerpt(text, lines.span_at(span.start()), span)));
         }
         if round.request.extras.edits {
-            reported.edits = edits(reported, &lines).unwrap_or_default();
+            reported.edits = edits(reported, text, &lines).unwrap_or_default();
         }
         false
     };
@@ -210,12 +210,12 @@ fn excerpt(text: &str, line: Span, span: Span) -> Excerpt {
 }
 
 /// The finding's one fix, if all that it does is edit the finding's own file.
-fn edits(finding: &Finding, lines: &LineIndex) -> Option<Box<[Edit]>> {
+fn edits(finding: &Finding, text: &str, lines: &LineIndex) -> Option<Box<[Edit]>> {
     let edits = finding.sole_fix()?.changes.iter().map(|change| match change {
-        Change::Edit(at, text) if at.path == finding.at.path => Some(Edit {
+        Change::Edit(at, new) if at.path == finding.at.path => Some(Edit {
             start: lines.position(at.span.start()),
             end: lines.position(at.span.end()),
-            text: text.clone(),
+            text: with_line_ends(new, text, at.span.start()).into_owned(),
         }),
         _ => None,
     });

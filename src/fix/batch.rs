@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Change, Fix};
-use crate::text::{RelPath, Span, line_ending};
+use crate::text::{RelPath, Span, with_line_ends};
 
 /// Files by path. `None` is a file that does not exist.
 pub type Texts = BTreeMap<RelPath, Option<Arc<str>>>;
@@ -142,19 +142,6 @@ fn splice(text: &str, edits: &[Edit]) -> String {
         copied = span.end();
     }
     spliced + &text[copied..]
-}
-
-/// `new` with the line end that `text` uses around `offset`, since a file may mix both kinds.
-pub fn with_line_ends<'a>(new: &'a str, text: &str, offset: usize) -> Cow<'a, str> {
-    if !new.contains('\n') {
-        return Cow::Borrowed(new);
-    }
-    let later = text.as_bytes().get(offset..).and_then(|rest| memchr::memchr(b'\n', rest));
-    let crlf = match later {
-        Some(distance) => text.as_bytes()[..offset + distance].ends_with(b"\r"),
-        None => line_ending(text) == "\r\n",
-    };
-    if crlf { new.replace("\r\n", "\n").replace('\n', "\r\n").into() } else { new.into() }
 }
 
 #[cfg(test)]

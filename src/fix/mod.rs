@@ -16,7 +16,6 @@ mod transaction;
 mod undo;
 
 pub use backup::{Backup, backups};
-pub use batch::with_line_ends;
 pub use changeset::{Changeset, Revision};
 pub use commit::{Written, commit};
 pub use diff::unified;

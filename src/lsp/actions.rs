@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::diagnostics::View;
 use super::document::{OpenDocument, difference};
-use crate::fix::with_line_ends;
 use crate::model::{Change, Fix, Safety};
+use crate::text::with_line_ends;
 
 pub const QUICK_FIX: &str = "quickfix";
 pub const FIX_ALL: &str = "source.fixAll.canonry";

@@ -103,6 +103,19 @@ pub fn line_ending(text: &str) -> &'static str {
     }
 }
 
+/// `new` with the line end that `text` uses around `offset`, since a file may mix both kinds.
+pub fn with_line_ends<'a>(new: &'a str, text: &str, offset: usize) -> Cow<'a, str> {
+    if !new.contains('\n') {
+        return Cow::Borrowed(new);
+    }
+    let later = text.as_bytes().get(offset..).and_then(|rest| memchr::memchr(b'\n', rest));
+    let crlf = match later {
+        Some(distance) => text.as_bytes()[..offset + distance].ends_with(b"\r"),
+        None => line_ending(text) == "\r\n",
+    };
+    if crlf { new.replace("\r\n", "\n").replace('\n', "\r\n").into() } else { new.into() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,7 +10,7 @@ mod spans;
 mod wording;
 
 pub use fold::{fold_case, nfc};
-pub use lines::{LineIndex, LineTable, Position, line_ending};
+pub use lines::{LineIndex, LineTable, Position, line_ending, with_line_ends};
 pub use nearest::nearest;
 pub use path::{RelPath, glob_set};
 pub use similar::SimilarNames;

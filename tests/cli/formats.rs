@@ -30,6 +30,18 @@ fn a_sarif_result_has_its_rule_place_fingerprint_and_fix() {
 }
 
 #[test]
+fn a_sarif_fix_ends_its_lines_as_the_file_does() {
+    for line_end in ["\n", "\r\n"] {
+        let note = "---\ntags: [geography]\n---\n\n# Reef\n".replace('\n', line_end);
+        let project = Sandbox::new(&[("Worlds/Fen/Geography/Reef.md", &note)]);
+        let run = sarif_run(&project, "world --check templates");
+        let edit = &run["results"][0]["fixes"][0]["artifactChanges"][0]["replacements"][0];
+        let text = edit["insertedContent"]["text"].as_str().unwrap();
+        assert!(text.contains(line_end) && !text.replace(line_end, "").contains(['\r', '\n']));
+    }
+}
+
+#[test]
 fn both_formats_say_what_was_not_assessed() {
     let project = Sandbox::new(&[]);
     let run = sarif_run(&project, "design");

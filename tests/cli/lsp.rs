@@ -159,6 +159,19 @@ fn a_finding_that_compares_files_moves_with_the_text_while_typing() {
 }
 
 #[test]
+fn a_quick_fix_ends_its_lines_as_the_edited_file_does() {
+    let (mara, tomas) = ("Worlds/Quay/Characters/Mara.md", "Worlds/Quay/Characters/Tomas.md");
+    let note = "# Mara\n\n## Connections\n\n- **Allies:** [[Tomas]]\n";
+    let project = Sandbox::new(&[(mara, note), (tomas, "# Tomas\r\n\r\n## Connections\r\n")]);
+    let mut editor = Editor::start(&project);
+    editor.open(mara, note);
+    let found = editor.shows(mara, "connection-one-way");
+    let actions = editor.actions(mara, &found["range"], "quickfix");
+    let text = actions[0]["edit"]["changes"][editor.uri(tomas)][0]["newText"].as_str().unwrap();
+    assert!(text.contains("\r\n") && !text.replace("\r\n", "").contains('\n'), "{text:?}");
+}
+
+#[test]
 fn a_faulty_config_is_told_and_a_mended_one_is_followed() {
     let project = Sandbox::new(&[(PAGE, BROKEN), ("canonry.toml", "[rulez]\n")]);
     let mut editor = Editor::start(&project);
