@@ -12,6 +12,7 @@ mod init;
 mod lsp;
 mod placement;
 mod probe;
+mod released;
 mod running;
 #[path = "../../src/testing/sandbox.rs"]
 mod sandbox;

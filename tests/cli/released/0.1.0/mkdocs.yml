@@ -1,0 +1,2 @@
+site_name: Orchard
+docs_dir: handbook
