@@ -3,7 +3,7 @@
 #[cfg(unix)]
 mod accidents;
 #[cfg(unix)]
-pub mod terminal;
+mod questions;
 
 use std::fs;
 

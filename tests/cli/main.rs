@@ -16,6 +16,8 @@ mod released;
 mod running;
 #[path = "../../src/testing/sandbox.rs"]
 mod sandbox;
+#[cfg(unix)]
+mod terminal;
 mod watch;
 mod world;
 

@@ -155,7 +155,7 @@ fn the_command_in_the_help_works_when_pasted() {
 fn at_a_terminal_each_move_has_its_own_question() {
     let project = repository();
     project.write("docs/developers/lid.md", FOR_BUILDERS);
-    let mut terminal = crate::fix::terminal::Terminal::start(&project, "placement --all");
+    let mut terminal = crate::terminal::Terminal::start(&project, "placement --all");
     assert!(
         terminal
             .wait_for("Run this move? [y/N]")
