@@ -28,5 +28,7 @@ for (const graph of document.querySelectorAll(".graph svg")) {
     event.preventDefault();
     nodes.at((nodes.indexOf(event.target) + STEPS[event.key]) % nodes.length).focus();
   });
-  frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
+  // A narrow screen starts on a fault, or else in the middle.
+  const { left, width } = (graph.querySelector(".node.bad") ?? graph).getBoundingClientRect();
+  frame.scrollLeft += left + width / 2 - frame.getBoundingClientRect().left - frame.clientWidth / 2;
 }

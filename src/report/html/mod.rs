@@ -88,7 +88,7 @@ fn remarks(report: &Report) -> Vec<String> {
 fn verdict(audit: &AuditReport) -> Markup {
     let has_defects = audit.findings.iter().any(|finding| finding.severity > Severity::Advice);
     match audit.verdict {
-        Verdict::Pass if has_defects => pill("pass, with findings", Tone::Neutral),
+        Verdict::Pass if has_defects => pill("not failing", Tone::Neutral),
         Verdict::Pass => pill("pass", Tone::Good),
         Verdict::Fail => pill("fail", Tone::Bad),
         Verdict::NotAssessed => pill("not assessed", Tone::Doubtful),
