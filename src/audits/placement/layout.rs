@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use globset::GlobSet;
+use rustc_hash::FxHashMap;
 
 use super::settings::{Persona, Settings};
 use crate::project::{Project, Tree};
@@ -55,18 +56,37 @@ impl Layout {
     }
 }
 
-/// Why no file can be put at `target`. Letter case is no difference, as on most people's disks.
-pub fn obstacle(project: &Project, target: &RelPath) -> Option<String> {
-    let mut folders = vec![RelPath::root()];
-    for name in target.segments().map(fold_case) {
-        let listings: Vec<_> = folders.drain(..).map(|folder| project.tree.list(&folder)).collect();
-        for entry in listings.iter().flat_map(|entries| entries.iter()) {
-            match fold_case(entry.path.name()) == name {
-                true if entry.is_folder => folders.push(entry.path.clone()),
-                true => return Some(format!("{} already exists", project.display(&entry.path))),
-                false => {}
+/// What stands in the way of moves. Letter case is no difference, as on most people's disks.
+#[derive(Default)]
+pub struct Obstacles {
+    /// What each folder looked into holds, by folded name, and whether that is a folder.
+    listings: FxHashMap<RelPath, FxHashMap<String, Vec<(RelPath, bool)>>>,
+}
+
+impl Obstacles {
+    /// Why no file can be put at `target`.
+    pub fn at(&mut self, project: &Project, target: &RelPath) -> Option<String> {
+        let mut folders = vec![RelPath::root()];
+        for name in target.segments() {
+            let named = folders.iter().flat_map(|folder| self.named(&project.tree, folder, name));
+            let named: Vec<_> = named.collect();
+            if let Some((file, _)) = named.iter().find(|(_, is_folder)| !is_folder) {
+                return Some(format!("{} already exists", project.display(file)));
             }
+            folders = named.into_iter().map(|(folder, _)| folder).collect();
         }
+        folders.first().map(|folder| format!("{} is a folder", project.display(folder)))
     }
-    folders.first().map(|folder| format!("{} is a folder", project.display(folder)))
+
+    fn named(&mut self, tree: &Tree, folder: &RelPath, name: &str) -> Vec<(RelPath, bool)> {
+        let listing = self.listings.entry(folder.clone()).or_insert_with(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for entry in tree.list(folder).iter() {
+                let namesakes = by_name.entry(fold_case(entry.path.name())).or_default();
+                namesakes.push((entry.path.clone(), entry.is_folder));
+            }
+            by_name
+        });
+        listing.get(&fold_case(name)).cloned().unwrap_or_default()
+    }
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::assessment::Assessment;
 use super::command::Commands;
-use super::layout::obstacle;
+use super::layout::Obstacles;
 use super::scope::Scope;
 use super::{Moved, Placement};
 use crate::model::{Block, Change, FILE_UNREADABLE, Reported, Settled, Summary};
@@ -40,14 +40,14 @@ pub fn summarize(
     docs: &[Assessment],
     settled: &Settled,
 ) -> Summary {
-    let commands = Commands::new(project);
+    let (commands, mut obstacles) = (Commands::new(project), Obstacles::default());
     // A finding that is silenced, in whatever way, proposes nothing.
     let standing = settled.kept.iter().filter(|finding| !finding.in_baseline);
     let standing: BTreeSet<&RelPath> = standing.map(|finding| &finding.at.path).collect();
-    let propose = |doc: &Assessment| {
+    let mut propose = |doc: &Assessment| {
         let persona = doc.belongs_with().filter(|_| standing.contains(&doc.path))?;
         let to = audit.layout.target(&doc.path, persona);
-        let (command, blocked) = (commands.moving(&doc.path, &to), obstacle(project, &to));
+        let (command, blocked) = (commands.moving(&doc.path, &to), obstacles.at(project, &to));
         Some(ProposedMove { to, command, blocked })
     };
     let rows = docs.iter().map(|doc| Row { doc, proposed: propose(doc) }).collect();

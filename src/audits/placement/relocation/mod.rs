@@ -15,7 +15,7 @@ use globset::GlobSet;
 use rayon::prelude::*;
 
 use super::Settings;
-use super::layout::{Layout, obstacle};
+use super::layout::{Layout, Obstacles};
 use crate::model::{Change, Fix, Location};
 use crate::project::sites::LinkSettings;
 use crate::project::{Project, Tree};
@@ -83,7 +83,7 @@ pub fn destination(
             layout.target(doc, persona)
         }
     };
-    obstacle(project, &target).map_or(Ok(target), |reason| bail!(reason))
+    Obstacles::default().at(project, &target).map_or(Ok(target), |reason| bail!(reason))
 }
 
 impl Relocation {
