@@ -249,6 +249,16 @@ fn the_example_has_work_for_every_audit_and_the_same_output_on_any_number_of_thr
 }
 
 #[test]
+fn the_findings_that_the_readme_shows_are_real() {
+    let example = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/harbor");
+    let printed = Sandbox::new(&[]).run(&format!("check -C '{example}'")).stdout;
+    let (_, shown) = include_str!("../../README.md").split_once("```text\n").unwrap();
+    for finding in shown.split_once("```").unwrap().0.split("\n\n") {
+        assert!(printed.contains(finding), "{finding}");
+    }
+}
+
+#[test]
 fn explain_gives_a_rule_or_lists_them() {
     let sandbox = Sandbox::new(&[]);
     assert!(sandbox.run("explain php-tag").stdout.contains("<?php"));
