@@ -46,7 +46,13 @@ impl Remedy {
     pub fn advice(&self) -> String {
         match self {
             Self::Apply(delta) => format!("apply-ready: {}", delta.edit),
-            Self::Direction([a, b]) => format!("direction: {}; or {}", a.edit, b.edit),
+            Self::Direction([a, b]) if a.at.path == b.at.path => {
+                format!("direction: {}; or {}", a.edit, b.edit)
+            }
+            Self::Direction([a, b]) => {
+                let (here, there) = (a.at.path.name(), b.at.path.name());
+                format!("direction: in {here}, {}; or in {there}, {}", a.edit, b.edit)
+            }
             Self::Author(task) => format!("authoring: {task}"),
             Self::Render(_) => {
                 "freshness: the map's owner re-renders it on its next write".to_owned()

@@ -26,7 +26,7 @@ fn the_report_has_four_parts() {
     | --- | --- | --- | --- | --- |
     | Major | flows/FLOW-first-firing.md, section B, line 9 | funnel-continuity | GOAL-first-firing-1 is critical, but emits no event | authoring: design an event for GOAL-first-firing-1 (/unikit-gd-flow) |
     | Major | systems/SYS-glaze.md, header, line 4 | version | the header of SYS-glaze has Version `2`, but the registry has `1` | apply-ready: set the header's Version to `1` |
-    | Critical | systems/SYS-glaze.md, section C, line 8 | facts | ENT-imp has `max_health` 2 here, but 1200 in the registry | direction: change `max_health` of ENT-imp from 2 to 1200; or change `max_health` of ENT-imp from 1200 to 2 |
+    | Critical | systems/SYS-glaze.md, section C, line 8 | facts | ENT-imp has `max_health` 2 here, but 1200 in the registry | direction: in SYS-glaze.md, change `max_health` of ENT-imp from 2 to 1200; or in GD-IDS.yaml, change `max_health` of ENT-imp from 1200 to 2 |
 
     ## Freshness
 
@@ -58,6 +58,13 @@ fn the_report_has_four_parts() {
 
     🛠️ /unikit-gd-apply
     ");
+}
+
+#[test]
+fn the_help_of_a_direction_says_which_file_each_edit_is_for() {
+    let help = |edit| sandbox(&[edit]).json("design")["audits"][0]["findings"][0]["help"].take();
+    assert_snapshot!(help(DIRECTION), @r#""direction: in SYS-glaze.md, change `max_health` of ENT-imp from 2 to 1200; or in GD-IDS.yaml, change `max_health` of ENT-imp from 1200 to 2""#);
+    assert_snapshot!(help((REGISTRY, ", version: 3", "")), @r#""direction: give SYS-kiln a version; or set `doc_status` of SYS-kiln to `not-started`""#);
 }
 
 #[test]
