@@ -122,14 +122,15 @@ fn part(workspace: &Workspace, at: &Location) -> Option<String> {
 }
 
 impl Triaged<'_> {
+    pub fn place_and_line(&self) -> String {
+        format!("{}, line {}", self.place, self.reported.start.line)
+    }
+
     pub fn question(&self) -> Option<Question> {
         let [a, b] = &self.deltas[..] else { return None };
         Some(Question {
             key: self.reported.fingerprint.to_string(),
-            prompt: format!(
-                "{}, line {}: {}",
-                self.place, self.reported.start.line, self.reported.message
-            ),
+            prompt: format!("{}: {}", self.place_and_line(), self.reported.message),
             choices: vec![
                 format!("Fix as A: {a}"),
                 format!("Fix as B: {b}"),

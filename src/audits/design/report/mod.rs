@@ -2,7 +2,9 @@
 
 mod blocks;
 mod checks;
+mod compact;
 mod graph;
+mod handoff;
 
 use serde_json::{Value, json};
 
@@ -12,6 +14,7 @@ use super::impact::{Impact, Verdict};
 use super::layout::Axis;
 use super::rules::DEPENDS_MISMATCH;
 use super::triage::{APPLY, EXPLORE, REVIEW, Track, Triage, Triaged};
+use super::workspace::Workspace;
 use super::{Design, Outcome, Scope};
 use crate::model::{Finding, Settled, Summary};
 use crate::project::Project;
@@ -58,6 +61,7 @@ pub(super) fn summarize(
         }
     }
     let asked = run.conflicts.iter().filter(|_| run.hands_off());
+    let graph = run.workspace().map(|workspace| graph::dependencies(workspace, run.impact()));
     Summary {
         details: run.details(),
         not_assessed: outcome.not_assessed.clone(),
@@ -67,16 +71,16 @@ pub(super) fn summarize(
         terminal: run.blocks(true),
         document: run.blocks(false),
         questions: asked.filter_map(Triaged::question).collect(),
-        figures: outcome
-            .workspace
-            .iter()
-            .map(|workspace| graph::dependencies(workspace, run.impact()))
-            .collect(),
+        figures: graph.into_iter().collect(),
         ..Summary::default()
     }
 }
 
 impl Verification<'_> {
+    fn workspace(&self) -> Option<&Workspace> {
+        self.outcome.workspace.as_ref()
+    }
+
     fn impact(&self) -> Option<&Impact> {
         self.outcome.impact.as_ref()
     }
@@ -123,20 +127,16 @@ impl Verification<'_> {
     }
 
     fn has_line_for(&self, axis: Axis) -> bool {
-        axis == Axis::System
-            || self.outcome.workspace.as_ref().is_some_and(|w| w.registry.uses(axis))
+        axis == Axis::System || self.workspace().is_some_and(|it| it.registry.uses(axis))
     }
 
     fn label(&self, Conflict { finding, subject, remedy }: &Conflict) -> &'static str {
         let about = match remedy {
             Remedy::Render(row) => Some(row.kind_of_rows),
             // Its subject is the other end of the edge, which is always a system.
-            _ if finding.rule == &DEPENDS_MISMATCH => self
-                .outcome
-                .workspace
-                .as_ref()
-                .and_then(|w| w.owner_at(&finding.at))
-                .map(|row| row.kind),
+            _ if finding.rule == &DEPENDS_MISMATCH => {
+                self.workspace().and_then(|it| it.owner_at(&finding.at)).map(|row| row.kind)
+            }
             _ => subject.as_deref().and_then(Kind::suggested_by),
         };
         checks::label_of(finding.rule, about, |axis| self.has_line_for(axis))
@@ -154,7 +154,13 @@ impl Verification<'_> {
                 "deltas": if self.is_in_apply() { &[][..] } else { &each.deltas },
             })
         });
-        let freshness = self.stale.iter().map(|(conflict, row)| json!({ "map": row.map, "id": conflict.subject, "kind": row.staleness }));
+        let freshness = self.stale.iter().map(|(conflict, row)| {
+            json!({
+                "map": row.map,
+                "id": conflict.subject,
+                "kind": row.staleness,
+            })
+        });
         let impact = self.impact().map(|impact| {
             json!({
                 "base": impact.base,

@@ -32,15 +32,15 @@ fn the_report_has_four_parts() {
 
     • ## Content Map [gen] stale — CT-pot; owner re-renders on next write
 
-    Scope: all
-    Result: CONFLICTS FOUND (3)
-    Checks: facts fail · terms pass · IDs pass · dup-IDs pass · dangling pass · unregistered-fact pass · roster↔disk pass · map-freshness pass · Depends-3way pass · status pass · version fail · AC-presence pass · placeholder pass · core-floor pass
-    Flow checks: GOAL-ids pass · dangling-GOAL pass · flow-status/version pass · flow-Depends-3way pass · mode↔structure pass · win/lose↔terminal-GOAL pass · funnel-continuity fail · flow/funnel-freshness pass
-    Content checks: CT/CU-ids pass · CU⊆CT pass · ref<>-resolve pass · scale↔structure pass · belongs_to-3way pass · content-status/version pass · content-map-freshness stale · RES/TRACK/KNOB pass · cross-axis SYS→CT n/a
-    Freshness: ## Content Map [gen] stale — CT-pot; owner re-renders on next write
-    Tracks: apply-ready: 1 · direction-interview: 1 · authoring/explore: 1
-    Handoff: printed deltas + bare /unikit-gd-apply
-    Report: printed to console
+    - Scope: all
+    - Result: CONFLICTS FOUND (3)
+    - Checks: facts fail · terms pass · IDs pass · dup-IDs pass · dangling pass · unregistered-fact pass · roster↔disk pass · map-freshness pass · Depends-3way pass · status pass · version fail · AC-presence pass · placeholder pass · core-floor pass
+    - Flow checks: GOAL-ids pass · dangling-GOAL pass · flow-status/version pass · flow-Depends-3way pass · mode↔structure pass · win/lose↔terminal-GOAL pass · funnel-continuity fail · flow/funnel-freshness pass
+    - Content checks: CT/CU-ids pass · CU⊆CT pass · ref<>-resolve pass · scale↔structure pass · belongs_to-3way pass · content-status/version pass · content-map-freshness stale · RES/TRACK/KNOB pass · cross-axis SYS→CT n/a
+    - Freshness: ## Content Map [gen] stale — CT-pot; owner re-renders on next write
+    - Tracks: apply-ready: 1 · direction-interview: 1 · authoring/explore: 1
+    - Handoff: printed deltas + bare /unikit-gd-apply
+    - Report: printed to console
 
     ## Apply-ready deltas
 
@@ -61,8 +61,14 @@ fn the_report_has_four_parts() {
 }
 
 #[test]
+fn at_a_terminal_the_compact_report_is_plain_lines() {
+    assert!(sandbox(&[]).run("design").stdout.contains("\nScope: all\nResult: PASS\nChecks: "));
+}
+
+#[test]
 fn the_help_of_a_direction_says_which_file_each_edit_is_for() {
-    let help = |edit| sandbox(&[edit]).json("design")["audits"][0]["findings"][0]["help"].take();
+    let command = "design --ignore gd-map-stale";
+    let help = |edit| sandbox(&[edit]).json(command)["audits"][0]["findings"][0]["help"].take();
     assert_snapshot!(help(DIRECTION), @r#""direction: in SYS-glaze.md, change `max_health` of ENT-imp from 2 to 1200; or in GD-IDS.yaml, change `max_health` of ENT-imp from 1200 to 2""#);
     assert_snapshot!(help((REGISTRY, ", version: 3", "")), @r#""direction: give SYS-kiln a version; or set `doc_status` of SYS-kiln to `not-started`""#);
 }
