@@ -211,7 +211,11 @@ impl Audit for Design {
         };
         let mut places =
             std::iter::once(&finding.at).chain(finding.related.iter().map(|(at, _)| at));
-        places.any(|at| workspace.owner_at(at).is_some_and(|owner| owner.id == *id))
+        // A document that two rows share has only the first for its owner.
+        let document = self.layout.documents.get(id);
+        places.any(|at| {
+            document == Some(&at.path) || workspace.owner_at(at).is_some_and(|it| it.id == *id)
+        })
     }
 
     fn summarize(&self, project: &Project, outcome: Outcome, settled: &Settled) -> Summary {

@@ -13,6 +13,7 @@ mod terms;
 mod units;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::conflict::{Conflict, Conflicts};
 use super::layout::{Axis, GAME_FILE};
@@ -111,7 +112,7 @@ pub fn run(workspace: &Workspace) -> Vec<Conflict> {
     let references = references::Index::new(workspace);
     let subjects = facts::Subjects::new(&workspace.registry);
     let glossary = terms::Glossary::new(&workspace.registry);
-    out.0.par_extend(workspace.docs.par_iter().flat_map_iter(|doc| {
+    let of_docs = workspace.docs.par_iter().map(|doc| {
         let mut out = Conflicts::default();
         if let Some((row, artifact)) = workspace.row_of(doc) {
             of_artifact(&Written { workspace, row, artifact, doc }, &mut out);
@@ -123,8 +124,21 @@ pub fn run(workspace: &Workspace) -> Vec<Conflict> {
             glossary.check(workspace, &doc.page, &mut out);
         }
         out.0
-    }));
+    });
+    out.0.extend(without_echoes(of_docs.collect()));
     out.0
+}
+
+/// Rows that share a `source` each have a document for it, and what one finds there the next finds
+/// again.
+fn without_echoes(by_doc: Vec<Vec<Conflict>>) -> impl Iterator<Item = Conflict> {
+    let mut first_finder = FxHashMap::default();
+    let all = (0..).zip(by_doc).flat_map(|(doc, found)| std::iter::repeat(doc).zip(found));
+    all.filter_map(move |(doc, conflict)| {
+        let fault =
+            (conflict.finding.rule.name, conflict.finding.at.clone(), conflict.remedy.advice());
+        (*first_finder.entry(fault).or_insert(doc) == doc).then_some(conflict)
+    })
 }
 
 fn of_artifact(it: &Written, out: &mut Conflicts) {

@@ -13,6 +13,7 @@ use crate::audits::design::pattern;
 use crate::audits::design::registry::{Link, Row, Via};
 use crate::audits::design::workspace::{Doc, Standing, Workspace};
 use crate::model::{Location, Rule, Severity};
+use crate::text::RelPath;
 
 pub static REFERENCE_DANGLING: Rule = Rule {
     name: "gd-reference-dangling",
@@ -165,18 +166,18 @@ fn report<'w, 'o>(
 /// What must be known of all documents before the references of one can be judged.
 pub(super) struct Index<'w> {
     workspace: &'w Workspace,
-    /// For each entity and formula, the number of documents that mention it.
-    spread: FxHashMap<&'w str, usize>,
+    /// For each entity and formula, the files that mention it.
+    spread: FxHashMap<&'w str, FxHashSet<&'w RelPath>>,
 }
 
 impl<'w> Index<'w> {
     pub(super) fn new(workspace: &'w Workspace) -> Self {
-        let mut spread = FxHashMap::default();
+        let mut spread: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
         for doc in workspace.docs.iter().filter(|doc| !doc.is_history) {
-            let local =
-                doc.mentions.iter().filter(|m| matches!(m.kind, Kind::Entity | Kind::Formula));
-            for id in local.map(|mention| mention.id.as_str()).collect::<FxHashSet<_>>() {
-                *spread.entry(id).or_default() += 1;
+            for mention in
+                doc.mentions.iter().filter(|m| matches!(m.kind, Kind::Entity | Kind::Formula))
+            {
+                spread.entry(mention.id.as_str()).or_default().insert(&doc.page.path);
             }
         }
         Self { workspace, spread }
@@ -218,7 +219,7 @@ impl<'w> Index<'w> {
     /// `mentions` are all that one document has of one unknown fact.
     fn needs_no_row(&self, mentions: &[&Mention]) -> bool {
         let Mention { id, kind, .. } = mentions[0];
-        let is_local = self.spread.get(id.as_str()) == Some(&1);
+        let is_local = self.spread.get(id.as_str()).is_some_and(|files| files.len() == 1);
         is_local && mentions.iter().any(|mention| mention.opens.is_some())
             || kind.is_optional_fact() && !self.workspace.registry.has_any(*kind)
     }

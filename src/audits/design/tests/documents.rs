@@ -84,6 +84,27 @@ fn edges_are_compared_in_both_directions() {
 }
 
 #[test]
+fn a_document_that_two_rows_share_has_each_fault_once() {
+    let flue = "  - { id: SYS-flue, doc_status: detailed, version: 3, source: systems/SYS-kiln.md }\nflows:";
+    let edits = [
+        (REGISTRY, "flows:", flue),
+        (GAME, "| SYS-wheel |", "| SYS-flue | — | — | detailed | 3 | — | — |\n| SYS-wheel |"),
+        (KILN, "Version**: 3", "Version**: 4"),
+        (KILN, "RULES", "- ENT-ash is mud from SYS-pit. Ember imp has 2 HP."),
+        (KILN, "| SYS-glaze | it depends on this |", "\nSYS-glaze needs it."),
+        (KILN, "opens.", "opens.\n- AC-flue-1: it draws.\n- AC-flue-1: it cools."),
+    ];
+    assert_snapshot!(check(&edits), @r"
+    systems/SYS-kiln.md:3 gd-version-mismatch: the header of SYS-kiln has Version `4`, but the registry has `3`
+    systems/SYS-kiln.md:11 gd-term-drift: `mud` is a forbidden alias of the term clay (`Clay`)
+    systems/SYS-kiln.md:11 gd-reference-dangling: SYS-kiln cites SYS-pit, which is not in the registry
+    systems/SYS-kiln.md:11 gd-fact-mismatch: ENT-imp has `max_health` 2 here, but 1200 in the registry
+    systems/SYS-kiln.md:35 gd-id-duplicate: AC-flue-1 is declared a second time
+    ");
+    assert_eq!(sandbox(&edits).run("design flue --format concise").stdout.lines().count(), 5);
+}
+
+#[test]
 fn an_unreadable_document_leaves_its_rules_unassessed_and_its_criteria_unjudged() {
     let sandbox = sandbox(&[]);
     sandbox.write(KILN, b"# Kiln \xff\n");
