@@ -47,6 +47,12 @@ pub enum Staleness {
     Differs,
 }
 
+impl Delta {
+    pub fn new(at: Location, edit: impl Into<String>) -> Self {
+        Self { at, edit: edit.into() }
+    }
+}
+
 impl Conflicts {
     /// The conflict is for an author to settle, until it is given another remedy.
     pub fn report<'s>(
@@ -54,10 +60,10 @@ impl Conflicts {
         rule: &'static Rule,
         at: Location,
         subject: impl Into<Option<&'s str>>,
-        message: String,
+        message: impl Into<String>,
     ) -> &mut Conflict {
         self.0.push_mut(Conflict {
-            finding: Finding::new(rule, at, message),
+            finding: Finding::new(rule, at, message.into()),
             subject: subject.into().map(str::to_owned),
             remedy: Remedy::Author("correct it".to_owned()),
         })
@@ -66,7 +72,7 @@ impl Conflicts {
 
 impl Conflict {
     fn here(&self, edit: impl Into<String>) -> Delta {
-        Delta { at: self.finding.at.clone(), edit: edit.into() }
+        Delta::new(self.finding.at.clone(), edit)
     }
 
     pub fn apply(&mut self, edit: impl Into<String>) -> &mut Self {
@@ -81,13 +87,18 @@ impl Conflict {
         there: Location,
         other: impl Into<String>,
     ) -> &mut Self {
-        self.remedy = Remedy::Direction([self.here(edit), Delta { at: there, edit: other.into() }]);
+        self.remedy = Remedy::Direction([self.here(edit), Delta::new(there, other)]);
         self
     }
 
-    /// Either of two edits here.
-    pub fn either_here(&mut self, edit: impl Into<String>, other: impl Into<String>) -> &mut Self {
-        self.either(edit, self.finding.at.clone(), other)
+    /// Points to the other side, `there`, and offers the first edit here or the second there.
+    pub fn against(
+        &mut self,
+        there: Location,
+        what: &str,
+        [edit, other]: [String; 2],
+    ) -> &mut Self {
+        self.related(there.clone(), what).either(edit, there, other)
     }
 
     pub fn author(&mut self, task: impl Into<String>) -> &mut Self {

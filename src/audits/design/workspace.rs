@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::ids::{self, Kind};
 use super::layout::{Axis, Layout};
 use super::mentions::{self, Mention};
-use super::page::{Form, Page};
+use super::page::Page;
 use super::registry::{Artifact, Registry, Row, Via};
 use crate::model::Location;
 use crate::text::{RelPath, Span, fold_case, starting_in};
@@ -101,8 +101,8 @@ impl Workspace {
         });
         // What a token names depends on which criteria there are, and declarations always stay.
         self.index_declarations();
-        let is_known = |id: &str| self.declared.contains_key(id) && Kind::Criterion.admits(id);
-        let is_known = |id: &str| self.registry.get(id).is_some() || is_known(id);
+        let is_criterion = |id: &str| self.declared.contains_key(id) && Kind::Criterion.admits(id);
+        let is_known = |id: &str| self.registry.get(id).is_some() || is_criterion(id);
         self.docs.par_iter_mut().for_each(|doc| doc.mentions.retain_mut(|m| m.resolve(is_known)));
         self.index_declarations();
         for (index, doc) in self.docs.iter().enumerate().rev() {
@@ -160,6 +160,11 @@ impl Workspace {
 
     pub fn in_registry(&self, span: Span) -> Location {
         Location { path: self.layout.registry(), span }
+    }
+
+    /// The registry as a whole, where a new row would go.
+    pub fn registry_file(&self) -> Location {
+        Location::file(&self.layout.registry())
     }
 
     pub fn declared_ids(&self) -> impl Iterator<Item = &str> {
@@ -266,24 +271,21 @@ impl Doc {
 
     /// The table rows and list items of a section on dependencies, which alone claim edges.
     pub fn dependency_rows(&self, section: Span) -> impl Iterator<Item = DependencyRow<'_>> {
-        self.page.passages_in(section).iter().filter_map(|passage| {
-            let words = match passage.form {
-                Form::FirstCell(_) => self.page.text_in(passage.whole),
-                Form::Item => passage.text().to_owned(),
-                _ => return None,
-            };
+        self.page.rows_in(section).map(|passage| {
+            let words =
+                self.page.text_in(if passage.is_cell() { passage.whole } else { passage.span });
             let words: Vec<_> =
                 ids::tokens(&words).map(|word| words[word].to_ascii_lowercase()).collect();
             let says = |phrase: &str| words.windows(4).any(|four| phrase.split(' ').eq(four));
             let mentions = self.mentions_in(passage.span).iter();
-            Some(DependencyRow {
+            DependencyRow {
                 ends: mentions
                     .filter(|mention| passage.is_cell() || mention.opens.is_some())
                     .collect(),
                 says_outgoing: says(OUTGOING),
                 says_incoming: says(INCOMING),
                 is_soft: words.iter().any(|word| word == "soft"),
-            })
+            }
         })
     }
 }

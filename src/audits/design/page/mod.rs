@@ -115,6 +115,12 @@ impl Page {
         starting_in(&self.passages, span, |passage| passage.span)
     }
 
+    /// The first passage of each list item and table row within `span`.
+    pub fn rows_in(&self, span: Span) -> impl Iterator<Item = &Passage> + Clone {
+        let passages = self.passages_in(span).iter();
+        passages.filter(|passage| matches!(passage.form, Form::FirstCell(_) | Form::Item))
+    }
+
     pub fn tables_in(&self, span: Span) -> &[Table] {
         starting_in(&self.tables, span, |table| table.titles.span)
     }

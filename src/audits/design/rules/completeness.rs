@@ -1,7 +1,7 @@
 //! The roster and the folders list the same documents, and a detailed document is finished.
 
 use super::{GENERAL, REGISTRY, TIDE, Written};
-use crate::audits::design::conflict::Conflicts;
+use crate::audits::design::conflict::{Conflicts, Delta, Remedy};
 use crate::audits::design::layout::Axis;
 use crate::audits::design::registry::Stage;
 use crate::audits::design::workspace::Workspace;
@@ -65,28 +65,18 @@ pub(super) fn roster(workspace: &Workspace, out: &mut Conflicts) {
             let message =
                 format!("{id} is `{}`, but there is no {}", stage.name(), layout.within(&home));
             let at = workspace.in_registry(row.written.span);
-            let conflict = out.report(&DOC_MISSING, Location::file(&home), id, message);
-            conflict.either(
-                format!("write the document of {id}"),
-                at.clone(),
-                format!("set {id} back to `not-started`"),
-            );
-            conflict.finding.at = at;
+            let conflict = out.report(&DOC_MISSING, at.clone(), id, message);
+            conflict.remedy = Remedy::Direction([
+                Delta::new(Location::file(&home), format!("write the document of {id}")),
+                Delta::new(at, format!("set {id} back to `not-started`")),
+            ]);
         }
     }
     for stray in &layout.strays {
         let name = layout.within(stray);
-        out.report(
-            &DOC_UNREGISTERED,
-            Location::file(stray),
-            None,
-            format!("no row of the registry owns {name}"),
-        )
-        .either(
-            "remove the file",
-            Location::file(&layout.registry()),
-            format!("register {name}"),
-        );
+        let message = format!("no row of the registry owns {name}");
+        let conflict = out.report(&DOC_UNREGISTERED, Location::file(stray), None, message);
+        conflict.either("remove the file", workspace.registry_file(), format!("register {name}"));
     }
 }
 
@@ -99,16 +89,11 @@ pub(super) fn of_detailed(it: &Written, out: &mut Conflicts) {
             .author(task);
     };
     for &span in &page.placeholders {
-        report(
-            &PLACEHOLDER,
-            span,
-            "still has a placeholder",
-            "write what the placeholder stands for",
-        );
+        let task = "write what the placeholder stands for";
+        report(&PLACEHOLDER, span, "still has a placeholder", task);
     }
-    for section in
-        page.sections.iter().filter(|s| it.artifact.axis.template().core.contains(s.letter))
-    {
+    let core = it.artifact.axis.template().core;
+    for section in page.sections.iter().filter(|section| core.contains(section.letter)) {
         if let Some(marker) = section.deferred {
             let lack = format!("defers its core section {}", section.letter);
             report(&CORE_DEFERRED, marker, &lack, "write the section");

@@ -1,8 +1,6 @@
-//! A content type's document gives the scale, the count, the consumer and the schema of its row.
+//! A content type's document gives the scale, the count and the consumer of its row.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::facts::Number;
 use super::headers::{HEADER_FIX, Repeated};
@@ -10,14 +8,13 @@ use super::{CONTENT, FACT_MISMATCH, REGISTRY, Written};
 use crate::audits::design::conflict::Conflicts;
 use crate::audits::design::ids::{self, Kind};
 use crate::audits::design::mentions::Mention;
-use crate::audits::design::page::{Form, Page, Section, Table, TableRow};
-use crate::audits::design::pattern;
-use crate::audits::design::registry::{FieldType, SCALES, Spanned, Via};
+use crate::audits::design::page::{Section, Table, TableRow};
+use crate::audits::design::registry::{SCALES, Spanned, Via};
 use crate::model::{Rule, Severity};
-use crate::text::{Span, fold_case};
+use crate::text::Span;
 
-const BUOY: &str = "content-types/CT-buoy.md";
-const WITH_TYPE: (&str, &str) = (
+pub(super) const BUOY: &str = "content-types/CT-buoy.md";
+pub(super) const WITH_TYPE: (&str, &str) = (
     REGISTRY,
     "version: 2\nsystems: [{ id: SYS-tide }, { id: SYS-fog }]\ncontent_types:\n\
      - { id: CT-buoy, scale: curated, belongs_to: SYS-tide, fields: [{ name: size, type: int }] }\n",
@@ -44,45 +41,26 @@ pub static BELONGS_TO: Rule = Rule {
     ..CONTENT
 };
 
-pub static SCHEMA_MISMATCH: Rule = Rule {
-    name: "gd-schema-mismatch",
-    summary: "A schema table whose fields or types are not the registry's",
-    why: "Designers fill in content from the table, and code reads it by the registry.",
-    bad: &[WITH_TYPE, (BUOY, "## B. Schema\n\n| Field | Type |\n|---|---|\n| size | float |\n")],
-    good: &[
-        WITH_TYPE,
-        (BUOY, "## B. Schema\n\n| Field | Type |\n|---|---|\n| `size` | int (1–3) |\n"),
-    ],
-    ..CONTENT
-};
-
-static SAYS_BELONGS: LazyLock<Regex> = pattern!("(?i-u)belongs[_ ]to");
-static COUNT_LABEL: LazyLock<Regex> = pattern!(r"(?i-u)^count\s*(?:$|[(:])");
+static SCALE: Repeated = Repeated { rule: &SCALE_MISMATCH, label: "Scale", key: "scale" };
+static CONSUMER: Repeated = Repeated { rule: &BELONGS_TO, label: "Belongs to", key: "belongs_to" };
 
 pub(super) fn against_registry(it: &Written, out: &mut Conflicts) {
     let page = &it.doc.page;
     if let Some(scale) = it.artifact.class() {
-        let field = page.header.scale.as_ref();
-        if field.is_some_and(|field| field.value != scale && SCALES.contains(&field.value.as_str()))
-        {
-            Repeated { rule: &SCALE_MISMATCH, label: "Scale", key: "scale", field, wanted: scale }
-                .report(it, true, out);
-        }
+        SCALE.check_choice(it, page.header.scale.as_ref(), scale, SCALES, out);
         if let Some(section) = page.written('C') {
             scale_form(it, scale, section, out);
         }
     }
     consumer(it, out);
-    if let Some(section) = page.written('B').filter(|_| !it.row.is_invalid("fields")) {
-        schema(it, section, out);
-    }
 }
 
 fn scale_form(it: &Written, scale: &str, section: &Section, out: &mut Conflicts) {
     let (id, page) = (it.row.id.as_str(), &it.doc.page);
+    let count_label = regex!(r"(?i-u)^count\s*(?:$|[(:])");
     let tables = page.tables_in(section.span);
     let mut rows = tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row)));
-    let count_row = rows.find(|(_, row)| COUNT_LABEL.is_match(page.cell(row, 0)));
+    let count_row = rows.find(|(_, row)| count_label.is_match(page.cell(row, 0)));
     let has_unit = |span| it.doc.mentions_in(span).iter().any(|mention| mention.kind == Kind::Unit);
     let is_catalog = |table: &&Table| {
         table.rows.iter().any(|row| it.doc.mentions_in(row.span).iter().any(|m| m.declares))
@@ -101,17 +79,13 @@ fn scale_form(it: &Written, scale: &str, section: &Section, out: &mut Conflicts)
     };
     if let Some(table) = table {
         let there = it.workspace.in_registry(it.row.span_of("scale"));
-        out.report(
-            &SCALE_MISMATCH,
-            page.at(table.titles.span),
-            id,
-            format!("{id} is `{scale}`, but section C has {form}"),
-        )
-        .related(there.clone(), "its scale")
-        .either(
-            format!("recast the table in the {scale} form"),
+        let message = format!("{id} is `{scale}`, but section C has {form}");
+        let edits =
+            [format!("recast the table in the {scale} form"), format!("make {id} `{other}`")];
+        out.report(&SCALE_MISMATCH, page.at(table.titles.span), id, message).against(
             there,
-            format!("make {id} `{other}`"),
+            "its scale",
+            edits,
         );
     }
 }
@@ -134,14 +108,12 @@ fn count(it: &Written, row: &TableRow, counts: &[&Spanned<u64>], out: &mut Confl
         let total = counts.iter().fold(0u64, |total, count| total.saturating_add(count.value));
         let message =
             format!("{id} has a count of {} here, but of {total} in the registry", number.written);
-        let there = it.workspace.in_registry(first.span);
-        out.report(&FACT_MISMATCH, page.at(number.span_in(cell)), id, message)
-            .related(there.clone(), "the registered count")
-            .either(
-                format!("change the count to {total}"),
-                there,
-                format!("make the sets of {id} add up to {}", number.written),
-            );
+        let edits = [
+            format!("change the count to {total}"),
+            format!("make the sets of {id} add up to {}", number.written),
+        ];
+        let conflict = out.report(&FACT_MISMATCH, page.at(number.span_in(cell)), id, message);
+        conflict.against(it.workspace.in_registry(first.span), "the registered count", edits);
     }
 }
 
@@ -157,17 +129,13 @@ fn consumer(it: &Written, out: &mut Conflicts) {
     };
     let field = page.header.belongs_to.as_ref();
     if field.is_some_and(|field| is_another(&field.value)) {
-        Repeated { rule: &BELONGS_TO, label: "Belongs to", key: "belongs_to", field, wanted }
-            .report(it, true, out);
+        CONSUMER.report(it, field, wanted, out);
     }
 
     let Some(section) = page.written('D') else { return };
     let names_it = |span| it.doc.mentions_in(span).iter().any(|mention| mention.id == wanted);
-    let rows: Vec<Span> = (page.passages_in(section.span).iter())
-        .filter(|passage| matches!(passage.form, Form::FirstCell(_) | Form::Item))
-        .map(|passage| passage.whole)
-        .filter(|&row| SAYS_BELONGS.is_match(&page.text_in(row)))
-        .collect();
+    let says_so = |&row: &Span| regex!("(?i-u)belongs[_ ]to").is_match(&page.text_in(row));
+    let rows: Vec<Span> = page.rows_in(section.span).map(|row| row.whole).filter(says_so).collect();
     let mut report = |span, but: String, edit: String| {
         out.report(&BELONGS_TO, page.at(span), id, format!("{id} belongs to {wanted}, but {but}"))
             .related(it.workspace.in_registry(link.written.span), "its `belongs_to`")
@@ -181,92 +149,7 @@ fn consumer(it: &Written, out: &mut Conflicts) {
         }
     }
     if rows.is_empty() && !names_it(section.span) {
-        report(
-            section.heading,
-            "section D never names it".to_owned(),
-            format!("add a `belongs_to` row for {wanted}"),
-        );
-    }
-}
-
-/// The column of types, if `table` is a schema: by its title, or in any language by what it holds.
-fn type_column(page: &Page, table: &Table) -> Option<usize> {
-    let holds_types = |column| {
-        let types =
-            table.rows.iter().filter(|row| FieldType::parse(page.cell(row, column)).is_known());
-        types.count() * 2 >= table.rows.len().max(1)
-    };
-    let is_titled =
-        |column, title: &str| page.cell(&table.titles, column).eq_ignore_ascii_case(title);
-    let mut columns = 1..page.cells(&table.titles).len();
-    columns
-        .find(|&column| is_titled(0, "field") && is_titled(column, "type") || holds_types(column))
-}
-
-fn schema(it: &Written, section: &Section, out: &mut Conflicts) {
-    let (id, page) = (it.row.id.as_str(), &it.doc.page);
-    let tables = page.tables_in(section.span).iter();
-    let tables: Vec<_> =
-        tables.filter_map(|table| Some((table, type_column(page, table)?))).collect();
-    let Some(&(first, _)) = tables.first() else { return };
-    let mut report = |span, against, message, edit: String, other: String| {
-        let there = it.workspace.in_registry(against);
-        out.report(&SCHEMA_MISMATCH, page.at(span), id, message)
-            .related(there.clone(), "the registered schema")
-            .either(edit, there, other);
-    };
-
-    let mut unlisted: Vec<_> = it.artifact.fields.iter().collect();
-    for (row, column) in
-        tables.iter().flat_map(|&(table, column)| table.rows.iter().map(move |row| (row, column)))
-    {
-        // A remark may follow the name, and a row of the template has its name in brackets.
-        let name = page
-            .cell(row, 0)
-            .split('(')
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches([' ', '*', '?']);
-        let kind = FieldType::parse(page.cell(row, column)).to_string();
-        let is_named = |other: &str| fold_case(other) == fold_case(name);
-        unlisted.retain(|field| !is_named(&field.name.value));
-        if kind.is_empty() || !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
-            continue;
-        }
-        let Some(field) = it.artifact.fields.iter().find(|field| is_named(&field.name.value))
-        else {
-            let message = format!("the schema of {id} has `{name}` here, but not in the registry");
-            report(
-                row.span,
-                it.row.written.span,
-                message,
-                format!("remove the row of `{name}`"),
-                format!("add the field `{name}` to {id}"),
-            );
-            continue;
-        };
-        if let Some(wanted) =
-            field.kind.as_ref().map(FieldType::to_string).filter(|wanted| *wanted != kind)
-        {
-            let message =
-                format!("`{name}` of {id} is `{kind}` here, but `{wanted}` in the registry");
-            report(
-                row.span,
-                field.name.span,
-                message,
-                format!("make `{name}` `{wanted}`"),
-                format!("make `{name}` of {id} `{kind}`"),
-            );
-        }
-    }
-    for Spanned { value: name, span } in unlisted.iter().map(|field| &field.name) {
-        let message = format!("the schema of {id} has `{name}` in the registry, but not here");
-        report(
-            first.titles.span,
-            *span,
-            message,
-            format!("add a row for `{name}`"),
-            format!("remove the field `{name}` from {id}"),
-        );
+        let edit = format!("add a `belongs_to` row for {wanted}");
+        report(section.heading, "section D never names it".to_owned(), edit);
     }
 }

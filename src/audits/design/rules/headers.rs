@@ -1,7 +1,7 @@
 //! A document's header repeats the registry rightly.
 
 use super::{GENERAL, TIDE, Written};
-use crate::audits::design::conflict::{Conflict, Conflicts};
+use crate::audits::design::conflict::Conflicts;
 use crate::audits::design::page::HeaderField;
 use crate::audits::design::registry::Stage;
 use crate::audits::design::workspace::Workspace;
@@ -32,24 +32,39 @@ pub static VERSION_MISMATCH: Rule = Rule {
 };
 
 /// A field of the header, and the key of the registry that it repeats.
-pub(super) struct Repeated<'a> {
+pub(super) struct Repeated {
     pub rule: &'static Rule,
     pub label: &'static str,
     pub key: &'static str,
-    pub field: Option<&'a HeaderField>,
-    pub wanted: &'a str,
 }
 
-impl Repeated<'_> {
-    /// Reports that the two differ. The registry wins, unless `is_entailed` is false.
-    pub(super) fn report<'o>(
+static STATUS: Repeated = Repeated { rule: &STATUS_MISMATCH, label: "Status", key: "doc_status" };
+static VERSION: Repeated = Repeated { rule: &VERSION_MISMATCH, label: "Version", key: "version" };
+
+impl Repeated {
+    /// Reports a field that has one of `choices`, and not the registry's.
+    pub fn check_choice(
         &self,
         it: &Written,
-        is_entailed: bool,
-        out: &'o mut Conflicts,
-    ) -> &'o mut Conflict {
-        let Self { rule, label, key, field, wanted } = *self;
-        let id = it.row.id.as_str();
+        field: Option<&HeaderField>,
+        wanted: &str,
+        choices: &[&str],
+        out: &mut Conflicts,
+    ) {
+        if field.is_some_and(|field| field.value != wanted && choices.contains(&&*field.value)) {
+            self.report(it, field, wanted, out);
+        }
+    }
+
+    /// Reports that the header does not have the registry's value, which wins.
+    pub fn report(
+        &self,
+        it: &Written,
+        field: Option<&HeaderField>,
+        wanted: &str,
+        out: &mut Conflicts,
+    ) {
+        let (Self { rule, label, key }, id) = (self, it.row.id.as_str());
         let given = field.filter(|field| !field.value.is_empty());
         let has = given.map_or(format!("no {label}"), |field| format!("{label} `{}`", field.value));
         let message = format!("the header of {id} has {has}, but the registry has `{wanted}`");
@@ -58,14 +73,15 @@ impl Repeated<'_> {
         let conflict =
             out.report(rule, at, id, message).related(there.clone(), format!("its `{key}`"));
         let edit = format!("set the header's {label} to `{wanted}`");
-        if is_entailed {
-            conflict.apply(edit).rewrite_if(field.is_some_and(|field| field.is_editable), wanted)
-        } else {
+        // A document that is there has been started, so here the registry may be the one behind.
+        if wanted == Stage::NotStarted.name() {
             conflict.either(
                 edit,
                 there,
                 format!("set `{key}` of {id} to what its document has reached"),
-            )
+            );
+        } else {
+            conflict.apply(edit).rewrite_if(field.is_some_and(|field| field.is_editable), wanted);
         }
     }
 }
@@ -84,14 +100,7 @@ pub(super) fn status(it: &Written, out: &mut Conflicts) {
             (_, None) => false,
         });
     if !agrees {
-        Repeated {
-            rule: &STATUS_MISMATCH,
-            label: "Status",
-            key: "doc_status",
-            field,
-            wanted: stage.name(),
-        }
-        .report(it, stage != Stage::NotStarted, out);
+        STATUS.report(it, field, stage.name(), out);
     }
 }
 
@@ -100,9 +109,7 @@ pub(super) fn version(it: &Written, out: &mut Conflicts) {
     let field = it.doc.page.header.version.as_ref();
     let agrees = field.is_some_and(|field| field.value.parse() == Ok(version as f64));
     if it.artifact.has_reached(Stage::Skeleton) && !agrees {
-        let wanted = &version.to_string();
-        Repeated { rule: &VERSION_MISMATCH, label: "Version", key: "version", field, wanted }
-            .report(it, true, out);
+        VERSION.report(it, field, &version.to_string(), out);
     }
 }
 
@@ -124,7 +131,8 @@ pub(super) fn versions_in_registry(workspace: &Workspace, out: &mut Conflicts) {
             ),
             _ => continue,
         };
-        out.report(&VERSION_MISMATCH, workspace.in_registry(row.written.span), id, message)
-            .either_here(edit, format!("set `doc_status` of {id} to {status}"));
+        let at = workspace.in_registry(row.written.span);
+        let other = format!("set `doc_status` of {id} to {status}");
+        out.report(&VERSION_MISMATCH, at.clone(), id, message).either(edit, at, other);
     }
 }

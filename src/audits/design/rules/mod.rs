@@ -9,6 +9,7 @@ mod headers;
 mod identifiers;
 mod maps;
 mod references;
+mod schema;
 mod terms;
 mod units;
 
@@ -21,16 +22,19 @@ use super::registry::{Artifact, Row};
 use super::workspace::{Doc, Workspace};
 use crate::model::{Example, FILE_UNREADABLE, Findings, Rule, Severity};
 pub use completeness::{AC_MISSING, CORE_DEFERRED, DOC_MISSING, DOC_UNREGISTERED, PLACEHOLDER};
-pub use content_types::{BELONGS_TO, SCALE_MISMATCH, SCHEMA_MISMATCH};
+pub use content_types::{BELONGS_TO, SCALE_MISMATCH};
 pub use dependencies::{DEPENDS_MISMATCH, DEPENDS_RECIPROCAL};
 pub use facts::FACT_MISMATCH;
-pub use flows::{EVENT_DANGLING, FUNNEL_BLIND, GOAL_ORPHAN, MODE_MISMATCH, OUTCOME_ORPHAN};
+pub use flows::MODE_MISMATCH;
+pub use flows::funnel::{EVENT_DANGLING, FUNNEL_BLIND};
+pub use flows::outcomes::{GOAL_ORPHAN, OUTCOME_ORPHAN};
 pub use headers::{STATUS_MISMATCH, VERSION_MISMATCH};
 pub use identifiers::{ID_DUPLICATE, ID_MALFORMED, REGISTRY_INVALID};
 pub use maps::MAP_STALE;
 pub use references::{
     FACT_UNREGISTERED, GOAL_TARGET, REF_UNRESOLVED, REFERENCE_DANGLING, REFERENCE_DEPRECATED,
 };
+pub use schema::SCHEMA_MISMATCH;
 pub use terms::TERM_DRIFT;
 pub use units::UNIT_INVALID;
 
@@ -92,7 +96,7 @@ const REGISTRY_ONLY: &[&Rule] =
     &[&REGISTRY_INVALID, &DOC_MISSING, &DOC_UNREGISTERED, &UNIT_INVALID, &REF_UNRESOLVED];
 
 /// An artifact whose document could be read.
-struct Written<'w> {
+pub struct Written<'w> {
     workspace: &'w Workspace,
     row: &'w Row,
     artifact: &'w Artifact,
@@ -105,7 +109,7 @@ pub fn run(workspace: &Workspace) -> Vec<Conflict> {
     references::in_registry(workspace, &mut out);
     completeness::roster(workspace, &mut out);
     headers::versions_in_registry(workspace, &mut out);
-    flows::goals_and_outcomes(workspace, &mut out);
+    flows::outcomes::check(workspace, &mut out);
     units::against_schemas(workspace, &mut out);
     maps::freshness(workspace, &mut out);
 
@@ -153,9 +157,12 @@ fn of_artifact(it: &Written, out: &mut Conflicts) {
         Axis::System => {}
         Axis::Flow => {
             flows::mode(it, out);
-            flows::events(it, out);
+            flows::funnel::check(it, out);
         }
-        Axis::Content => content_types::against_registry(it, out),
+        Axis::Content => {
+            content_types::against_registry(it, out);
+            schema::against_registry(it, out);
+        }
     }
 }
 

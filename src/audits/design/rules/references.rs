@@ -137,28 +137,30 @@ fn report<'w, 'o>(
     out: &'o mut Conflicts,
 ) -> (&'o mut Conflict, Option<&'w str>) {
     let repoint = format!("remove {id} or put a live id in its place");
-    let registry = Location::file(&workspace.layout.registry());
+
     let row = workspace.registry.get(id).or_else(|| workspace.system_of(id));
     let row_at = row.map(|row| workspace.in_registry(row.span_of("status")));
 
     if let (Standing::Deprecated, Some(row_at)) = (workspace.standing(id), row_at) {
         let conflict = out.report(rule, at, id, format!("{lead} {id}, which is deprecated"));
-        conflict.related(row_at.clone(), "deprecated here");
-        return (conflict.either(repoint, row_at, format!("make {id} active again")), None);
+        let edits = [repoint, format!("make {id} active again")];
+        return (conflict.against(row_at, "deprecated here", edits), None);
     }
     if let Some(system) = row.and_then(|system| workspace.doc_of(&system.id)) {
         let message = format!("{lead} {id}, which {} does not declare", system.name());
         let criteria =
             system.page.at(system.page.section('H').map_or_else(Default::default, |h| h.heading));
         let conflict = out.report(rule, at, id, message);
-        conflict.related(criteria.clone(), "its criteria");
-        return (conflict.either(repoint, criteria, format!("declare {id}")), None);
+        return (
+            conflict.against(criteria, "its criteria", [repoint, format!("declare {id}")]),
+            None,
+        );
     }
     let conflict = out.report(rule, at, id, format!("{lead} {id}, which is not in the registry"));
     let meant = workspace.near_miss(id);
     match meant {
         Some(meant) => conflict.apply(format!("write {id} as {meant}")),
-        None => conflict.either(repoint, registry, format!("register {id}")),
+        None => conflict.either(repoint, workspace.registry_file(), format!("register {id}")),
     };
     (conflict, meant)
 }

@@ -38,13 +38,16 @@ pub(super) fn against_schemas(workspace: &Workspace, out: &mut Conflicts) {
         let (Some(unit), Some(of_type)) = (row.unit(), of_type) else { continue };
         let Some(schema) = of_type.artifact() else { continue };
         for Fault { span, words, against } in faults(row, unit, of_type, schema) {
-            let (id, against) = (row.id.as_str(), workspace.in_registry(against));
+            let (id, type_id) = (row.id.as_str(), &of_type.id);
+            let edits = [
+                format!("make {id} fit {type_id}"),
+                format!("change {type_id} so that it takes {id}"),
+            ];
             out.report(&UNIT_INVALID, workspace.in_registry(span), id, format!("{id} {words}"))
-                .related(against.clone(), format!("what {} asks for", of_type.id))
-                .either(
-                    format!("make {id} fit {}", of_type.id),
-                    against,
-                    format!("change {} so that it takes {id}", of_type.id),
+                .against(
+                    workspace.in_registry(against),
+                    &format!("what {type_id} asks for"),
+                    edits,
                 );
         }
     }
@@ -62,26 +65,26 @@ fn faults(row: &Row, unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<Fault
                 format!("has {has}, but {} is `{scale}` and needs `kind: {wanted}`", of_type.id);
             vec![Fault { span: row.span_of("kind"), words, against }]
         }
-        (Some("set"), _) => {
-            let lacks = [
-                ("`count`", unit.count.is_none() && !row.is_invalid("count")),
-                ("`spec`", !unit.has_spec),
-            ];
-            let lacks: Vec<_> = lacks.iter().filter(|lack| lack.1).map(|lack| lack.0).collect();
-            let lacks = (!lacks.is_empty())
-                .then(|| (row.written.span, format!("is a set without {}", lacks.join(" or "))));
-            let fields = row.value.entry("fields").filter(|_| !unit.fields.is_empty());
-            let fields =
-                fields.map(|entry| (entry.key_span, "is a set, which has no `fields`".to_owned()));
-            lacks
-                .into_iter()
-                .chain(fields)
-                .map(|(span, words)| Fault { span, words, against })
-                .collect()
-        }
+        (Some("set"), _) => set_faults(row, unit, against),
         _ if of_type.is_invalid("fields") => Vec::new(),
         _ => field_faults(unit, of_type, schema),
     }
+}
+
+fn set_faults(row: &Row, unit: &Unit, against: Span) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let lacks_count = unit.count.is_none() && !row.is_invalid("count");
+    let lacking = [lacks_count.then_some("`count`"), (!unit.has_spec).then_some("`spec`")];
+    let lacking: Vec<_> = lacking.into_iter().flatten().collect();
+    if !lacking.is_empty() {
+        let words = format!("is a set without {}", lacking.join(" or "));
+        faults.push(Fault { span: row.written.span, words, against });
+    }
+    if let Some(entry) = row.value.entry("fields").filter(|_| !unit.fields.is_empty()) {
+        let words = "is a set, which has no `fields`".to_owned();
+        faults.push(Fault { span: entry.key_span, words, against });
+    }
+    faults
 }
 
 fn field_faults(unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<Fault> {

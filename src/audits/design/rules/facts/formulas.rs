@@ -37,14 +37,12 @@ pub(super) fn check(workspace: &Workspace, doc: &Doc, out: &mut Conflicts) {
         let mut report = |key, (span, found): (Span, String), there, wanted: String| {
             let message =
                 format!("{id} has the {key} `{found}` here, but `{wanted}` in the registry");
-            let there = workspace.in_registry(there);
-            out.report(&FACT_MISMATCH, page.at(span), id, message)
-                .related(there.clone(), format!("the registered {key}"))
-                .either(
-                    format!("change the {key} to `{wanted}`"),
-                    there,
-                    format!("change the {key} of {id} to `{found}`"),
-                );
+            let edits = [
+                format!("change the {key} to `{wanted}`"),
+                format!("change the {key} of {id} to `{found}`"),
+            ];
+            let conflict = out.report(&FACT_MISMATCH, page.at(span), id, message);
+            conflict.against(workspace.in_registry(there), &format!("the registered {key}"), edits);
         };
         if let Some(Spanned { value, span }) = &formula.expression
             && let Some(line) = differing_line(page, block.span, value)

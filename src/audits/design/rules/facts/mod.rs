@@ -71,14 +71,12 @@ pub(super) fn claims(workspace: &Workspace, subjects: &Subjects, doc: &Doc, out:
         let Claim { subject: Row { id, .. }, pair: Pair { stat, number }, passage } = claim;
         let (key, wanted, found) = (&stat.key, stat.value, number.written);
         let message = format!("{id} has `{key}` {found} here, but {wanted} in the registry");
-        let there = workspace.in_registry(stat.span);
-        out.report(&FACT_MISMATCH, page.at(number.span_in(passage)), id.as_str(), message)
-            .related(there.clone(), "the registered value")
-            .either(
-                format!("change `{key}` of {id} from {found} to {wanted}"),
-                there,
-                format!("change `{key}` of {id} from {wanted} to {found}"),
-            );
+        let edits = [
+            format!("change `{key}` of {id} from {found} to {wanted}"),
+            format!("change `{key}` of {id} from {wanted} to {found}"),
+        ];
+        let conflict = out.report(&FACT_MISMATCH, page.at(number.span_in(passage)), &**id, message);
+        conflict.against(workspace.in_registry(stat.span), "the registered value", edits);
     }
     formulas::check(workspace, doc, out);
 }
