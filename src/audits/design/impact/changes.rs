@@ -37,12 +37,8 @@ impl Changes {
             changes.compare_id(id, then, now);
         }
         for id in ids {
-            if let Some(row) = now
-                .registry
-                .get(id)
-                .or(then.registry.get(id))
-                .filter(|row| row.artifact().is_some())
-            {
+            let row = now.registry.get(id).or(then.registry.get(id));
+            if let Some(row) = row.filter(|row| row.artifact().is_some()) {
                 changes.compare_artifact(row, then, now, edited);
             }
         }

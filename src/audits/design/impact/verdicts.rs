@@ -1,5 +1,6 @@
 //! From what changed to the artifacts that need another look, each with the nearest cause.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
@@ -32,12 +33,7 @@ pub(super) fn judge(changes: &Changes, now: &Workspace) -> Vec<Affected> {
     let paths = paths_to_changes(changes, now);
 
     let affected = artifacts.iter().filter_map(|(&id, it)| {
-        let has_document = now.layout.documents.contains_key(id);
-        let review = if has_document { Verdict::NeedsReview } else { Verdict::StillValid };
-        let (verdict, relation) =
-            (it.removed.map(|(used, _)| (Verdict::LikelyStale, format!("uses {used} (removed)"))))
-                .or_else(|| Some((review, it.cause_for_review(changes, now, &artifacts)?)))
-                .or_else(|| Some((Verdict::StillValid, it.cause_for_listing(changes, &paths)?)))?;
+        let (verdict, relation) = it.verdict(changes, now, &artifacts, &paths)?;
         Some(Affected { id: id.to_owned(), relation, verdict })
     });
     affected.collect()
@@ -81,6 +77,26 @@ impl<'w> Dependent<'w> {
         }
     }
 
+    /// The first verdict that holds, with the relation that causes it.
+    fn verdict(
+        &self,
+        changes: &Changes,
+        now: &Workspace,
+        all: &BTreeMap<&str, Self>,
+        paths: &Paths,
+    ) -> Option<(Verdict, String)> {
+        if let Some((used, _)) = self.removed {
+            return Some((Verdict::LikelyStale, format!("uses {used} (removed)")));
+        }
+        match self.cause_for_review(changes, now, all) {
+            Some(cause) if now.layout.documents.contains_key(&self.row.id) => {
+                Some((Verdict::NeedsReview, cause))
+            }
+            Some(cause) => Some((Verdict::StillValid, cause)),
+            None => Some((Verdict::StillValid, self.cause_for_listing(changes, paths)?)),
+        }
+    }
+
     fn on_changed(&self, system: &str) -> String {
         format!("{} {system} (changed)", self.axis.template().verb)
     }
@@ -96,7 +112,8 @@ impl<'w> Dependent<'w> {
         }
         let mut with_new_rules =
             self.edges.iter().filter(|&edge| changes.with_new_rules.contains(edge));
-        if let Some(system) = with_new_rules.find(|system| !self.is_soft(system, now)) {
+        let soft = LazyCell::new(|| self.soft_edges(now));
+        if let Some(system) = with_new_rules.find(|system| !soft.contains(system)) {
             return Some(self.on_changed(system));
         }
         let behind_stale =
@@ -117,14 +134,11 @@ impl<'w> Dependent<'w> {
         Some(format!("depends on {origin} via {via}"))
     }
 
-    fn is_soft(&self, system: &str, now: &Workspace) -> bool {
+    fn soft_edges<'n>(&self, now: &'n Workspace) -> BTreeSet<&'n String> {
         let doc = now.doc_of(&self.row.id).filter(|_| self.axis == Axis::System);
-        let Some((doc, section)) = doc.and_then(|doc| Some((doc, doc.page.written('F')?))) else {
-            return false;
-        };
-        let rows = doc.dependency_rows(section.span).filter(|row| row.is_soft);
-        rows.flat_map(|row| row.ends)
-            .any(|end| now.system_of(&end.id).is_some_and(|row| row.id == system))
+        let rows = doc.and_then(|doc| Some(doc.dependency_rows(doc.page.written('F')?.span)));
+        let ends = rows.into_iter().flatten().filter(|row| row.is_soft).flat_map(|row| row.ends);
+        ends.filter_map(|end| Some(&now.system_of(&end.id)?.id)).collect()
     }
 }
 

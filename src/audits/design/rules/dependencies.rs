@@ -62,9 +62,7 @@ fn check_edge(it: &Written, row: &DependencyRow, other: &Row, span: Span, out: &
     let may_depend =
         |from: &Row, on: &Row| from.depends_on(&on.id) || from.is_invalid("depends_on");
     let (has_outgoing, has_incoming) = (may_depend(it.row, other), may_depend(other, it.row));
-
     let is_flow = it.artifact.axis == Axis::Flow;
-
     let (from, on) = if (is_flow || row.says_outgoing) && !has_outgoing {
         (it.row, other)
     } else if !is_flow && row.says_incoming && !has_incoming {
@@ -114,8 +112,8 @@ fn omissions(it: &Written, section: &Section, out: &mut Conflicts) {
         report(&DEPENDS_MISMATCH, it.row, needed, needed);
     }
     let is_started = |row: &&Row| row.artifact().is_some_and(|a| a.has_reached(Stage::Skeleton));
-    for dependent in it.workspace.dependents(&it.row.id).filter(is_started) {
-        if it.artifact.axis == Axis::System {
+    if it.artifact.axis == Axis::System {
+        for dependent in it.workspace.dependents(&it.row.id).filter(is_started) {
             report(&DEPENDS_RECIPROCAL, dependent, it.row, dependent);
         }
     }

@@ -2,17 +2,15 @@
 
 use std::cell::LazyCell;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{GENERAL, TIDE};
 use crate::audits::design::conflict::Conflicts;
 use crate::audits::design::page::{Page, Passage};
-use crate::audits::design::pattern;
 use crate::audits::design::phrases::{Phrases, sentences};
-use crate::audits::design::registry::{Detail, Registry, Term};
+use crate::audits::design::registry::{Detail, Registry, Row, Term};
 use crate::audits::design::workspace::Workspace;
 use crate::model::Rule;
 use crate::text::Span;
@@ -28,12 +26,6 @@ pub static TERM_DRIFT: Rule = Rule {
     good: &[(TIDE, "A boat needs a free berth, which testers call a slot.\n")],
     ..GENERAL
 };
-
-/// A straight quotation mark after a letter or digit opens nothing: it closes, or means inches.
-static QUOTATION: LazyLock<Regex> = pattern!(concat!(
-    r#"(?-u:\B)"[^"]*"|„[^„“”]*[“”]|“[^“”]*”|«[^«»]*»|»[^«»]*«|‹[^‹›]*›"#,
-    "|「[^「」]*」|『[^『』]*』|《[^《》]*》"
-));
 
 #[derive(Clone, Copy)]
 struct Alias<'r> {
@@ -57,59 +49,48 @@ impl<'r> Glossary<'r> {
     pub(super) fn new(registry: &'r Registry) -> Self {
         let mut glossary = Self::default();
         for row in &registry.rows {
-            let term = if let Detail::Term(term) = &row.detail { Some(term) } else { None };
-            let forms = term
-                .map(|term| [(Some(&term.canonical), false), (term.translation.as_ref(), true)]);
-            for (form, is_translation) in forms.into_iter().flatten() {
-                let Some(form) = form else { continue };
-                glossary.names.slot(form).get_or_insert(None);
-                glossary
-                    .right_forms
-                    .slot(form)
-                    .get_or_insert_default()
-                    .push((&row.id, is_translation));
-            }
             if let Some(name) = &row.name {
                 glossary.names.slot(name).get_or_insert(None);
             }
-            let Some(term) = term.filter(|_| !row.deprecated) else { continue };
-            for alias in &term.aliases {
-                let slot = glossary.names.slot(&alias.value).get_or_insert(None);
-                slot.get_or_insert(Alias { id: &row.id, term, span: alias.span });
-                glossary.has_aliases = true;
+            if let Detail::Term(term) = &row.detail {
+                glossary.add_term(row, term);
             }
         }
         glossary
     }
 
+    fn add_term(&mut self, row: &'r Row, term: &'r Term) {
+        let translation = term.translation.iter().map(|form| (form, true));
+        for (form, is_translation) in translation.chain([(&term.canonical, false)]) {
+            self.names.slot(form).get_or_insert(None);
+            self.right_forms.slot(form).get_or_insert_default().push((&row.id, is_translation));
+        }
+        for alias in term.aliases.iter().filter(|_| !row.deprecated) {
+            let slot = self.names.slot(&alias.value).get_or_insert(None);
+            slot.get_or_insert(Alias { id: &row.id, term, span: alias.span });
+            self.has_aliases = true;
+        }
+    }
+
     pub(super) fn check(&self, workspace: &Workspace, page: &Page, out: &mut Conflicts) {
-        let is_about_others = |passage: &&Passage| {
-            let mut headings = page.headings_over(passage.span.start());
-            page.axis.is_none()
-                && headings.any(|over| over.text.to_lowercase().contains("reference games"))
-        };
         let usage = LazyCell::new(|| self.usage(page));
-        for passage in page.passages.iter().filter(|p| self.has_aliases && !is_about_others(p)) {
-            for (alias, range, is_plural) in self.uses(passage) {
-                let count = |is_translation| usage.get(&(alias.id, is_translation));
-                let translation =
-                    alias.term.translation.as_ref().filter(|_| count(true) > count(false));
-                let written =
-                    passage.text()[range.clone()].split_whitespace().collect::<Vec<_>>().join(" ");
-                let right = cased_like(&written, translation.unwrap_or(&alias.term.canonical));
-                let span = passage.plain.span(range);
+        let passages = page.passages.iter();
+        for passage in passages.filter(|it| self.has_aliases && !is_about_other_games(page, it)) {
+            for (Alias { id, term, span: listed }, range, is_plural) in self.uses(passage) {
+                let count = |is_translation| usage.get(&(id, is_translation));
+                let translation = term.translation.as_ref().filter(|_| count(true) > count(false));
+                let words: Vec<&str> = passage.text()[range.clone()].split_whitespace().collect();
+                let (written, span) = (words.join(" "), passage.plain.span(range));
+                let right = cased_like(&written, translation.unwrap_or(&term.canonical));
                 // Markup within the alias would be cut in two by a fix.
-                let is_bare = page.text[span].split_whitespace().eq(written.split(' '));
-                let message = format!(
-                    "`{written}` is a forbidden alias of the term {} (`{}`)",
-                    alias.id, alias.term.canonical
-                );
-                out.report(&TERM_DRIFT, page.at(span), alias.id, message)
-                    .related(workspace.in_registry(alias.span), "forbidden here")
-                    .apply(format!(
-                        "replace `{written}` with {}`{right}`",
-                        if is_plural { "the plural of " } else { "" }
-                    ))
+                let is_bare = page.text[span].split_whitespace().eq(words);
+                let plural = if is_plural { "the plural of " } else { "" };
+                let canonical = &term.canonical;
+                let message =
+                    format!("`{written}` is a forbidden alias of the term {id} (`{canonical}`)");
+                out.report(&TERM_DRIFT, page.at(span), id, message)
+                    .related(workspace.in_registry(listed), "forbidden here")
+                    .apply(format!("replace `{written}` with {plural}`{right}`"))
                     .rewrite_if(is_bare && !is_plural, &right);
             }
         }
@@ -128,7 +109,7 @@ impl<'r> Glossary<'r> {
             let index = ranges.partition_point(|range| range.end <= at);
             ranges.get(index).is_some_and(|range| range.contains(&at)).then_some(index)
         };
-        let quotations: Vec<_> = QUOTATION.find_iter(text).map(|found| found.range()).collect();
+        let quotations = quotations(text);
         let sentences: Vec<_> =
             if passage.is_cell() { Vec::new() } else { sentences(text).collect() };
         let aliases: Vec<_> = uses.iter().map(|(_, range, _)| range.clone()).collect();
@@ -155,6 +136,20 @@ impl<'r> Glossary<'r> {
         }
         counts
     }
+}
+
+fn is_about_other_games(page: &Page, passage: &Passage) -> bool {
+    let mut headings = page.headings_over(passage.span.start());
+    page.axis.is_none() && headings.any(|over| over.text.to_lowercase().contains("reference games"))
+}
+
+/// A straight quotation mark after a letter or digit opens nothing: it closes, or means inches.
+fn quotations(text: &str) -> Vec<Range<usize>> {
+    let quotation = regex!(
+        r#"(?x) (?-u:\B)"[^"]*" | „[^„“”]*[“”] | “[^“”]*” | «[^«»]*» | »[^«»]*« | ‹[^‹›]*›
+              | 「[^「」]*」 | 『[^『』]*』 | 《[^《》]*》"#
+    );
+    quotation.find_iter(text).map(|found| found.range()).collect()
 }
 
 /// `word` with its first letter in the case of `model`'s. An abbreviation such as `XP` stays whole.

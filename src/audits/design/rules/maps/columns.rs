@@ -93,7 +93,7 @@ pub const MAPS: &[MapKind] = {
     ]
 };
 
-fn first_word(text: &str) -> String {
+pub fn first_word(text: &str) -> String {
     ids::tokens(text).next().map(|word| text[word].to_ascii_lowercase()).unwrap_or_default()
 }
 
@@ -107,16 +107,16 @@ impl MapKind {
         let found: Vec<_> = titles.iter().map(by_title).collect();
         let is_translated = found.iter().flatten().count() * 2 <= titles.len()
             || titles.iter().any(|t| t.contains(|c: char| c.is_alphabetic() && !c.is_ascii()));
-        if is_translated && titles.len() == self.columns.len() {
-            return found
-                .iter()
-                .zip(self.columns)
-                .map(|(&own, usual)| {
-                    own.or(Some(usual.1).filter(|_| !found.contains(&Some(usual.1))))
-                })
-                .collect();
+        if !is_translated || titles.len() != self.columns.len() {
+            return found;
         }
-        found
+        let usual =
+            self.columns.iter().map(|&(_, it)| Some(it).filter(|_| !found.contains(&Some(it))));
+        found.iter().zip(usual).map(|(own, usual)| own.or(usual)).collect()
+    }
+
+    pub fn title_of(&self, column: Column) -> &'static str {
+        self.columns.iter().find(|known| known.1 == column).map_or("", |known| known.0)
     }
 
     /// The heading under which `row` is listed.
@@ -182,7 +182,7 @@ impl Column {
             Self::Version => (
                 "version",
                 first_word(text).trim_start_matches('v') == wanted()
-                    || is_none(text) && wanted().is_empty(),
+                    || !text.contains(|c: char| c.is_ascii_digit()) && wanted().is_empty(),
             ),
             Self::Scale => ("scale", first_word(text) == wanted()),
             Self::Realized => ("depends_on", first_word(text) == wanted()),
@@ -193,10 +193,6 @@ impl Column {
         };
         !is_same && !row.is_invalid(key)
     }
-}
-
-fn is_none(text: &str) -> bool {
-    !text.contains(|c: char| c.is_ascii_digit())
 }
 
 fn id_set(text: &str) -> Vec<String> {

@@ -60,9 +60,10 @@ enum Line<'w> {
 
 pub(super) fn freshness(workspace: &Workspace, out: &mut Conflicts) {
     let Some(game) = workspace.game() else { return };
-    for kind in MAPS.iter().filter(|kind| {
-        workspace.registry.uses(kind.axis) && !workspace.registry.is_unread(kind.rows)
-    }) {
+    let registry = &workspace.registry;
+    for kind in
+        MAPS.iter().filter(|kind| registry.uses(kind.axis) && !registry.is_unread(kind.rows))
+    {
         if let Some(map) = game.page.maps.iter().find(|map| map.name == kind.name) {
             Survey::new(workspace, kind, &game.page, map).report(out);
         } else if due(workspace, kind).next().is_some() {
@@ -113,6 +114,11 @@ impl<'w> Survey<'w> {
         survey
     }
 
+    /// The row of the registry, if it is of the kind that this map lists.
+    fn row(&self, id: &str) -> Option<&'w Row> {
+        self.workspace.registry.get(id).filter(|row| row.kind == self.kind.rows)
+    }
+
     fn line(
         &self,
         line: &'w MapRow,
@@ -124,10 +130,8 @@ impl<'w> Survey<'w> {
         };
         let text =
             cells().find(|(column, _)| *column == Column::Id).map_or("", |(_, cell)| &cell.text);
-        let row_of =
-            |id: &str| self.workspace.registry.get(id).filter(|row| row.kind == self.kind.rows);
         let id = match self.kind.rows {
-            _ if row_of(text).is_some() => Some(text.to_owned()),
+            _ if self.row(text).is_some() => Some(text.to_owned()),
             Kind::Event => ids::tokens(text)
                 .next()
                 .filter(|word| word.start == 0 && !word.is_empty())
@@ -137,15 +141,12 @@ impl<'w> Survey<'w> {
         let Some(id) = id else {
             return if text.contains('[') { Line::Scaffold } else { Line::Other };
         };
-        match row_of(&id).filter(|row| listed.insert(&row.id)) {
-            Some(row) => Line::Of(
-                row,
-                cells()
-                    .filter(|(column, cell)| column.is_stale(&cell.text, self.workspace, row))
-                    .collect(),
-            ),
-            None => Line::Phantom(id),
-        }
+        let Some(row) = self.row(&id).filter(|row| listed.insert(&row.id)) else {
+            return Line::Phantom(id);
+        };
+        let stale =
+            cells().filter(|(column, cell)| column.is_stale(&cell.text, self.workspace, row));
+        Line::Of(row, stale.collect())
     }
 
     fn report(&self, out: &mut Conflicts) {
@@ -157,11 +158,7 @@ impl<'w> Survey<'w> {
                     self.report_cells(line, row, cells, out)
                 }
                 Line::Phantom(id) => {
-                    let is_repeat = self
-                        .workspace
-                        .registry
-                        .get(id)
-                        .is_some_and(|row| row.kind == self.kind.rows);
+                    let is_repeat = self.row(id).is_some();
                     let fault = if is_repeat { " twice" } else { ", which is not in the registry" };
                     let message = format!("the {title} lists {id}{fault}");
                     out.report(&MAP_STALE, self.page.at(line.span), id.as_str(), message).remedy =
@@ -191,12 +188,7 @@ impl<'w> Survey<'w> {
         out: &mut Conflicts,
     ) {
         let difference = |&(column, cell): &(Column, &MapCell)| {
-            let title = self
-                .kind
-                .columns
-                .iter()
-                .find(|known| known.1 == column)
-                .map_or("", |known| known.0);
+            let title = self.kind.title_of(column);
             let wanted = column.render(self.workspace, row);
             let shown = if cell.text.is_empty() { NOTHING } else { &cell.text };
             format!("{title} `{shown}` for `{}`", wanted.as_deref().unwrap_or(NOTHING))

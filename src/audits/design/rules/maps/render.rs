@@ -1,8 +1,9 @@
 //! The least edits that bring a map up to date. Whatever else is in it stays as it is.
 
-use super::columns::{Column, NOTHING};
+use rustc_hash::FxHashMap;
+
+use super::columns::{Column, NOTHING, first_word};
 use super::{Line, Listing, Survey};
-use crate::audits::design::ids;
 use crate::audits::design::registry::Row;
 use crate::model::{Change, Fix};
 use crate::text::{Span, fold_case};
@@ -18,12 +19,15 @@ impl<'w> Survey<'w> {
         missing.sort_by_key(|row| self.rank(row));
         let mut joining = vec![Vec::new(); self.tables.len()];
         let mut new_groups: Vec<(Option<&str>, Vec<&Row>)> = Vec::new();
+        let mut table_by_group = FxHashMap::default();
         for row in missing {
             let group = self.kind.group_of(row);
-            match (self.table_for(group), new_groups.iter_mut().find(|new| new.0 == group)) {
-                (Some(index), _) => joining[index].push(row),
-                (None, Some((_, rows))) => rows.push(row),
-                (None, None) => new_groups.push((group, vec![row])),
+            match *table_by_group.entry(group).or_insert_with(|| self.table_for(group)) {
+                Some(index) => joining[index].push(row),
+                None => match new_groups.iter_mut().find(|(name, _)| *name == group) {
+                    Some((_, rows)) => rows.push(row),
+                    None => new_groups.push((group, vec![row])),
+                },
             }
         }
 
@@ -47,10 +51,7 @@ impl<'w> Survey<'w> {
 
     fn rank(&self, row: &Row) -> (usize, Option<usize>) {
         let tier = row.artifact().and_then(|artifact| artifact.tier.as_deref()).unwrap_or_default();
-        let word = ids::tokens(tier)
-            .next()
-            .map(|word| tier[word].to_ascii_lowercase())
-            .unwrap_or_default();
+        let word = first_word(tier);
         let tier = TIERS.iter().position(|names| names.contains(&word.as_str()));
         (tier.unwrap_or(TIERS.len()), self.workspace.registry.position(&row.id))
     }
@@ -149,12 +150,8 @@ impl<'w> Survey<'w> {
     }
 
     fn cell(&self, column: Option<Column>, row: &Row) -> String {
-        one_line(
-            column
-                .and_then(|column| column.render(self.workspace, row))
-                .as_deref()
-                .unwrap_or(NOTHING),
-        )
+        let text = column.and_then(|column| column.render(self.workspace, row));
+        one_line(text.as_deref().unwrap_or(NOTHING))
     }
 
     /// The end of the last text before `offset`.
