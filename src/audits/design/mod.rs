@@ -39,14 +39,6 @@ use registry::{Registry, Unusable};
 use scope::Scope;
 use workspace::Workspace;
 
-/// A regular expression that is compiled on first use.
-macro_rules! pattern {
-    ($source:expr) => {
-        std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"))
-    };
-}
-use pattern;
-
 pub static KIND: AuditKind = AuditKind {
     name: "design",
     summary: "A game design against its facts registry, and what a change affects",

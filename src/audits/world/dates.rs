@@ -1,8 +1,6 @@
 //! Years in invented calendars, and the span of a life or an event.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::note::{Field, Properties};
 
@@ -38,15 +36,12 @@ impl<'n> Period<'n> {
 
 impl<'n> Date<'n> {
     fn of(field: &'n Field) -> Option<Self> {
-        static DATE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(
-                r"(?x) ^(?:year\ )? (?<year> -?[0-9]+(?:,[0-9]{3})* )
-                  (?: -[0-9]{2}-[0-9]{2} | \ years?\ (?<ago>ago) | \ ?(?<era>[a-z][a-z.]*) )? $",
-            )
-            .expect("valid pattern")
-        });
+        let date = regex!(
+            r"(?x) ^(?:year\ )? (?<year> -?[0-9]+(?:,[0-9]{3})* )
+                  (?: -[0-9]{2}-[0-9]{2} | \ years?\ (?<ago>ago) | \ ?(?<era>[a-z][a-z.]*) )? $"
+        );
         let text = field.text.to_lowercase();
-        let found = DATE.captures(&text)?;
+        let found = date.captures(&text)?;
         let year: i64 = found["year"].replace(',', "").parse::<i32>().ok()?.into();
         let era = found.name("era").or(found.name("ago")).map_or("", |era| era.as_str());
         let counts_backwards = era == "ago" || era.starts_with('b');

@@ -4,8 +4,6 @@ mod engine;
 mod systems;
 mod workflow;
 
-use regex::Regex;
-
 pub use engine::Layout;
 pub use systems::{Selection, System, Systems};
 pub use workflow::Workflow;
@@ -53,9 +51,4 @@ pub fn project_settings(project: &Project, name: &str, notes: &mut Vec<String>) 
     let parsed =
         text.and_then(|text| parse_data(DataFormat::Yaml, &text).map_err(|error| error.message));
     parsed.map_err(|why| notes.push(format!("`{name}` is passed over: {why}"))).ok()
-}
-
-/// Compiles one of the audit's own patterns.
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is valid")
 }

@@ -1,23 +1,13 @@
 //! The systems index as people write it: which systems there are, how pressing each is, which GDD
 //! describes it, and what waits for it.
 
-use std::sync::LazyLock;
-
 use anyhow::bail;
-use regex::Regex;
+use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pattern;
 use crate::audits::coverage::words::{Milestone, Role, Shape, Token, Vocabulary, has};
 use crate::syntax::{BlockKind, Document, Node, Table};
 use crate::text::{RelPath, fold_case, nearest};
-
-static PARENTHESES: LazyLock<Regex> = LazyLock::new(|| pattern(r"[(（]([^()（）]*)[)）]"));
-static DECORATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\*|[(（]inferred[)）]"));
-static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)([\w.-]+)\.md\b"));
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"#\s?(\d+)|^\s*(\d+)\b"));
-static EITHER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[/&]| and "));
-static NOT_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"system|系统|[\W_]"));
 
 #[derive(Clone, Debug, Default)]
 pub struct System {
@@ -91,6 +81,8 @@ impl Systems {
     }
 
     fn link(&mut self) {
+        let either = regex!(r"[/&]| and ");
+        let numeral = regex!(r"#\s?(\d+)|^\s*(\d+)\b");
         let mut by_key = FxHashMap::default();
         for (position, each) in self.0.iter().enumerate() {
             let stems = each.docs.iter().map(|stem| key(stem));
@@ -104,10 +96,10 @@ impl Systems {
             let name = self.0[waiting].system.name.clone();
             for part in self.0[waiting].depends_on.clone().split([',', '，', '、', ';', '\n', '+'])
             {
-                let numbers = NUMBER.captures_iter(part).map(|found| found.extract::<1>().1[0]);
+                let numbers = numeral.captures_iter(part).map(|found| found.extract::<1>().1[0]);
                 // `Health/Damage` is one system if the index has it, and otherwise two.
                 let is_one = keys(part).iter().any(|name| by_key.contains_key(name));
-                let names = if is_one { vec![part] } else { EITHER.split(part).collect() };
+                let names = if is_one { vec![part] } else { either.split(part).collect() };
                 let named =
                     names.into_iter().flat_map(keys).chain(numbers.map(|n| format!("#{n}")));
                 for &needed in named.filter_map(|name| by_key.get(&name)) {
@@ -162,11 +154,13 @@ impl Systems {
 }
 
 fn key(name: &str) -> String {
-    NOT_NAME.replace_all(&fold_case(name), "").into_owned()
+    let not_name = regex!(r"system|系统|[\W_]");
+    let parentheses = regex!(r"[(（]([^()（）]*)[)）]");
+    not_name.replace_all(&fold_case(name), "").into_owned()
 }
 
 fn keys(name: &str) -> [String; 2] {
-    [key(name), key(&PARENTHESES.replace_all(name, ""))]
+    [key(name), key(&parentheses.replace_all(name, ""))]
 }
 
 fn from_table(table: &Table, vocabulary: &Vocabulary) -> Vec<Listed> {
@@ -221,7 +215,8 @@ fn from_item(item: Node, vocabulary: &Vocabulary) -> Option<Listed> {
 }
 
 fn listed(name: &str, priority: &str, vocabulary: &Vocabulary) -> Option<Listed> {
-    let name = DECORATION.replace_all(name, "").trim().to_owned();
+    let decoration = regex!(r"(?i)\*|[(（]inferred[)）]");
+    let name = decoration.replace_all(name, "").trim().to_owned();
     let keys = keys(&name);
     let system = System {
         name,
@@ -233,7 +228,8 @@ fn listed(name: &str, priority: &str, vocabulary: &Vocabulary) -> Option<Listed>
 }
 
 fn documents(source: &str) -> Vec<String> {
-    FILE_NAME.captures_iter(source).map(|found| fold_case(&found[1])).collect()
+    let file_name = regex!(r"(?i)([\w.-]+)\.md\b");
+    file_name.captures_iter(source).map(|found| fold_case(&found[1])).collect()
 }
 
 fn milestone(priority: &str, vocabulary: &Vocabulary) -> Option<Milestone> {

@@ -1,14 +1,11 @@
 //! From one file to its pieces. Only files that may hold content are read.
 
-use std::sync::LazyLock;
-
 use rayon::prelude::*;
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::files::{File, Folder, Form, ends_type};
 use super::records::{Holding, Record, Records, resource_class};
 use super::{Built, Obstacle, ObstacleKind, Piece};
-use crate::audits::coverage::inputs::pattern;
 use crate::audits::coverage::settings::Search;
 use crate::audits::coverage::words::{ContentType, Token, Vocabulary};
 use crate::project::Project;
@@ -16,8 +13,6 @@ use crate::text::{LineIndex, LineTable, RelPath};
 
 /// What an engine keeps beside each file.
 const SIDECARS: [&str; 3] = ["meta", "import", "uid"];
-
-static LITERAL: LazyLock<Regex> = LazyLock::new(|| pattern(r#""([^"]*)"|'([^']*)'"#));
 
 pub struct Finder<'a> {
     pub project: &'a Project,
@@ -166,9 +161,10 @@ fn obstacle(content: Option<ContentType>, file: &File, kind: ObstacleKind) -> Bu
 
 /// Each string literal of a source file, as a piece that a planned name may match.
 pub fn literals(project: &Project, code: &Obstacle) -> Vec<Piece> {
+    let literal = regex!(r#""([^"]*)"|'([^']*)'"#);
     let text = project.tree.read(&code.path).unwrap_or_default();
     let on_line = |(line, source)| {
-        LITERAL.captures_iter(source).map(move |found| {
+        literal.captures_iter(source).map(move |found| {
             let [name] = found.extract().1.map(str::to_owned);
             let (content, path) = (Some(code.content), code.path.clone());
             Piece { content, shown: name.clone(), names: vec![name], path, line, is_scene: false }

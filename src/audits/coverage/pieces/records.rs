@@ -1,13 +1,12 @@
 //! The pieces inside a data file: which objects, rows or resources are each a thing of the game.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::files::{File, Form, is_passed_over};
-use crate::audits::coverage::inputs::{parse_data, pattern};
+use crate::audits::coverage::inputs::parse_data;
 use crate::audits::coverage::words::{ContentType, Role, Token, Vocabulary, has};
 use crate::syntax::{Data, DataFormat, Entry, Value};
 use crate::text::BOM;
@@ -15,13 +14,6 @@ use crate::text::BOM;
 const WRAPPERS: [&str; 2] = ["entries", "data"];
 
 const KIND_FIELDS: [&str; 3] = ["type", "category", "kind"];
-
-/// `id = &"bat"` in a Godot resource.
-static GODOT_FIELD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?mR)^(\w+) = &?(?:"([^"\r\n]*)"|(true))"#));
-/// A field of a Unity asset, or the first field of an item in one of its lists.
-static UNITY_FIELD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?mR)^  (- |)(\w+): ([^{\[\s].*)$"));
 
 #[derive(Default)]
 pub struct Record {
@@ -226,11 +218,13 @@ impl Records<'_> {
     }
 
     fn godot(&self, text: &str) -> Holding {
+        // `id = &"bat"` in a Godot resource.
+        let godot_field = regex!(r#"(?mR)^(\w+) = &?(?:"([^"\r\n]*)"|(true))"#);
         let starts: Vec<usize> = text.match_indices("\n[").map(|(at, _)| at + 1).collect();
         let ends = starts.iter().skip(1).copied().chain([text.len()]);
         let sections = starts.iter().zip(ends).map(|(&start, end)| (start, &text[start..end]));
         let record = |(start, section)| {
-            let fields = GODOT_FIELD.captures_iter(section).map(|found| found.extract().1);
+            let fields = godot_field.captures_iter(section).map(|found| found.extract().1);
             self.record(fields.map(|[key, value]| (key, value)), start)
         };
         let (main, others): (Vec<_>, Vec<_>) =
@@ -254,8 +248,10 @@ impl Records<'_> {
     }
 
     fn unity(&self, text: &str) -> Holding {
+        // A field of a Unity asset, or the first field of an item in one of its lists.
+        let unity_field = regex!(r"(?mR)^  (- |)(\w+): ([^{\[\s].*)$");
         let (mut fields, mut listed) = (Vec::new(), Vec::new());
-        for found in UNITY_FIELD.captures_iter(text) {
+        for found in unity_field.captures_iter(text) {
             let [dash, key, value] = found.extract().1;
             let value = unquoted(value);
             if dash.is_empty() {

@@ -1,20 +1,13 @@
 //! From a parsed document to its page: decides what is live, and what each section's state is.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::{Form, Header, Heading, Page, Passage, Section, Table, TableRow, maps};
 use crate::audits::design::layout::Axis;
-use crate::audits::design::pattern;
 use crate::syntax::{BlockKind, Document, Inline, InlineKind, Node, Plain};
 use crate::text::{Span, SpanSet, starting_in};
-
-static SECTION_LETTER: LazyLock<Regex> = pattern!(r"^[A-Z](?:[.):]|\s+[-–—](?:\s|$))");
-static HISTORY: LazyLock<Regex> = pattern!(r"(?i)(?:^|[^-a-z])(?:changelog|open\s+questions)");
-static CHANGELOG_ENTRY: LazyLock<Regex> = pattern!(r"^[vV][0-9][0-9.]*\s*[-–—]");
-static PLACEHOLDER: LazyLock<Regex> = pattern!(r"(?i-u)\[to\s+be\s+designed\\?\]");
 
 impl Page {
     pub fn read(doc: &Document, axis: Option<Axis>) -> Self {
@@ -44,9 +37,10 @@ impl Page {
     }
 
     fn find_placeholders(&self, doc: &Document) -> Vec<Span> {
+        let placeholder = regex!(r"(?i-u)\[to\s+be\s+designed\\?\]");
         let is_shown = |inline: &Inline| !inline.kind.is_code() && !inline.style.struck;
-        let in_entry = |at| self.headings_over(at).any(|over| CHANGELOG_ENTRY.is_match(&over.text));
-        PLACEHOLDER
+        let in_entry = |at| self.headings_over(at).any(Heading::is_changelog_entry);
+        placeholder
             .find_iter(doc.text)
             .filter(|found| doc.inline_at(found.start() + 1).is_some_and(is_shown))
             .filter(|found| !in_entry(found.start()))
@@ -60,7 +54,8 @@ impl Page {
     }
 
     fn section_under(&self, heading: &Heading) -> Option<Section> {
-        if self.axis.is_none() || heading.level != 2 || !SECTION_LETTER.is_match(&heading.text) {
+        let section_letter = regex!(r"^[A-Z](?:[.):]|\s+[-–—](?:\s|$))");
+        if self.axis.is_none() || heading.level != 2 || !section_letter.is_match(&heading.text) {
             return None;
         }
         let defers = |&comment: &Span| {
@@ -80,11 +75,12 @@ impl Page {
 
     /// The parts that are history or generated.
     fn dead_parts(&self) -> SpanSet {
+        let history_title = regex!(r"(?i)(?:^|[^-a-z])(?:changelog|open\s+questions)");
         let closing = self.axis.map(|axis| axis.template().closing);
         let closing = self.sections.iter().filter(|section| Some(section.letter) == closing);
         let history = self.headings.iter().filter(|heading| {
             heading.level > 1
-                && (HISTORY.is_match(&heading.text) || CHANGELOG_ENTRY.is_match(&heading.text))
+                && (history_title.is_match(&heading.text) || heading.is_changelog_entry())
         });
         closing
             .map(|section| section.span)
@@ -125,6 +121,12 @@ impl Page {
         let titles = take_row(table.header, Form::OtherCell);
         let rows = table.rows.into_iter().map(|row| take_row(row, first_cell)).collect();
         self.tables.push(Table { titles, rows });
+    }
+}
+
+impl Heading {
+    fn is_changelog_entry(&self) -> bool {
+        regex!(r"^[vV][0-9][0-9.]*\s*[-–—]").is_match(&self.text)
     }
 }
 

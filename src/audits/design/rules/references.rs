@@ -1,15 +1,12 @@
 //! Every id that live text or a live row points at is there, and is not deprecated.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BELONGS_TO, CONTENT, EVENT_DANGLING, FLOW, GENERAL, REGISTRY, TIDE, identifiers};
 use crate::audits::design::conflict::{Conflict, Conflicts};
 use crate::audits::design::ids::Kind;
 use crate::audits::design::mentions::Mention;
-use crate::audits::design::pattern;
 use crate::audits::design::registry::{Link, Row, Via};
 use crate::audits::design::workspace::{Doc, Standing, Workspace};
 use crate::model::{Location, Rule, Severity};
@@ -80,9 +77,6 @@ pub static REF_UNRESOLVED: Rule = Rule {
     )],
     ..CONTENT
 };
-
-static RETIREMENT: LazyLock<Regex> =
-    pattern!("(?i-u)deprecat|replac|supersed|former|retired|legacy");
 
 /// The rule that a reference to `id` breaks, if any. `via` is `None` in text.
 fn broken_rule(workspace: &Workspace, id: &str, via: Option<Via>) -> Option<&'static Rule> {
@@ -186,6 +180,7 @@ impl<'w> Index<'w> {
     }
 
     pub(super) fn check(&self, doc: &Doc, out: &mut Conflicts) {
+        let retirement = regex!("(?i-u)deprecat|replac|supersed|former|retired|legacy");
         let workspace = self.workspace;
         // A type's consumer is judged once, in the registry.
         let consumer = workspace.row_of(doc).and_then(|(row, _)| row.link(Via::BelongsTo));
@@ -199,7 +194,7 @@ impl<'w> Index<'w> {
         let mut is_retirement_note = |mention: &Mention| {
             let own = &doc.page.passages[mention.passage];
             let around = if own.is_cell() || own.depth > 0 { own.whole } else { own.span };
-            *notes.entry(around).or_insert_with(|| RETIREMENT.is_match(&doc.page.text_in(around)))
+            *notes.entry(around).or_insert_with(|| retirement.is_match(&doc.page.text_in(around)))
         };
         for same in suspects.chunk_by(|a, b| a.id == b.id) {
             let Some(rule) = broken_rule(workspace, &same[0].id, None) else { continue };

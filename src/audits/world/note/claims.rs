@@ -1,9 +1,7 @@
 //! Labels that say how a note stands to another: front matter keys, Dataview fields, and the
 //! lines and subheadings of the Connections section.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::{Link, Outline, Place};
 use crate::audits::world::category::Category;
@@ -75,13 +73,9 @@ pub fn labelled_lines(doc: &Document, outline: &Outline) -> Vec<LabelledLine> {
 
 /// `- **Label:** value`, with or without the marker and the bold.
 fn opening_label(line: &str) -> Option<(&str, &str)> {
-    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"^[ \t>]*(?:(?:[-*+]|[0-9]+[.)])[ \t]+)?[*_]*([^:\[\]*|#]+?)[*_]*[ \t]*::?[*_]*",
-        )
-        .expect("valid pattern")
-    });
-    let found = LABEL.captures(line)?;
+    let opening =
+        regex!(r"^[ \t>]*(?:(?:[-*+]|[0-9]+[.)])[ \t]+)?[*_]*([^:\[\]*|#]+?)[*_]*[ \t]*::?[*_]*");
+    let found = opening.captures(line)?;
     Some((found.get(1)?.as_str(), line[found.get_match().end()..].trim()))
 }
 
@@ -107,13 +101,10 @@ impl Reader<'_> {
     }
 
     fn line(&mut self, line: Span) {
-        static INLINE_FIELD: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"[\[(]([^\[\]():]+)::((?:\[\[[^\]]*\]\]|[^\[\]()])*)[\])]")
-                .expect("valid pattern")
-        });
+        let inline_field = regex!(r"[\[(]([^\[\]():]+)::((?:\[\[[^\]]*\]\]|[^\[\]()])*)[\])]");
         let text = self.doc.source(line);
         let mut rest = line;
-        for field in INLINE_FIELD.captures_iter(text) {
+        for field in inline_field.captures_iter(text) {
             let (whole, [label, value]) = field.extract();
             self.links_in(Span::of(value, self.doc.text), &relations::readings(label));
             rest = Span::new(rest.start(), rest.end().min(Span::of(whole, self.doc.text).start()));

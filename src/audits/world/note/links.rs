@@ -1,9 +1,7 @@
 //! Every link that Obsidian or its common plugins would see in a note or canvas.
 
-use std::sync::LazyLock;
-
 use percent_encoding::percent_decode_str;
-use regex::Regex;
+use regex::regex;
 
 use crate::audits::world::resolver::is_attachment;
 use crate::syntax::{self, BlockKind, Data, DataFormat, Document, InlineKind, LinkForm, Value};
@@ -130,11 +128,10 @@ fn quiet_parts(doc: &Document) -> Vec<Span> {
 
 /// The links in raw text that stands at `start`.
 pub fn quiet_links(text: &str, start: usize) -> Vec<Link> {
-    static DESTINATION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\]\((?:<[^<>\n]+>|[^ \t\r\n()]+)").expect("valid pattern"));
+    let destination = regex!(r"\]\((?:<[^<>\n]+>|[^ \t\r\n()]+)");
     let wiki = wikilinks(text)
         .filter_map(|it| Link::wiki(it, start + Span::of(it, text).start(), Place::Quiet));
-    let markdown = DESTINATION.find_iter(text).filter_map(|found| {
+    let markdown = destination.find_iter(text).filter_map(|found| {
         let url = found.as_str()["](".len()..].trim_matches(['<', '>']);
         Link::markdown(url, Span::from(found.range()).shifted(start), Place::Quiet)
     });

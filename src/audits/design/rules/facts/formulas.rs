@@ -1,20 +1,14 @@
 //! A formula's block has the registered expression and output range, where the two can be compared.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::{FACT_MISMATCH, Number};
 use crate::audits::design::conflict::Conflicts;
 use crate::audits::design::page::{Form, Page};
-use crate::audits::design::pattern;
 use crate::audits::design::registry::{Detail, Spanned};
 use crate::audits::design::workspace::{Doc, Workspace};
 use crate::text::{Span, nfc, starting_in};
-
-static TOKEN: LazyLock<Regex> = pattern!(r"[0-9]*\.?[0-9]+|[^\s!-/:-@\[-^`{-~×÷−·]+|\S");
-static RESULT_NAME: LazyLock<Regex> = pattern!(r"^[^=<>!+*/]+=");
 
 pub(super) fn check(workspace: &Workspace, doc: &Doc, out: &mut Conflicts) {
     let page = &doc.page;
@@ -66,12 +60,14 @@ enum Token {
 
 /// A line of a formula without its `name =` and any comment.
 fn right_side(line: &str) -> &str {
+    let result_name = regex!(r"^[^=<>!+*/]+=");
     let line = line.split("//").next().unwrap_or(line).split(" #").next().unwrap_or(line);
-    let value = RESULT_NAME.find(line).map(|name| &line[name.end()..]);
+    let value = result_name.find(line).map(|name| &line[name.end()..]);
     value.filter(|value| !value.starts_with('=')).unwrap_or(line).trim().trim_end_matches(';')
 }
 
 fn tokens(expression: &str) -> Vec<Token> {
+    let one_token = regex!(r"[0-9]*\.?[0-9]+|[^\s!-/:-@\[-^`{-~×÷−·]+|\S");
     let token = |text: &str| match (text, text.parse()) {
         (_, Ok(number)) if !text.starts_with(char::is_alphabetic) => Token::Number(number),
         ("+", _) => Token::Operator('+'),
@@ -80,7 +76,7 @@ fn tokens(expression: &str) -> Vec<Token> {
         ("/" | "÷", _) => Token::Operator('/'),
         _ => Token::Other(nfc(text).into_owned()),
     };
-    TOKEN.find_iter(expression).map(|found| token(found.as_str())).collect()
+    one_token.find_iter(expression).map(|found| token(found.as_str())).collect()
 }
 
 /// The first line of code in `block` that has the shape of `expression`, if none is that expression.

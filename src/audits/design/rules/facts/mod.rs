@@ -6,15 +6,12 @@ mod formulas;
 mod grammar;
 mod number;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::{GENERAL, TIDE};
 use crate::audits::design::conflict::Conflicts;
 use crate::audits::design::page::{Form, Page, Passage, Table};
-use crate::audits::design::pattern;
 use crate::audits::design::phrases::sentences;
 use crate::audits::design::registry::Row;
 use crate::audits::design::workspace::{Doc, Workspace};
@@ -33,13 +30,6 @@ pub static FACT_MISMATCH: Rule = Rule {
     good: &[(TIDE, "A crab has 2 HP left after one wave. A king crab has 8 HP.\n")],
     ..GENERAL
 };
-
-static SPECIAL_CASE: LazyLock<Regex> = pattern!(
-    r"(?i-u)\b(?:examples?|variants?|difficulty|easy|hard|elite|proposed|level\s*[0-9]+)\b"
-);
-/// A subheading that only introduces the numbers of the subject above it.
-static STATS_HEADING: LazyLock<Regex> =
-    pattern!(r"(?i-u)^(?:base )?(?:stats|stat block|attributes)$");
 
 struct Claim<'a> {
     subject: &'a Row,
@@ -83,13 +73,16 @@ pub(super) fn claims(workspace: &Workspace, subjects: &Subjects, doc: &Doc, out:
 
 /// Whether the claim stands where a document says what holds always, and not what happens sometimes.
 fn is_general(page: &Page, claim: &Claim) -> bool {
+    let special_case = regex!(
+        r"(?i-u)\b(?:examples?|variants?|difficulty|easy|hard|elite|proposed|level\s*[0-9]+)\b"
+    );
     let at = claim.passage.span.start();
     let situations = page.axis.map_or("", |axis| axis.template().situations);
     let is_special = |heading: &str| {
         let own_words = claim.subject.name.iter().chain([&claim.subject.id]);
         let rest = own_words
             .fold(heading.to_lowercase(), |text, own| text.replace(&own.to_lowercase(), ""));
-        SPECIAL_CASE.is_match(&rest)
+        special_case.is_match(&rest)
     };
     page.section_at(at)
         .is_none_or(|section| section.is_written && !situations.contains(section.letter))
@@ -98,8 +91,10 @@ fn is_general(page: &Page, claim: &Claim) -> bool {
 
 /// The subject that the heading over `offset` is.
 fn subject_over<'a>(page: &Page, subjects: &Subjects<'a>, offset: usize) -> Option<&'a Row> {
+    // A subheading that only introduces the numbers of the subject above it.
+    let stats_heading = regex!(r"(?i-u)^(?:base )?(?:stats|stat block|attributes)$");
     subjects.whole(
-        &page.headings_over(offset).find(|heading| !STATS_HEADING.is_match(&heading.text))?.text,
+        &page.headings_over(offset).find(|heading| !stats_heading.is_match(&heading.text))?.text,
     )
 }
 

@@ -1,16 +1,9 @@
 //! A number as prose writes it, and whether some reading of it is a registered value.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::audits::design::page::Passage;
-use crate::audits::design::pattern;
 use crate::text::Span;
-
-static NUMBER: LazyLock<Regex> = pattern!(
-    r"^[x×]?[-−]?[0-9]+(?:[.,][0-9]+)*(?:\s?(?:[%×]|(?:m/s|ms|seconds|sec|s|m|x)(?-u:\b)))?"
-);
 
 /// Between per cent and a share, milliseconds and seconds, and seconds and minutes.
 const UNIT_SCALES: [f64; 3] = [100.0, 1000.0, 60.0];
@@ -25,7 +18,10 @@ pub struct Number<'t> {
 impl<'t> Number<'t> {
     /// The number that `text` starts with, and what follows it.
     pub fn opening(text: &'t str) -> Option<(Self, &'t str)> {
-        let (written, rest) = text.split_at(NUMBER.find(text)?.end());
+        let numeral = regex!(
+            r"^[x×]?[-−]?[0-9]+(?:[.,][0-9]+)*(?:\s?(?:[%×]|(?:m/s|ms|seconds|sec|s|m|x)(?-u:\b)))?"
+        );
+        let (written, rest) = text.split_at(numeral.find(text)?.end());
         let has_unit = written.contains(|c: char| !c.is_ascii_digit() && !".,-−".contains(c));
         Some((Self { written, has_unit }, rest))
     }
