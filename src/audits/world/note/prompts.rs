@@ -1,5 +1,7 @@
 //! The `Image Prompts` section, and which of its prompts are still blanks to fill in.
 
+use regex::regex;
+
 use super::Outline;
 use crate::audits::world::words::reads_as;
 use crate::syntax::{BlockKind, Document, Inline, Node, Plain};
@@ -45,14 +47,7 @@ fn bold_label<'a>(doc: &Document<'a>, inline: &Inline) -> Option<&'a str> {
 }
 
 fn is_unfilled(prompt: &str) -> bool {
-    let outside_brackets: String = prompt
-        .split('[')
-        .enumerate()
-        .map(|(index, part)| match part.split_once(']') {
-            Some((_, after)) if index > 0 => after,
-            _ => part,
-        })
-        .collect();
+    let outside_brackets = regex!(r"\[(?:[^\[\]]*\])?").replace_all(prompt, "");
     let written = outside_brackets.trim_start_matches(':').trim().to_lowercase();
     written.chars().count() < SHORTEST_PROMPT
         || INSTRUCTIONS.iter().any(|start| written.starts_with(start))

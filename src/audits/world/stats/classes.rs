@@ -1,5 +1,7 @@
 //! `Wizard (Abjuration)` and `Fighter 5 / Wizard 3` as classes with their levels.
 
+use regex::regex;
+
 use super::tables::{Ability, CLASSES, Casting, Class, LEVELS};
 use crate::audits::world::words::words;
 
@@ -9,14 +11,7 @@ pub struct Classes(Vec<(&'static Class, Option<i32>)>);
 impl Classes {
     /// `None` if any of them is not known.
     pub fn parse(written: &str) -> Option<Self> {
-        let pieces = written.split('(').enumerate();
-        let outside_parentheses: String = pieces
-            .map(
-                |(index, it)| {
-                    if index == 0 { it } else { it.split_once(')').map_or("", |it| it.1) }
-                },
-            )
-            .collect();
+        let outside_parentheses = regex!(r"\([^()]*\)?").replace_all(written, "");
         let parts = outside_parentheses.split(['/', ',', '&', '+']).map(|part| {
             let words = words(part);
             let is_named =

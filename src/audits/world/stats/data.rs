@@ -95,9 +95,7 @@ pub fn fantasy<'a>(doc: &Document<'a>, block: &Value, span: Span) -> Option<Shee
         match entry.key.to_ascii_lowercase().as_str() {
             "saves" | "skillsaves" => sheet.add_listed_bonuses(doc, &entry.value),
             "senses" | "traits" | "spells" => sheet.add_passages(doc, &entry.value),
-            key if key.ends_with("actions") => {
-                sheet.add_passages(doc, &entry.value);
-            }
+            key if key.ends_with("actions") => sheet.add_passages(doc, &entry.value),
             _ => {}
         }
     }
@@ -144,7 +142,9 @@ impl<'a> Sheet<'a> {
             let described = item.get("name").and_then(Value::as_str).zip(item.get("desc"));
             let keyed = item.entries().iter().map(|entry| (entry.key.as_str(), &entry.value));
             for (name, bonus) in described.into_iter().chain(keyed) {
-                Text::of_scalar(doc, bonus).inspect(|bonus| self.add_bonus(name, bonus));
+                if let Some(bonus) = Text::of_scalar(doc, bonus) {
+                    self.add_bonus(name, &bonus);
+                }
             }
         }
     }

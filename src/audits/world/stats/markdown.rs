@@ -166,9 +166,7 @@ impl Sheet<'_> {
                     self.add_prose(text, heading.map_or("", |name| name));
                 }
                 Content::Scores(scores) => self.scores.extend_from_slice(scores),
-                Content::Table(rows) => {
-                    rows.split_first().inspect(|(header, rows)| self.add_table(header, rows));
-                }
+                Content::Table(rows) => self.add_table(rows),
             }
         }
     }

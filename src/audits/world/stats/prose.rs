@@ -79,7 +79,8 @@ impl Sheet<'_> {
     }
 
     /// The rows of a table of attacks or of spell slots.
-    pub(super) fn add_table(&mut self, header: &[Text], rows: &[Vec<Text>]) {
+    pub(super) fn add_table(&mut self, table: &[Vec<Text>]) {
+        let Some((header, rows)) = table.split_first() else { return };
         let column = |titles: &[&str]| {
             header.iter().position(|cell| titles.iter().any(|it| cell.eq_ignore_ascii_case(it)))
         };

@@ -134,13 +134,8 @@ fn conflicts(block: &mut Block) {
         };
         for (value, text) in stated.iter().filter(|(value, _)| value != property) {
             let other = block.at(key);
-            block
-                .report(
-                    &CONFLICT,
-                    text,
-                    format!("{name} is {value} here, but {property} in the properties"),
-                )
-                .related(other, "the property");
+            let message = format!("{name} is {value} here, but {property} in the properties");
+            block.report(&CONFLICT, text, message).related(other, "the property");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{ADVICE, Block, STAT, alternatives, cleric, monster};
 use crate::audits::world::stats::tables::{self, Ability, Effect};
-use crate::audits::world::stats::{Attack, Sheet, Slots, SpellNumber};
+use crate::audits::world::stats::{Attack, Number, Sheet, Slots, SpellNumber, Text};
 use crate::model::Rule;
 
 pub static DAMAGE_AVERAGE: Rule = Rule {
@@ -54,6 +54,16 @@ pub static OFF_FORMULA: Rule = Rule {
     ..ADVICE
 };
 
+/// A number that no reading of its formula gives.
+struct Fault<'s> {
+    rule: &'static Rule,
+    what: &'static str,
+    stated: &'s Number,
+    /// The formula's value, if there is just one.
+    right: Option<i32>,
+    message: String,
+}
+
 pub(super) fn check(block: &mut Block) {
     let sheet = block.sheet;
     for (stated, dice) in &sheet.damage {
@@ -65,8 +75,11 @@ pub(super) fn check(block: &mut Block) {
             block.correct(&DAMAGE_AVERAGE, "an average", stated, Some(right), message);
         }
     }
-    sheet.attacks.iter().for_each(|it| _ = attack(block, it));
-    sheet.spell_numbers.iter().for_each(|it| _ = spell_number(block, it));
+    let attacks = sheet.attacks.iter().filter_map(|it| attack_fault(sheet, it));
+    let spells = sheet.spell_numbers.iter().filter_map(|it| spell_fault(sheet, it));
+    for Fault { rule, what, stated, right, message } in attacks.chain(spells) {
+        block.correct(rule_for(block, rule), what, stated, right, message);
+    }
     slots(block);
 }
 
@@ -86,21 +99,24 @@ fn modifiers(sheet: &Sheet, abilities: &[Ability]) -> Option<Vec<(Ability, i32)>
     Some(known)
 }
 
-fn attack(block: &mut Block, attack: &Attack) -> Option<()> {
-    let (sheet, found) = (block.sheet, attack.bonus.value);
-    let with_weapons = [vec![Ability::Str, Ability::Dex], class_casting(sheet)].concat();
-    let eligible = modifiers(sheet, if attack.is_weapon { &with_weapons } else { &Ability::ALL })?;
-    let certain = eligible.iter().find(|&&(_, it)| it != 0 && attack.damage_bonus == Some(it));
-    let mut bases: Vec<i32> = attack.damage_bonus.into_iter().collect();
-    bases.extend(eligible.iter().filter(|_| certain.is_none()).map(|&(_, modifier)| modifier));
+/// What a fighting style and a magic weapon may add to an attack.
+fn attack_extras(sheet: &Sheet, attack: &Attack) -> Vec<i32> {
     let styles = sheet.allowances.iter().filter_map(|allowance| match allowance.effect {
         Effect::Attack(extra) => Some(extra),
         _ => None,
     });
     let magic = || [0].iter().chain(&attack.enchantments);
-    let extras: Vec<i32> =
-        [0].into_iter().chain(styles).flat_map(|style| magic().map(move |it| it + style)).collect();
-    let proficiency = sheet.proficiency_bonuses();
+    [0].into_iter().chain(styles).flat_map(|style| magic().map(move |it| it + style)).collect()
+}
+
+fn attack_fault<'s>(sheet: &Sheet, attack: &'s Attack) -> Option<Fault<'s>> {
+    let (stated, found) = (&attack.bonus, attack.bonus.value);
+    let with_weapons = [vec![Ability::Str, Ability::Dex], class_casting(sheet)].concat();
+    let eligible = modifiers(sheet, if attack.is_weapon { &with_weapons } else { &Ability::ALL })?;
+    let certain = eligible.iter().find(|&&(_, it)| it != 0 && attack.damage_bonus == Some(it));
+    let mut bases: Vec<i32> = attack.damage_bonus.into_iter().collect();
+    bases.extend(eligible.iter().filter(|_| certain.is_none()).map(|&(_, modifier)| modifier));
+    let (extras, proficiency) = (attack_extras(sheet, attack), sheet.proficiency_bonuses());
     let fits = |bonus| bases.iter().any(|base| extras.contains(&(found - bonus - base)));
     if proficiency.is_empty() || proficiency.iter().copied().any(fits) {
         return None;
@@ -116,12 +132,11 @@ fn attack(block: &mut Block, attack: &Attack) -> Option<()> {
     );
     let is_sure = certain.is_some() && proficiency.len() == 1 && extras.len() == 1;
     let right = is_sure.then(|| proficiency[0] + modifier);
-    block.correct(rule_for(block, &ATTACK_BONUS), "an attack bonus", &attack.bonus, right, message);
-    Some(())
+    Some(Fault { rule: &ATTACK_BONUS, what: "an attack bonus", stated, right, message })
 }
 
-fn spell_number(block: &mut Block, stated: &SpellNumber) -> Option<()> {
-    let (sheet, found) = (block.sheet, stated.number.value);
+fn spell_fault<'s>(sheet: &Sheet, stated: &'s SpellNumber) -> Option<Fault<'s>> {
+    let found = stated.number.value;
     let by_certainty = [
         stated.ability.into_iter().collect(),
         sheet.casting_abilities.clone(),
@@ -154,8 +169,7 @@ fn spell_number(block: &mut Block, stated: &SpellNumber) -> Option<()> {
     );
     let is_sure = eligible.len() == 1 && proficiency.len() == 1;
     let right = is_sure.then(|| base + proficiency[0] + modifier);
-    block.correct(rule_for(block, &SPELL_DC), what, &stated.number, right, message);
-    Some(())
+    Some(Fault { rule: &SPELL_DC, what, stated: &stated.number, right, message })
 }
 
 /// The rows of the slot table that the block may be using.
@@ -173,30 +187,31 @@ fn caster_levels(sheet: &Sheet) -> Vec<i32> {
 fn slots(block: &mut Block) {
     let levels = caster_levels(block.sheet);
     let rows: Vec<&[i32]> = levels.iter().filter_map(|&level| tables::slots_at(level)).collect();
-    let Some((caster, usual)) = levels.first().zip(rows.first()) else { return };
-    let of_level = |row: &[i32], level: usize| row.get(level - 1).copied().unwrap_or(0);
-    for stated in &block.sheet.slots {
-        let (text, fault) = match stated {
-            Slots::OfLevel(level, count)
-                if rows.iter().all(|row| of_level(row, *level) != count.value) =>
-            {
-                let right = of_level(usual, *level);
-                (&count.text, format!("level {level} slots are {}, should be {right}", count.value))
-            }
-            Slots::All(counts, text)
-                if rows
-                    .iter()
-                    .all(|row| (1..=9).any(|it| of_level(row, it) != of_level(counts, it))) =>
-            {
-                let right: Vec<String> = usual.iter().map(i32::to_string).collect();
-                (text, format!("slots are {}, should be {}", &**text, right.join("/")))
-            }
-            _ => continue,
-        };
+    let Some(caster) = levels.first() else { return };
+    for (text, fault) in block.sheet.slots.iter().filter_map(|it| slots_fault(it, &rows)) {
         block.report(
             rule_for(block, &SPELL_SLOTS),
             text,
             format!("{fault} at caster level {caster}"),
         );
+    }
+}
+
+/// `rows` are those of the slot table that may apply, the usual one first.
+fn slots_fault<'s>(stated: &'s Slots, rows: &[&[i32]]) -> Option<(&'s Text, String)> {
+    let of_level = |row: &[i32], level: usize| row.get(level - 1).copied().unwrap_or(0);
+    let usual = rows.first()?;
+    match stated {
+        Slots::OfLevel(level, Number { value, text }) => {
+            let (fits, right) =
+                (rows.iter().any(|row| of_level(row, *level) == *value), of_level(usual, *level));
+            (!fits).then(|| (text, format!("level {level} slots are {value}, should be {right}")))
+        }
+        Slots::All(counts, text) => {
+            let fits =
+                rows.iter().any(|row| (1..=9).all(|it| of_level(row, it) == of_level(counts, it)));
+            let right: Vec<String> = usual.iter().map(i32::to_string).collect();
+            (!fits).then(|| (text, format!("slots are {}, should be {}", &**text, right.join("/"))))
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! Hit points against the dice that they come from.
 
+use std::ops::RangeInclusive;
+
 use super::{ADVICE, Block, ERROR, STAT, cleric, monster};
 use crate::audits::world::stats::tables::{Ability, Effect};
-use crate::audits::world::stats::{Dice, Mode, Sheet};
+use crate::audits::world::stats::{Dice, Mode, Number, Sheet};
 use crate::model::Rule;
 
 pub static HIT_POINTS: Rule = Rule {
@@ -48,7 +50,7 @@ pub(super) fn check(block: &mut Block) {
             averages(block);
             dice(block);
         }
-        Mode::Pc => _ = character(block),
+        Mode::Pc => character(block),
         Mode::Both | Mode::Unknown => {}
     }
 }
@@ -116,44 +118,59 @@ fn dice(block: &mut Block) {
     }
 }
 
-fn character(block: &mut Block) -> Option<()> {
-    let sheet = block.sheet;
-    let (level, constitution) = (sheet.level()?, sheet.modifier(Ability::Con)?);
-    let split = sheet.classes.as_ref()?.split(level)?;
-    let dice: Vec<i32> =
-        split.iter().flat_map(|&(class, levels)| (0..levels).map(|_| class.hit_die)).collect();
-    let (&first, later) = dice.split_first()?;
-    let total = |roll: fn(i32) -> i32| -> i32 {
-        let rolls = later.iter().map(|&die| roll(die)).chain([first]);
-        rolls.map(|rolled| (rolled + constitution).max(1)).sum()
-    };
-    let (lowest, fixed, highest) = (total(|_| 1), total(|die| die / 2 + 1), total(|die| die));
-    let mut extras = vec![0];
-    for allowance in &sheet.allowances {
-        if let Effect::HitPointsPerDie(each) | Effect::HitPointsPerLevel(each) = allowance.effect {
-            extras = extras.iter().flat_map(|&sum| [sum, sum + each * level]).collect();
+/// The hit points that a character's classes and Constitution can give.
+struct Build {
+    name: String,
+    at_first_level: i32,
+    /// Without rolling.
+    fixed: i32,
+    possible: RangeInclusive<i32>,
+    /// What each choice of its feats and traits adds.
+    extras: Vec<i32>,
+}
+
+impl Build {
+    fn of(sheet: &Sheet) -> Option<Self> {
+        let (level, constitution) = (sheet.level()?, sheet.modifier(Ability::Con)?);
+        let split = sheet.classes.as_ref()?.split(level)?;
+        let dice: Vec<i32> =
+            split.iter().flat_map(|&(class, levels)| (0..levels).map(|_| class.hit_die)).collect();
+        let (&first, later) = dice.split_first()?;
+        let gain = |rolled: i32| (rolled + constitution).max(1);
+        let total = |roll: fn(i32) -> i32| {
+            gain(first) + later.iter().map(|&die| gain(roll(die))).sum::<i32>()
+        };
+        let mut extras = vec![0];
+        for allowance in &sheet.allowances {
+            if let Effect::HitPointsPerDie(each) | Effect::HitPointsPerLevel(each) =
+                allowance.effect
+            {
+                extras = extras.iter().flat_map(|&sum| [sum, sum + each * level]).collect();
+            }
         }
+        let classes: Vec<_> =
+            split.iter().map(|(class, levels)| format!("{} {levels}", class.name)).collect();
+        Some(Self {
+            name: format!("{} with CON {constitution:+}", classes.join(" / ")),
+            at_first_level: gain(first),
+            fixed: total(|die| die / 2 + 1),
+            possible: total(|_| 1)..=total(|die| die) + extras.iter().max()?,
+            extras,
+        })
     }
-    let highest = highest + extras.iter().max()?;
-    let classes: Vec<_> =
-        split.iter().map(|(class, levels)| format!("{} {levels}", class.name)).collect();
-    let build = format!("{} with CON {constitution:+}", classes.join(" / "));
-    for (points, _) in &sheet.hit_points {
-        let found = points.value;
-        if !(lowest..=highest).contains(&found) {
-            let message = format!(
-                "HP is {found}, should be {lowest} to {highest} ({fixed} unrolled) for {build}"
-            );
-            block.report(&HIT_POINTS, &points.text, message);
+}
+
+fn character(block: &mut Block) {
+    let Some(build) = Build::of(block.sheet) else { return };
+    let Build { name, at_first_level, fixed, possible, extras } = build;
+    for (Number { value: found, text }, _) in &block.sheet.hit_points {
+        if !possible.contains(found) {
+            let right = format!("{} to {} ({fixed} unrolled)", possible.start(), possible.end());
+            block.report(&HIT_POINTS, text, format!("HP is {found}, should be {right} for {name}"));
         } else if !extras.contains(&(found - fixed)) {
-            let at_first = (first + constitution).max(1);
-            let sum = format!("{at_first} at first level + {} since", fixed - at_first);
-            block.report(
-                &ROLLED,
-                &points.text,
-                format!("HP is {found}; unrolled, {build} has {fixed}: {sum}"),
-            );
+            let sum = format!("{at_first_level} at first level + {} since", fixed - at_first_level);
+            let message = format!("HP is {found}; unrolled, {name} has {fixed}: {sum}");
+            block.report(&ROLLED, text, message);
         }
     }
-    Some(())
 }

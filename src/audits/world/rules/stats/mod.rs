@@ -87,7 +87,7 @@ pub fn check_blocks(
     for error in &blocks.unread {
         let message = format!("this stat block cannot be read: {}", error.message);
         out.report(&UNREADABLE, Location::in_doc(doc, error.span), message)
-            .help("put a value with `:`, `-`, `*` or `\"` in quotes as a whole");
+            .help("put a value with `:`, `-`, `*` or `\"` in quotes as a whole, and the closing fence on a line of its own");
     }
 }
 
