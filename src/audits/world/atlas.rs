@@ -120,8 +120,9 @@ impl<'a> Atlas<'a> {
     /// Folders and dot-files are nothing to Obsidian, but a Markdown link to one works on GitHub.
     fn is_on_disk(&self, target: &str, from: &RelPath) -> bool {
         let folder = from.parent();
-        let paths = self.vault.roots.iter().chain([&folder]).filter_map(|it| it.resolve(target));
-        paths.into_iter().any(|path| self.project.tree.find(&path).is_some())
+        let mut paths =
+            self.vault.roots.iter().chain([&folder]).filter_map(|it| it.resolve(target));
+        paths.any(|path| self.project.tree.find(&path).is_some())
     }
 
     fn distinct_targets(&self, id: NoteId) -> Vec<NoteId> {

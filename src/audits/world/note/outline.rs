@@ -88,6 +88,11 @@ impl Outline {
         })
     }
 
+    /// Whether the section of `heading` runs on into the code fence that the note ends in.
+    pub fn runs_into_code(&self, heading: &Heading) -> bool {
+        self.ends_in_code && heading.tail.offset == self.end
+    }
+
     /// The level-2 headings.
     pub fn main_sections(&self) -> impl Iterator<Item = &Heading> {
         self.headings.iter().filter(|heading| heading.level == 2)

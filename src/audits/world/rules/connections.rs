@@ -151,7 +151,7 @@ fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<
         }
     }
     match section {
-        Some(it) if note.outline.ends_in_code && it.tail.offset == note.outline.end => return None,
+        Some(section) if note.outline.runs_into_code(section) => return None,
         Some(_) if new_subsections.is_empty() => {}
         Some(section) => edits.insert(section.tail.offset, &new_subsections),
         None => edits.append(&note.outline, &format!("## Connections{new_subsections}"))?,

@@ -243,13 +243,8 @@ fn terrain(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
     for tie in lore.ties(Within) {
         let climates = climate(atlas.note(tie.a)).zip(climate(atlas.note(tie.b)));
         if let Some((inner, outer)) = climates.filter(|(inner, outer)| inner != outer) {
-            report_tie(
-                &TERRAIN,
-                atlas,
-                tie,
-                &format!("the first is {inner} and the second {outer}"),
-                out,
-            );
+            let objection = format!("the first is {inner} and the second {outer}");
+            report_tie(&TERRAIN, atlas, tie, &objection, out);
         }
     }
 }
@@ -275,28 +270,24 @@ fn dates(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
                 .related(atlas.at(id, begin.key_span), "it begins here");
         }
     }
-    for relation in [TookPart, During, Causes, Before] {
-        for tie in lore.ties(relation) {
-            let outlives =
-                relation == TookPart && atlas.note(tie.a).properties.is_any(RESTLESS_DEAD);
-            let must_meet = matches!(relation, TookPart | During) && !outlives;
-            for (late, early) in
-                [(tie.a, tie.b)].into_iter().chain(must_meet.then_some((tie.b, tie.a)))
-            {
-                if let Some((begin, end)) = period(late).begins_after(&period(early)) {
-                    let (first, second) = (atlas.name(late), atlas.name(early));
-                    let (begin, end) = (begin.field, end.field);
-                    let objection = format!(
-                        "`{first}` dates from {} and `{second}` ends in {}",
-                        begin.text, end.text
-                    );
-                    report(&DATE, atlas, tie.statement, &objection, out)
-                        .related(atlas.at(late, begin.key_span), "the beginning")
-                        .related(atlas.at(early, end.key_span), "the end");
-                    break;
-                }
-            }
-        }
+    for tie in [TookPart, During, Causes, Before].into_iter().flat_map(|it| lore.ties(it)) {
+        let must_meet = match tie.statement.relation() {
+            TookPart => !atlas.note(tie.a).properties.is_any(RESTLESS_DEAD),
+            relation => relation == During,
+        };
+        let gap = |late, early| {
+            let (later, earlier) = (period(late), period(early));
+            let (begin, end) = later.begins_after(&earlier)?;
+            Some(((late, begin.field), (early, end.field)))
+        };
+        let gap = gap(tie.a, tie.b).or_else(|| gap(tie.b, tie.a).filter(|_| must_meet));
+        let Some(((late, begin), (early, end))) = gap else { continue };
+        let (first, second) = (atlas.name(late), atlas.name(early));
+        let objection =
+            format!("`{first}` dates from {} and `{second}` ends in {}", begin.text, end.text);
+        report(&DATE, atlas, tie.statement, &objection, out)
+            .related(atlas.at(late, begin.key_span), "the beginning")
+            .related(atlas.at(early, end.key_span), "the end");
     }
 }
 

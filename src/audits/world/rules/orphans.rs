@@ -100,7 +100,7 @@ fn list(atlas: &Atlas, overview: Option<NoteId>, path: &RelPath, links: &[&Strin
     };
     let (outline, mut edits) = (&atlas.note(overview).outline, Edits::default());
     match outline.headings.iter().find(|heading| heading.is(QUICK_REFERENCE)) {
-        Some(it) if outline.ends_in_code && it.tail.offset == outline.end => return None,
+        Some(heading) if outline.runs_into_code(heading) => return None,
         Some(heading) => edits.add_items(heading.tail, &items),
         None => edits.append(outline, &section)?,
     }

@@ -75,8 +75,11 @@ impl Opening {
         let quote = items[table].quote;
         let shares_quote = |item: &&Item| quote.is_some() && item.quote == quote;
         let quoted_before = items[floor..table].iter().rev().take_while(shares_quote).count();
-        let around = items[table - quoted_before..].iter().take_while(shares_quote);
-        let is_quoted = around.into_iter().any(Item::marks_a_block);
+        // Up to the next table, or a quote of many bare tables would be read again for each.
+        let below = items[table + 1..].iter().take_while(|item| !item.is_scores());
+        let mut around =
+            items[table - quoted_before..=table].iter().chain(below).take_while(shares_quote);
+        let is_quoted = around.any(Item::marks_a_block);
 
         let title = title(items, floor..table);
         let mut from = title.map_or(floor, |(index, _)| index);

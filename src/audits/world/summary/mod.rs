@@ -138,7 +138,12 @@ impl Tally<'_> {
 
     fn details(&self) -> Value {
         let (survey, project) = (self.survey, self.project);
-        let connected = |it: &SurveyedNote| json!({ "path": project.display(&it.path), "links": it.neighbours });
+        let connected = |note: &SurveyedNote| {
+            json!({
+                "path": project.display(&note.path),
+                "links": note.neighbours,
+            })
+        };
         let blocks = survey.notes.iter().flat_map(|note| {
             note.stat_blocks.iter().map(|block| {
                 json!({

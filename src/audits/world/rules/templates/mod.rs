@@ -11,7 +11,7 @@ use crate::audits::world::atlas::{Atlas, NoteId};
 use crate::audits::world::category::Category;
 use crate::audits::world::note::{FrontMatter, Note};
 use crate::audits::world::vault::{self, TOP_CATEGORY};
-use crate::model::{Findings, Location, Rule, Severity};
+use crate::model::{Finding, Findings, Location, Rule, Severity};
 use crate::syntax::{Document, Value};
 use crate::text::{RelPath, Span};
 use required::Requirement;
@@ -97,19 +97,10 @@ pub fn check(atlas: &Atlas, out: &mut Findings) {
     if !atlas.vault.is_structured() {
         return set_aside(in_group(TEMPLATE.group), FREE_VAULT, out);
     }
-    if !atlas
-        .project
-        .tree
-        .list(&atlas.vault.folder)
-        .iter()
-        .any(|it| atlas.vault.is_overview(&it.path))
-    {
-        let path = atlas.vault.folder.join(vault::OVERVIEW);
-        out.report(
-            &OVERVIEW_MISSING,
-            Location::file(&path),
-            format!("{} has no overview", atlas.vault.name),
-        );
+    let Atlas { vault, project, .. } = atlas;
+    if !project.tree.list(&vault.folder).iter().any(|entry| vault.is_overview(&entry.path)) {
+        let at = Location::file(&vault.folder.join(vault::OVERVIEW));
+        out.report(&OVERVIEW_MISSING, at, format!("{} has no overview", vault.name));
     }
     let read = |path| Some(Template { path, note: atlas.read_unaudited(path)? });
     let templates: Vec<Template> = atlas.vault.templates.par_iter().filter_map(read).collect();
@@ -117,12 +108,11 @@ pub fn check(atlas: &Atlas, out: &mut Findings) {
     for id in atlas.entities() {
         let note = atlas.note(id);
         if note.properties.is_stub() {
-            out.report(
-                &STUB,
-                Location::file(atlas.path(id)),
-                format!("`{}` is a stub", atlas.name(id)),
-            );
-        } else if is_checked(note) && !is_misfiled(atlas, id, out) && note.category.is_some() {
+            let message = format!("`{}` is a stub", atlas.name(id));
+            out.report(&STUB, Location::file(atlas.path(id)), message);
+        } else if let Some(finding) = wrong_folder(atlas, id) {
+            out.found.push(finding);
+        } else if is_checked(note) && note.category.is_some() {
             let templates = own_templates(note, &templates);
             subjects.push(Subject { id, requirements: required::of(note, &templates), templates });
         }
@@ -131,18 +121,15 @@ pub fn check(atlas: &Atlas, out: &mut Findings) {
     habits::check(atlas, &subjects, out);
 }
 
-fn is_misfiled(atlas: &Atlas, id: NoteId, out: &mut Findings) -> bool {
+fn wrong_folder(atlas: &Atlas, id: NoteId) -> Option<Finding> {
     let (note, folder) = (atlas.note(id), atlas.vault.category_name(atlas.path(id)));
     let mut tagged = Category::ALL.into_iter().filter(|it| note.properties.has_tag(it.tag()));
     let sole = tagged.next().filter(|&it| tagged.next().is_none() && Some(it) != note.category);
     let is_sorted = note.category.is_some() || folder == TOP_CATEGORY;
-    let Some((proper, tags)) = sole.filter(|_| is_sorted).zip(note.properties.field("tags")) else {
-        return false;
-    };
+    let (proper, tags) = sole.filter(|_| is_sorted).zip(note.properties.field("tags"))?;
     let message = format!("tagged `{}`, but not filed under {}", proper.tag(), proper.name());
-    out.report(&WRONG_FOLDER, atlas.at(id, tags.key_span), message)
-        .help(format!("move it to `{}/`, or change the tag", proper.name()));
-    true
+    let help = Some(format!("move it to `{}/`, or change the tag", proper.name()));
+    Some(Finding { help, ..Finding::new(&WRONG_FOLDER, atlas.at(id, tags.key_span), message) })
 }
 
 /// Of the templates of the note's category, those that share most tags with it.

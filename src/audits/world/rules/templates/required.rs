@@ -132,53 +132,54 @@ impl Requirement {
 }
 
 pub(super) fn check(atlas: &Atlas, subject: &Subject, out: &mut Findings) {
-    let (id, note) = (subject.id, atlas.note(subject.id));
+    let id = subject.id;
     let (mut fields, mut sections) = (Vec::new(), Vec::new());
     for requirement in &subject.requirements {
         let in_template = subject.templates.first().and_then(|it| requirement.name_in(&it.note));
         let name = in_template.or(requirement.names().first().copied()).unwrap_or("tags");
-        let pending = |finding: Finding, item| Pending {
-            is_shown: atlas.shows(id, finding.at.span.start(), out),
-            finding,
-            item,
-        };
         if !matches!(requirement, Section(_)) {
-            let missing = missing_field(atlas, id, requirement, name);
-            fields.extend(
-                missing.map(|(it, key)| pending(it, Some(key).filter(|&key| key != "tags"))),
-            );
+            fields.extend(missing_field(atlas, id, requirement, name));
             continue;
         }
-        let headings = requirement.headings(note);
+        let headings = requirement.headings(atlas.note(id));
         match headings.iter().min_by_key(|heading| heading.span) {
             None => {
                 let message = format!("no `{}` section", requirement.names().join("` or `"));
-                let finding =
-                    Finding::new(&SECTION_MISSING, Location::file(atlas.path(id)), message);
-                sections.push(pending(finding, Some(name)));
+                let at = Location::file(atlas.path(id));
+                sections.push((Finding::new(&SECTION_MISSING, at, message), name));
             }
             Some(first) if headings.iter().all(|heading| heading.is_empty) => {
-                out.report(
-                    &SECTION_EMPTY,
-                    atlas.at(id, first.span),
-                    format!("`{}` is empty", first.text),
-                );
+                let message = format!("`{}` is empty", first.text);
+                out.report(&SECTION_EMPTY, atlas.at(id, first.span), message);
             }
             Some(_) => {}
         }
     }
-    // All are at line 1, where reports order them by their messages.
-    for group in [&mut fields, &mut sections] {
-        group.sort_by(|a, b| {
-            (a.finding.at.span, &a.finding.message).cmp(&(b.finding.at.span, &b.finding.message))
-        });
-    }
-    let in_table_order = |names: &[&&'static str]| -> Vec<&'static str> {
+    report_missing(atlas, subject, fields, add_fields, out);
+    report_missing(atlas, subject, sections, add_sections, out);
+}
+
+/// Reports each finding, with a fix that would `add` what it names.
+fn report_missing(
+    atlas: &Atlas,
+    subject: &Subject,
+    mut missing: Vec<(Finding, &'static str)>,
+    add: fn(&Atlas, NoteId, &[&str]) -> Option<Fix>,
+    out: &mut Findings,
+) {
+    // Most are at line 1, where reports order them by their messages.
+    missing.sort_by(|(a, _), (b, _)| (a.at.span, &a.message).cmp(&(b.at.span, &b.message)));
+    let pending = missing.into_iter().map(|(finding, name)| Pending {
+        is_shown: atlas.shows(subject.id, finding.at.span.start(), out),
+        item: (name != "tags").then_some(name),
+        finding,
+    });
+    let findings = with_fixes(pending.collect(), |names| {
         let all = subject.requirements.iter().flat_map(|requirement| requirement.names());
-        all.copied().filter(|name| names.contains(&name)).collect()
-    };
-    out.found.extend(with_fixes(fields, |keys| add_fields(atlas, id, &in_table_order(keys))));
-    out.found.extend(with_fixes(sections, |names| add_sections(atlas, id, &in_table_order(names))));
+        let in_table_order: Vec<_> = all.copied().filter(|name| names.contains(&name)).collect();
+        add(atlas, subject.id, &in_table_order)
+    });
+    out.found.extend(findings);
 }
 
 /// The finding, and the key that would mend it.

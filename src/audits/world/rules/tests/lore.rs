@@ -80,6 +80,26 @@ fn a_cause_cannot_follow_its_effect() {
 }
 
 #[test]
+fn only_the_restless_dead_fight_after_dying() {
+    let fighter = |tag| format!("---\ntags: [{tag}]\ndied: 10\nfought_in: \"[[Siege]]\"\n---\n");
+    let files = [
+        WORLD,
+        ("History/Siege.md", "---\nyear: 30\n---\n"),
+        ("Characters/Ansa.md", &fighter("pilot")),
+        ("Characters/Bram.md", &fighter("ghost")),
+    ];
+    assert_eq!(found("lore-date", &files), ["Ansa:4 lore-date"]);
+}
+
+#[test]
+fn whether_lore_makes_sense_is_never_shown_as_passed() {
+    let report = crate::testing::Sandbox::new(&[VAULT, ("Log.md", "Fog.\n")]).json("world");
+    let mut checks = report["audits"][0]["checks"].as_array().unwrap().iter();
+    let check = checks.find(|check| check["rule"] == "lore-plausibility").unwrap();
+    assert_eq!(check["status"], "not-assessed");
+}
+
+#[test]
 fn a_relation_can_be_given_by_the_other_side_or_in_plain_text() {
     let town = "---\ntags: [town]\n---\n";
     let files = [
