@@ -3,7 +3,7 @@
 use super::matching::{Reason, Row, Status};
 use super::report::{Outcome, Wording};
 use super::statements::Registry;
-use crate::model::{Example, Findings, Rule, Severity};
+use crate::model::{Example, Findings, Location, Rule, Severity};
 
 const GDD: &str = "design/gdd/enemies.md";
 
@@ -108,27 +108,28 @@ pub fn report(outcome: &Outcome, registry: &Registry, wording: &Wording, out: &m
     }
     for each in &outcome.unspecified {
         let content = wording.vocabulary.name(each.content);
-        out.report(
-            &UNSPECIFIED,
-            each.source.at.clone(),
-            format!("no GDD says how many {content} there are"),
-        )
-        .help(format!("write a count, such as `The MVP has 6 {content}.`"));
+        let message = format!("no GDD says how many {content} there are");
+        out.report(&UNSPECIFIED, each.source.at.clone(), message)
+            .help(format!("write a count, such as `The MVP has 6 {content}.`"));
     }
     for each in &outcome.not_audited {
         let message = format!("`{}` is not audited at this tier", each.text);
         out.report(&NOT_AUDITED, each.source.at.clone(), message)
             .help("`--workflow full` audits every count");
     }
-    if outcome.rows.iter().all(|row| row.found().is_none()) {
+    if let Some(reason) = why_not_counted(&outcome.rows) {
         for rule in [&HIGH_PRIORITY, &GAP, &MISSING] {
-            out.not_assessed(rule, "no planned content could be counted");
-        }
-    } else if let Some(reason) = outcome.rows.iter().find_map(|row| row.not_taken) {
-        for rule in [&HIGH_PRIORITY, &GAP, &MISSING] {
-            out.not_assessed(rule, format!("some content was not counted: {}", reason.name()));
+            out.not_assessed(rule, &reason);
         }
     }
+}
+
+fn why_not_counted(rows: &[Row]) -> Option<String> {
+    if rows.iter().all(|row| row.found().is_none()) {
+        return Some("no planned content could be counted".to_owned());
+    }
+    let reason = rows.iter().find_map(|row| row.not_taken)?;
+    Some(format!("some content was not counted: {}", reason.name()))
 }
 
 fn progress(row: &Row, wording: &Wording, out: &mut Findings) {
@@ -146,7 +147,7 @@ fn progress(row: &Row, wording: &Wording, out: &mut Findings) {
         let message = format!("{content} are not counted: {}", reason.name());
         let finding = out.report(&NOT_ASSESSED, at, message).help(help);
         for obstacle in &row.obstacles {
-            finding.related(crate::model::Location::file(&obstacle.path), "may hold them");
+            finding.related(Location::file(&obstacle.path), "may hold them");
         }
     } else if row.is_high_priority() {
         out.report(&HIGH_PRIORITY, at, built).help(wording.urgency(row));

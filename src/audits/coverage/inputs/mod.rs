@@ -17,6 +17,9 @@ pub const GDD_FOLDER: &str = "design/gdd";
 pub const INDEX: &str = "design/gdd/systems-index.md";
 pub const REGISTRY: &str = "design/registry/entities.yaml";
 
+/// The fields in which a record of the registry, or of the game, names its type.
+pub const KIND_FIELDS: [&str; 3] = ["type", "category", "kind"];
+
 const OTHER_DOCUMENTS: [&str; 3] = ["systems-index", "readme", "game-pillars"];
 
 /// The design documents, the concept among them; sorted.
@@ -40,8 +43,7 @@ pub fn is_concept(path: &RelPath) -> bool {
 
 /// Games load a file that repeats a key, so the audit does too.
 pub fn parse_data(format: DataFormat, text: &str) -> Result<Value, DataError> {
-    let start = text.len() - text.trim_start_matches(crate::text::BOM).len();
-    Value::parse_tolerant(format, text, Span::new(start, text.len()))
+    Value::parse_tolerant(format, text, Span::new(0, text.len()))
 }
 
 /// A YAML file of project settings. One that is there and cannot be used leaves a note.

@@ -9,7 +9,7 @@ use super::{Built, Obstacle, ObstacleKind, Piece};
 use crate::audits::coverage::settings::Search;
 use crate::audits::coverage::words::{ContentType, Token, Vocabulary};
 use crate::project::Project;
-use crate::text::{LineIndex, LineTable, RelPath};
+use crate::text::{LineIndex, RelPath};
 
 /// What an engine keeps beside each file.
 const SIDECARS: [&str; 3] = ["meta", "import", "uid"];
@@ -86,8 +86,7 @@ impl Finder<'_> {
     }
 
     fn each(&self, file: &File, text: &str, records: Vec<(ContentType, Record)>) -> Built {
-        let table = LineTable::new(text);
-        let lines = LineIndex::with_table(text, &table);
+        let lines = LineIndex::new(text);
         let pieces = records.into_iter().zip(1..).filter_map(|((content, record), number)| {
             let unnamed = || format!("{} #{number}", file.path.stem());
             let shown = record.identities.first().cloned().unwrap_or_else(unnamed);

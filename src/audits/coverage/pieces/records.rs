@@ -6,14 +6,12 @@ use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::files::{File, Form, is_passed_over};
-use crate::audits::coverage::inputs::parse_data;
+use crate::audits::coverage::inputs::{KIND_FIELDS, parse_data};
 use crate::audits::coverage::words::{ContentType, Role, Token, Vocabulary, has};
 use crate::syntax::{Data, DataFormat, Entry, Value};
 use crate::text::BOM;
 
 const WRAPPERS: [&str; 2] = ["entries", "data"];
-
-const KIND_FIELDS: [&str; 3] = ["type", "category", "kind"];
 
 #[derive(Default)]
 pub struct Record {

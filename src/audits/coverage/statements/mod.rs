@@ -8,15 +8,18 @@ mod passage;
 mod place;
 mod reader;
 mod registry;
+mod remarks;
 mod rosters;
 mod rows;
+mod sums;
 
 pub use names::Name;
 use passage::Passage;
 use place::{Place, Section};
 use reader::Reader;
 pub use registry::Registry;
-pub use rows::{Planned, Remark, Weighing};
+pub use remarks::Remark;
+pub use rows::{Planned, Weighing};
 
 use super::Source;
 use super::inputs::{System, Systems, is_concept};
@@ -82,6 +85,10 @@ impl Gdd {
         }
         Self { statements: Reader::statements(doc, vocabulary, &owned), system, owned }
     }
+
+    fn owns(&self, content: ContentType) -> bool {
+        self.owned.iter().any(|owned| owned.covers(content))
+    }
 }
 
 /// The types that the name of a document ends in: `forest-enemies`, but not `enemy-ai`.
@@ -123,20 +130,6 @@ impl Statement {
             is_total: false,
             opens_item: false,
         }
-    }
-
-    /// The whole that this count and `other` are parts of.
-    fn plus(mut self, other: Self) -> Self {
-        self.number = self.number.saturating_add(other.number);
-        self.names.extend(other.names);
-        self.text += &format!(" + {}", other.text);
-        self.part += &other.part;
-        self.has_cue |= other.has_cue;
-        (self.is_narrowed, self.contradicted) = (false, None);
-        if other.form == Form::Inexact {
-            self.form = Form::Inexact;
-        }
-        self
     }
 
     fn names_all(&self) -> bool {

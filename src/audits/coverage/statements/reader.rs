@@ -2,13 +2,12 @@
 
 use std::cell::Cell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::counts::{Count, counts};
 use super::evidence::{Evidence, Spot, Standing};
 use super::names::{is_taxonomy, run_on_list};
 use super::passage::{Passage, first_milestone, without_numbering};
 use super::place::Place;
+use super::sums::add_up;
 use super::{Form, Statement, rosters};
 use crate::audits::coverage::inputs::is_concept;
 use crate::audits::coverage::words::{ContentType, Milestone, Role, Token, Vocabulary, has};
@@ -58,10 +57,12 @@ impl<'d> Reader<'d> {
     }
 
     pub fn standing(&self, content: ContentType) -> Standing {
-        match self.owned.iter().any(|owned| owned.covers(content)) {
-            _ if self.is_concept => Standing::Concept,
-            true => Standing::Owner,
-            false => Standing::Other,
+        if self.is_concept {
+            Standing::Concept
+        } else if self.owned.iter().any(|owned| owned.covers(content)) {
+            Standing::Owner
+        } else {
+            Standing::Other
         }
     }
 
@@ -181,11 +182,10 @@ impl<'d> Reader<'d> {
         node: Node<'d>,
         passage: &Passage<'d>,
         place: &Place,
-        spot: Spot,
+        mut spot: Spot,
     ) -> Vec<Statement> {
         let mut found = Vec::new();
         let mut sentences = passage.sentences().peekable();
-        let mut spot = spot;
         let may_head = !place.is_side() && node.heading_level() != Some(1);
         while let Some(words) = sentences.next() {
             let label = words.iter().position(|word| word.is_mark(":")).map(|at| &words[..at]);
@@ -304,33 +304,4 @@ impl<'d> Reader<'d> {
         let end = rosters::below(title).last().map_or(0, |last| last.span().end());
         self.roster_end.set(end.max(self.roster_end.get()));
     }
-}
-
-/// Counts of one type and milestone are parts of one whole if each has words of its own
-/// (`5 main quests`, `12 side quests`), or if one of them is their total.
-fn add_up(statements: Vec<Statement>) -> Vec<Statement> {
-    if statements.len() < 2 {
-        return statements;
-    }
-    let mut groups: Vec<Vec<Statement>> = Vec::new();
-    let mut positions = FxHashMap::default();
-    for statement in statements {
-        let key = (statement.content, statement.milestone as u8, statement.form == Form::Vague);
-        let position = *positions.entry(key).or_insert(groups.len());
-        groups.resize_with(groups.len().max(position + 1), Vec::new);
-        groups[position].push(statement);
-    }
-    groups.into_iter().flat_map(add_up_group).collect()
-}
-
-fn add_up_group(mut group: Vec<Statement>) -> Vec<Statement> {
-    let totals: Vec<usize> = (0..group.len()).filter(|&at| group[at].is_total).collect();
-    if let Some(&total) = totals.iter().max_by_key(|&&at| group[at].number) {
-        return vec![group.swap_remove(total)];
-    }
-    let mut seen = FxHashSet::default();
-    if !group.iter().all(|each| !each.part.is_empty() && seen.insert(&each.part)) {
-        return group;
-    }
-    group.into_iter().reduce(Statement::plus).into_iter().collect()
 }

@@ -2,12 +2,12 @@
 
 use super::Name;
 use crate::audits::coverage::Source;
-use crate::audits::coverage::inputs::{GDD_FOLDER, REGISTRY, parse_data};
+use crate::audits::coverage::inputs::{GDD_FOLDER, KIND_FIELDS, REGISTRY, parse_data};
 use crate::audits::coverage::words::{ContentType, Role, Token, Vocabulary, has};
 use crate::model::Location;
 use crate::project::Project;
 use crate::syntax::{DataFormat, Value};
-use crate::text::{LineIndex, LineTable, RelPath};
+use crate::text::{LineIndex, RelPath, Span};
 
 #[derive(Default)]
 pub struct Registry {
@@ -43,30 +43,42 @@ fn entries(
         project.tree.read(path).map_err(|error| (Location::file(path), error.to_string()))?;
     let root = parse_data(DataFormat::Yaml, &text)
         .map_err(|error| (Location::new(path, error.span), error.message))?;
-    let table = LineTable::new(&text);
-    let lines = LineIndex::with_table(&text, &table);
-    let entry = |record: &Value, content: Option<ContentType>| {
+    let lines = LineIndex::new(&text);
+    let source =
+        |span: Span| Source { at: Location::new(path, span), line: lines.line(span.start()) };
+    let lists = [("entities", None), ("items", Some(ContentType::Items))];
+    let records = lists.into_iter().flat_map(|(key, content)| {
+        root.get(key).map_or(&[][..], Value::items).iter().map(move |record| (record, content))
+    });
+    let entries = records.filter_map(|(record, content)| {
+        let written = record.get("name").or(record.get("id"))?;
+        let name = Name::new(written.as_str()?, source(written.span));
+        Entry::of(record, name, content, vocabulary)
+    });
+    Ok(entries.collect())
+}
+
+impl Entry {
+    /// `None` for a record that is no piece of content. `content` is the type that its list gives it.
+    fn of(
+        record: &Value,
+        mut name: Name,
+        content: Option<ContentType>,
+        vocabulary: &Vocabulary,
+    ) -> Option<Self> {
         let field = |key| record.get(key).and_then(Value::as_str);
         let is_enum = record.get("members").or(record.get("values")).is_some();
         if is_enum || field("status").is_some_and(|x| has(&vocabulary.tokens(x), Role::Dropped)) {
             return None;
         }
-        let written = record.get("name").or(record.get("id"))?;
-        let (at, line) = (Location::new(path, written.span), lines.line(written.span.start()));
-        let mut name = Name::new(written.as_str()?, Source { at, line });
         name.aliases
             .extend(["id", "display_name"].into_iter().filter_map(field).map(str::to_owned));
         let named_type = |kind| vocabulary.name_words(kind).iter().rev().find_map(Token::content);
-        let kinds = ["type", "category", "kind"].into_iter().filter_map(field);
-        let content = content.or_else(|| kinds.filter_map(named_type).next());
-        let gdd = field("source").and_then(document).unwrap_or_else(|| path.clone());
-        Some(Entry { name, content, gdd })
-    };
-    let lists = [("entities", None), ("items", Some(ContentType::Items))];
-    let records = lists.into_iter().flat_map(|(key, content)| {
-        root.get(key).map_or(&[][..], Value::items).iter().map(move |record| (record, content))
-    });
-    Ok(records.filter_map(|(record, content)| entry(record, content)).collect())
+        let content =
+            content.or_else(|| KIND_FIELDS.into_iter().filter_map(field).find_map(named_type));
+        let gdd = field("source").and_then(document).unwrap_or_else(|| name.source.at.path.clone());
+        Some(Self { name, content, gdd })
+    }
 }
 
 /// The path in `design/gdd/enemies.md#roster`, or that of a bare `enemies.md`.

@@ -1,15 +1,14 @@
 //! From all that the documents say to one planned size for each system and type.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Gdd, Name, Registry, Statement};
+use super::{Form, Gdd, Name, Registry, Remark, Statement};
 use crate::audits::coverage::inputs::{System, Systems, Workflow, is_concept};
 use crate::audits::coverage::words::{ContentType, Milestone, Vocabulary};
 use crate::audits::coverage::{Source, Tier};
-use crate::model::Location;
 use crate::text::{RelPath, fold_case};
 
 /// What the design comes to.
@@ -46,15 +45,6 @@ pub struct Conflict {
     pub listed: Option<usize>,
 }
 
-/// A statement or a type that has no row.
-pub struct Remark {
-    pub system: System,
-    pub content: ContentType,
-    pub source: Source,
-    pub text: String,
-    pub section: Option<String>,
-}
-
 /// All that the rows are weighed from.
 pub struct Weighing<'a> {
     /// Sorted by path.
@@ -89,21 +79,16 @@ impl Weighing<'_> {
             None => (usize::MAX, row.gdd.clone(), row.content),
         });
         let unspecified = self.unspecified(&rows);
-        let no_counts = (self.gdds.iter())
-            .filter(|(_, gdd)| self.counts(gdd).next().is_none())
-            .filter(|(path, _)| !rows.iter().any(|row| row.gdd == *path))
-            .filter(|(path, _)| !unspecified.iter().any(|each| each.source.at.path == *path))
-            .map(|(path, gdd)| (gdd.system.clone(), path.clone()))
-            .collect();
+        let no_counts = self.without_counts(&rows, &unspecified);
         Design { rows, unspecified, not_audited: self.not_audited(), no_counts }
     }
 
-    fn counts<'g>(&self, gdd: &'g Gdd) -> impl Iterator<Item = &'g Statement> {
+    pub(super) fn counts<'g>(&self, gdd: &'g Gdd) -> impl Iterator<Item = &'g Statement> {
         let enabled = gdd.statements.iter().filter(|each| !self.disabled.contains(&each.content));
         enabled.filter(|each| each.form != Form::Vague)
     }
 
-    fn is_audited(&self, statement: &Statement) -> bool {
+    pub(super) fn is_audited(&self, statement: &Statement) -> bool {
         let path = &statement.source.at.path;
         match self.workflow.tier_of(path) {
             Tier::Full => true,
@@ -144,10 +129,12 @@ impl Weighing<'_> {
     fn rows_of(&self, content: ContentType, candidates: Vec<(Planned, &Gdd)>) -> Vec<Planned> {
         let (mut rows, mut others, mut concept) = (Vec::new(), Vec::new(), None);
         for (row, gdd) in candidates {
-            match owns(gdd, content) {
-                true => rows.push(row),
-                false if is_concept(&row.gdd) => concept = Some(row),
-                false => others.push(row),
+            if gdd.owns(content) {
+                rows.push(row);
+            } else if is_concept(&row.gdd) {
+                concept = Some(row);
+            } else {
+                others.push(row);
             }
         }
         others.sort_by_key(|row| Reverse(row.specified));
@@ -186,7 +173,7 @@ impl Weighing<'_> {
     /// A design may call the same pieces opponents here and characters there. The row of an owner
     /// stands, or else that of the earlier type.
     fn drop_second_listings(&self, rows: &mut Vec<Planned>) {
-        let is_owned = |row: &Planned| self.gdd(&row.gdd).is_some_and(|gdd| owns(gdd, row.content));
+        let is_owned = |row: &Planned| self.gdd(&row.gdd).is_some_and(|gdd| gdd.owns(row.content));
         rows.sort_by_key(|row| !is_owned(row));
         let mut listed: FxHashMap<String, ContentType> = FxHashMap::default();
         rows.retain(|row| {
@@ -200,8 +187,8 @@ impl Weighing<'_> {
         });
     }
 
-    fn first_owner(&self, content: ContentType) -> Option<&(RelPath, Gdd)> {
-        let owners = self.gdds.iter().filter(|(_, gdd)| owns(gdd, content));
+    pub(super) fn first_owner(&self, content: ContentType) -> Option<&(RelPath, Gdd)> {
+        let owners = self.gdds.iter().filter(|(_, gdd)| gdd.owns(content));
         owners.min_by_key(|(_, gdd)| {
             (!gdd.owned.contains(&content), gdd.system.position.unwrap_or(usize::MAX))
         })
@@ -266,42 +253,6 @@ impl Weighing<'_> {
             stands_in: false,
         }
     }
-
-    /// The types that the design has, and gives no number for.
-    fn unspecified(&self, rows: &[Planned]) -> Vec<Remark> {
-        let counts = self.gdds.iter().flat_map(|(_, gdd)| self.counts(gdd).map(|x| x.content));
-        let mut settled: BTreeSet<ContentType> =
-            counts.chain(rows.iter().map(|row| row.content)).collect();
-        settled.extend(self.disabled);
-        let vague = self.gdds.iter().flat_map(|(_, gdd)| {
-            let vague = gdd.statements.iter().filter(|each| each.form == Form::Vague);
-            vague.map(move |each| remark(gdd, each))
-        });
-        let owned = self.gdds.iter().flat_map(|(_, gdd)| &gdd.owned).filter_map(|&content| {
-            let (path, owner) = self.first_owner(content)?;
-            let (system, source) =
-                (owner.system.clone(), Source { at: Location::file(path), line: 1 });
-            Some(Remark { system, content, source, text: String::new(), section: None })
-        });
-        let mut remarks: Vec<Remark> =
-            vague.chain(owned).filter(|each| settled.insert(each.content)).collect();
-        remarks.sort_by(|a, b| a.source.at.cmp(&b.source.at));
-        remarks
-    }
-
-    fn not_audited(&self) -> Vec<Remark> {
-        let all = || self.gdds.iter().flat_map(|(_, gdd)| self.counts(gdd).map(move |x| (gdd, x)));
-        let audited: FxHashSet<(ContentType, u32)> = all()
-            .filter(|(_, each)| self.is_audited(each))
-            .map(|(_, each)| (each.content, each.number))
-            .collect();
-        let is_repeat = |each: &Statement| {
-            audited.contains(&(each.content, each.number))
-                && self.workflow.tier_of(&each.source.at.path) != Tier::Minimal
-        };
-        let left_out = all().filter(|(_, each)| !is_repeat(each));
-        left_out.map(|(gdd, each)| remark(gdd, each)).collect()
-    }
 }
 
 impl Planned {
@@ -321,10 +272,6 @@ impl Planned {
             (self.specified, self.source) = (self.names.len() as u32, first);
         }
     }
-}
-
-fn owns(gdd: &Gdd, content: ContentType) -> bool {
-    gdd.owned.iter().any(|owned| owned.covers(content))
 }
 
 /// Among statements of one milestone, the least weak is believed.
@@ -348,14 +295,4 @@ fn conflict(statement: &Statement, winner: &Statement) -> Option<Conflict> {
         && statement.milestone == winner.milestone
         && statement.number != winner.number;
     disagrees.then_some(Conflict { source, stated: statement.number, listed: None })
-}
-
-fn remark(gdd: &Gdd, statement: &Statement) -> Remark {
-    Remark {
-        system: gdd.system.clone(),
-        content: statement.content,
-        source: statement.source.clone(),
-        text: statement.text.clone(),
-        section: statement.section.as_ref().map(|section| section.title.clone()),
-    }
 }

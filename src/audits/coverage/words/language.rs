@@ -34,7 +34,7 @@ pub enum Usage {
 }
 
 /// In order of precedence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Milestone {
     Mvp,
     #[default]
