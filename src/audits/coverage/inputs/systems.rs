@@ -63,7 +63,9 @@ impl Systems {
         let mut seen = FxHashSet::default();
         for table in doc.nodes().filter_map(Node::as_table) {
             // `Combat (land)` and `Combat (sea)` are two systems, and a later `Combat` is neither.
-            let mut rows = from_table(&table, vocabulary);
+            let Some(columns) = Columns::of(&table, vocabulary) else { continue };
+            let mut rows: Vec<_> =
+                table.rows.iter().filter_map(|&row| columns.read(row, vocabulary)).collect();
             rows.retain(|row| !seen.contains(&row.keys[1]));
             seen.extend(rows.iter().map(|row| row.keys[1].clone()));
             listed.extend(rows);
@@ -80,33 +82,23 @@ impl Systems {
         systems
     }
 
+    /// Tells each system which others wait for it.
     fn link(&mut self) {
-        let either = regex!(r"[/&]| and ");
-        let numeral = regex!(r"#\s?(\d+)|^\s*(\d+)\b");
         let mut by_key = FxHashMap::default();
         for (position, each) in self.0.iter().enumerate() {
-            let stems = each.docs.iter().map(|stem| key(stem));
-            for name in each.keys.iter().cloned().chain(stems).chain([format!("#{}", each.number)])
-            {
+            let (stems, number) =
+                (each.docs.iter().map(|stem| key(stem)), format!("#{}", each.number));
+            for name in each.keys.iter().cloned().chain(stems).chain([number]) {
                 by_key.entry(name).or_insert(position);
             }
         }
         by_key.remove("");
         for waiting in 0..self.0.len() {
             let name = self.0[waiting].system.name.clone();
-            for part in self.0[waiting].depends_on.clone().split([',', '，', '、', ';', '\n', '+'])
-            {
-                let numbers = numeral.captures_iter(part).map(|found| found.extract::<1>().1[0]);
-                // `Health/Damage` is one system if the index has it, and otherwise two.
-                let is_one = keys(part).iter().any(|name| by_key.contains_key(name));
-                let names = if is_one { vec![part] } else { either.split(part).collect() };
-                let named =
-                    names.into_iter().flat_map(keys).chain(numbers.map(|n| format!("#{n}")));
-                for &needed in named.filter_map(|name| by_key.get(&name)) {
-                    let blocks = &mut self.0[needed].system.blocks;
-                    if needed != waiting && blocks.last() != Some(&name) {
-                        blocks.push(name.clone());
-                    }
+            for needed in named_in(&self.0[waiting].depends_on, &by_key) {
+                let blocks = &mut self.0[needed].system.blocks;
+                if needed != waiting && blocks.last() != Some(&name) {
+                    blocks.push(name.clone());
                 }
             }
         }
@@ -153,53 +145,86 @@ impl Systems {
     }
 }
 
+/// The positions of the systems that a `Depends On` cell names, by name or by number.
+fn named_in(cell: &str, by_key: &FxHashMap<String, usize>) -> Vec<usize> {
+    let mut named = Vec::new();
+    for part in cell.split([',', '，', '、', ';', '\n', '+']) {
+        // `Health/Damage` is one system if the index has it, and otherwise two.
+        let is_one = keys(part).iter().any(|name| by_key.contains_key(name));
+        let names = if is_one { vec![part] } else { regex!(r"[/&]| and ").split(part).collect() };
+        named.extend(names.into_iter().flat_map(keys));
+        let numbers = regex!(r"#\s?(\d+)|^\s*(\d+)\b").captures_iter(part);
+        named.extend(numbers.map(|found| format!("#{}", found.extract::<1>().1[0])));
+    }
+    named.iter().filter_map(|name| by_key.get(name).copied()).collect()
+}
+
 fn key(name: &str) -> String {
     let not_name = regex!(r"system|系统|[\W_]");
-    let parentheses = regex!(r"[(（]([^()（）]*)[)）]");
     not_name.replace_all(&fold_case(name), "").into_owned()
 }
 
 fn keys(name: &str) -> [String; 2] {
+    let parentheses = regex!(r"[(（]([^()（）]*)[)）]");
     [key(name), key(&parentheses.replace_all(name, ""))]
 }
 
-fn from_table(table: &Table, vocabulary: &Vocabulary) -> Vec<Listed> {
-    let titles: Vec<Vec<Token>> =
-        table.header.children().map(|cell| vocabulary.tokens(&cell.plain().text)).collect();
-    let column = |is: &dyn Fn(&[Token]) -> bool| titles.iter().position(|title| is(title));
-    let with = |role| column(&|title| has(title, role));
-    let text = |row: Node, column: Option<usize>| {
-        let cell = column.and_then(|column| row.children().nth(column));
-        cell.map(|cell| cell.plain().text.trim().to_owned()).unwrap_or_default()
-    };
-    let name = column(&|title| {
-        matches!(title, [first, rest @ ..] if first.is(Role::SystemColumn)
-            && rest.iter().all(|word| word.shape != Shape::Word))
-    });
-    let is_mvp = column(&|title| {
-        title.first().is_some_and(|word| word.meaning.milestone == Some(Milestone::Mvp))
-    });
-    // A `Tier` column may hold layers, beside a `Priority` column that holds the milestones.
-    let ranks = |&column: &usize| has(&titles[column], Role::PriorityColumn);
-    let priority = (0..titles.len()).filter(ranks).min_by_key(|&column| {
-        !table.rows.iter().any(|&row| milestone(&text(row, Some(column)), vocabulary).is_some())
-    });
-    if name.is_none() || priority.or(is_mvp).is_none() {
-        return Vec::new();
+/// Where a table of systems has what.
+struct Columns {
+    name: Option<usize>,
+    number: Option<usize>,
+    priority: Option<usize>,
+    is_mvp: Option<usize>,
+    doc: Option<usize>,
+    depends_on: Option<usize>,
+}
+
+impl Columns {
+    /// `None` for a table that lists no systems with their priorities.
+    fn of(table: &Table, vocabulary: &Vocabulary) -> Option<Self> {
+        let titles: Vec<Vec<Token>> =
+            table.header.children().map(|cell| vocabulary.tokens(&cell.plain().text)).collect();
+        let column = |is: &dyn Fn(&[Token]) -> bool| titles.iter().position(|title| is(title));
+        // A `Tier` column may hold layers, beside a `Priority` column that holds the milestones.
+        let ranks = |&column: &usize| has(&titles[column], Role::PriorityColumn);
+        let lacks_milestones = |&column: &usize| {
+            table.rows.iter().all(|&row| milestone(&text(row, Some(column)), vocabulary).is_none())
+        };
+        let columns = Self {
+            name: column(&|title| {
+                matches!(title, [first, rest @ ..] if first.is(Role::SystemColumn)
+                    && rest.iter().all(|word| word.shape != Shape::Word))
+            }),
+            number: column(&|title| matches!(title, [only] if only.is_mark("#"))),
+            priority: (0..titles.len()).filter(ranks).min_by_key(lacks_milestones),
+            is_mvp: column(&|title| {
+                title.first().is_some_and(|word| word.meaning.milestone == Some(Milestone::Mvp))
+            }),
+            doc: column(&|title| has(title, Role::DocColumn)),
+            depends_on: column(&|title| has(title, Role::DependsColumn)),
+        };
+        (columns.name.is_some() && columns.priority.or(columns.is_mvp).is_some()).then_some(columns)
     }
-    let number = column(&|title| matches!(title, [only] if only.is_mark("#")));
-    let (doc, depends_on) = (with(Role::DocColumn), with(Role::DependsColumn));
-    let read = |&row: &Node| {
-        let in_mvp = vocabulary.tokens(&text(row, is_mvp)).first().is_some_and(|x| x.is(Role::Yes));
-        let priority = if in_mvp { "MVP".to_owned() } else { text(row, priority) };
-        let mut listed = listed(&text(row, name), &priority, vocabulary)?;
-        let naming = [doc, name].into_iter().filter_map(|column| row.children().nth(column?));
-        listed.docs = naming.flat_map(|cell| documents(cell.source())).collect();
-        listed.docs.push(fold_case(RelPath::new(text(row, doc)).stem()));
-        (listed.number, listed.depends_on) = (text(row, number), text(row, depends_on));
-        Some(listed)
-    };
-    table.rows.iter().filter_map(read).collect()
+
+    fn read(&self, row: Node, vocabulary: &Vocabulary) -> Option<Listed> {
+        let in_mvp =
+            vocabulary.tokens(&text(row, self.is_mvp)).first().is_some_and(|x| x.is(Role::Yes));
+        let priority = if in_mvp { "MVP".to_owned() } else { text(row, self.priority) };
+        let naming = [self.doc, self.name].into_iter().filter_map(|at| row.children().nth(at?));
+        let bare_stem = fold_case(RelPath::new(text(row, self.doc)).stem());
+        Some(Listed {
+            docs: naming.flat_map(|cell| documents(cell.source())).chain([bare_stem]).collect(),
+            number: text(row, self.number),
+            depends_on: text(row, self.depends_on),
+            ..listed(&text(row, self.name), &priority, vocabulary)?
+        })
+    }
+}
+
+/// Empty if there is no such cell.
+fn text(row: Node, column: Option<usize>) -> String {
+    let cell = column.and_then(|column| row.children().nth(column));
+    cell.map(|cell| cell.plain().text.trim().to_owned()).unwrap_or_default()
 }
 
 /// `- Enemies (MVP)`, or `- Enemies — MVP`.
