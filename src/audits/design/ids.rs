@@ -179,21 +179,3 @@ pub fn candidates(text: &str) -> impl Iterator<Item = Range<usize>> {
 pub fn all_of(kind: Kind, text: &str) -> impl Iterator<Item = String> {
     candidates(text).map(|range| fold(&text[range])).filter(move |id| kind.admits(id))
 }
-
-/// Whether one insertion, deletion, change or swap of neighbours, with no digit in it, parts the two.
-pub fn is_one_slip_from(typed: &str, meant: &str) -> bool {
-    let (typed, meant) = (typed.as_bytes(), meant.as_bytes());
-    if typed.len().abs_diff(meant.len()) > 1 {
-        return false;
-    }
-    let head = typed.iter().zip(meant).take_while(|(a, b)| a == b).count();
-    let (typed, meant) = (&typed[head..], &meant[head..]);
-    let tail = typed.iter().rev().zip(meant.iter().rev()).take_while(|(a, b)| a == b).count();
-    let (typed, meant) = (&typed[..typed.len() - tail], &meant[..meant.len() - tail]);
-    let is_one_edit = match (typed, meant) {
-        ([_], [] | [_]) | ([], [_]) => true,
-        ([a, b], [c, d]) => a == d && b == c,
-        _ => false,
-    };
-    is_one_edit && !typed.iter().chain(meant).any(u8::is_ascii_digit)
-}

@@ -12,7 +12,7 @@ use super::mentions::{self, Mention};
 use super::page::Page;
 use super::registry::{Artifact, Registry, Row, Via};
 use crate::model::Location;
-use crate::text::{RelPath, Span, fold_case, starting_in};
+use crate::text::{RelPath, SimilarNames, Span, fold_case, starting_in};
 
 pub struct Workspace {
     pub registry: Arc<Registry>,
@@ -27,6 +27,7 @@ pub struct Workspace {
     artifact_by_home: FxHashMap<String, usize>,
     owned: FxHashMap<String, Vec<usize>>,
     dependents: FxHashMap<String, Vec<usize>>,
+    live_artifacts: SimilarNames,
 }
 
 pub struct Doc {
@@ -78,8 +79,10 @@ impl Workspace {
                 mentions: Vec::new(),
             })
         });
+        let live = registry.artifacts().filter(|(row, _)| !row.deprecated);
         let mut workspace = Self {
             docs: docs.collect(),
+            live_artifacts: SimilarNames::new(live.map(|(row, _)| row.id.clone())),
             registry,
             layout,
             doc_by_id: FxHashMap::default(),
@@ -208,12 +211,15 @@ impl Workspace {
 
     /// The one live artifact that the unknown `id` is a single slip away from.
     pub fn near_miss(&self, id: &str) -> Option<&str> {
-        let kind =
-            Kind::of(id).filter(|k| matches!(k, Kind::System | Kind::Flow | Kind::ContentType))?;
-        let is_near = |row: &&Row| row.kind == kind && ids::is_one_slip_from(id, &row.id);
-        let mut near = self.registry.live_rows().filter(is_near);
-        let only = near.next().filter(|_| ids::slug(id).len() >= 5 && near.next().is_none())?;
-        Some(&only.id)
+        let kind = Kind::of(id)?;
+        // A digit that changes places is no slip either.
+        let moves_digit = |other: &str| {
+            let mut differing = id.bytes().zip(other.bytes()).filter(|(a, b)| a != b);
+            other.len() == id.len() && differing.any(|(own, _)| own.is_ascii_digit())
+        };
+        let near = self.live_artifacts.within(id, 1).into_iter().map(|(_, other)| other);
+        let mut near = near.filter(|other| kind.admits(other) && !moves_digit(other));
+        near.next().filter(|_| ids::slug(id).len() >= 5 && near.next().is_none())
     }
 
     /// The artifact that owns the row, criterion or formula `id`.
