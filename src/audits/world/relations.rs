@@ -196,16 +196,13 @@ pub fn readings(written: &str) -> Vec<&'static [Reading]> {
     keys(written).filter_map(|key| BY_LABEL.get(&key)).map(Vec::as_slice).collect()
 }
 
-/// Whether `written` is, or has as a part, the table's `label`.
-pub fn is_label(written: &str, label: &str) -> bool {
-    keys(written).any(|written| written == key(label))
-}
-
-fn keys(written: &str) -> impl Iterator<Item = String> {
+/// The [`key`] of each label in `written`.
+pub fn keys(written: &str) -> impl Iterator<Item = String> {
     written.split_once('(').map_or(written, |(label, _)| label).split('/').map(key)
 }
 
-fn key(label: &str) -> String {
+/// What the spellings of one label have in common.
+pub fn key(label: &str) -> String {
     let words = words(label);
     let kept = words.iter().skip_while(|word| ORNAMENTS.contains(&word.as_str()));
     // A place lies in its `Region`, and holds its `Regions`: here the plural turns the sense round.

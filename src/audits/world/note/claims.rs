@@ -25,16 +25,6 @@ pub enum Object {
     Name(String),
 }
 
-pub struct LabelledLine {
-    pub label: Box<str>,
-    /// Where another link would go.
-    pub end: usize,
-    /// Whether anything follows the label.
-    pub has_value: bool,
-    /// The first `[[]]`.
-    pub placeholder: Option<Span>,
-}
-
 pub fn read(doc: &Document, outline: &Outline, links: &[Link]) -> Vec<Claim> {
     let mut reader = Reader { doc, outline, links, claims: Vec::new() };
     for entry in doc.fields().into_iter().flat_map(Value::walk).flat_map(Value::entries) {
@@ -54,25 +44,8 @@ pub fn read(doc: &Document, outline: &Outline, links: &[Link]) -> Vec<Claim> {
     reader.claims
 }
 
-pub fn labelled_lines(doc: &Document, outline: &Outline) -> Vec<LabelledLine> {
-    let section = outline.connections().map_or("", |heading| doc.source(heading.section));
-    let lines = section.lines().map(str::trim_end).filter_map(|line| {
-        let (label, value) = opening_label(line)?;
-        let span = Span::of(line, doc.text);
-        // Nothing may follow a block id.
-        let takes_more = !value.contains(" ^") && !doc.is_code(span.end() - 1);
-        takes_more.then(|| LabelledLine {
-            label: label.into(),
-            end: span.end(),
-            has_value: !value.is_empty(),
-            placeholder: line.find("[[]]").map(|at| Span::new(at, at + 4).shifted(span.start())),
-        })
-    });
-    lines.collect()
-}
-
 /// `- **Label:** value`, with or without the marker and the bold.
-fn opening_label(line: &str) -> Option<(&str, &str)> {
+pub(super) fn opening_label(line: &str) -> Option<(&str, &str)> {
     let opening =
         regex!(r"^[ \t>]*(?:(?:[-*+]|[0-9]+[.)])[ \t]+)?[*_]*([^:\[\]*|#]+?)[*_]*[ \t]*::?[*_]*");
     let found = opening.captures(line)?;

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod claims;
+mod labelled;
 mod links;
 mod outline;
 mod prompts;
@@ -13,7 +14,8 @@ use super::vault::Vault;
 use crate::syntax::Document;
 use crate::text::{Span, SpanSet};
 pub use anchors::Anchors;
-pub use claims::{Claim, LabelledLine, Object};
+pub use claims::{Claim, Object};
+use labelled::LabelledLines;
 pub use links::{Link, Place, canvas_links, quiet_links, unquoted_link};
 pub use outline::{CONNECTIONS, Heading, Outline, Tail};
 pub use properties::{Field, FrontMatter, Properties};
@@ -33,8 +35,7 @@ pub struct Note {
     /// In source order.
     pub links: Vec<Link>,
     pub claims: Vec<Claim>,
-    /// The lines of the Connections section that open with a label.
-    pub labelled_lines: Vec<LabelledLine>,
+    pub labelled_lines: LabelledLines,
     /// The labels of the image prompts that are still to be written; `None` without the section.
     pub unfilled_prompts: Option<Vec<Span>>,
     pub stat_blocks: Vec<Listing>,
@@ -57,7 +58,7 @@ impl Note {
             properties: Properties::of(doc),
             anchors: Anchors::of(doc, &outline),
             claims: if is_entity { claims::read(doc, &outline, &links) } else { Vec::new() },
-            labelled_lines: claims::labelled_lines(doc, &outline),
+            labelled_lines: LabelledLines::of(doc, &outline),
             unfilled_prompts: vault
                 .is_structured()
                 .then(|| prompts::unfilled(doc, &outline))

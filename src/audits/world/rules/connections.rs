@@ -7,8 +7,8 @@ use super::{OVERVIEW, WARNING, set_aside};
 use crate::audits::world::atlas::{Atlas, NoteId};
 use crate::audits::world::category::Category;
 use crate::audits::world::lore::{Lore, Statement};
-use crate::audits::world::note::{Heading, LabelledLine, Note, Tail};
-use crate::audits::world::relations::{Relation, Side, is_label};
+use crate::audits::world::note::{Heading, Note, Tail};
+use crate::audits::world::relations::{Relation, Side};
 use crate::model::{Finding, Findings, Fix, Location, Rule, Severity};
 use crate::text::{Span, counted};
 
@@ -164,16 +164,21 @@ fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<
 }
 
 fn add_under(note: &Note, heading: &Heading, mut lines: Lines, edits: &mut Edits) {
-    let is_here = |line: &&LabelledLine| heading.section.contains(line.end - 1);
-    for line in note.labelled_lines.iter().filter(is_here) {
-        let label = lines.keys().copied().find(|label| is_label(&line.label, label));
-        let Some(links) = label.and_then(|label| lines.remove(label)) else { continue };
+    // `Allies/Enemies` has two labels, and takes the links of one.
+    let mut taken = Vec::new();
+    lines.retain(|label, links| {
+        let existing = note.labelled_lines.with_label(label, heading.section);
+        let Some(line) = existing.iter().find(|line| !taken.contains(&line.span)) else {
+            return true;
+        };
+        taken.push(line.span);
         match (line.placeholder, links.join(", ")) {
             (Some(placeholder), links) => edits.write(placeholder, &links),
-            (None, links) if line.has_value => edits.insert(line.end, &format!(", {links}")),
-            (None, links) => edits.insert(line.end, &format!(" {links}")),
+            (None, links) if line.has_value => edits.insert(line.span.end(), &format!(", {links}")),
+            (None, links) => edits.insert(line.span.end(), &format!(" {links}")),
         }
-    }
+        false
+    });
     if !lines.is_empty() {
         let after_list = heading.list_end.map(|offset| Tail { offset, takes_item: true });
         edits.add_items(after_list.unwrap_or(heading.tail), &items(&lines));
