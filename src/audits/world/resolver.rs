@@ -21,7 +21,7 @@ const ATTACHMENT_EXTENSIONS: &[&str] = &[
 pub struct Resolver {
     /// Each path after its folded form, by which they are sorted.
     files: Vec<(String, RelPath)>,
-    /// By folded file name; sorted.
+    /// By folded file name, and by that with its folder before it; sorted.
     by_name: FxHashMap<String, Vec<FileId>>,
     /// Folded folders, innermost first.
     roots: Vec<String>,
@@ -58,7 +58,9 @@ impl Resolver {
 
         let mut by_name: FxHashMap<String, Vec<FileId>> = FxHashMap::default();
         for (id, (folded, _)) in (0..).zip(&files) {
-            by_name.entry(last_segment(folded).to_owned()).or_default().push(id);
+            for name in [last_segment(folded)].into_iter().chain(with_folder(folded)) {
+                by_name.entry(name.to_owned()).or_default().push(id);
+            }
         }
         Self { files, by_name, roots: vault.roots.iter().map(|root| prefix(root)).collect() }
     }
@@ -95,6 +97,9 @@ impl Resolver {
         } else {
             format!("{}{extension}", target.trim_start_matches('/'))
         };
+        // Thousands of files may be named `index`.
+        let narrower = with_folder(&wanted).filter(|_| candidates.len() > 1);
+        let candidates = narrower.map_or(candidates, named);
         let exact = format!("{root}{wanted}");
         match candidates.binary_search_by(|&file| self.folded(file).cmp(&exact)) {
             Ok(index) => Some(Resolved { file: candidates[index], rivals: Box::default() }),
@@ -148,6 +153,12 @@ pub fn is_attachment(target: &str) -> bool {
 
 pub fn last_segment(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The last two segments of a path that has as many.
+fn with_folder(path: &str) -> Option<&str> {
+    let (folder, _) = path.rsplit_once('/')?;
+    Some(&path[folder.len() - last_segment(folder).len()..])
 }
 
 /// A link's target without the `.md` that it may spell out.
