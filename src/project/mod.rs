@@ -7,6 +7,7 @@ pub mod obsidian;
 pub mod outline;
 pub mod sites;
 mod tree;
+pub mod url;
 mod workdir;
 
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};

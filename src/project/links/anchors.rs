@@ -4,11 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use super::destination::decoded;
 use super::ids::Ids;
 use super::{OnSite, Part, Place, Resolver, Verdict};
 use crate::project::outline::Note;
 use crate::project::sites::Served;
+use crate::project::url::{decoded, is_route, sought_id};
 use crate::text::RelPath;
 
 const COMPONENT_ENDINGS: &[&str] =
@@ -33,10 +33,7 @@ static LITERAL_ID: LazyLock<Regex> =
 
 impl Resolver<'_> {
     pub(super) fn find_id(&self, place: &Place, target: &Served, written: &str) -> Verdict {
-        let written = written.split(":~:").next().unwrap_or_default();
-        if written.is_empty() || written.eq_ignore_ascii_case("top") {
-            return Verdict::Ok;
-        }
+        let Some(written) = sought_id(written) else { return Verdict::Ok };
         let ids = match self.ids_of(place, target) {
             Ok(ids) => ids,
             Err(verdict) => return verdict,
@@ -51,8 +48,7 @@ impl Resolver<'_> {
             || place.on.map_or_else(|| ON_ANY_FILE.is_match(&id), is_on_site)
         {
             Verdict::Ok
-        } else if ids.is_open || id.starts_with(['/', '!']) {
-            // Such a fragment is a route for the page's script.
+        } else if ids.is_open || is_route(&id) {
             Verdict::UnknownId
         } else {
             Verdict::MissingId

@@ -1,9 +1,9 @@
 //! Links in a file of no site: paths in the repository, as a code host follows them.
 
-use super::destination::{below, joined};
 use super::{Resolution, Resolver, Verdict};
 use crate::project::outline::Destination;
 use crate::project::sites::Served;
+use crate::project::url::{below, joined};
 use crate::text::RelPath;
 
 /// What a generator might leave off a page's source to get its URL.

@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::near::NearNames;
+use super::vocabulary::slips;
 use crate::project::Outline;
 use crate::project::outline::{Heading, HeadingKind, Note};
 use crate::project::sites::{ANY, Algorithm, IdScheme, Marker};
-use crate::text::{fold_case, nfc};
+use crate::text::{SimilarNames, fold_case, nfc};
 
 /// A page with more patterns than this is taken as open, since each must be tried in turn.
 const MAX_PATTERNS: usize = 500;
@@ -39,7 +39,7 @@ pub struct Ids {
 struct Hints {
     /// `None` where several ids have the same letters and digits.
     by_letters: FxHashMap<String, Option<String>>,
-    near: NearNames,
+    near: SimilarNames,
 }
 
 /// The id that an algorithm makes of a heading's text.
@@ -255,11 +255,11 @@ impl Ids {
                 let held = by_letters.entry(letters).or_insert_with(|| Some(id.clone()));
                 held.take_if(|other| *other != id);
             }
-            Box::new(Hints { by_letters, near: NearNames::new(self.exact.iter().cloned()) })
+            Box::new(Hints { by_letters, near: SimilarNames::new(self.exact.iter().cloned()) })
         });
         let same_letters = hints.by_letters.get(&letters(fragment)).and_then(Option::as_deref);
         let lower_case = self.exact.get(&fold_case(fragment)).map(String::as_str);
-        lower_case.or(same_letters).or_else(|| match hints.near.nearest(fragment)[..] {
+        lower_case.or(same_letters).or_else(|| match slips(&hints.near, fragment)[..] {
             [(_, only)] => Some(only),
             [(least, best), (next, _), ..] if least < next => Some(best),
             _ => None,

@@ -1,22 +1,15 @@
 //! What a broken destination most likely meant. Each guess keeps the link's form, and is offered
 //! only if the resolver then finds its target.
 
-use std::sync::OnceLock;
-
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::destination::{Parts, below, decoded, encoded};
-use super::near::NearNames;
+use super::vocabulary::slips;
 use super::{Place, Resolver, Verdict};
 use crate::project::outline::{Destination, Form};
-use crate::project::sites::{ANY, Served, State, extension_of};
-use crate::text::{RelPath, fold_case, nfc};
+use crate::project::sites::{ANY, Served, State};
+use crate::project::url::{Parts, below, decoded, encoded, extension_of, split_extension};
+use crate::text::{RelPath, fold_case};
 
 /// More spellings than this are not tried.
 const MAX_SPELLINGS: usize = 32;
-
-/// A name that more files have than this says little about which one is meant.
-const MAX_NAMESAKES: usize = 64;
 
 #[derive(Default)]
 pub struct Mend {
@@ -27,15 +20,6 @@ pub struct Mend {
     pub cause: Option<String>,
 }
 
-/// The names of all files, folders and URL segments, without extensions.
-pub(super) struct Vocabulary {
-    /// Each spelling, by its folded form.
-    spellings: FxHashMap<String, Vec<String>>,
-    near: OnceLock<NearNames>,
-    /// Files by their folded stem; an index page by that of its folder.
-    namesakes: OnceLock<FxHashMap<String, Vec<RelPath>>>,
-}
-
 /// A broken link with its decoded path.
 struct Broken<'a, 'p> {
     resolver: &'a Resolver<'p>,
@@ -44,73 +28,17 @@ struct Broken<'a, 'p> {
     path: &'a str,
 }
 
-/// A name and its extension, with the dot.
-fn split_extension(name: &str) -> (&str, &str) {
-    name.split_at(name.len() - extension_of(name).map_or(0, |extension| extension.len() + 1))
-}
-
-/// The stem by which a page is known: for an index, that of its folder.
-fn known_as(path: &str) -> String {
-    let mut stems =
-        path.rsplit('/').filter(|name| !name.is_empty()).map(|it| fold_case(split_extension(it).0));
-    stems.find(|stem| !matches!(stem.as_str(), "index" | "_index" | "readme")).unwrap_or_default()
-}
-
-impl Vocabulary {
-    fn of(resolver: &Resolver) -> Self {
-        let tree = &resolver.project.tree;
-        let maps = resolver.maps.iter().filter_map(|map| map.get());
-        let urls = maps.flat_map(|map| &map.pages).flat_map(|page| page.url.split('/'));
-        let names = tree.files().iter().chain(tree.folders()).map(RelPath::name).chain(urls);
-        let mut spellings: FxHashMap<String, Vec<String>> = FxHashMap::default();
-        let mut seen = FxHashSet::default();
-        let parts = names.flat_map(|name| <[&str; 2]>::from(split_extension(name)));
-        for name in parts.filter(|name| seen.insert(*name)) {
-            let known = spellings.entry(fold_case(name)).or_insert_with(|| Vec::with_capacity(1));
-            known.push(nfc(name).into_owned());
-        }
-        Self { spellings, near: OnceLock::new(), namesakes: OnceLock::new() }
-    }
-
-    fn near(&self, name: &str) -> Vec<(usize, &str)> {
-        self.near.get_or_init(|| NearNames::new(self.spellings.keys().cloned())).nearest(name)
-    }
-
-    fn namesakes(&self, files: &[RelPath], path: &str) -> Option<&Vec<RelPath>> {
-        let all = self.namesakes.get_or_init(|| {
-            let mut all: FxHashMap<String, Vec<RelPath>> = FxHashMap::default();
-            files.iter().for_each(|file| all.entry(known_as(file)).or_default().push(file.clone()));
-            all
-        });
-        all.get(&known_as(path)).filter(|files| files.len() <= MAX_NAMESAKES)
-    }
-
-    /// Every way in which the project spells a name, with its extension if it has one.
-    fn spellings(&self, name: &str) -> Vec<String> {
-        let of = |part: &str| {
-            self.spellings.get(&fold_case(part)).cloned().unwrap_or_else(|| vec![part.to_owned()])
-        };
-        let (stem, extension) = split_extension(name);
-        let extensions = if extension.is_empty() { vec![String::new()] } else { of(extension) };
-        of(stem)
-            .iter()
-            .flat_map(|stem| extensions.iter().map(move |it| format!("{stem}{it}")))
-            .collect()
-    }
-}
-
 impl Resolver<'_> {
     /// Help for a link whose path reaches nothing.
     pub fn mend_path(&self, place: &Place, link: &Destination) -> Mend {
         let parts = Parts::of(link.url);
         let broken = Broken { resolver: self, place, link, path: &parts.path };
-        let vocabulary = self.vocabulary.get_or_init(|| Vocabulary::of(self));
         let mend = broken
-            .other_case(vocabulary)
+            .other_case()
             .or_else(|| broken.other_base())
             .or_else(|| broken.named_file())
-            .or_else(|| broken.near_name(vocabulary))
-            .or_else(|| broken.namesake(vocabulary))
+            .or_else(|| broken.near_name())
+            .or_else(|| broken.namesake())
             .or_else(|| broken.host_without_scheme())
             .unwrap_or_default();
         let written = &link.url[..link.url.len() - parts.suffix.len()];
@@ -156,10 +84,21 @@ impl Broken<'_, '_> {
         reached.all(|(other, _)| other == target).then_some(path)
     }
 
-    fn other_case(&self, vocabulary: &Vocabulary) -> Option<Mend> {
+    /// Every way in which the project spells a name, with its extension if it has one.
+    fn spellings(&self, name: &str) -> Vec<String> {
+        let of = |part: &str| match self.resolver.spellings_of(&fold_case(part)) {
+            Some(known) => known.to_vec(),
+            None => vec![part.to_owned()],
+        };
+        let (stems, extensions) = <[&str; 2]>::from(split_extension(name)).map(of).into();
+        let with_extensions = |stem| extensions.iter().map(move |it| format!("{stem}{it}"));
+        stems.iter().flat_map(with_extensions).collect()
+    }
+
+    fn other_case(&self) -> Option<Mend> {
         let mut paths: Vec<Vec<String>> = vec![Vec::new()];
         for name in self.path.split('/').take(64) {
-            let spellings = vocabulary.spellings(name);
+            let spellings = self.spellings(name);
             let longer = paths.iter().flat_map(|path| {
                 spellings.iter().map(|it| [&path[..], std::slice::from_ref(it)].concat())
             });
@@ -218,22 +157,22 @@ impl Broken<'_, '_> {
         Some(Mend { url, is_certain: false, cause: Some(cause) })
     }
 
-    fn near_name(&self, vocabulary: &Vocabulary) -> Option<Mend> {
+    fn near_name(&self) -> Option<Mend> {
         let trimmed = self.path.trim_end_matches('/');
         let (folder, name) = trimmed.split_at(trimmed.rfind('/').map_or(0, |slash| slash + 1));
         let ((stem, extension), slash) = (split_extension(name), &self.path[trimmed.len()..]);
-        let near = vocabulary.near(&fold_case(stem));
+        let near = slips(self.resolver.similar_names(), &fold_case(stem));
         let url = near.chunk_by(|a, b| a.0 == b.0).find_map(|equally_near| {
             let stems =
-                equally_near.iter().filter_map(|(_, it)| vocabulary.spellings.get(*it)).flatten();
+                equally_near.iter().filter_map(|(_, it)| self.resolver.spellings_of(it)).flatten();
             self.sole(stems.map(|stem| format!("{folder}{stem}{extension}{slash}")))
         })?;
         Some(Mend { url: Some(url), ..Mend::default() })
     }
 
     /// A file of the same name and kind elsewhere, if one alone agrees most with the path.
-    fn namesake(&self, vocabulary: &Vocabulary) -> Option<Mend> {
-        let files = vocabulary.namesakes(self.resolver.project.tree.files(), self.path)?;
+    fn namesake(&self) -> Option<Mend> {
+        let files = self.resolver.namesakes(self.path)?;
         let extension = extension_of(self.path).filter(|it| !matches!(*it, "html" | "md" | "mdx"));
         let is_of_kind =
             |file: &&RelPath| extension.map_or(file.is_markdown(), |it| file.has_extension(&[it]));

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Resolver;
-use super::destination::{Parts, below};
 use crate::project::sites::{Served, SiteMap, quoted_pieces, read_data};
+use crate::project::url::{Parts, below};
 use crate::syntax::Value;
 use crate::text::{RelPath, fold_case};
 

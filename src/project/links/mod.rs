@@ -3,15 +3,14 @@
 
 mod aliases;
 mod anchors;
-mod destination;
 mod generic;
 mod ids;
 mod includes;
 mod mend;
 mod mentions;
-mod near;
 mod on_site;
 mod supplied;
+mod vocabulary;
 
 use std::sync::{Arc, OnceLock};
 
@@ -21,10 +20,9 @@ use super::memo::Memo;
 use super::outline::{Destination, Form};
 use super::sites::{ANY, Page, Served, SiteMap, State};
 use super::{Outline, Project};
+use crate::project::url::{Parts, encoded};
 use crate::syntax::{MAX_DEPTH, Value};
 use crate::text::{RelPath, Span};
-use destination::Parts;
-pub use destination::{encoded, is_external};
 pub use ids::slug;
 pub use includes::Part;
 pub use mend::Mend;
@@ -44,7 +42,7 @@ pub struct Resolver<'p> {
     /// `compilerOptions`, by folder.
     compiler_options: Memo<RelPath, Option<Arc<Value>>>,
     absent_submodules: OnceLock<Vec<RelPath>>,
-    vocabulary: OnceLock<mend::Vocabulary>,
+    vocabulary: vocabulary::Vocabulary,
 }
 
 /// Where a destination stands.
@@ -143,7 +141,7 @@ impl<'p> Resolver<'p> {
             layout_ids: Memo::default(),
             compiler_options: Memo::default(),
             absent_submodules: OnceLock::new(),
-            vocabulary: OnceLock::new(),
+            vocabulary: vocabulary::Vocabulary::default(),
         }
     }
 

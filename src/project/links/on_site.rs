@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::destination::{below, joined};
 use super::{Miss, OnSite, Place, Resolution, Resolver, Verdict};
 use crate::project::outline::{Destination, Form};
-use crate::project::sites::{BaseAdded, Request, Served, State, Step, extension_of};
+use crate::project::sites::{BaseAdded, Request, Served, State, Step};
+use crate::project::url::{below, extension_of, joined};
 use crate::text::RelPath;
 
 impl OnSite<'_> {

@@ -7,8 +7,8 @@ use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
 use super::{Call, Form, Note, Outline, StoredHeading, StoredLink};
-use crate::project::links::is_external;
 use crate::project::sites::{ANY, IdScheme, Site};
+use crate::project::url::is_external;
 use crate::syntax::{
     Data, Document, InlineKind, Language, Link, LinkForm, Tag, Value, decode_entities,
 };

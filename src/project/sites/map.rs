@@ -1,13 +1,13 @@
 //! What a build of one site would serve. URLs here are decoded, start with `/` and lack the base.
 
-use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pattern::{Patterns, extension_of, matches_everything, wildcards};
+use super::pattern::{Patterns, matches_everything, wildcards};
 use super::routes::Guesses;
 use super::{ANY, Request, Site, Step, hosts};
+use crate::project::url::{decoded, extension_of, split_ending, url_of};
 use crate::project::{Outline, Project, Tree};
 use crate::text::{RelPath, Span, fold_case, nfc};
 
@@ -126,14 +126,6 @@ impl Page {
 
     pub fn is_built(&self) -> bool {
         matches!(self.state, State::Published | State::Draft)
-    }
-}
-
-/// A URL without its ending, and whether that ending names a folder.
-fn split_ending(url: &str) -> (&str, bool) {
-    match url.strip_suffix('/').or_else(|| url.strip_suffix("/index.html")) {
-        Some(stem) => (stem, true),
-        None => (url.strip_suffix(".html").unwrap_or(url), false),
     }
 }
 
@@ -441,27 +433,6 @@ impl<'p> SiteMap<'p> {
         let folded = urls.into_iter().map(|url| (fold_case(split_ending(&url).0), url));
         self.folded = Some(folded.collect());
     }
-}
-
-fn decoded(url: &str) -> Cow<'_, str> {
-    let text = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
-    if text.is_ascii() { text } else { Cow::Owned(nfc(&text).into_owned()) }
-}
-
-/// The URL of `parts` joined, with one slash between them and a final one only if the last has it.
-pub(super) fn url_of(parts: &[&str]) -> String {
-    let mut url = String::new();
-    for segment in parts.iter().flat_map(|part| part.split('/')) {
-        match segment {
-            "" | "." => {}
-            ".." => url.truncate(url.rfind('/').unwrap_or(0)),
-            name => url.extend(["/", name]),
-        }
-    }
-    if url.is_empty() || parts.last().is_some_and(|last| last.ends_with('/')) {
-        url.push('/');
-    }
-    url
 }
 
 /// A path's folder and its name without the extension.

@@ -23,7 +23,7 @@ use crate::text::{RelPath, glob_set, nearest};
 pub use data::read_data;
 use generators::PROFILES;
 pub use map::{Page, Served, SiteMap, State};
-pub use pattern::{ANY, extension_of};
+pub use pattern::ANY;
 use profile::Profile;
 pub use profile::{Algorithm, BaseAdded, Habits, IdScheme, Marker, Request, Step};
 pub use script::quoted_pieces;

@@ -56,17 +56,6 @@ pub(super) fn matches_everything(pattern: &str) -> bool {
     pattern.contains(REST) && pattern.replace(REST, "").chars().all(|c| c == '/' || c == ANY)
 }
 
-/// The extension of the file that a URL names; none for `/v1.2` or `/api/kit.Client`.
-pub fn extension_of(url: &str) -> Option<&str> {
-    let (stem, extension) = url.rsplit_once('.')?;
-    let is_one_case = !extension.contains(|c: char| c.is_ascii_lowercase())
-        || !extension.contains(|c: char| c.is_ascii_uppercase());
-    let is_word = (1..=5).contains(&extension.len())
-        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
-        && extension.bytes().any(|byte| byte.is_ascii_alphabetic());
-    (is_word && is_one_case && !stem.is_empty() && extension != "x").then_some(extension)
-}
-
 fn segments(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|segment| !segment.is_empty())
 }

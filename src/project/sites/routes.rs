@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::map::{folder_and_stem, split_date, url_of};
-use super::pattern::{Patterns, extension_of, wildcards};
+use super::map::{folder_and_stem, split_date};
+use super::pattern::{Patterns, wildcards};
 use super::{Algorithm, Page, Served, SiteMap, State, quoted_pieces};
 use crate::project::links::slug;
+use crate::project::url::{extension_of, url_of};
 use crate::project::{Outline, Project};
 use crate::text::{RelPath, nfc};
 

@@ -11,7 +11,7 @@ use super::{IMG_PATH_BROKEN, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN};
 use crate::model::{Findings, Rule};
 use crate::project::links::{Place, Resolution, Verdict};
 use crate::project::outline::{Destination, Form};
-use crate::project::sites::extension_of;
+use crate::project::url::extension_of;
 use crate::text::RelPath;
 
 /// Fewer failures than this are taken as they are.

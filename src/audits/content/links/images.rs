@@ -10,8 +10,8 @@ use super::records::{Fault, FileRecords};
 use super::{IMG_OVERSIZED, IMG_SPACES_IN_PATH};
 use crate::model::{Findings, Location};
 use crate::project::Project;
-use crate::project::links::{encoded, is_external};
 use crate::project::outline::Form;
+use crate::project::url::{encoded, is_external};
 use crate::syntax::{Document, InlineKind};
 use crate::text::{RelPath, Span};
 

@@ -10,18 +10,23 @@ use crate::model::{Change, Finding, Findings, Fix, Location, Safety};
 use crate::project::Project;
 use crate::project::links::{Mend, Miss, Resolver, Verdict};
 use crate::project::outline::{Destination, Form};
-use crate::project::sites::extension_of;
+use crate::project::url::extension_of;
 use crate::text::RelPath;
+
+const FAULTS_PER_TASK: usize = 64;
 
 pub fn faults(project: &Project, resolver: &Resolver, files: &[FileRecords], out: &mut Findings) {
     let faults: Vec<&Fault> =
         files.iter().flat_map(|it| &it.records).filter_map(|it| it.fault.as_deref()).collect();
+    if faults.len() > FAULTS_PER_TASK {
+        resolver.prepare_mends();
+    }
     let report_all = |faults: &[&Fault]| {
         let mut found = out.fork();
         faults.iter().for_each(|fault| report(project, resolver, fault, &mut found));
         found
     };
-    let found: Vec<Findings> = faults.par_chunks(64).map(report_all).collect();
+    let found: Vec<Findings> = faults.par_chunks(FAULTS_PER_TASK).map(report_all).collect();
     found.into_iter().for_each(|found| out.absorb(found));
 }
 

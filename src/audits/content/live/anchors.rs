@@ -1,13 +1,12 @@
 //! Fragments that the source left in doubt, decided by the ids of the page as it is served.
 
-use std::borrow::Cow;
-
-use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::crawl::with_html;
 use super::{Answered, LINK_ANCHOR_BROKEN, Reply, Silences, shown};
 use crate::model::{Findings, Location};
+use crate::project::url::{decoded, is_route, sought_id};
+use crate::text::nfc;
 
 pub(super) fn judge(answered: &[Answered], silences: &mut Silences, out: &mut Findings) {
     let mut ids_of = FxHashMap::default();
@@ -19,9 +18,10 @@ pub(super) fn judge(answered: &[Answered], silences: &mut Silences, out: &mut Fi
             continue;
         };
         let ids = ids_of.entry(served_at).or_insert_with(|| ids(page));
-        let written = url.fragment().unwrap_or_default().split(":~:").next().unwrap_or_default();
-        let fragment = percent_decode_str(written).decode_utf8_lossy();
-        if is_builtin(&fragment) || ids.contains(&*fragment) || ids.contains(written) {
+        let written = url.fragment().and_then(sought_id).unwrap_or_default();
+        let fragment = decoded(written);
+        let has = |id: &str| id.is_empty() || is_route(id) || ids.contains(id);
+        if has(&fragment) || has(written) {
             is_present.entry(&remote.at).or_insert(true);
         } else if is_present.insert(&remote.at, false) != Some(false) {
             missing.push((&remote.at, format!("`{}` has no id `{fragment}`", shown(url))));
@@ -40,16 +40,11 @@ pub(super) fn judge(answered: &[Answered], silences: &mut Silences, out: &mut Fi
     }
 }
 
-/// Whether the browser, or a script that routes by fragment, needs no id for it.
-fn is_builtin(fragment: &str) -> bool {
-    fragment.is_empty() || fragment.eq_ignore_ascii_case("top") || fragment.starts_with(['/', '!'])
-}
-
 fn ids(page: &str) -> FxHashSet<String> {
     with_html(page, |doc| {
         let named =
             doc.tags.iter().filter(|tag| tag.is(doc, "a")).map(|tag| tag.value(doc, "name"));
         let ids = doc.tags.iter().map(|tag| tag.value(doc, "id"));
-        ids.chain(named).flatten().map(Cow::into_owned).collect()
+        ids.chain(named).flatten().map(|id| nfc(&id).into_owned()).collect()
     })
 }

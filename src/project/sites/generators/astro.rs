@@ -5,12 +5,13 @@ use rustc_hash::FxHashSet;
 use crate::project::links::slug;
 use crate::project::outline::{Form, Forms};
 use crate::project::sites::data::{NOTHING, data_or_nothing, field, texts_under};
-use crate::project::sites::map::{folder_and_stem, url_of};
+use crate::project::sites::map::folder_and_stem;
 use crate::project::sites::profile::{Profile, by_name, makes_pages};
 use crate::project::sites::routes::{add_guessed, add_routes, route_by_path};
 use crate::project::sites::{
     Algorithm, Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script,
 };
+use crate::project::url::url_of;
 use crate::project::{Project, Tree};
 use crate::syntax::{Dialect, Value};
 use crate::text::RelPath;

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use crate::project::outline::{Builder, Call, Form, Forms, Note};
-use crate::project::sites::map::{folder_and_stem, url_of};
+use crate::project::sites::map::folder_and_stem;
 use crate::project::sites::profile::{Profile, by_name};
 use crate::project::sites::{Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
+use crate::project::url::url_of;
 use crate::project::{Project, Tree};
 use crate::syntax::Dialect;
 use crate::text::RelPath;

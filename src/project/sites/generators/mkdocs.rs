@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regex::Regex;
 
-use crate::project::links::is_external;
 use crate::project::outline::{Builder, Call, Form, Forms, Note};
 use crate::project::sites::data::{NOTHING, field, merge, texts};
-use crate::project::sites::map::{folder_and_stem, url_of};
+use crate::project::sites::map::folder_and_stem;
 use crate::project::sites::profile::{Profile, by_name, makes_pages};
 use crate::project::sites::{
     ANY, Algorithm, Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step,
 };
+use crate::project::url::{is_external, url_of};
 use crate::project::{Project, Tree};
 use crate::syntax::{Data, Dialect, Value};
 use crate::text::{RelPath, Span, nfc};

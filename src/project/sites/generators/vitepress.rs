@@ -8,13 +8,14 @@ use rustc_hash::FxHashSet;
 
 use crate::project::outline::{Builder, Form, Forms, Note};
 use crate::project::sites::data::{NOTHING, data_or_nothing, field, merge, texts, texts_under};
-use crate::project::sites::map::{folder_and_stem, url_of};
+use crate::project::sites::map::folder_and_stem;
 use crate::project::sites::profile::Profile;
 use crate::project::sites::site::files_at;
 use crate::project::sites::{
     ANY, Algorithm, BaseAdded, Habits, IdScheme, Marker, Page, Request, Served, Site, SiteMap,
     Step, script,
 };
+use crate::project::url::url_of;
 use crate::project::{Project, Tree};
 use crate::syntax::{Dialect, InlineKind, Value};
 use crate::text::RelPath;

@@ -7,10 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::{Plugin, entries, plugins, static_folders};
 use crate::project::sites::data::{data_or_nothing, field, texts, texts_under};
-use crate::project::sites::map::{folder_and_stem, url_of};
+use crate::project::sites::map::folder_and_stem;
 use crate::project::sites::routes::route_by_path;
 use crate::project::sites::site::lenient_globs;
 use crate::project::sites::{ANY, Page, Site, SiteMap, script};
+use crate::project::url::url_of;
 use crate::project::{Outline, Project};
 use crate::syntax::Value;
 use crate::text::RelPath;

@@ -9,8 +9,9 @@ use unicode_normalization::char::is_combining_mark;
 use super::config::{default_language, is_multihost, setting};
 use super::pages::{Kind, Node, Target};
 use crate::project::sites::data::{field, texts};
-use crate::project::sites::map::{split_date, url_of};
+use crate::project::sites::map::split_date;
 use crate::project::sites::{ANY, Site};
+use crate::project::url::url_of;
 use crate::syntax::Value;
 
 static TOKEN: LazyLock<Regex> =

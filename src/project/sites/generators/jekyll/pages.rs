@@ -7,8 +7,9 @@ use regex::{Captures, Regex};
 
 use super::{PAGES_PLUGINS, has_plugin, source_folder};
 use crate::project::sites::data::{field, texts};
-use crate::project::sites::map::{folder_and_stem, split_date, url_of};
+use crate::project::sites::map::{folder_and_stem, split_date};
 use crate::project::sites::{ANY, Page, Site, SiteMap, State};
+use crate::project::url::url_of;
 use crate::project::{Outline, Project};
 use crate::text::{RelPath, Span};
 

@@ -1,4 +1,4 @@
-//! The parts of a written destination, and URLs as a browser joins them.
+//! URLs as text: their parts, their encoding, and how a browser joins them.
 
 use std::borrow::Cow;
 
@@ -87,4 +87,55 @@ pub fn below<'u>(url: &'u str, prefix: &str) -> Option<&'u str> {
         "" => Some("/"),
         rest => rest.starts_with('/').then_some(rest),
     }
+}
+
+/// The URL of `parts` joined, with one slash between them and a final one only if the last has it.
+pub fn url_of(parts: &[&str]) -> String {
+    let mut url = String::new();
+    for segment in parts.iter().flat_map(|part| part.split('/')) {
+        match segment {
+            "" | "." => {}
+            ".." => url.truncate(url.rfind('/').unwrap_or(0)),
+            name => url.extend(["/", name]),
+        }
+    }
+    if url.is_empty() || parts.last().is_some_and(|last| last.ends_with('/')) {
+        url.push('/');
+    }
+    url
+}
+
+/// A URL without its ending, and whether that ending names a folder.
+pub fn split_ending(url: &str) -> (&str, bool) {
+    match url.strip_suffix('/').or_else(|| url.strip_suffix("/index.html")) {
+        Some(stem) => (stem, true),
+        None => (url.strip_suffix(".html").unwrap_or(url), false),
+    }
+}
+
+/// The extension of the file that a URL names; none for `/v1.2` or `/api/kit.Client`.
+pub fn extension_of(url: &str) -> Option<&str> {
+    let (stem, extension) = url.rsplit_once(['.'])?;
+    let is_one_case = !extension.contains(|c: char| c.is_ascii_lowercase())
+        || !extension.contains(|c: char| c.is_ascii_uppercase());
+    let is_word = (1..=5).contains(&extension.len())
+        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && extension.bytes().any(|byte| byte.is_ascii_alphabetic());
+    (is_word && is_one_case && !stem.is_empty() && extension != "x").then_some(extension)
+}
+
+/// A name and its extension, with the dot.
+pub fn split_extension(name: &str) -> (&str, &str) {
+    name.split_at(name.len() - extension_of(name).map_or(0, |extension| extension.len() + 1))
+}
+
+/// The id that a fragment asks for, as written; `None` if a browser needs no id for it.
+pub fn sought_id(fragment: &str) -> Option<&str> {
+    let id = fragment.split(":~:").next()?;
+    (!id.is_empty() && !id.eq_ignore_ascii_case("top")).then_some(id)
+}
+
+/// Whether a fragment is a route for the page's script.
+pub fn is_route(fragment: &str) -> bool {
+    fragment.starts_with(['/', '!'])
 }
