@@ -67,7 +67,7 @@ impl Round<'_> {
     }
 
     fn reports(&self, path: &RelPath) -> bool {
-        Findings::new(&[], self.paths()).reports(path) && !self.project.is_excluded(path)
+        path.is_in_scope(self.paths()) && !self.project.is_excluded(path)
     }
 
     fn audit(

@@ -9,7 +9,7 @@ use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashMap;
 
 use super::Files;
-use crate::text::RelPath;
+use crate::text::{RelPath, is_closed_folder};
 
 /// Sorted paths. Hidden folders and `node_modules` are listed but not entered, and so is a symlink
 /// to a folder, which is how loops end.
@@ -44,7 +44,8 @@ pub fn walk(files: &Files) -> Walk {
                     Ok(entry) => classify(root, &entry),
                     Err(error) => Found::Problem(error.to_string()),
                 };
-                let closed = matches!(&found, Found::Folder(folder) if is_closed(folder.name()));
+                let closed =
+                    matches!(&found, Found::Folder(folder) if is_closed_folder(folder.name()));
                 match sender.send(found) {
                     Ok(()) if closed => WalkState::Skip,
                     Ok(()) => WalkState::Continue,
@@ -68,7 +69,7 @@ pub fn walk(files: &Files) -> Walk {
         let mut above =
             path.ancestors().skip(1).filter(|folder| !folder.is_empty()).map(RelPath::new);
         if text.is_some()
-            && !path.parent().segments().any(is_closed)
+            && !path.parent().segments().any(is_closed_folder)
             && !ignores.matches(root, path)
         {
             walk.folders.extend(&mut above);
@@ -80,10 +81,6 @@ pub fn walk(files: &Files) -> Walk {
     walk.folders.dedup();
     walk.problems.sort_unstable();
     walk
-}
-
-fn is_closed(folder_name: &str) -> bool {
-    folder_name.starts_with('.') || folder_name == "node_modules"
 }
 
 fn classify(root: &Path, entry: &ignore::DirEntry) -> Found {

@@ -46,8 +46,7 @@ impl<'a> Findings<'a> {
 
     /// Whether findings in this file will be shown. Likewise only a way to save work.
     pub fn reports(&self, path: &RelPath) -> bool {
-        self.reported_paths.is_empty()
-            || self.reported_paths.iter().any(|named| path.is_within(named))
+        path.is_in_scope(self.reported_paths)
     }
 
     pub fn report(

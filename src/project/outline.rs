@@ -121,7 +121,7 @@ impl Note {
 
 impl Outline {
     pub fn of(doc: &Document, sites: &Sites) -> Self {
-        Self { is_draft: sites.is_draft(doc), ..Self::on_site(doc, sites.of(doc.path)) }
+        Self::on_site(doc, sites.of(doc.path))
     }
 
     /// The outline of a file as `site` reads it, wherever it lies.
@@ -160,7 +160,8 @@ impl Outline {
 
     /// The values of a front matter key that can bear on a URL; a nested key has dots.
     pub fn fields(&self, key: &str) -> impl Iterator<Item = &str> {
-        let fields = self.fields.iter().filter(move |(own, _)| &self.text[*own] == key);
+        let fields =
+            self.fields.iter().filter(move |(own, _)| self.text[*own].eq_ignore_ascii_case(key));
         fields.map(|&(_, value)| &self.text[value])
     }
 

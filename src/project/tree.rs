@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Memo;
 use crate::host::{self, Entry, Files, GitIgnores, ReadError, Walk};
-use crate::text::{RelPath, nfc};
+use crate::text::{RelPath, is_closed_folder, nfc};
 
 pub struct Tree {
     files: Files,
@@ -82,10 +82,7 @@ impl Tree {
             for Entry { path, is_folder } in self.list(&folder).iter().cloned() {
                 if !is_folder {
                     found.push(path);
-                } else if !path.name().starts_with('.')
-                    && path.name() != "node_modules"
-                    && !self.is_symlink(&path)
-                {
+                } else if !is_closed_folder(path.name()) && !self.is_symlink(&path) {
                     pending.push(path);
                 }
             }
@@ -146,6 +143,15 @@ impl Tree {
     /// Whether a `.gitignore` matches `path`, which need not exist.
     pub fn is_git_ignored(&self, path: &RelPath) -> bool {
         self.ignores.matches(self.root(), path)
+    }
+
+    /// The paths that `.gitmodules` declares, checked out or not.
+    pub fn submodules(&self) -> Vec<RelPath> {
+        let declared = self.read(&RelPath::new(".gitmodules")).unwrap_or_default();
+        let settings = declared.lines().filter_map(|line| line.split_once('='));
+        let written = settings.filter(|(key, _)| key.trim() == "path").map(|(_, path)| path.trim());
+        let paths = written.filter_map(|path| RelPath::root().resolve(path.trim_matches('"')));
+        paths.filter(|path| !path.is_root()).collect()
     }
 
     pub fn size(&self, path: &RelPath) -> Option<u64> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::{DataError, DataFormat, Dialect, Value, decode_entities};
+use super::{DataError, DataFormat, Dialect, Language, Value, decode_entities};
 use crate::text::{LineIndex, LineTable, RelPath, Span};
 
 pub struct Document<'a> {
@@ -251,6 +251,15 @@ impl Tag {
     /// Whether this opens or closes the element `name`, in any letter case.
     pub fn is(&self, doc: &Document, name: &str) -> bool {
         doc.source(self.name).eq_ignore_ascii_case(name)
+    }
+
+    /// Whether this is a component's, and not HTML in capitals.
+    pub fn is_component(&self, doc: &Document) -> bool {
+        let name = doc.source(self.name);
+        let is_jsx = matches!(doc.dialect.language, Language::Mdx | Language::Component);
+        name.starts_with(|c: char| c.is_ascii_uppercase())
+            && doc.dialect.language != Language::Html
+            && (is_jsx || name.contains(|c: char| c.is_ascii_lowercase()))
     }
 
     pub fn attribute(&self, doc: &Document, name: &str) -> Option<&Attribute> {

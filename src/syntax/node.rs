@@ -2,7 +2,7 @@
 
 use super::document::Block;
 use super::{BlockKind, Document, Inline, Link, Plain};
-use crate::text::Span;
+use crate::text::{Span, starting_in};
 
 /// A block, with the document that it is in.
 #[derive(Clone, Copy)]
@@ -137,8 +137,7 @@ impl<'d> Node<'d> {
     }
 
     pub fn links(self) -> &'d [Link<'d>] {
-        let before = |offset| self.doc.links.partition_point(|link| link.span.start() < offset);
-        &self.doc.links[before(self.span().start())..before(self.span().end())]
+        starting_in(&self.doc.links, self.span(), |link| link.span)
     }
 
     /// The text as a reader sees it.

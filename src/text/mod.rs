@@ -12,7 +12,7 @@ mod wording;
 pub use fold::{fold_case, nfc};
 pub use lines::{LineIndex, LineTable, Position, line_ending, with_line_ends};
 pub use nearest::nearest;
-pub use path::{RelPath, glob_set};
+pub use path::{RelPath, glob_set, is_closed_folder};
 pub use similar::SimilarNames;
 pub use span::Span;
 pub use spans::{SpanSet, starting_in};

@@ -63,6 +63,15 @@ impl RelPath {
         self.has_extension(&["md", "markdown", "mdx"])
     }
 
+    pub fn is_html(&self) -> bool {
+        self.has_extension(&["html", "htm"])
+    }
+
+    /// Whether this is Markdown or HTML, and so has links and ids.
+    pub fn is_document(&self) -> bool {
+        self.is_markdown() || self.is_html()
+    }
+
     /// The folder that holds this path, without allocating. The root is its own folder.
     pub fn folder(&self) -> &str {
         split_last(&self.0, b'/').map_or("", |(folder, _)| folder)
@@ -121,6 +130,11 @@ impl RelPath {
         self.below(folder).is_some()
     }
 
+    /// Whether this path is among those that `scope` narrows to. An empty scope is everything.
+    pub fn is_in_scope(&self, scope: &[Self]) -> bool {
+        scope.is_empty() || scope.iter().any(|named| self.is_within(named))
+    }
+
     /// The shortest way here from `folder`, climbing with `..` where it must; `.` if they are one.
     pub fn relative_to(&self, folder: &Self) -> String {
         let shared = self.segments().zip(folder.segments()).take_while(|(a, b)| a == b).count();
@@ -128,6 +142,11 @@ impl RelPath {
         let steps: Vec<&str> = up.chain(self.segments().skip(shared)).collect();
         if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
     }
+}
+
+/// Whether a folder of this name is a tool's, which no walk enters unless it is told to.
+pub fn is_closed_folder(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules"
 }
 
 /// `rsplit_once` for an ASCII mark. Its searcher costs more to set up than a short name does to read.

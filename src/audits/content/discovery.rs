@@ -10,7 +10,7 @@ use super::{Options, Settings, exports};
 use crate::model::Call;
 use crate::project::sites::Role;
 use crate::project::{Project, obsidian};
-use crate::text::RelPath;
+use crate::text::{RelPath, is_closed_folder};
 
 const USUAL_ROOTS: &[&str] = &["content", "posts", "articles", "docs", "blog"];
 const BUILD_OUTPUT: &[&str] = &["dist", "_site", "public"];
@@ -132,7 +132,7 @@ impl Manifest {
         let is_source = project.sites.all().iter().any(|site| site.sources.contains(root));
         let unwalked;
         let mut files = project.tree.files_under(root);
-        if files.is_empty() && (self.roots_are_given || root.segments().any(is_hidden)) {
+        if files.is_empty() && (self.roots_are_given || root.segments().any(is_closed_folder)) {
             unwalked = project.tree.all_files_under(root);
             files = &unwalked;
         }
@@ -183,10 +183,6 @@ impl Manifest {
     }
 }
 
-fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || name == "node_modules"
-}
-
 fn is_content_kind(path: &RelPath) -> bool {
     let is_tool_file = || {
         let name = path.name().to_ascii_lowercase();
@@ -211,15 +207,8 @@ impl<'p> Bounds<'p> {
             .chain([RelPath::root()])
             .flat_map(|base| BUILD_OUTPUT.iter().map(move |name| base.join(name)))
             .collect();
-        let modules = project.tree.read(&RelPath::new(".gitmodules")).unwrap_or_default();
         let themes = project.sites.all().iter().map(|site| site.root.join("themes"));
-        let borrowed = modules
-            .lines()
-            .filter_map(|line| line.split_once('=').filter(|(key, _)| key.trim() == "path"))
-            .map(|(_, path)| RelPath::new(path.trim().trim_matches('"')))
-            .filter(|path| !path.is_root())
-            .chain(themes)
-            .collect();
+        let borrowed = project.tree.submodules().into_iter().chain(themes).collect();
         let is_mark =
             |folder: &&RelPath| folder.name() == ".obsidian" || folder.as_str() == "Worlds";
         let vaults = project.tree.folders().iter().filter(is_mark).map(RelPath::parent);

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::score::{Counts, Dimension, Score, rounded};
 use super::{Content, Outcome, exports, links};
-use crate::model::{Bar, Block, Figure, Findings, Reported, Settled, Status, Summary};
+use crate::model::{Bar, Block, Figure, Reported, Settled, Status, Summary};
 use crate::project::Project;
 use crate::text::{RelPath, counted};
 
@@ -82,8 +82,7 @@ impl<'a> Run<'a> {
     ) -> Self {
         let mut shown: Vec<&Reported> = settled.kept.iter().filter(|it| !it.in_baseline).collect();
         shown.sort_by_key(|finding| Reverse(finding.severity));
-        let scope = Findings::new(&[], &audit.call.paths);
-        let is_reported = |path: &&RelPath| scope.reports(path);
+        let is_reported = |path: &&RelPath| path.is_in_scope(&audit.call.paths);
         let skipped = audit.manifest.skipped.iter().filter(is_reported);
         Self {
             project,

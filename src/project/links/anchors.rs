@@ -63,7 +63,7 @@ impl Resolver<'_> {
                 (page.source.clone().ok_or(Verdict::UnknownId)?, Some(OnSite { page, ..on }))
             }
             // HTML that is served as it is may well be an application.
-            (Served::File(file), Some(_)) if file.has_extension(&["html", "htm"]) => {
+            (Served::File(file), Some(_)) if file.is_html() => {
                 return Err(Verdict::UnknownId);
             }
             (Served::File(path), None) => (self.shown_for(path).ok_or(Verdict::Ok)?, None),
@@ -77,8 +77,7 @@ impl Resolver<'_> {
 
     /// The page that a code host shows for a file or folder.
     fn shown_for(&self, path: &RelPath) -> Option<RelPath> {
-        let is_page = |file: &RelPath| file.is_markdown() || file.has_extension(&["html", "htm"]);
-        if is_page(path) {
+        if path.is_document() {
             return Some(path.clone());
         }
         let entries = self.project.tree.list(&self.project.tree.folder(path)?);

@@ -22,13 +22,7 @@ impl Resolver<'_> {
     fn absent_submodules(&self) -> &[RelPath] {
         let tree = &self.project.tree;
         self.absent_submodules.get_or_init(|| {
-            let declared =
-                tree.file(".gitmodules").and_then(|it| tree.read(&it).ok()).unwrap_or_default();
-            let settings = declared.lines().filter_map(|line| line.split_once('='));
-            let paths =
-                settings.filter(|(key, _)| key.trim() == "path").map(|(_, path)| path.trim());
-            let paths = paths.filter_map(|path| RelPath::root().resolve(path.trim_matches('"')));
-            paths.filter(|path| tree.list(path).is_empty()).collect()
+            tree.submodules().into_iter().filter(|path| tree.list(path).is_empty()).collect()
         })
     }
 }

@@ -9,9 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Call, Form, Note, Outline, StoredHeading, StoredLink};
 use crate::project::sites::{ANY, IdScheme, Site};
 use crate::project::url::is_external;
-use crate::syntax::{
-    Data, Document, InlineKind, Language, Link, LinkForm, Tag, Value, decode_entities,
-};
+use crate::syntax::{Data, Document, InlineKind, Link, LinkForm, Tag, Value, decode_entities};
 use crate::text::Span;
 
 /// The front matter that can bear on a page's URL, its being published, or its being listed.
@@ -122,7 +120,7 @@ impl<'d> Builder<'d> {
             has_front_matter: doc.front_matter.is_some(),
             has_footnotes: doc.inlines.iter().any(|it| it.kind == InlineKind::FootnoteMark),
             is_open: self.is_open || (is_empty && self.site.is_some()) || has_directive(doc),
-            is_draft: false,
+            is_draft: is_draft(doc),
         }
     }
 
@@ -208,7 +206,7 @@ impl<'d> Builder<'d> {
 
     fn tag(&mut self, tag: &Tag) {
         let (doc, name) = (self.doc, self.doc.source(tag.name));
-        let is_component = is_component(doc, tag);
+        let is_component = tag.is_component(doc);
         for attribute in &tag.attributes {
             let Some(at) = attribute.value.map(|value| literal_in(doc, value)) else { continue };
             let value = || decode_entities(doc.source(at));
@@ -270,13 +268,11 @@ impl<'d> Builder<'d> {
     }
 }
 
-/// Whether a tag is a component's, and not HTML in capitals.
-pub(super) fn is_component(doc: &Document, tag: &Tag) -> bool {
-    let name = doc.source(tag.name);
-    let is_jsx = matches!(doc.dialect.language, Language::Mdx | Language::Component);
-    name.starts_with(|c: char| c.is_ascii_uppercase())
-        && doc.dialect.language != Language::Html
-        && (is_jsx || name.contains(|c: char| c.is_ascii_lowercase()))
+fn is_draft(doc: &Document) -> bool {
+    let says = |key, text| doc.field(key).and_then(Value::as_str) == Some(text);
+    says("draft", "true")
+        || says("published", "false")
+        || doc.path.folder().split(['/']).any(|name| name == "_drafts")
 }
 
 /// Whether a component's `to` is a destination, and not a number, a colour or a selector.

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::is_component;
 use super::{Builder, Note};
 use crate::syntax::{Document, InlineKind, Language};
 use crate::text::{RelPath, Span};
@@ -102,7 +101,7 @@ impl Builder<'_> {
         let mut imports = None;
         let mut noted = FxHashSet::default();
         for (index, tag) in doc.tags.iter().enumerate() {
-            if tag.closing || !is_component(doc, tag) {
+            if tag.closing || !tag.is_component(doc) {
                 continue;
             }
             let name = doc.source(tag.name);

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{Builder, HeadingKind, StoredHeading};
 use crate::project::sites::{ANY, Marker};
 use crate::syntax::{BlockKind, Document, Inline, InlineKind, Language, Plain};
-use crate::text::Span;
+use crate::text::{Span, starting_in};
 
 static EMOJI: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r":[a-z0-9_+-]*[a-z+][a-z0-9_+-]*:").expect("a valid pattern"));
@@ -91,8 +91,7 @@ fn marker_before(doc: &Document, id: Span) -> Marker {
 }
 
 fn inlines_within<'d>(doc: &'d Document, span: Span) -> &'d [Inline] {
-    let before = |offset| doc.inlines.partition_point(|inline| inline.span.start() < offset);
-    &doc.inlines[before(span.start())..before(span.end())]
+    starting_in(&doc.inlines, span, |inline| inline.span)
 }
 
 /// Adds what an inline shows to `text`, and says whether renderers differ on it.

@@ -20,7 +20,7 @@ pub fn read_data(tree: &Tree, path: &RelPath) -> Result<Value, DataError> {
         "json" => DataFormat::Json,
         _ => return Ok(script::literals(&text)),
     };
-    Value::parse_tolerant(format, &text, Span::of(text.trim_start_matches('\u{feff}'), &text))
+    Value::parse_tolerant(format, &text, Span::new(0, text.len()))
 }
 
 /// The data in a file that need not exist or parse.

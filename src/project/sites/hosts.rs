@@ -4,7 +4,7 @@ use super::SiteMap;
 use super::data::{data_or_nothing, field, texts_under};
 use crate::project::Tree;
 use crate::syntax::Value;
-use crate::text::RelPath;
+use crate::text::{BOM, RelPath};
 
 /// A rule with one of these statuses serves an error page.
 const GONE: &[&str] = &["404", "410"];
@@ -14,7 +14,7 @@ pub(super) fn survey(map: &mut SiteMap, tree: &Tree) {
     let served = map.mounts.iter().map(|(folder, _)| folder).chain(&site.sources);
     let lists: Vec<RelPath> = served.chain([&site.root]).map(|at| at.join("_redirects")).collect();
     for list in lists.iter().filter_map(|path| tree.read(&tree.file(path)?).ok()) {
-        list.trim_start_matches('\u{feff}').lines().for_each(|line| redirect_line(map, line));
+        list.trim_start_matches(BOM).lines().for_each(|line| redirect_line(map, line));
     }
     for folder in [&site.root, &RelPath::root()] {
         let netlify = data_or_nothing(tree, &folder.join("netlify.toml"));

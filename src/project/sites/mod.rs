@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::Tree;
-use crate::syntax::{Dialect, Document};
+use crate::syntax::Dialect;
 use crate::text::{RelPath, glob_set, nearest};
 pub use data::read_data;
 use generators::PROFILES;
@@ -154,14 +154,6 @@ impl Sites {
             Role::Fragment | Role::Template => false,
         };
         is_page && !path.stem().eq_ignore_ascii_case("readme")
-    }
-
-    /// Whether the front matter or the place of a file keeps it from being published.
-    pub fn is_draft(&self, doc: &Document) -> bool {
-        let says = |key, text| doc.field(key).and_then(|value| value.as_str()) == Some(text);
-        says("draft", "true")
-            || says("published", "false")
-            || doc.path.segments().any(|name| name == "_drafts")
     }
 
     /// How the generator whose sources or templates hold `path` reads it.

@@ -19,7 +19,7 @@ use crate::project::sites::{GENERIC, Role};
 use crate::text::RelPath;
 pub use images::scan;
 pub use orphans::report_orphan;
-use records::{FileRecords, Judge, Standing, is_page_text};
+use records::{FileRecords, Judge, Standing};
 pub use rules::{
     CONTENT_ORPHAN_FILE, IMG_OVERSIZED, IMG_PATH_BROKEN, IMG_PATH_RELATIVE_RISK,
     IMG_SPACES_IN_PATH, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,
@@ -143,7 +143,7 @@ fn counts(project: &Project, files: &[RelPath], records: &[FileRecords], out: &F
             && project.sites.of(file).is_some_and(|site| site.habits.needs_listing)
     };
     let by_file: FxHashMap<_, _> = records.iter().map(|it| (&it.file, &it.records)).collect();
-    for file in files.iter().filter(|file| is_page_text(file) && out.reports(file)) {
+    for file in files.iter().filter(|file| file.is_document() && out.reports(file)) {
         let Some(&judged) = by_file.get(file) else {
             unknown += project
                 .outline(file)

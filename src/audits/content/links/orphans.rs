@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::CONTENT_ORPHAN_FILE;
-use super::records::{FileRecords, Judge, is_page_text};
+use super::records::{FileRecords, Judge};
+use crate::audits::content::rules::DATE_KEYS;
 use crate::model::{Findings, Location};
 use crate::project::Project;
 use crate::project::links::Resolver;
@@ -15,8 +16,6 @@ const ENTRANCES: &[&str] = &["index", "_index", "404", "readme"];
 
 /// With no generator, the pages of these folders are taken to be on some list.
 const LISTED_FOLDERS: &[&str] = &["posts", "blog", "articles"];
-
-const DATE_KEYS: &[&str] = &["date", "publishdate", "pubdate", "created"];
 
 /// Reports one of the orphans that neither convention nor the profile excuses.
 pub fn report_orphan(path: &RelPath, out: &mut Findings) {
@@ -40,7 +39,7 @@ pub fn candidates(
 fn needs_link(project: &Project, resolver: &Resolver, file: &RelPath) -> bool {
     let first_word = file.name().split('.').next().unwrap_or_default();
     let is_entrance = ENTRANCES.iter().any(|name| name.eq_ignore_ascii_case(first_word));
-    if !is_page_text(file) || file.name().starts_with('_') {
+    if !file.is_document() || file.name().starts_with('_') {
         return false;
     }
     let Some(site) = project.sites.index_of(file) else {
@@ -83,7 +82,7 @@ pub fn unreached(
         candidates.retain(|page| !mentioned.contains(page));
     }
     if !candidates.is_empty() {
-        let is_other = |file: &&RelPath| is_page_text(file) && audited.binary_search(file).is_err();
+        let is_other = |file: &&RelPath| file.is_document() && audited.binary_search(file).is_err();
         let others: Vec<RelPath> = project.tree.files().iter().filter(is_other).cloned().collect();
         strike_reached(project, &mut candidates, &judge.files(&others, &|_| true));
     }

@@ -57,11 +57,6 @@ pub struct Judge<'r, 'p> {
     pub serves: bool,
 }
 
-/// Whether a file is Markdown or HTML, and so has links to judge.
-pub fn is_page_text(file: &RelPath) -> bool {
-    file.is_markdown() || file.has_extension(&["html", "htm"])
-}
-
 impl Fault<'_> {
     pub fn link(&self) -> Destination<'_> {
         Destination { url: &self.url, ..self.link }
@@ -76,7 +71,7 @@ impl<'r> Judge<'r, '_> {
         wanted: &(dyn Fn(&RelPath) -> bool + Sync),
     ) -> Vec<FileRecords<'r>> {
         let of_page = |page: &RelPath| {
-            let place = is_page_text(page).then(|| self.resolver.place(page)).flatten();
+            let place = page.is_document().then(|| self.resolver.place(page)).flatten();
             let parts = place.map(|place| self.resolver.parts(&place).0);
             let parts = parts.into_iter().flatten().filter(|part| wanted(&part.place.file));
             parts.map(|part| self.part(&part, part.place.file != *page)).collect::<Vec<_>>()

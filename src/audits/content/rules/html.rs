@@ -53,7 +53,7 @@ pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let is_one_of = |tag: &Tag, names: &[&str]| names.iter().any(|name| tag.is(doc, name));
     check_elements(doc, out);
-    for tag in doc.tags.iter().filter(|tag| !tag.attributes.is_empty() && !is_component(doc, tag)) {
+    for tag in doc.tags.iter().filter(|tag| !tag.attributes.is_empty() && !is_custom(doc, tag)) {
         if let Some(align) = tag.attribute(doc, "align")
             && page.place.is_site_page
             && !is_one_of(tag, TABLE_PARTS)
@@ -70,12 +70,10 @@ pub fn check(page: &Page, out: &mut Findings) {
     }
 }
 
-/// `<Center>` or `<my-card>`, but not the `<CENTER>` of old HTML.
-fn is_component(doc: &Document, tag: &Tag) -> bool {
-    let name = doc.source(tag.name);
+/// `<Center>` where a build takes components, or `<my-card>`.
+fn is_custom(doc: &Document, tag: &Tag) -> bool {
     let takes_components = doc.dialect.language == Language::Mdx || doc.dialect.expands_templates;
-    let is_capitalised = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-    (takes_components && is_capitalised) || name.contains(['-', '.'])
+    (takes_components && tag.is_component(doc)) || doc.source(tag.name).contains(['-', '.'])
 }
 
 fn check_elements(doc: &Document, out: &mut Findings) {
@@ -83,7 +81,7 @@ fn check_elements(doc: &Document, out: &mut Findings) {
     let mut open: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for tag in &doc.tags {
         let Some(&name) = DROPPED_ELEMENTS.iter().find(|name| tag.is(doc, name)) else { continue };
-        if is_component(doc, tag) {
+        if is_custom(doc, tag) {
             continue;
         }
         if !tag.closing {

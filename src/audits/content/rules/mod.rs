@@ -30,7 +30,7 @@ pub use code_pages::Garbled;
 pub use completeness::{is_empty, judge_history, judge_orphans};
 pub use duplicates::Paragraphs;
 pub use encoding::{RESTORE_GARBLED, is_utf16};
-pub use front_matter::Fields;
+pub use front_matter::{DATE_KEYS, Fields};
 pub use spelling::Vocabulary;
 
 pub static ALL: &[&Rule] = &[

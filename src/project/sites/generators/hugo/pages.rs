@@ -342,8 +342,6 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
     for node in nodes.values() {
         let (source, name) = node.source.clone().unzip();
         let (url, key, state) = (urls.url(node), key_of(&node.path), node.state(site));
-        let is_outlined =
-            |file: &RelPath| file.is_markdown() || file.has_extension(&["html", "htm"]);
         if name.as_ref().is_some_and(is_bundle_index) {
             bundles.insert(key.clone(), (url.clone(), node.kind));
         }
@@ -358,7 +356,7 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
             node.kind != Kind::Page && state == State::Published && urls.is_ugly(node);
         let flat = is_flat_too.then(|| format!("{}.html", url.trim_end_matches('/')));
         let page = map.add(Page {
-            is_open: node.kind == Kind::Home || !source.as_ref().is_some_and(is_outlined),
+            is_open: node.kind == Kind::Home || !source.as_ref().is_some_and(RelPath::is_document),
             is_listed: node.is_listed(),
             state,
             source,

@@ -64,8 +64,8 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
             .any(|text| text.contains("site.pages") || text.contains("site.html_pages"));
     for file in map.sources_in(project, &folder) {
         let path = file.below(&folder).unwrap_or_default();
-        let is_text = file.is_markdown() || file.has_extension(&["html", "htm"]);
-        let outline = is_text.then(|| project.outline(file)).flatten().unwrap_or_default();
+        let outline =
+            file.is_document().then(|| project.outline(file)).flatten().unwrap_or_default();
         let Some((kind, above, below)) = place(site, path) else {
             map.pass_over(file, "is in a folder that Jekyll does not publish");
             continue;
