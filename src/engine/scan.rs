@@ -162,6 +162,7 @@ fn readable<'d, 'a>(
         Ok(Document { bad_byte: Some(offset), .. }) if !lossily => {
             Err((*offset, ReadError::NotUtf8.to_string()))
         }
+        Ok(Document { is_wide: true, .. }) if !lossily => Err((0, ReadError::NotUtf8.to_string())),
         Ok(Document { refusal: Some(limit), .. }) => Err((0, limit.clone())),
         Ok(doc) => Ok(doc),
     }

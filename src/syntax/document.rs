@@ -14,6 +14,8 @@ pub struct Document<'a> {
     pub dialect: Dialect,
     /// The first byte that was not UTF-8. Each such byte is U+001A in `text`, so offsets hold.
     pub bad_byte: Option<usize>,
+    /// It is UTF-16 or binary, and nothing of it was read.
+    pub is_wide: bool,
     /// The limit that the file is past, in words. Nothing else of it was then read.
     pub refusal: Option<String>,
     pub front_matter: Option<FrontMatter>,

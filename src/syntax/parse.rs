@@ -8,7 +8,10 @@ use crate::text::{BOM, RelPath, Span};
 impl<'a> Document<'a> {
     pub fn parse(path: &'a RelPath, text: &'a str, dialect: Dialect) -> Self {
         if is_wide(text) {
-            return Self::empty(path, text, Span::at(text.len()), dialect);
+            return Self {
+                is_wide: true,
+                ..Self::empty(path, text, Span::at(text.len()), dialect)
+            };
         }
         if has_only_carriage_returns(text) {
             let cause = "the lines end in CR alone; save the file with LF or CRLF line ends";
@@ -54,6 +57,7 @@ impl<'a> Document<'a> {
             text,
             dialect,
             bad_byte: None,
+            is_wide: false,
             refusal: None,
             front_matter: None,
             body,

@@ -48,7 +48,7 @@ impl Facts {
     pub fn of(page: &Page, out: &Findings) -> Self {
         let doc = page.doc;
         let unread = Self { place: page.place.clone(), ..Self::default() };
-        if super::rules::is_utf16(doc) {
+        if doc.is_wide {
             return unread;
         }
         let mut facts = Self {

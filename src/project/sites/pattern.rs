@@ -111,6 +111,7 @@ impl<T> Patterns<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::project::url::extension_of;
 
     fn matches(pattern: &str, url: &str) -> bool {
         let mut patterns = Patterns::default();

@@ -115,18 +115,10 @@ pub const RESTORE_GARBLED: &str = "restore the garbled characters";
 const STRAY_NBSP: &str = "no-break space (U+00A0) where a plain space is meant";
 const LOST_CHARACTER: &str = "replacement character (U+FFFD): a character was lost here";
 
-/// UTF-16 has a zero byte in every ASCII character, and text in any other encoding has none.
-pub fn is_utf16(doc: &Document) -> bool {
-    let start = &doc.text.as_bytes()[..doc.text.len().min(256)];
-    let has_its_bom = doc.bad_byte == Some(0) && start.starts_with(b"\x1a\x1a");
-    let zeros = memchr::memchr_iter(0, start).count();
-    zeros > if has_its_bom { 0 } else { start.len() / 4 }
-}
-
 pub fn check_file(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let mismatch = match doc.bad_byte {
-        _ if is_utf16(doc) => Some((0, "the file is UTF-16, not UTF-8")),
+        _ if doc.is_wide => Some((0, "the file is UTF-16, not UTF-8")),
         Some(offset) => Some((offset, "the file is not UTF-8; this is its first bad byte")),
         None => None,
     };

@@ -29,7 +29,7 @@ pub use addresses::{JOOMLA_IMAGES, bare_host, split_host};
 pub use code_pages::Garbled;
 pub use completeness::{is_empty, judge_history, judge_orphans};
 pub use duplicates::Paragraphs;
-pub use encoding::{RESTORE_GARBLED, is_utf16};
+pub use encoding::RESTORE_GARBLED;
 pub use front_matter::{DATE_KEYS, Fields};
 pub use spelling::Vocabulary;
 
@@ -187,7 +187,7 @@ static CHECKS: &[Check] = {
 /// Runs the rules that need the text of a file.
 pub fn scan(page: &Page, out: &mut Findings) {
     encoding::check_file(page, out);
-    if is_utf16(page.doc) {
+    if page.doc.is_wide {
         return;
     }
     let is_legible = page.doc.bad_byte.is_none();

@@ -132,6 +132,16 @@ fn a_no_break_space_within_mojibake_is_reported_once() {
 }
 
 #[test]
+fn utf16_without_its_mark_is_never_taken_for_an_empty_file() {
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let sandbox = Sandbox::new(&[(".obsidian/app.json", "{}")]);
+    sandbox.write("Quay.md", wide("See [[Nowhere]].\n"));
+    sandbox.write("docs/tide.md", wide("乂乃久么义之乌乍乎乏 tide"));
+    assert!(sandbox.run("world").stdout.contains("the file is not UTF-8"));
+    assert!(sandbox.run("content").stdout.contains("the file is UTF-16"));
+}
+
+#[test]
 fn a_file_that_is_not_utf8_is_named_and_read_as_far_as_can_be() {
     let sandbox = Sandbox::new(&[]);
     sandbox.write("docs/latin.md", b"Mar\xe9e  haute\xc2\xa0\n\n<?php ?>\n");
