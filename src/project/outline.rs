@@ -33,6 +33,8 @@ pub struct Outline {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Markdown,
+    /// A Markdown link that a template renders as a part of the home page, and shows on this one.
+    Displaced,
     Html,
     /// An argument of a component or shortcode.
     Component,

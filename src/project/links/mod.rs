@@ -120,6 +120,11 @@ impl Place<'_> {
         Self { file: file.clone(), on: None, keeps_folder: false }
     }
 
+    /// Whether `link` is a fragment for this page that the build points at the home page.
+    pub fn sends_home(&self, link: &Destination) -> bool {
+        self.on.is_some_and(|on| on.home_for(link).is_some())
+    }
+
     /// The source file or folder of a target.
     pub fn source_of(&self, target: &Served) -> Option<RelPath> {
         match target {
@@ -210,7 +215,12 @@ impl<'p> Resolver<'p> {
                 self.excuse(place, link, &parts.path, miss).unwrap_or(found)
             }
             (Verdict::Ok, Some(target), Some(fragment)) if !link.is_image => {
-                Resolution { verdict: self.find_id(place, target, fragment), ..found }
+                let verdict = match self.find_id(place, target, fragment) {
+                    // Whatever ids code gives the home page, the link was not written for them.
+                    Verdict::UnknownId if place.sends_home(link) => Verdict::MissingId,
+                    verdict => verdict,
+                };
+                Resolution { verdict, ..found }
             }
             _ => found,
         }

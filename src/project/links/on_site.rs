@@ -33,6 +33,13 @@ impl OnSite<'_> {
         Resolution::missing(sought, Some(format!("`{source}` {reason}")))
     }
 
+    /// The home page, if `link` is a fragment that is looked for there and not on its own page.
+    pub(super) fn home_for(&self, link: &Destination) -> Option<usize> {
+        let is_astray = link.form == Form::Displaced && link.url.starts_with('#');
+        let home = is_astray.then(|| self.map.named(&self.page.language, "/"))??;
+        (self.map.pages[home].url != self.page.url).then_some(home)
+    }
+
     fn adds_base_to(&self, form: Form) -> bool {
         match self.map.site.habits.base_added {
             BaseAdded::Never => false,
@@ -78,6 +85,9 @@ impl Resolver<'_> {
         path: &str,
     ) -> Resolution {
         let own = on.page.source.as_ref().unwrap_or(&place.file);
+        if let Some(home) = on.home_for(link).filter(|_| path.is_empty()) {
+            return Resolution::ok(Served::Page(home));
+        }
         if path.is_empty() {
             return Resolution::ok(on.map.page_of(own).map_or(Served::Something, Served::Page));
         }

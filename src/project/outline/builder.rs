@@ -78,7 +78,7 @@ pub struct Builder<'d> {
     pub site: Option<&'d Site>,
     pub is_open: bool,
     text: String,
-    links: Vec<StoredLink>,
+    pub(super) links: Vec<StoredLink>,
     pub(super) headings: Vec<StoredHeading>,
     notes: Vec<(Note, Span)>,
     fields: Vec<(Span, Span)>,

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builder, Note};
+use super::{Builder, Form, Note};
 use crate::syntax::{Document, InlineKind, Language};
-use crate::text::{RelPath, Span};
+use crate::text::{RelPath, Span, SpanSet};
 
 /// Tags that only steer a template.
 const CONTROL: &[&str] = &[
@@ -31,6 +31,8 @@ pub struct Call<'t> {
     pub rest: &'t str,
     /// It is `{{ name }}`, which shows a value.
     pub is_output: bool,
+    /// It is `{% name %}`, which `{% endname %}` closes.
+    is_statement: bool,
 }
 
 impl<'t> Call<'t> {
@@ -43,7 +45,12 @@ impl<'t> Call<'t> {
         })?;
         let inner = inner.trim_matches('-').trim();
         let (name, rest) = inner.split_once(char::is_whitespace).unwrap_or((inner, ""));
-        let call = Self { name, rest: rest.trim(), is_output: opener == "{{" };
+        let call = Self {
+            name,
+            rest: rest.trim(),
+            is_output: opener == "{{",
+            is_statement: opener == "{%",
+        };
         (!inner.starts_with("/*")).then_some(call)
     }
 
@@ -64,17 +71,14 @@ impl<'t> Call<'t> {
         let slashed = self.name.strip_prefix('/');
         slashed
             .map(|name| if name.is_empty() { self.rest } else { name })
-            .or(self.name.strip_prefix("end"))
+            .or(self.name.strip_prefix("end").filter(|_| self.is_statement))
     }
 }
 
 impl Builder<'_> {
     pub(super) fn add_calls(&mut self) {
         let doc = self.doc;
-        let templates = doc.inlines.iter().filter(|inline| inline.kind == InlineKind::Template);
-        let calls: Vec<(Span, Call)> =
-            templates.filter_map(|it| Some((it.span, Call::parse(doc.source(it.span))?))).collect();
-        let closed: FxHashSet<&str> = calls.iter().filter_map(|(_, call)| call.closes()).collect();
+        let (calls, closed) = calls_in(doc);
         let mut noted = FxHashSet::default();
         for (span, call) in &calls {
             if call.closes().is_some() || (self.forms().call)(call, self) {
@@ -94,6 +98,26 @@ impl Builder<'_> {
             }
         }
         self.add_components();
+    }
+
+    /// Takes the Markdown links for displaced that lie right within a call for which `displaces`.
+    pub fn displace_links(&mut self, displaces: impl Fn(&str) -> bool) {
+        let (calls, closed) = calls_in(self.doc);
+        let (mut open, mut bodies) = (Vec::new(), Vec::new());
+        for ((span, call), (next, _)) in calls.iter().zip(calls.iter().skip(1)) {
+            if call.closes().is_some() {
+                open.pop();
+            } else if closed.contains(call.name) && !call.rest.ends_with('/') {
+                open.push(displaces(call.name));
+            }
+            bodies.extend((open.last() == Some(&true)).then_some(span.joined(*next)));
+        }
+        let bodies = SpanSet::from_iter(bodies);
+        for link in self.links.iter_mut().filter(|it| it.form == Form::Markdown && !it.is_image) {
+            if bodies.contains(link.at.start()) {
+                link.form = Form::Displaced;
+            }
+        }
     }
 
     fn add_components(&mut self) {
@@ -129,6 +153,15 @@ impl Builder<'_> {
         self.is_open |= doc.dialect.language == Language::Mdx
             && templates.any(|it| doc.source(it.span).starts_with('{') && is_block(it.span));
     }
+}
+
+/// Every call, and the names of those that some call closes.
+fn calls_in<'d>(doc: &Document<'d>) -> (Vec<(Span, Call<'d>)>, FxHashSet<&'d str>) {
+    let templates = doc.inlines.iter().filter(|inline| inline.kind == InlineKind::Template);
+    let calls: Vec<(Span, Call)> =
+        templates.filter_map(|it| Some((it.span, Call::parse(doc.source(it.span))?))).collect();
+    let closed = calls.iter().filter_map(|(_, call)| call.closes()).collect();
+    (calls, closed)
 }
 
 /// Each imported name, with the path that it comes from.

@@ -25,7 +25,7 @@ use generators::PROFILES;
 pub use map::{Page, Served, SiteMap, State};
 pub use pattern::ANY;
 use profile::Profile;
-pub use profile::{Algorithm, BaseAdded, Habits, IdScheme, Marker, Request, Step};
+pub use profile::{Algorithm, BaseAdded, Habits, Hooks, IdScheme, Marker, Request, Step};
 pub use script::quoted_pieces;
 pub use site::Site;
 

@@ -41,6 +41,7 @@ pub struct Habits {
     pub has_output_formats: bool,
     /// A name that starts with `_` is a partial.
     pub has_partials: bool,
+    pub hooks: Hooks,
     /// An alias that the generator itself defines, so that a file missing below it is certain.
     pub own_alias: Option<&'static str>,
     /// The build resizes the images below `src/`.
@@ -53,6 +54,15 @@ pub struct Habits {
     pub also_generic: bool,
     /// A source that the build leaves out of its navigation is lost even if it is linked.
     pub needs_listing: bool,
+}
+
+/// Templates that look for the source file that a Markdown destination names.
+#[derive(Clone, Copy)]
+pub struct Hooks {
+    pub for_links: bool,
+    pub for_images: bool,
+    /// One is the site's or a theme's, so it may do more than the generator's own.
+    pub are_custom: bool,
 }
 
 /// How headings get their ids.
@@ -171,6 +181,7 @@ impl Habits {
         language_is_optional: false,
         has_output_formats: false,
         has_partials: false,
+        hooks: Hooks { for_links: false, for_images: false, are_custom: false },
         own_alias: None,
         resizes_images: false,
         makes_pages: false,

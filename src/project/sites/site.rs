@@ -44,6 +44,8 @@ pub struct Site {
     excluded: GlobSet,
     /// The names of its plugins, where they change how links work.
     pub(super) plugins: Vec<String>,
+    /// The shortcodes whose body is rendered as a part of the home page.
+    pub(super) rendered_at_home: Vec<String>,
     pub(super) settings: Value,
 }
 
@@ -73,6 +75,7 @@ impl Site {
             fragments: Vec::new(),
             excluded: GlobSet::empty(),
             plugins: Vec::new(),
+            rendered_at_home: Vec::new(),
             settings: NOTHING.clone(),
         };
         site.settings = site.load(tree, &site.config.clone());

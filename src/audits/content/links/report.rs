@@ -13,6 +13,9 @@ use crate::project::outline::{Destination, Form};
 use crate::project::url::extension_of;
 use crate::text::RelPath;
 
+const DISPLACED: &str = "the shortcode around it gives its body to `markdownify`, which renders as \
+                         the home page; use `.Page.RenderString` in that template";
+
 const FAULTS_PER_TASK: usize = 64;
 
 pub fn faults(project: &Project, resolver: &Resolver, files: &[FileRecords], out: &mut Findings) {
@@ -50,6 +53,10 @@ fn report(project: &Project, resolver: &Resolver, fault: &Fault, out: &mut Findi
     let at = Location::new(&fault.place.file, link.at);
     match (&fault.found.verdict, &fault.found.target) {
         (Verdict::Missing(miss), _) => report_missing(project, resolver, fault, miss, out),
+        (Verdict::MissingId, _) if fault.place.sends_home(&link) => {
+            let message = "the build points this link at the home page, which has no such id";
+            out.report(&LINK_ANCHOR_BROKEN, at, message).cause(message).help(DISPLACED);
+        }
         (Verdict::MissingId, Some(target)) if out.wants(&LINK_ANCHOR_BROKEN) => {
             let (_, id) = link.url.split_once('#').unwrap_or_default();
             let page = fault.place.source_of(target).unwrap_or_default();

@@ -139,3 +139,47 @@ fn a_host_adds_redirects_and_may_ignore_case() {
         ),
     ]);
 }
+
+/// Two languages, so that the built-in link hook is on, and a shortcode for each way to render.
+fn with_shortcodes(version: &str, page: &str) {
+    let store = r#"{{ $body := .Inner }}{{ .Page.Store.Add "terms" (slice (dict "text" $body)) }}"#;
+    let list = r#"{{ range .Page.Store.Get "terms" }}<dd>{{ .text | markdownify }}</dd>{{ end }}"#;
+    verdicts(&[
+        ("hugo.toml", "baseURL = \"/\"\n[languages.en]\n[languages.de]\n"),
+        ("netlify.toml", &format!("[build.environment]\nHUGO_VERSION = \"{version}\"\n")),
+        ("layouts/shortcodes/box.html", "{{ with .Inner }}<p>{{ . | markdownify }}</p>{{ end }}"),
+        (
+            "layouts/shortcodes/tip.html",
+            "{{ .Get 0 | markdownify }}{{ .Page.RenderString .Inner }}",
+        ),
+        ("layouts/shortcodes/term.html", store),
+        ("layouts/shortcodes/terms.html", list),
+        ("content/trees/a.md", &format!("## Care\n\n{page}")),
+        ("content/trees/b.md", TEXT),
+    ]);
+}
+
+#[test]
+fn markdownify_renders_a_body_as_the_home_page() {
+    let page = "\
+{{< box >}}
+[BAD](#care)
+[BAD](b.md)
+[a](trees/b.md) [b](../b/#care) {{< tip >}}[c](#care){{< /tip >}}
+{{< /box >}}
+[d](#care) [e](b.md) {{< tip >}}[f](#care) [g](b.md){{< /tip >}}
+{{% term %}}[BAD](#care){{% /term %}}
+{{< terms >}}
+";
+    with_shortcodes("0.140.2", page);
+}
+
+#[test]
+fn an_old_hugo_leaves_the_fragments_of_a_body_alone() {
+    with_shortcodes("0.111.3", "{{< box >}}[a](#care){{< /box >}}\n");
+}
+
+#[test]
+fn a_shortcode_whose_name_starts_with_end_closes_nothing() {
+    verdicts(&[PLAIN, ("content/a.md", "[MAYBE](#get-pears)\n\n{{< endpoints >}}\n")]);
+}

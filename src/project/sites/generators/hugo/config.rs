@@ -2,17 +2,13 @@
 
 use super::mounts::{modules, mounts};
 use super::pages::is_content;
+use super::shortcodes;
 use crate::project::Tree;
 use crate::project::sites::data::{DATA_EXTENSIONS, field, keyed, merge, texts};
 use crate::project::sites::site::files_at;
-use crate::project::sites::{Algorithm, BaseAdded, Site};
+use crate::project::sites::{Algorithm, BaseAdded, Hooks, Site};
 use crate::syntax::{Data, Value};
-use crate::text::{RelPath, Span};
-
-// What is worked out once, and kept among the settings under keys that no config has.
-pub const LINK_HOOK: &str = " link hook";
-pub const IMAGE_HOOK: &str = " image hook";
-pub const OWN_HOOK: &str = " own hook";
+use crate::text::RelPath;
 
 pub fn confirm(tree: &Tree, root: &RelPath, marker: &RelPath) -> Option<RelPath> {
     if marker.name() == "_default" {
@@ -132,23 +128,39 @@ pub fn hook_templates(site: &Site, tree: &Tree) -> Vec<RelPath> {
 
 fn find_hooks(site: &mut Site, tree: &Tree) {
     let templates = hook_templates(site, tree);
-    let is_own = !templates.is_empty() || site.habits.adds_files;
-    let mut found = vec![(OWN_HOOK, is_own)];
-    for (key, kind) in [(LINK_HOOK, "link"), (IMAGE_HOOK, "image")] {
+    let has_template = |kind| templates.iter().any(|file| file.name().contains(kind));
+    let is_on = |kind| {
         let hook = site.setting(&["markup", "goldmark", "renderHooks", kind]);
         let is_built_in = match field(hook, "useEmbedded").as_str() {
             Some(mode @ ("always" | "fallback" | "never")) => mode != "never",
             _ => field(hook, "enableDefault").as_bool().unwrap_or(site.languages.len() > 1),
         };
-        let has_template = templates.iter().any(|file| file.name().contains(kind));
-        found.push((key, is_built_in || has_template || site.habits.adds_files));
+        is_built_in || site.habits.adds_files || has_template(kind)
+    };
+    let are_custom = !templates.is_empty() || site.habits.adds_files;
+    let hooks = Hooks { for_links: is_on("link"), for_images: is_on("image"), are_custom };
+    site.habits.hooks = hooks;
+    if hooks.for_links && !has_template("link") && !site.habits.adds_files && is_recent(site, tree)
+    {
+        site.rendered_at_home = shortcodes::rendered_at_home(site, tree);
     }
-    for (key, flag) in found {
-        merge(&mut site.settings, keyed(key, Value { data: Data::Bool(flag), span: Span::at(0) }));
-    }
-    if is_own && site.habits.base_added == BaseAdded::Never {
+    if are_custom && site.habits.base_added == BaseAdded::Never {
         site.habits.base_added = BaseAdded::ToMarkdown;
     }
+}
+
+/// Whether the project asks for a Hugo that has the built-in hooks, and nowhere for an older one.
+fn is_recent(site: &Site, tree: &Tree) -> bool {
+    const FIRST_WITH_HOOKS: u32 = 123;
+    const PINS: &[&str] =
+        &["netlify.toml", "vercel.json", "package.json", ".tool-versions", ".github/workflows"];
+    let places = PINS.iter().flat_map(|name| [site.path(name), RelPath::new(name)]);
+    let files = places.flat_map(|place| files_at(tree, &place));
+    let mut texts: Vec<String> = files.filter_map(|file| tree.read(&file).ok()).collect();
+    texts.extend(site.text(&["module", "hugoVersion", "min"]).map(|it| format!("hugo {it}")));
+    let pin = regex::regex!(r"(?i-u)hugo[\w-]*[ \x22':=^~v]{1,8}0\.([0-9]+)");
+    let pins = texts.iter().flat_map(|text| pin.captures_iter(text));
+    pins.filter_map(|found| found[1].parse::<u32>().ok()).min() >= Some(FIRST_WITH_HOOKS)
 }
 
 /// Whether each language is served from an address of its own.

@@ -3,6 +3,7 @@
 mod config;
 mod mounts;
 mod pages;
+mod shortcodes;
 mod url;
 
 use crate::project::outline::{Builder, Call, Expansion, Form, Forms};
@@ -41,7 +42,7 @@ pub static PROFILE: Profile = Profile {
         has_output_formats: true,
         ..Habits::PLAIN
     },
-    forms: Forms { expand, call, ..Forms::NONE },
+    forms: Forms { expand, call, rest: shortcodes::mark_links },
     configure: config::configure,
     survey: pages::survey,
     source_step,
@@ -90,8 +91,9 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
         let page = page_at(request, &language.to_lowercase(), path);
         return page.map_or_else(|| Step::Missing(path.to_owned()), Step::Page);
     }
-    let hook = if request.is_image { config::IMAGE_HOOK } else { config::LINK_HOOK };
-    let is_hooked = request.form == Form::Markdown && request.site().flag(&[hook]) == Some(true);
+    let hooks = request.site().habits.hooks;
+    let is_hooked = matches!(request.form, Form::Markdown | Form::Displaced)
+        && if request.is_image { hooks.for_images } else { hooks.for_links };
     let is_figure = request.form == Form::Component && request.is_image;
     if is_hooked && request.map.is_special(request.path) {
         return Step::Unknown;
@@ -115,18 +117,18 @@ fn page_at(request: &Request, language: &str, path: &str) -> Option<usize> {
     let own = RelPath::new(pages::key_of(request.page.name.folder()));
     // In a leaf bundle, a path may also start beside the bundle.
     let above = Some(own.folder()).filter(|_| request.page.name.name().starts_with("index."));
-    let mut starts = [own.as_str()].into_iter().chain(above).filter(|_| !path.starts_with('/'));
+    let is_from_root = path.starts_with('/') || request.form == Form::Displaced;
+    let mut starts = [own.as_str()].into_iter().chain(above).filter(|_| !is_from_root);
     let bare = || request.map.named(language, pages::logical(request.site(), &path));
     // The built-in hook knows no bare names.
-    let takes_bare =
-        request.form == Form::Source || request.site().flag(&[config::OWN_HOOK]) == Some(true);
+    let takes_bare = request.form == Form::Source || request.site().habits.hooks.are_custom;
     starts.find_map(from).or_else(|| from("")).or_else(|| takes_bare.then(bare)?)
 }
 
 /// A file of the page's bundle or of `assets/`.
 fn resource(request: &Request) -> Option<RelPath> {
     let is_bundle = pages::is_bundle_index(&request.page.name);
-    let has_own_hook = request.site().flag(&[config::OWN_HOOK]) == Some(true);
+    let has_own_hook = request.site().habits.hooks.are_custom;
     let is_in_reach =
         |file: &RelPath| has_own_hook || (is_bundle && file.is_within(request.file.folder()));
     let beside = request.file_beside().filter(|file| !file.is_markdown() && is_in_reach(file));

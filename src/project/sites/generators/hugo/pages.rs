@@ -7,9 +7,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use regex::RegexSet;
 use rustc_hash::FxHashMap;
 
-use super::config;
 use super::mounts::{Mount, declared_mounts, modules, mounts};
 use super::url::Urls;
+use super::{config, shortcodes};
 use crate::project::sites::data::{field, texts};
 use crate::project::sites::site::files_at;
 use crate::project::sites::{Page, Site, SiteMap, State, quoted_pieces};
@@ -207,11 +207,7 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
 
 fn read_templates(map: &mut SiteMap, project: &Project) {
     let site = map.site;
-    for folder in &site.templates {
-        let folders = ["shortcodes", "_shortcodes", "layouts/shortcodes", "layouts/_shortcodes"];
-        map.shortcode_folders
-            .extend(folders.iter().filter_map(|it| project.tree.folder(&folder.join(it))));
-    }
+    map.shortcode_folders = shortcodes::folders(site, &project.tree);
     // A hook that compares the destination with a word gives that word a meaning of its own.
     for hook in config::hook_templates(site, &project.tree) {
         let text = project.tree.read(&hook).unwrap_or_default();
