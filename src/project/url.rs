@@ -139,3 +139,16 @@ pub fn sought_id(fragment: &str) -> Option<&str> {
 pub fn is_route(fragment: &str) -> bool {
     fragment.starts_with(['/', '!'])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_is_no_extension() {
+        assert_eq!(
+            ["/v1.2", "/v1.x", "/a.b/c", "/a.PNG"].map(extension_of),
+            [None, None, None, Some("PNG")]
+        );
+    }
+}

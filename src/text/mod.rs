@@ -1,6 +1,7 @@
 //! Positions, paths and names in plain text. Nothing here knows Markdown or touches a disk.
 
 mod fold;
+mod glob;
 mod lines;
 mod nearest;
 mod path;
@@ -10,9 +11,10 @@ mod spans;
 mod wording;
 
 pub use fold::{fold_case, nfc};
+pub use glob::glob_set;
 pub use lines::{LineIndex, LineTable, Position, line_ending, with_line_ends};
 pub use nearest::nearest;
-pub use path::{RelPath, glob_set, is_closed_folder};
+pub use path::{RelPath, is_closed_folder};
 pub use similar::SimilarNames;
 pub use span::Span;
 pub use spans::{SpanSet, starting_in};

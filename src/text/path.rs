@@ -5,9 +5,6 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use anyhow::Context;
-use globset::{GlobBuilder, GlobSet};
-
 /// A `/`-separated path, spelled as on disk and cheap to clone. The root itself is the empty path.
 ///
 /// It may also name a file that is missing, or the URL of a served page.
@@ -187,22 +184,6 @@ impl fmt::Debug for RelPath {
     }
 }
 
-/// Compiles globs from a config. As in `.gitignore`, `*` stops at `/`, a glob with no `/` matches
-/// at any depth, and one that names a folder takes in all that is below it.
-pub fn glob_set(globs: &[impl AsRef<str>]) -> anyhow::Result<GlobSet> {
-    let mut set = GlobSet::builder();
-    for written in globs.iter().map(AsRef::as_ref) {
-        let glob = written.trim_end_matches('/');
-        let depth = if glob.contains('/') { "" } else { "**/" };
-        let glob = glob.trim_start_matches("./").trim_start_matches('/');
-        for pattern in [format!("{depth}{glob}"), format!("{depth}{glob}/**")] {
-            let built = GlobBuilder::new(&pattern).literal_separator(true).build();
-            set.add(built.with_context(|| format!("`{written}` is not a valid glob"))?);
-        }
-    }
-    Ok(set.build()?)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -232,12 +213,5 @@ mod tests {
         let path = RelPath::new("docs/api/a.md");
         assert_eq!(path.relative_to(&RelPath::new("docs/guide")), "../api/a.md");
         assert_eq!(path.relative_to(&RelPath::root()), "docs/api/a.md");
-    }
-
-    #[test]
-    fn globs_read_like_gitignore() {
-        let set = glob_set(&["drafts/", "docs/*.txt"]).unwrap();
-        assert!(set.is_match("blog/drafts/a.md") && set.is_match("docs/a.txt"));
-        assert!(!set.is_match("docs/deep/a.txt"));
     }
 }

@@ -111,7 +111,6 @@ impl<T> Patterns<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::url::extension_of;
 
     fn matches(pattern: &str, url: &str) -> bool {
         let mut patterns = Patterns::default();
@@ -132,13 +131,5 @@ mod tests {
             assert!(matches(pattern, "/old") && matches(pattern, "/old/a/b.png"), "{pattern}");
             assert!(!matches(pattern, "/new/a"), "{pattern}");
         }
-    }
-
-    #[test]
-    fn a_version_is_no_extension() {
-        assert_eq!(
-            ["/v1.2", "/v1.x", "/a.b/c", "/a.PNG"].map(extension_of),
-            [None, None, None, Some("PNG")]
-        );
     }
 }
