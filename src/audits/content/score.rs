@@ -42,6 +42,8 @@ pub struct Score {
     pub overall: Option<f64>,
     /// With the tone to show it in. There is none if nothing counted.
     pub grade: Option<(&'static str, Tone)>,
+    /// An error holds the grade down, whatever the score.
+    pub is_capped: bool,
     pub result: &'static str,
 }
 
@@ -112,9 +114,9 @@ impl Score {
         let scores: Vec<f64> = dimensions.iter().filter_map(Dimension::score).collect();
         let overall =
             (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64);
-        let is_blocked = settled.kept.iter().any(is_error);
+        let is_capped = settled.kept.iter().any(is_error);
         let grade = overall.map(|score| {
-            let earned = GRADES.iter().find(|(least, ..)| score + SLACK >= *least && !is_blocked);
+            let earned = GRADES.iter().find(|(least, ..)| score + SLACK >= *least && !is_capped);
             earned.map_or(("D", Tone::Bad), |&(_, letter, tone)| (letter, tone))
         });
         let is_open = |gate: &Check| !gate.enabled || gate.status == Status::NotAssessed;
@@ -123,7 +125,7 @@ impl Score {
             _ if gates(settled).any(is_open) => "PROVISIONAL",
             _ => "PASS",
         };
-        Self { dimensions, overall, grade, result }
+        Self { dimensions, overall, grade, is_capped, result }
     }
 
     pub fn letter(&self) -> Option<&'static str> {

@@ -38,9 +38,11 @@ pub fn summarize(
         notes.push(why);
         None
     });
-    if run.files == 0 && run.shown.is_empty() && audit.call.alone {
+    if run.files == 0 && run.shown.is_empty() {
         let named: Vec<String> = audit.call.paths.iter().map(|it| project.display(it)).collect();
-        return run.not_assessed(format!("no content files in `{}`", named.join("`, `")));
+        let summary = run.not_assessed(format!("no content files in `{}`", named.join("`, `")));
+        // A hook gives `check` whatever was committed, and must not fail for it.
+        return if audit.call.alone { summary } else { Summary { not_assessed: None, ..summary } };
     }
     Summary {
         details: run.details(&report_paths),
@@ -103,8 +105,9 @@ impl<'a> Run<'a> {
             details[key] = Value::Null;
         }
         let said = Block::line(format!("Not assessed: {reason}"));
-        let terminal = vec![Block::Lines(self.discovery()), said];
-        Summary { details, not_assessed: Some(reason), terminal, ..Summary::default() }
+        let terminal = vec![Block::Lines(self.discovery()), said.clone()];
+        let (headline, not_assessed) = (vec![said], Some(reason));
+        Summary { details, not_assessed, headline, terminal, ..Summary::default() }
     }
 
     /// The commonest known language; the first in the alphabet on a tie.
@@ -284,8 +287,9 @@ impl<'a> Run<'a> {
     }
 
     fn figures(&self) -> Vec<Figure> {
+        let cap = if self.score.is_capped { "; any error makes it D" } else { "" };
         let badge = self.score.grade.map(|(letter, tone)| Figure::Badge {
-            label: format!("Grade ({}%)", rounded(self.score.overall)),
+            label: format!("Grade ({}%{cap})", rounded(self.score.overall)),
             value: letter.to_owned(),
             tone,
         });
