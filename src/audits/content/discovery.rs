@@ -15,6 +15,8 @@ use crate::text::{RelPath, is_closed_folder};
 const USUAL_ROOTS: &[&str] = &["content", "posts", "articles", "docs", "blog"];
 const BUILD_OUTPUT: &[&str] = &["dist", "_site", "public"];
 const VENDORED: &[&str] = &["vendor", "third_party", "addons", "Plugins"];
+/// Their Markdown is input for tests, and often broken on purpose.
+const FIXTURES: &[&str] = &["fixtures", "__fixtures__", "testdata", "__snapshots__"];
 const OTHER_CONTENT: &[&str] = &["html", "htm", "txt", "astro", "tsx", "jsx"];
 /// How the names of `.txt` files that are written for programs or lawyers begin.
 const TOOL_FILES: &[&str] = &[
@@ -226,7 +228,10 @@ impl<'p> Bounds<'p> {
 
     fn is_own(&self, path: &RelPath) -> bool {
         self.admits(path, &RelPath::root())
-            && !path.folder().split('/').any(|name| VENDORED.contains(&name))
+            && !path
+                .folder()
+                .split(['/'])
+                .any(|it| VENDORED.contains(&it) || FIXTURES.contains(&it))
             && !self.borrowed.iter().any(|folder| path.is_within(folder))
             && !self.vaults.iter().any(|vault| vault.sets_aside(path))
     }

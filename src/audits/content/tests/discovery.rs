@@ -3,6 +3,8 @@
 use serde_json::{Value, json};
 
 use super::HUGO;
+use insta::assert_snapshot;
+
 use crate::testing::{Sandbox, check};
 
 const PHP: &str = "<?php ?>\n";
@@ -137,4 +139,15 @@ fn a_check_of_no_content_passes_without_a_grade() {
     let output = sandbox.run("check build.rs");
     assert!(output.exit == 0 && !output.stdout.contains("Grade"), "{output:?}");
     assert!(sandbox.json("check build.rs")["audits"][0]["details"]["grade"].is_null());
+}
+
+#[test]
+fn fixtures_are_no_repository_docs() {
+    let broken = "See [the chart](chart.md).\n";
+    let files =
+        [("docs/a.md", "# Tides\n"), ("tests/fixtures/a.md", broken), ("tests/README.md", broken)];
+    assert_snapshot!(
+        check("check --select link-internal-broken", &files),
+        @"tests/README.md:1:17: warning link-internal-broken: no page at `tests/chart.md`"
+    );
 }
