@@ -1,18 +1,24 @@
 #!/usr/bin/env python3
 """Run every audit on extreme files, and print the CPU time and memory of each.
 
-Each file is put in a copy of the example project, at one place for each audit.
+Each is put in a copy of the example project, at one place for each audit.
 Exits 1 if a run crashes, or takes more than 5 CPU seconds or 1 GB.
 """
 
 import argparse
+import itertools
+import os
 import shutil
 import sys
 import tempfile
+import threading
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from compare import measure
+from compare import Run, measure
 
+EXAMPLE = Path(__file__).parent.parent / "examples/harbor"
 MANY = 50_000
 ALIASES = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12)
@@ -36,6 +42,58 @@ TEXTS = {
 } | {f"unclosed {mark}": f"{mark}a " * MANY for mark in ["[", "[[", "[a](", "*", "{{", "{%", "<", "<!--", "`", "$", "%%", "("]}
 
 
+def write(text: str, path: Path) -> None:
+    path.write_text(text, encoding="utf-8")
+
+
+def include_cycle(path: Path) -> None:
+    """A ring of 200 files that include and embed each other, on a MkDocs site."""
+    ring = [path, *(path.with_name(f"ring-{n}.md") for n in range(199))]
+    for file, after in zip(ring, ring[1:] + ring[:1]):
+        write(f'# Ring\n\n--8<-- "{after.name}"\n\n![[{after.stem}]] [a]({after.name}#none)\n', file)
+    project = next(folder for folder in path.parents if folder.name == "harbor")
+    write("site_name: Harbor\n", project / "mkdocs.yml")
+
+
+def symlink_loops(path: Path) -> None:
+    path.symlink_to(path.name)
+    (path.parent / "again").symlink_to("..")
+
+
+def similar_names(path: Path) -> None:
+    """10,000 files with names a letter apart, and a mistyped link to each."""
+    names = ["harbor-light-" + "".join(end) for end in itertools.product("bcdfghjklm", repeat=4)]
+    for name in names:
+        write("# Light\n", path.with_name(f"{name}.md"))
+    write("".join(f"[a]({name}x.md) [[{name}x]]\n\n" for name in names), path)
+
+
+def vanishing_files(path: Path) -> None:
+    """Files that come and go until their folder does."""
+
+    def flicker() -> None:
+        try:
+            while True:
+                for file in files:
+                    write(NOISY, file)
+                for file in files:
+                    file.unlink()
+        except FileNotFoundError:
+            return
+
+    files = [path, *(path.with_name(f"brief-{n}.md") for n in range(50))]
+    threading.Thread(target=flicker, daemon=True).start()
+
+
+INPUTS: dict[str, Callable[[Path], None]] = {name: partial(write, text) for name, text in TEXTS.items()} | {
+    "an include cycle": include_cycle,
+    "symlink loops": symlink_loops,
+    "a named pipe": os.mkfifo,
+    "10,000 similar names": similar_names,
+    "vanishing files": vanishing_files,
+}
+
+
 def places(project: Path) -> dict[str, Path]:
     """A file that each audit reads."""
 
@@ -51,6 +109,19 @@ def places(project: Path) -> dict[str, Path]:
     }
 
 
+def run_on(lay: Callable[[Path], None], audit: str, program: Path) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        project = Path(shutil.copytree(EXAMPLE, Path(folder, "harbor")))
+        path = places(project)[audit]
+        path.unlink(missing_ok=True)
+        lay(path)
+        command = [str(program), *audit.split(), "--format", "json"]
+        run = measure(["sh", "-c", 'ulimit -t 10; exec "$@"', "sh", *command], project)
+        # Whatever still writes there stops when the folder is gone.
+        project.rename(project.with_name("done"))
+        return run
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=Path("target/release/canonry"))
@@ -58,19 +129,14 @@ def main() -> int:
     options = parser.parse_args()
 
     failed = False
-    for name, text in ((name, text) for name, text in TEXTS.items() if options.match in name):
-        with tempfile.TemporaryDirectory() as folder:
-            project = Path(shutil.copytree(Path(__file__).parent.parent / "examples/harbor", Path(folder, "harbor")))
-            results = []
-            for audit, path in places(project).items():
-                path.write_text(text, encoding="utf-8")
-                command = [str(options.bin.resolve()), *audit.split(), "--format", "json"]
-                run = measure(["sh", "-c", 'ulimit -t 10; exec "$@"', "sh", *command], project)
-                path.unlink()
-                over = run.cpu > 5 or run.mebibytes > 1e9 / (1 << 20) or run.status not in (0, 1, 3)
-                failed |= over
-                results.append(f"{audit.split()[0]} {run.cpu:.1f} s {run.mebibytes:.0f} MiB" + f" FAILED ({run.status})" * over)
-            print(f"{name}: {', '.join(results)}", flush=True)
+    for name in filter(lambda name: options.match in name, INPUTS):
+        results = []
+        for audit in places(EXAMPLE):
+            run = run_on(INPUTS[name], audit, options.bin.resolve())
+            over = run.cpu > 5 or run.mebibytes > 1e9 / (1 << 20) or run.status not in (0, 1, 3)
+            failed |= over
+            results.append(f"{audit.split()[0]} {run.cpu:.1f} s {run.mebibytes:.0f} MiB" + f" FAILED ({run.status})" * over)
+        print(f"{name}: {', '.join(results)}", flush=True)
     return int(failed)
 
 
