@@ -77,6 +77,8 @@ pub fn walk(files: &Files) -> Walk {
         }
     }
     walk.files.par_sort_unstable();
+    // Every stage goes through the files in this order, and is quicker if they lie so in memory.
+    walk.files = walk.files.iter().map(RelPath::new).collect();
     walk.folders.sort_unstable();
     walk.folders.dedup();
     walk.problems.sort_unstable();

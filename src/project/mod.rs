@@ -43,12 +43,14 @@ impl Project {
         links: &LinkSettings,
     ) -> anyhow::Result<Self> {
         let sites = Sites::detect(&tree, links)?;
+        let mut outlines = Memo::default();
+        outlines.values_mut().reserve(tree.files().len());
         Ok(Self {
             tree,
             sites,
             workdir,
             excluded,
-            outlines: Memo::default(),
+            outlines,
             served: RwLock::default(),
             git: OnceLock::new(),
         })

@@ -37,6 +37,9 @@ pub fn is_external(url: &str) -> bool {
 }
 
 pub fn decoded(text: &str) -> Cow<'_, str> {
+    if memchr::memchr(b'%', text.as_bytes()).is_none() {
+        return nfc(text);
+    }
     match percent_decode_str(text).decode_utf8() {
         Ok(Cow::Owned(text)) => Cow::Owned(nfc(&text).into_owned()),
         _ => nfc(text),

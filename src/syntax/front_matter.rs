@@ -1,14 +1,14 @@
 //! Where front matter ends and the body starts. A body is left even if the front matter is faulty.
 
 use super::{Data, DataError, DataFormat, Dialect, FrontMatter, Value, data};
-use crate::text::Span;
+use crate::text::{Span, trimmed_lines};
 
 /// The front matter at `start`, if any, and the offset of the body.
 pub(super) fn split(text: &str, start: usize, dialect: Dialect) -> (Option<FrontMatter>, usize) {
     // Hugo, which alone has JSON front matter, also passes over leading blank lines.
     let rest =
         if dialect.json_front_matter { text[start..].trim_ascii_start() } else { &text[start..] };
-    let found = match rest.lines().next().map(str::trim_ascii_end) {
+    let found = match trimmed_lines(rest).next() {
         Some("---") => fenced(text, rest, DataFormat::Yaml, &["---", "..."]),
         Some("+++") => fenced(text, rest, DataFormat::Toml, &["+++"]),
         _ if dialect.json_front_matter => json(text, rest),
@@ -20,7 +20,7 @@ pub(super) fn split(text: &str, start: usize, dialect: Dialect) -> (Option<Front
 
 /// The end of the script between `---` with which an Astro component may start.
 pub(super) fn script_end(text: &str, start: usize) -> usize {
-    let mut lines = text[start..].trim_ascii_start().lines().map(str::trim_ascii_end);
+    let mut lines = trimmed_lines(text[start..].trim_ascii_start());
     let close = (lines.next() == Some("---")).then(|| lines.find(|line| *line == "---")).flatten();
     close.map_or(start, |close| after_line(text, Span::of(close, text).end()))
 }
@@ -34,11 +34,12 @@ fn after_line(text: &str, at: usize) -> usize {
 fn fenced(text: &str, rest: &str, format: DataFormat, closers: &[&str]) -> Option<FrontMatter> {
     let opener = Span::of(&rest[..3], text);
     let start = after_line(text, opener.end());
-    let lines = || text[start..].lines().map(str::trim_ascii_end);
+    let lines = || trimmed_lines(&text[start..]);
     let close = lines().find(|line| closers.contains(line)).map(|line| Span::of(line, text));
     let content = Span::new(start, close.map_or(text.len(), Span::start));
-    let first =
-        text[content].lines().map(str::trim).find(|it| !it.is_empty() && !it.starts_with('#'));
+    let first = trimmed_lines(&text[content])
+        .map(str::trim)
+        .find(|it| !it.is_empty() && !it.starts_with('#'));
     let is_data = match first {
         Some(line) => format == DataFormat::Toml || starts_with_key(line, close.is_some()),
         None => close.is_some(),
@@ -84,7 +85,7 @@ fn json(text: &str, rest: &str) -> Option<FrontMatter> {
     let whole = Span::of(rest, text);
     let value = data::leading_json(text, whole);
     let span = value.as_ref().map(|value| value.span).unwrap_or_else(|_| {
-        let lines = || rest.lines().map(str::trim_ascii_end);
+        let lines = || trimmed_lines(rest);
         let last = lines().find(|line| *line == "}");
         let last = last.or_else(|| lines().take_while(|line| !line.is_empty()).last());
         Span::new(whole.start(), Span::of(last.unwrap_or(rest), text).end())

@@ -12,7 +12,7 @@ mod wording;
 
 pub use fold::{fold_case, nfc};
 pub use glob::glob_set;
-pub use lines::{LineIndex, LineTable, Position, line_ending, with_line_ends};
+pub use lines::{LineIndex, LineTable, Position, line_ending, trimmed_lines, with_line_ends};
 pub use nearest::nearest;
 pub use path::{RelPath, is_closed_folder};
 pub use similar::SimilarNames;

@@ -64,7 +64,7 @@ impl Builder<'_> {
     }
 
     fn heading(&mut self, inlines: &[Inline], kind: HeadingKind, explicit: Option<(Marker, &str)>) {
-        let (mut text, mut is_loose) = (String::new(), kind == HeadingKind::Html);
+        let (mut text, mut is_loose) = (String::with_capacity(64), kind == HeadingKind::Html);
         for inline in inlines {
             is_loose |= render(self.doc, inline, &mut text);
         }

@@ -3,7 +3,8 @@
 use std::net::Ipv4Addr;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use memchr::memmem::Finder;
+use regex::regex;
 use rustc_hash::FxHashSet;
 
 use crate::audits::content::page::{Page, Target};
@@ -62,11 +63,13 @@ pub fn bare_host(host: &str) -> String {
 }
 
 pub fn check_joomla(page: &Page, out: &mut Findings) {
-    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!(r"{JOOMLA_IMAGES}|index\.php\?option=com\\?_")).unwrap()
-    });
+    static SIGNS: LazyLock<[Finder; 2]> =
+        LazyLock::new(|| [JOOMLA_IMAGES, "index.php?option=com"].map(Finder::new));
     let (doc, body) = (page.doc, page.doc.source(page.doc.body));
-    for found in SIGN.find_iter(body) {
+    if SIGNS.iter().all(|sign| sign.find(body.as_bytes()).is_none()) {
+        return;
+    }
+    for found in regex!(r"images/stories/|index\.php\?option=com\\?_").find_iter(body) {
         let sign = Span::from(found.range()).shifted(doc.body.start());
         let url = url_around(doc.text, sign);
         let is_own = match split_host(url) {
@@ -128,10 +131,7 @@ fn is_local(host: &str) -> bool {
 }
 
 fn is_cms_path(path: &str) -> bool {
-    static CMS_PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"/wp-content/|[?&](?:p|page_id)=[0-9]|/(?:19|20)[0-9]{2}/[01][0-9]/").unwrap()
-    });
-    CMS_PATH.is_match(path)
+    regex!(r"/wp-content/|[?&](?:p|page_id)=[0-9]|/(?:19|20)[0-9]{2}/[01][0-9]/").is_match(path)
 }
 
 /// An author who shows the address means it.

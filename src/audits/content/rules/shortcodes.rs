@@ -156,11 +156,15 @@ impl<'a> Shortcode<'a> {
 }
 
 pub fn check_php(page: &Page, out: &mut Findings) {
-    static OPENING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<\?(?i-u:php\b|=)").unwrap());
     let doc = page.doc;
-    let starts: Vec<usize> = OPENING
-        .find_iter(doc.source(doc.body))
-        .map(|found| doc.body.start() + found.start())
+    let opens = |at: usize| {
+        let is_php = || regex::regex!(r"^(?i-u:php\b|=)").is_match(&doc.text[at + 1..]);
+        doc.text[..at].ends_with('<') && is_php()
+    };
+    let starts: Vec<usize> = memchr::memchr_iter(b'?', doc.source(doc.body).as_bytes())
+        .map(|at| doc.body.start() + at)
+        .filter(|&at| opens(at))
+        .map(|at| at - "<".len())
         .filter(|&start| !doc.is_code(start) && !doc.text[..start].ends_with('\\'))
         .filter(|&start| !is_in_expression(doc, start))
         .collect();
