@@ -41,6 +41,8 @@ pub struct Habits {
     pub has_output_formats: bool,
     /// A name that starts with `_` is a partial.
     pub has_partials: bool,
+    /// HTML without front matter may be served as it is, and not made into a page.
+    pub copies_plain_html: bool,
     pub hooks: Hooks,
     /// An alias that the generator itself defines, so that a file missing below it is certain.
     pub own_alias: Option<&'static str>,
@@ -182,6 +184,7 @@ impl Habits {
         has_output_formats: false,
         has_partials: false,
         hooks: Hooks { for_links: false, for_images: false, are_custom: false },
+        copies_plain_html: false,
         own_alias: None,
         resizes_images: false,
         makes_pages: false,

@@ -183,3 +183,18 @@ fn an_old_hugo_leaves_the_fragments_of_a_body_alone() {
 fn a_shortcode_whose_name_starts_with_end_closes_nothing() {
     verdicts(&[PLAIN, ("content/a.md", "[MAYBE](#get-pears)\n\n{{< endpoints >}}\n")]);
 }
+
+#[test]
+fn html_without_front_matter_keeps_its_path_unless_hugo_is_known_to_be_recent() {
+    let site = |pin, index| {
+        verdicts(&[
+            PLAIN,
+            (".tool-versions", pin),
+            ("content/Kit/index.html", "<html><a href=\"/\">a</a></html>"),
+            ("content/Tools/Rake.html", "<html><p id=\"tines\">Rake</p></html>"),
+            ("content/Tools/List.html", index),
+        ]);
+    };
+    site("hugo 0.111.3", "<a href=\"Rake.html#tines\">a</a> <a href=\"/tools/rake/\">b</a>");
+    site("hugo 0.140.2", "<a href=\"Rake.html\">BAD</a>\n<a href=\"../rake/\">a</a>");
+}

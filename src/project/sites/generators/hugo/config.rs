@@ -8,7 +8,7 @@ use crate::project::sites::data::{DATA_EXTENSIONS, field, keyed, merge, texts};
 use crate::project::sites::site::files_at;
 use crate::project::sites::{Algorithm, BaseAdded, Hooks, Site};
 use crate::syntax::{Data, Value};
-use crate::text::RelPath;
+use crate::text::{BOM, RelPath};
 
 pub fn confirm(tree: &Tree, root: &RelPath, marker: &RelPath) -> Option<RelPath> {
     if marker.name() == "_default" {
@@ -49,9 +49,11 @@ pub fn configure(site: &mut Site, tree: &Tree) {
     site.templates.retain(|folder| !site.root.is_within(folder));
     site.navigation = site.paths(&["config", "data"]);
     site.habits.adds_files = modules.iter().any(|module| module.folder.is_none());
+    let is_recent = is_recent(site, tree);
+    site.habits.copies_plain_html = !is_recent;
     survey_sources(site, tree);
     read_markup(site);
-    find_hooks(site, tree);
+    find_hooks(site, tree, is_recent);
 }
 
 fn read_config_folder(site: &mut Site, tree: &Tree) {
@@ -78,7 +80,13 @@ fn read_config_folder(site: &mut Site, tree: &Tree) {
 
 /// Finds the content files that are resources of a bundle, and the templates that make pages.
 fn survey_sources(site: &mut Site, tree: &Tree) {
-    let is_leaf_index = |file: &RelPath| file.name().starts_with("index.") && is_content(file);
+    let copies_plain_html = site.habits.copies_plain_html;
+    let is_copied = |file: &RelPath| {
+        let is_plain = |text: String| text.trim_start_matches(BOM).trim_start().starts_with('<');
+        copies_plain_html && file.is_html() && tree.read(file).is_ok_and(is_plain)
+    };
+    let is_leaf_index =
+        |file: &RelPath| file.name().starts_with("index.") && is_content(file) && !is_copied(file);
     for source in &site.sources {
         for file in tree.files_under(source) {
             site.habits.makes_pages |= file.name().starts_with("_content.");
@@ -126,7 +134,7 @@ pub fn hook_templates(site: &Site, tree: &Tree) -> Vec<RelPath> {
     files.filter(|file| is_hook(file.name())).collect()
 }
 
-fn find_hooks(site: &mut Site, tree: &Tree) {
+fn find_hooks(site: &mut Site, tree: &Tree, is_recent: bool) {
     let templates = hook_templates(site, tree);
     let has_template = |kind| templates.iter().any(|file| file.name().contains(kind));
     let is_on = |kind| {
@@ -140,8 +148,7 @@ fn find_hooks(site: &mut Site, tree: &Tree) {
     let are_custom = !templates.is_empty() || site.habits.adds_files;
     let hooks = Hooks { for_links: is_on("link"), for_images: is_on("image"), are_custom };
     site.habits.hooks = hooks;
-    if hooks.for_links && !has_template("link") && !site.habits.adds_files && is_recent(site, tree)
-    {
+    if hooks.for_links && !has_template("link") && !site.habits.adds_files && is_recent {
         site.rendered_at_home = shortcodes::rendered_at_home(site, tree);
     }
     if are_custom && site.habits.base_added == BaseAdded::Never {
@@ -149,9 +156,10 @@ fn find_hooks(site: &mut Site, tree: &Tree) {
     }
 }
 
-/// Whether the project asks for a Hugo that has the built-in hooks, and nowhere for an older one.
+/// Whether the project asks for Hugo 0.123 or later, and nowhere for an older one. That version
+/// brought the built-in hooks, and stopped copying HTML that has no front matter.
 fn is_recent(site: &Site, tree: &Tree) -> bool {
-    const FIRST_WITH_HOOKS: u32 = 123;
+    const FIRST_RECENT: u32 = 123;
     const PINS: &[&str] =
         &["netlify.toml", "vercel.json", "package.json", ".tool-versions", ".github/workflows"];
     let places = PINS.iter().flat_map(|name| [site.path(name), RelPath::new(name)]);
@@ -160,7 +168,7 @@ fn is_recent(site: &Site, tree: &Tree) -> bool {
     texts.extend(site.text(&["module", "hugoVersion", "min"]).map(|it| format!("hugo {it}")));
     let pin = regex::regex!(r"(?i-u)hugo[\w-]*[ \x22':=^~v]{1,8}0\.([0-9]+)");
     let pins = texts.iter().flat_map(|text| pin.captures_iter(text));
-    pins.filter_map(|found| found[1].parse::<u32>().ok()).min() >= Some(FIRST_WITH_HOOKS)
+    pins.filter_map(|found| found[1].parse::<u32>().ok()).min() >= Some(FIRST_RECENT)
 }
 
 /// Whether each language is served from an address of its own.

@@ -338,7 +338,10 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
     for node in nodes.values() {
         let (source, name) = node.source.clone().unzip();
         let (url, key, state) = (urls.url(node), key_of(&node.path), node.state(site));
-        if name.as_ref().is_some_and(is_bundle_index) {
+        let may_be_copied = site.habits.copies_plain_html && !node.outline.has_front_matter;
+        let copy = name.as_ref().filter(|name| may_be_copied && name.is_html());
+        let copy = copy.map(|name| url_of(&[&urls.prefix, name]));
+        if copy.is_none() && name.as_ref().is_some_and(is_bundle_index) {
             bundles.insert(key.clone(), (url.clone(), node.kind));
         }
         if state == State::Published {
@@ -357,12 +360,12 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
             state,
             source,
             name: name.unwrap_or_default(),
-            url,
+            url: copy.clone().unwrap_or_else(|| url.clone()),
             language: node.language.clone(),
             language_prefix: own_prefix.to_owned(),
             is_guessed: false,
         });
-        flat.iter().for_each(|url| map.serve(url, page));
+        flat.iter().chain(copy.and(Some(&url))).for_each(|url| map.serve(url, page));
         map.name(&node.language, &format!("/{key}"), page);
         map.name(&node.language, key.rsplit('/').next().unwrap_or_default(), page);
     }
