@@ -11,6 +11,10 @@ pub(super) fn split(text: &str, start: usize, dialect: Dialect) -> (Option<Front
     let found = match trimmed_lines(rest).next() {
         Some("---") => fenced(text, rest, DataFormat::Yaml, &["---", "..."]),
         Some("+++") => fenced(text, rest, DataFormat::Toml, &["+++"]),
+        // Hugo also takes a key on the line of the fence.
+        Some(line) if dialect.json_front_matter && line.starts_with("+++ ") => {
+            fenced(text, rest, DataFormat::Toml, &["+++"])
+        }
         _ if dialect.json_front_matter => json(text, rest),
         _ => None,
     };

@@ -198,3 +198,9 @@ fn html_without_front_matter_keeps_its_path_unless_hugo_is_known_to_be_recent() 
     site("hugo 0.111.3", "<a href=\"Rake.html#tines\">a</a> <a href=\"/tools/rake/\">b</a>");
     site("hugo 0.140.2", "<a href=\"Rake.html\">BAD</a>\n<a href=\"../rake/\">a</a>");
 }
+
+#[test]
+fn front_matter_may_start_on_the_line_of_its_fence() {
+    let page = "+++ title = \"A\"\naliases = [\"/old/\"]\n+++\n[a](/old/)\n[BAD](/older/)\n";
+    verdicts(&[PLAIN, ("content/a.md", page)]);
+}
