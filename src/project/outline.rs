@@ -24,7 +24,9 @@ pub struct Outline {
     pub cascade: Option<Box<Value>>,
     pub has_front_matter: bool,
     pub has_footnotes: bool,
-    /// Its body is empty or partly made by code, so it may have any id.
+    /// It shows nothing of its own.
+    pub is_empty: bool,
+    /// Its body is partly made by code, so it may have any id.
     pub is_open: bool,
     is_draft: bool,
 }

@@ -88,8 +88,10 @@ impl Resolver<'_> {
     fn collect_ids(&self, place: &Place) -> Ids {
         let mut ids = Ids::new(place.on.map(|on| on.map.site.habits.ids));
         let (parts, is_whole) = self.parts(place);
+        // A layout draws a page that has no body.
+        let is_empty = || parts.iter().all(|part| part.outline.is_empty);
         ids.is_open = !is_whole
-            || place.on.is_some_and(|on| on.page.is_open)
+            || place.on.is_some_and(|on| on.page.is_open || is_empty())
             || parts.iter().any(|part| part.outline.is_open || self.calls_for_ids(part));
         parts.iter().for_each(|part| ids.add(&part.outline));
         ids.finished()

@@ -119,7 +119,8 @@ impl<'d> Builder<'d> {
             cascade: doc.field("cascade").cloned().map(Box::new),
             has_front_matter: doc.front_matter.is_some(),
             has_footnotes: doc.inlines.iter().any(|it| it.kind == InlineKind::FootnoteMark),
-            is_open: self.is_open || (is_empty && self.site.is_some()) || has_directive(doc),
+            is_empty,
+            is_open: self.is_open || has_directive(doc),
             is_draft: is_draft(doc),
         }
     }

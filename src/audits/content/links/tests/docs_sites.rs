@@ -172,3 +172,13 @@ fn labels_may_come_from_a_file_that_mkdocs_appends_to_every_page() {
     let appending = "markdown_extensions:\n  - pymdownx.snippets:\n      auto_append: [links.md]\n";
     assert_eq!([findings("site_name: A\n"), findings(appending)], [1, 0]);
 }
+
+#[test]
+fn including_a_file_of_definitions_leaves_a_page_closed() {
+    verdicts(&[
+        ("book.toml", "[book]\n"),
+        ("src/SUMMARY.md", "- [A](a.md)\n"),
+        ("src/a.md", "# Pears\n\n[BAD](#plums)\n\n{{#include links.md}}\n"),
+        ("src/links.md", "[shop]: https://orchard.example/\n"),
+    ]);
+}
