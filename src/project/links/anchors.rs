@@ -7,7 +7,7 @@ use regex::Regex;
 use super::ids::Ids;
 use super::{OnSite, Part, Place, Resolver, Verdict};
 use crate::project::outline::Note;
-use crate::project::sites::Served;
+use crate::project::sites::{Served, quoted_pieces};
 use crate::project::url::{decoded, is_route, sought_id};
 use crate::text::RelPath;
 
@@ -40,7 +40,7 @@ impl Resolver<'_> {
         };
         let id = decoded(written);
         let is_on_site = |on: OnSite| {
-            self.layout_ids(on).binary_search_by(|it| it.as_str().cmp(&id)).is_ok()
+            self.layout_ids(on).has(&id)
                 || matches!(target, Served::Page(page) if on.map.redirects_fragment(&on.map.pages[*page], &id))
         };
         if ids.has(&id)
@@ -120,16 +120,20 @@ impl Resolver<'_> {
         }
     }
 
-    /// The literal ids of a site's own templates, sorted.
-    fn layout_ids(&self, on: OnSite) -> Arc<Vec<String>> {
-        let tree = &self.project.tree;
+    /// The literal ids of a site's own templates, and those of the Markdown files that they read in.
+    fn layout_ids(&self, on: OnSite) -> Arc<Ids> {
+        let (tree, site) = (&self.project.tree, on.map.site);
         self.layout_ids.get(&on.site, || {
-            let mut ids = Vec::new();
-            for text in on.map.site.layout_files(tree).iter().filter_map(|it| tree.read(it).ok()) {
-                ids.extend(LITERAL_ID.captures_iter(&text).map(|found| found[1].to_owned()));
+            let mut ids = Ids::new(Some(site.habits.ids));
+            for text in site.layout_files(tree).iter().filter_map(|it| tree.read(it).ok()) {
+                LITERAL_ID.captures_iter(&text).for_each(|found| ids.add_id(&found[1]));
+                let reads = text.lines().filter(|line| line.to_lowercase().contains("readfile"));
+                let named = reads.flat_map(quoted_pieces).filter_map(|it| site.root.resolve(it));
+                let outlines =
+                    named.filter(RelPath::is_markdown).map(|it| self.project.outline(&it));
+                outlines.flatten().for_each(|outline| ids.add(&outline));
             }
-            ids.sort_unstable();
-            Arc::new(ids)
+            Arc::new(ids.finished())
         })
     }
 }

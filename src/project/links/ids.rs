@@ -137,7 +137,7 @@ impl Ids {
         Self { repeats: FxHashMap::default(), ..self }
     }
 
-    fn add_id(&mut self, id: &str) {
+    pub fn add_id(&mut self, id: &str) {
         let id = if self.is_on_host {
             fold_case(id.trim_start_matches("user-content-"))
         } else {

@@ -38,7 +38,7 @@ pub struct Resolver<'p> {
     /// Whether a template can add ids to a page.
     templates: Memo<RelPath, bool>,
     /// The ids that are on every page, by site.
-    layout_ids: Memo<usize, Arc<Vec<String>>>,
+    layout_ids: Memo<usize, Arc<ids::Ids>>,
     /// `compilerOptions`, by folder.
     compiler_options: Memo<RelPath, Option<Arc<Value>>>,
     absent_submodules: OnceLock<Vec<RelPath>>,

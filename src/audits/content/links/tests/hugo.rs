@@ -204,3 +204,13 @@ fn front_matter_may_start_on_the_line_of_its_fence() {
     let page = "+++ title = \"A\"\naliases = [\"/old/\"]\n+++\n[a](/old/)\n[BAD](/older/)\n";
     verdicts(&[PLAIN, ("content/a.md", page)]);
 }
+
+#[test]
+fn a_layout_that_reads_a_file_in_has_its_ids() {
+    verdicts(&[
+        PLAIN,
+        ("layouts/single.html", "{{ .Content }}{{ readFile \"content/b.md\" | markdownify }}"),
+        ("content/a.md", "[a](#care)\n[BAD](#cure)\n"),
+        ("content/b.md", TEXT),
+    ]);
+}
