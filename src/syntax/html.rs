@@ -3,7 +3,7 @@
 
 use super::builder::{Builder, Syntax};
 use super::scan::{Island, Scanner};
-use super::{BlockKind, Document, InlineKind, Language, is_phrasing};
+use super::{BlockKind, Dialect, Document, InlineKind, Language, Tag, is_phrasing};
 use crate::text::Span;
 
 /// Where one block ends and the next starts.
@@ -29,6 +29,34 @@ pub(super) fn parse(doc: &mut Document) {
         out.style.quoted = current.quoted;
         add_block(&mut out, current.next, Span::new(current.at, border.at), syntax);
         current = border;
+    }
+}
+
+impl Document<'_> {
+    /// The tags within `pre`, `code` and the like. Their text is code, but to a browser they are tags.
+    pub fn tags_in_code(&self) -> Vec<Tag> {
+        /// As in `<pre><code>`.
+        const MOST_NESTED: usize = 3;
+        let dialect = Dialect { language: Language::Html, ..Dialect::GITHUB };
+        let (mut found, mut parts) = (Vec::new(), self.marked_up_code());
+        for _ in 0..MOST_NESTED {
+            for part in std::mem::take(&mut parts) {
+                let inner = Document::parse_part(self.path, self.text, part, dialect);
+                parts.extend(inner.marked_up_code());
+                found.extend(inner.tags);
+            }
+        }
+        found
+    }
+
+    fn marked_up_code(&self) -> Vec<Span> {
+        let holds_tags = |tag: &&Tag| {
+            !tag.closing && ["pre", "code", "kbd", "samp", "tt"].iter().any(|it| tag.is(self, it))
+        };
+        let next =
+            self.tags.iter().filter(holds_tags).filter_map(|it| self.inline_at(it.span.end()));
+        let code = next.filter(|inline| inline.kind == InlineKind::Code).map(|inline| inline.span);
+        code.filter(|&span| self.source(span).contains('<')).collect()
     }
 }
 

@@ -102,7 +102,11 @@ impl<'d> Builder<'d> {
     pub(super) fn build(mut self) -> Outline {
         let doc = self.doc;
         self.markdown_links();
-        doc.tags.iter().filter(|tag| !tag.closing).for_each(|tag| self.tag(tag));
+        doc.tags
+            .iter()
+            .chain(&doc.tags_in_code())
+            .filter(|tag| !tag.closing)
+            .for_each(|tag| self.tag(tag));
         self.add_headings();
         self.add_calls();
         self.listed_ids();

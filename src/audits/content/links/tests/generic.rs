@@ -113,3 +113,15 @@ fn another_tools_config_is_no_site() {
     .json("content");
     assert_eq!(report["audits"][0]["details"]["sites"], serde_json::json!([]));
 }
+
+#[test]
+fn a_tag_within_a_code_element_is_still_a_tag() {
+    let page = "\
+<pre><code><a id=\"rake\">rake</a>(<a href=\"#leaf\">BAD</a>)</code></pre>
+
+See <code><a href=\"#rake\">rake</a></code>, `<a href=\"#none\">` and <code>[a](none.md)</code>.
+
+<script>add('<a href=\"none.md\">')</script>
+";
+    verdicts(&[("docs/a.md", page)]);
+}
