@@ -133,10 +133,11 @@ impl Session {
         if paths.iter().any(|path| self.needs_new_plans(path)) {
             return self.start_over();
         }
-        paths.iter().for_each(|path| self.project.forget_outline(path));
-        paths.retain(|path| {
-            self.plans.instances.iter().any(|instance| instance.active && instance.reads(path))
-        });
+        let instances = &self.plans.instances;
+        let is_scanned = |path: &RelPath| instances.iter().any(|it| it.active && it.reads(path));
+        for unscanned in paths.extract_if(.., |path| !is_scanned(path)) {
+            self.project.forget_outline(&unscanned);
+        }
         paths.sort();
         paths.dedup();
         scan(&paths, &mut self.project, &mut self.plans.instances, &mut self.ledger, &self.request);

@@ -10,9 +10,11 @@ mod tree;
 pub mod url;
 mod workdir;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use globset::GlobSet;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use crate::host::{Entry, Git, ReadError, probe};
@@ -20,7 +22,7 @@ use crate::syntax::{Dialect, Document};
 use crate::text::RelPath;
 use memo::Memo;
 pub use outline::Outline;
-use sites::{LinkSettings, Sites};
+use sites::{LinkSettings, Role, SiteMap, Sites};
 pub use tree::Tree;
 pub use workdir::Workdir;
 
@@ -31,6 +33,8 @@ pub struct Project {
     excluded: GlobSet,
     /// `None` is a file that could not be read.
     outlines: Memo<RelPath, Option<Arc<Outline>>>,
+    /// By site. They last until a change could move a page.
+    maps: Vec<OnceLock<SiteMap>>,
     served: RwLock<FxHashMap<RelPath, String>>,
     git: OnceLock<Result<Git, String>>,
 }
@@ -46,6 +50,7 @@ impl Project {
         let mut outlines = Memo::default();
         outlines.values_mut().reserve(tree.files().len());
         Ok(Self {
+            maps: sites.all().iter().map(|_| OnceLock::new()).collect(),
             tree,
             sites,
             workdir,
@@ -93,11 +98,43 @@ impl Project {
 
     /// Keeps the outline made while a file was scanned, or the fact that none can be made.
     pub fn set_outline(&mut self, path: &RelPath, outline: Option<Arc<Outline>>) {
-        self.outlines.values_mut().insert(path.clone(), outline);
+        let old = self.outlines.values_mut().insert(path.clone(), outline.clone()).flatten();
+        let stays_put = old.zip(outline).is_some_and(|(old, new)| old.routes_like(&new))
+            && path.is_markdown()
+            && self.sites.role(path) == Role::Page;
+        if !stays_put {
+            self.forget_maps();
+        }
     }
 
     pub fn forget_outline(&mut self, path: &RelPath) {
         self.outlines.values_mut().remove(path);
+        self.forget_maps();
+    }
+
+    /// What a build of the site with this index would serve.
+    pub fn map(&self, site: usize) -> &SiteMap {
+        self.maps[site].get_or_init(|| SiteMap::of(&self.sites.all()[site], self))
+    }
+
+    /// Maps the sites that hold any of `files` now, on all cores, and not each on first use.
+    pub fn prepare_maps(&self, files: &[RelPath]) {
+        if self.maps.iter().all(|map| map.get().is_some()) {
+            return;
+        }
+        let sites = &self.sites;
+        let needed: BTreeSet<usize> =
+            files.par_iter().filter_map(|it| sites.index_of(it)).collect();
+        for folder in needed.iter().flat_map(|&site| &sites.all()[site].sources) {
+            let files = self.tree.files_under(folder).par_iter();
+            let pages = files.filter(|file| file.is_markdown() && sites.holds(file));
+            pages.for_each(|file| _ = self.outline(file));
+        }
+        needed.into_par_iter().for_each(|site| _ = self.map(site));
+    }
+
+    fn forget_maps(&mut self) {
+        self.maps.iter_mut().for_each(|map| _ = map.take());
     }
 
     /// Keeps a page that a server sent, so that findings in it get lines like those in any file.

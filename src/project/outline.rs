@@ -138,6 +138,16 @@ impl Outline {
         self.is_draft
     }
 
+    /// Whether all that can bear on a page's URL is the same in both.
+    pub fn routes_like(&self, other: &Self) -> bool {
+        fn fields(outline: &Outline) -> impl Iterator<Item = [&str; 2]> {
+            outline.fields.iter().map(|&(key, value)| [&outline.text[key], &outline.text[value]])
+        }
+        self.has_front_matter == other.has_front_matter
+            && self.cascade == other.cascade
+            && fields(self).eq(fields(other))
+    }
+
     /// Those that are not external, in source order. A definition stands for all its uses.
     pub fn destinations(&self) -> impl ExactSizeIterator<Item = Destination<'_>> {
         self.links.iter().map(|&StoredLink { at, literal, url, form, is_image }| Destination {

@@ -140,6 +140,19 @@ fn a_link_follows_its_target_on_disk_and_in_other_buffers() {
 }
 
 #[test]
+fn a_page_moves_with_its_slug_while_typing() {
+    let (page, body) = ("content/tides.md", "\n\nSee [this page](/tides/).\n");
+    let project = Sandbox::new(&[("hugo.toml", ""), (page, body)]);
+    let mut editor = Editor::start(&project);
+    editor.open(page, &format!("---\nslug: ebb\n---{body}"));
+    editor.shows(page, "link-internal-broken");
+    editor.edit(page, &format!("---\nslug: tides\n---{body}"));
+    editor.clears(page, "link-internal-broken");
+    editor.edit(page, &format!("---\nslug: flood\n---{body}"));
+    editor.shows(page, "link-internal-broken");
+}
+
+#[test]
 fn a_finding_that_compares_files_moves_with_the_text_while_typing() {
     let note = "# Mara\n\n## Connections\n\n- **Allies:** [[Tomas]]\n";
     let path = "Worlds/Quay/Characters/Mara.md";

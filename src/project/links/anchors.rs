@@ -122,7 +122,7 @@ impl Resolver<'_> {
 
     /// The literal ids of a site's own templates, and those of the Markdown files that they read in.
     fn layout_ids(&self, on: OnSite) -> Arc<Ids> {
-        let (tree, site) = (&self.project.tree, on.map.site);
+        let (tree, site) = (&self.project.tree, &on.map.site);
         self.layout_ids.get(&on.site, || {
             let mut ids = Ids::new(Some(site.habits.ids));
             for text in site.layout_files(tree).iter().filter_map(|it| tree.read(it).ok()) {

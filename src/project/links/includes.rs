@@ -69,7 +69,7 @@ impl<'r> Resolver<'r> {
         self.foreign_outlines.get(&(on.site, file.clone()), || {
             let text = self.project.tree.read(file).ok()?;
             let doc = Document::parse(file, &text, on.map.site.dialect.for_file(file));
-            Some(Arc::new(Outline::on_site(&doc, Some(on.map.site))))
+            Some(Arc::new(Outline::on_site(&doc, Some(&on.map.site))))
         })
     }
 }

@@ -132,7 +132,7 @@ impl Broken<'_, '_> {
     /// The path names a file as if the site were its sources, or a page as if it were served so.
     fn named_file(&self) -> Option<Mend> {
         let (on, resolver) = (self.place.on?, self.resolver);
-        let site = on.map.site;
+        let site = &on.map.site;
         let starts =
             [self.place.file.parent(), site.root.clone()].into_iter().chain(site.sources.clone());
         let stem = self.path.strip_suffix(".html").unwrap_or(self.path);

@@ -11,7 +11,7 @@ use crate::text::{RelPath, fold_case};
 impl Resolver<'_> {
     /// The sources of the pages that some string names as a URL, a source path or a page's name.
     pub fn mentioned(&self, site: usize) -> FxHashSet<RelPath> {
-        let (map, tree) = (self.map(site), &self.project.tree);
+        let (map, tree) = (self.project.map(site), &self.project.tree);
         let mut strings = FxHashSet::default();
         for file in map.site.navigation_files(tree) {
             if file.has_extension(&["yml", "yaml", "toml", "json"]) {
@@ -36,7 +36,7 @@ impl Resolver<'_> {
     }
 
     fn named_by(&self, map: &SiteMap, text: &str) -> Vec<usize> {
-        let site = map.site;
+        let site = &map.site;
         let own_address = site.address.as_deref().map(|address| address.trim_end_matches('/'));
         let text = own_address.and_then(|address| text.strip_prefix(address)).unwrap_or(text);
         let url = format!("/{}", Parts::of(text).path.trim_start_matches("./").trim_matches('/'));

@@ -14,8 +14,6 @@ mod vocabulary;
 
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-
 use super::memo::Memo;
 use super::outline::{Destination, Form};
 use super::sites::{ANY, Page, Served, SiteMap, State};
@@ -30,7 +28,6 @@ pub use mend::Mend;
 /// Answers questions about one state of a project, working out each site and page once.
 pub struct Resolver<'p> {
     project: &'p Project,
-    maps: Vec<OnceLock<SiteMap<'p>>>,
     /// By site and file.
     ids: Memo<(Option<usize>, RelPath), Arc<ids::Ids>>,
     /// Included files as the including site reads them, by site and file.
@@ -59,7 +56,7 @@ pub struct Place<'r> {
 #[derive(Clone, Copy)]
 pub struct OnSite<'r> {
     pub site: usize,
-    pub map: &'r SiteMap<'r>,
+    pub map: &'r SiteMap,
     pub page: &'r Page,
 }
 
@@ -139,7 +136,6 @@ impl<'p> Resolver<'p> {
     pub fn new(project: &'p Project) -> Self {
         Self {
             project,
-            maps: project.sites.all().iter().map(|_| OnceLock::new()).collect(),
             ids: Memo::default(),
             foreign_outlines: Memo::default(),
             templates: Memo::default(),
@@ -150,30 +146,12 @@ impl<'p> Resolver<'p> {
         }
     }
 
-    /// Surveys the sites that hold any of `files` now, on all cores, and not each on first use.
-    pub fn prepare(&self, files: &[RelPath]) {
-        let (sites, tree) = (&self.project.sites, &self.project.tree);
-        let mut needed: Vec<usize> = files.par_iter().filter_map(|it| sites.index_of(it)).collect();
-        needed.sort_unstable();
-        needed.dedup();
-        let sources = needed.iter().flat_map(|&site| &sites.all()[site].sources);
-        for files in sources.map(|folder| tree.files_under(folder)) {
-            let pages = files.par_iter().filter(|file| file.is_markdown() && sites.holds(file));
-            pages.for_each(|file| _ = self.project.outline(file));
-        }
-        needed.into_par_iter().for_each(|site| _ = self.map(site));
-    }
-
-    pub fn map(&self, site: usize) -> &SiteMap<'p> {
-        self.maps[site].get_or_init(|| SiteMap::of(&self.project.sites.all()[site], self.project))
-    }
-
     /// Where the links of `file` stand; `None` if its site's build passes it over.
     pub fn place(&self, file: &RelPath) -> Option<Place<'_>> {
         let Some(site) = self.project.sites.index_of(file) else {
             return Some(Place::generic(file));
         };
-        let map = self.map(site);
+        let map = self.project.map(site);
         let page =
             if map.site.fault.is_some() { &map.home } else { &map.pages[map.page_of(file)?] };
         match page.state {
@@ -185,7 +163,7 @@ impl<'p> Resolver<'p> {
 
     /// Where the entries of a site's navigation stand, which are written in `file`.
     pub fn navigation_place(&self, site: usize, file: &RelPath) -> Place<'_> {
-        let map = self.map(site);
+        let map = self.project.map(site);
         Place { on: Some(OnSite { site, map, page: &map.home }), ..Place::generic(file) }
     }
 

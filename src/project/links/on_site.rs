@@ -51,7 +51,7 @@ impl OnSite<'_> {
     /// The URLs below the base that a URL from the root of the host may stand for. Only a
     /// link that starts at that root, or climbs to it, can spell out a base that is not known.
     fn readings<'u>(&self, url: &'u str, gets_base: bool, spells_base: bool) -> Vec<Cow<'u, str>> {
-        let site = self.map.site;
+        let site = &self.map.site;
         if gets_base && site.habits.base_added == BaseAdded::Always {
             return vec![Cow::Borrowed(url)];
         }
@@ -118,7 +118,7 @@ impl Resolver<'_> {
     }
 
     fn locate_url(&self, on: OnSite, link: &Destination, url: &str, written: &str) -> Resolution {
-        let (map, site, is_rooted) = (on.map, on.map.site, url.starts_with('/'));
+        let (map, site, is_rooted) = (on.map, &on.map.site, url.starts_with('/'));
         if !is_rooted && on.page.url.is_empty() {
             return Resolution::of(Verdict::Unknown);
         }
@@ -176,7 +176,7 @@ impl Resolver<'_> {
         if miss.cause.is_some() {
             return false;
         }
-        let (map, site, tree) = (on.map, on.map.site, &self.project.tree);
+        let (map, site, tree) = (on.map, &on.map.site, &self.project.tree);
         let url = miss.url.as_deref().unwrap_or(path);
         let own = on.page.source.as_ref().unwrap_or(&place.file);
         let beside = own.parent().resolve(path).filter(|_| !path.starts_with('/'));

@@ -66,7 +66,7 @@ impl Resolver<'_> {
     fn all_spellings(&self) -> &FxHashMap<String, Vec<String>> {
         self.vocabulary.spellings.get_or_init(|| {
             let tree = &self.project.tree;
-            let maps = self.maps.iter().filter_map(|map| map.get());
+            let maps = self.project.maps.iter().filter_map(|map| map.get());
             let urls = maps.flat_map(|map| &map.pages).flat_map(|page| page.url.split(['/']));
             let names = tree.files().iter().chain(tree.folders()).map(RelPath::name).chain(urls);
             let mut all = FxHashMap::<_, Vec<String>>::default();

@@ -10,7 +10,7 @@ use crate::text::{BOM, RelPath};
 const GONE: &[&str] = &["404", "410"];
 
 pub(super) fn survey(map: &mut SiteMap, tree: &Tree) {
-    let site = map.site;
+    let site = &map.site.clone();
     let served = map.mounts.iter().map(|(folder, _)| folder).chain(&site.sources);
     let lists: Vec<RelPath> = served.chain([&site.root]).map(|at| at.join("_redirects")).collect();
     for list in lists.iter().filter_map(|path| tree.read(&tree.file(path)?).ok()) {

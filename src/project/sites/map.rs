@@ -23,8 +23,8 @@ const ALWAYS_OPEN: &[&str] = &[
     "/*/atom.xml",
 ];
 
-pub struct SiteMap<'p> {
-    pub site: &'p Site,
+pub struct SiteMap {
+    pub site: Arc<Site>,
     pub pages: Vec<Page>,
     /// Stands in for a page where a destination is on none, as in the config.
     pub home: Page,
@@ -133,10 +133,10 @@ fn folder_of(url: &str) -> &str {
     split_ending(url).0.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-impl<'p> SiteMap<'p> {
-    pub fn of(site: &'p Site, project: &Project) -> Self {
+impl SiteMap {
+    pub fn of(site: &Arc<Site>, project: &Project) -> Self {
         let mut map = Self {
-            site,
+            site: site.clone(),
             pages: Vec::new(),
             home: Page { url: "/".to_owned(), ..Page::default() },
             entries: Vec::new(),
@@ -304,7 +304,7 @@ impl<'p> SiteMap<'p> {
         folder: &RelPath,
     ) -> Vec<&'t RelPath> {
         let files = project.tree.files_under(folder).iter();
-        let is_own = |site: &Site| std::ptr::eq(site, self.site);
+        let is_own = |site: &Site| std::ptr::eq(site, &*self.site);
         files.filter(|path| project.sites.of(path).is_some_and(is_own)).collect()
     }
 

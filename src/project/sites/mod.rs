@@ -11,6 +11,8 @@ mod routes;
 mod script;
 mod site;
 
+use std::sync::Arc;
+
 use anyhow::bail;
 use globset::GlobSet;
 use rayon::prelude::*;
@@ -60,7 +62,7 @@ pub struct LinkSettings {
 
 #[derive(Default)]
 pub struct Sites {
-    all: Vec<Site>,
+    all: Vec<Arc<Site>>,
     /// The folders of sources and of templates, each with the index of its site.
     claims: FxHashMap<RelPath, (usize, Claim)>,
     /// The roots of sites without a profile that expand templates.
@@ -107,11 +109,12 @@ impl Sites {
         }
         let (is_declared, assumed) = (settings.framework.is_some(), glob_set(&settings.assume)?);
         let templating = templating_roots(tree);
+        let all = all.into_iter().map(Arc::new).collect();
         Ok(Self { all, claims, templating, is_declared, declared_base, assumed })
     }
 
     /// Sorted by root.
-    pub fn all(&self) -> &[Site] {
+    pub fn all(&self) -> &[Arc<Site>] {
         &self.all
     }
 
@@ -130,7 +133,7 @@ impl Sites {
 
     /// The site whose sources hold `path`.
     pub fn of(&self, path: &RelPath) -> Option<&Site> {
-        self.index_of(path).map(|index| &self.all[index])
+        self.index_of(path).map(|index| &*self.all[index])
     }
 
     /// Whether `path` is among the sources of a site.

@@ -128,7 +128,7 @@ pub enum BaseAdded {
 /// A destination on a page, as the source step sees it.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    pub map: &'a SiteMap<'a>,
+    pub map: &'a SiteMap,
     pub tree: &'a Tree,
     pub page: &'a Page,
     /// The file from whose folder a relative path starts.
@@ -228,7 +228,7 @@ impl IdScheme {
 
 impl<'a> Request<'a> {
     pub fn site(&self) -> &'a Site {
-        self.map.site
+        &self.map.site
     }
 
     pub fn is_rooted(&self) -> bool {

@@ -90,7 +90,7 @@ pub(super) fn add_routes(
 /// Enters the Markdown that no route file accounts for, and binds the dynamic routes to it.
 /// With `serves_all`, as on a site without route files, one more route is bound to all of it.
 pub(super) fn add_guessed(map: &mut SiteMap, project: &Project, serves_all: bool) {
-    let site = map.site;
+    let site = &map.site.clone();
     let has_routes = !map.pages.is_empty() || !map.guesses.dynamic.is_empty();
     let first = map.pages.len();
     let mut folders = FxHashSet::default();

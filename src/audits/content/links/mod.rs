@@ -59,9 +59,9 @@ pub fn judge(
     out: &mut Findings,
 ) -> Outcome {
     let resolver = Resolver::new(project);
-    resolver.prepare(files);
+    project.prepare_maps(files);
     let judge = Judge { resolver: &resolver, serves };
-    let candidates = orphans::candidates(project, &resolver, files, out);
+    let candidates = orphans::candidates(project, files, out);
 
     // A run that reports on a few files judges the others only where their links bear on those.
     let mut records = judge.files(files, &|file| out.reports(file));
@@ -85,7 +85,7 @@ pub fn judge(
         framework: largest
             .filter(|(_, count)| **count > 0)
             .map_or(GENERIC, |(site, _)| site.framework()),
-        sites: site_details(project, &resolver),
+        sites: site_details(project),
         counts: counts(project, files, &records, out),
         doubts,
         orphans,
@@ -119,10 +119,10 @@ fn report_configs(project: &Project, resolver: &Resolver, audited: &[usize], out
     }
 }
 
-fn site_details(project: &Project, resolver: &Resolver) -> Value {
+fn site_details(project: &Project) -> Value {
     let sites = project.sites.all().iter().enumerate().map(|(index, site)| {
         let pages =
-            resolver.map(index).pages.iter().filter(|it| it.source.is_some() && it.is_built());
+            project.map(index).pages.iter().filter(|it| it.source.is_some() && it.is_built());
         json!({
             "root": project.display(&site.root),
             "framework": site.framework(),

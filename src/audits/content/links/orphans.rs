@@ -7,7 +7,6 @@ use super::records::{FileRecords, Judge};
 use crate::audits::content::rules::DATE_KEYS;
 use crate::model::{Findings, Location};
 use crate::project::Project;
-use crate::project::links::Resolver;
 use crate::project::sites::{Role, State};
 use crate::text::RelPath;
 
@@ -24,19 +23,14 @@ pub fn report_orphan(path: &RelPath, out: &mut Findings) {
 }
 
 /// The pages that need a link or a mention; none if no such page is reported on.
-pub fn candidates(
-    project: &Project,
-    resolver: &Resolver,
-    files: &[RelPath],
-    out: &Findings,
-) -> BTreeSet<RelPath> {
+pub fn candidates(project: &Project, files: &[RelPath], out: &Findings) -> BTreeSet<RelPath> {
     let files = files.iter().filter(|_| out.wants(&CONTENT_ORPHAN_FILE));
     let pages: BTreeSet<RelPath> =
-        files.filter(|file| needs_link(project, resolver, file)).cloned().collect();
+        files.filter(|file| needs_link(project, file)).cloned().collect();
     if pages.iter().any(|page| out.reports(page)) { pages } else { BTreeSet::new() }
 }
 
-fn needs_link(project: &Project, resolver: &Resolver, file: &RelPath) -> bool {
+fn needs_link(project: &Project, file: &RelPath) -> bool {
     let first_word = file.name().split('.').next().unwrap_or_default();
     let is_entrance = ENTRANCES.iter().any(|name| name.eq_ignore_ascii_case(first_word));
     if !file.is_document() || file.name().starts_with('_') {
@@ -54,7 +48,7 @@ fn needs_link(project: &Project, resolver: &Resolver, file: &RelPath) -> bool {
         };
         return !is_entrance && project.sites.is_site_page(file) && !is_listed();
     };
-    let map = resolver.map(site);
+    let map = project.map(site);
     map.page_of(file).map(|page| &map.pages[page]).is_some_and(|page| match page.state {
         State::Published => {
             !page.is_listed && !is_entrance && !matches!(page.url.as_str(), "/" | "/404.html")

@@ -36,7 +36,7 @@ pub fn faults(project: &Project, resolver: &Resolver, files: &[FileRecords], out
 /// Reports the entries of a site's navigation that name no file.
 pub fn navigation(project: &Project, resolver: &Resolver, site: usize, out: &mut Findings) {
     let judge = Judge { resolver, serves: false };
-    for (file, at, url) in &resolver.map(site).entries {
+    for (file, at, url) in &project.map(site).entries {
         let place = resolver.navigation_place(site, file);
         let link = Destination { at: *at, literal: *at, url, form: Form::Source, is_image: false };
         if let Some(fault) = judge.record(&place, &link, resolver.resolve(&place, &link)).fault {

@@ -135,7 +135,7 @@ fn declare_languages(site: &mut Site, tree: &Tree) {
 }
 
 fn survey(map: &mut SiteMap, project: &Project) {
-    let site = map.site;
+    let site = &map.site.clone();
     add_routes(map, project, &source_folder(site).join("pages"), |rest| {
         (!rest.split('/').any(|name| name.starts_with('_'))).then(|| route_by_path(rest))
     });
@@ -150,7 +150,7 @@ fn survey(map: &mut SiteMap, project: &Project) {
 }
 
 fn add_docs(map: &mut SiteMap, project: &Project, options: &Value) {
-    let (site, folder) = (map.site, source_folder(map.site).join("content/docs"));
+    let (site, folder) = (&map.site.clone(), source_folder(&map.site).join("content/docs"));
     let sidebar = field(options, "sidebar");
     let named: FxHashSet<&str> =
         sidebar.walk().filter_map(Value::as_str).map(|it| it.trim_matches('/')).collect();

@@ -31,7 +31,7 @@ fn configure(site: &mut Site, tree: &Tree) {
 }
 
 fn survey(map: &mut SiteMap, project: &Project) {
-    let site = map.site;
+    let site = &map.site.clone();
     add_routes(map, project, &site.path("src/pages"), |rest| Some(route_by_path(rest)));
     add_guessed(map, project, true);
     map.mount(site.path("static"), "");

@@ -61,7 +61,7 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
 }
 
 fn survey(map: &mut SiteMap, project: &Project) {
-    let (site, folder) = (map.site, source_folder(map.site));
+    let (site, folder) = (&map.site.clone(), source_folder(&map.site));
     let summary = folder.join("SUMMARY.md");
     let creates_missing = site.flag(&["build", "create-missing"]) != Some(false);
     for entry in project.outline(&summary).unwrap_or_default().destinations() {

@@ -175,7 +175,7 @@ fn patterns(site: &Site, key: &str, defaults: &str) -> Gitignore {
 }
 
 fn survey(map: &mut SiteMap, project: &Project) {
-    let (site, docs) = (map.site, docs_folder(map.site));
+    let (site, docs) = (&map.site.clone(), docs_folder(&map.site));
     let excluded = patterns(site, "exclude_docs", ".*\n/templates/");
     let (drafts, unlisted) = (patterns(site, "draft_docs", ""), patterns(site, "not_in_nav", ""));
     let lists_all = site.setting(&["nav"]).is_blank()
@@ -240,13 +240,13 @@ fn add_page(map: &mut SiteMap, page: Page) {
     let (name, language, url) = (page.name.clone(), page.language.clone(), page.url.clone());
     let index = map.add(page);
     map.name(&language, &name, index);
-    for fallback in map.site.languages.iter().filter(|_| language.is_empty()) {
+    for fallback in map.site.clone().languages.iter().filter(|_| language.is_empty()) {
         map.serve_fallback(&url_of(&[fallback, &url]), index);
     }
 }
 
 fn navigation(map: &mut SiteMap, tree: &Tree) {
-    let site = map.site;
+    let site = &map.site.clone();
     let config = tree.read(&site.config).unwrap_or_default();
     for entry in site.setting(&["nav"]).walk() {
         let Data::String(path) = &entry.data else { continue };

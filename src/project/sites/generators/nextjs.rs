@@ -66,7 +66,7 @@ fn app_route(rest: &str) -> Option<String> {
 }
 
 fn survey(map: &mut SiteMap, project: &Project) {
-    let site = map.site;
+    let site = &map.site.clone();
     for folder in site.sources.iter().filter(|_| is_nextra(site)) {
         match folder.name() {
             "pages" => add_nextra_pages(map, project, folder, ""),
@@ -100,7 +100,7 @@ fn survey(map: &mut SiteMap, project: &Project) {
 }
 
 fn add_nextra_pages(map: &mut SiteMap, project: &Project, folder: &RelPath, route: &str) {
-    let site = map.site;
+    let site = &map.site.clone();
     for (path, rest, _) in map.markdown_in(project, folder) {
         let translated = site.languages.iter().find_map(|code| {
             let by_folder = rest.strip_prefix(&format!("{code}/")).map(str::to_owned);

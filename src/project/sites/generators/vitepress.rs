@@ -124,7 +124,7 @@ fn rewrites(site: &Site) -> Vec<(Regex, String)> {
 }
 
 fn survey(map: &mut SiteMap, project: &Project) {
-    let (site, folder) = (map.site, source_folder(map.site));
+    let (site, folder) = (&map.site.clone(), source_folder(&map.site));
     let (rewrites, is_moved_by_code) =
         (rewrites(site), script::is_computed(site.setting(&["rewrites"])));
     for (path, rest, outline) in map.markdown_in(project, &folder) {
@@ -154,7 +154,7 @@ fn survey(map: &mut SiteMap, project: &Project) {
 /// Marks the pages that a `link` of the navigation leads to, after any `base`; with none, all.
 fn mark_listed(map: &mut SiteMap, tree: &Tree) {
     let read: Vec<Value> =
-        scripts(map.site, tree).iter().map(|it| data_or_nothing(tree, it)).collect();
+        scripts(&map.site, tree).iter().map(|it| data_or_nothing(tree, it)).collect();
     let under =
         |key| read.iter().flat_map(|script| texts_under(script, key)).collect::<FxHashSet<_>>();
     let (links, bases) = (under("link"), under("base"));

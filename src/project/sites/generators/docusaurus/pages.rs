@@ -44,7 +44,7 @@ pub fn content_root(site: &Site, name: &RelPath) -> Option<RelPath> {
 }
 
 pub fn survey(map: &mut SiteMap, project: &Project) {
-    let site = map.site;
+    let site = &map.site.clone();
     let others = site.languages.iter().filter(|locale| Some(*locale) != site.language.as_ref());
     let locales: Vec<&str> = std::iter::once("").chain(others.map(String::as_str)).collect();
     for plugin in &plugins(site) {
@@ -70,7 +70,7 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
 }
 
 fn editions<'a>(map: &mut SiteMap, project: &Project, plugin: &'a Plugin) -> Vec<Edition<'a>> {
-    let (site, tree, options) = (map.site, &project.tree, plugin.options);
+    let (site, tree, options) = (&map.site.clone(), &project.tree, plugin.options);
     let route = plugin.route.map_or(ANY.to_string(), str::to_owned);
     if plugin.route.is_none() {
         map.open("/*");
@@ -130,7 +130,7 @@ fn without_number(name: &str) -> &str {
 
 impl Edition<'_> {
     fn add(&self, map: &mut SiteMap, project: &Project, locale: &str) {
-        let site = map.site;
+        let site = &map.site.clone();
         let route = url_of(&[locale, &self.route]);
         let translations = self.plugin.translations(site, locale).join(&self.translated);
         let excluded =

@@ -178,7 +178,7 @@ pub fn key_of(path: &str) -> String {
 }
 
 pub fn survey(map: &mut SiteMap, project: &Project) {
-    let site = map.site;
+    let site = &map.site.clone();
     let modules = modules(site, &project.tree);
     let (languages, files) = read_content(map, project, &mounts(site, &modules, "content"));
     for (language, mut nodes) in languages {
@@ -206,7 +206,7 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
 }
 
 fn read_templates(map: &mut SiteMap, project: &Project) {
-    let site = map.site;
+    let site = &map.site.clone();
     map.shortcode_folders = shortcodes::folders(site, &project.tree);
     // A hook that compares the destination with a word gives that word a meaning of its own.
     for hook in config::hook_templates(site, &project.tree) {
@@ -224,7 +224,7 @@ fn read_content(
     project: &Project,
     mounts: &[Mount],
 ) -> (BTreeMap<String, Nodes>, Vec<Content>) {
-    let site = map.site;
+    let site = &map.site.clone();
     let ignored = RegexSet::new(texts(site.setting(&["ignoreFiles"]))).unwrap_or_default();
     let default = config::default_language(site);
     let is_enabled = |code: &&String| {
@@ -330,7 +330,7 @@ fn hand_down(site: &Site, language: &str, nodes: &mut Nodes) {
 
 /// Enters the pages of one language, and returns each bundle's URL and kind by its folded folder.
 fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String, (String, Kind)> {
-    let site = map.site;
+    let site = &map.site.clone();
     let pager =
         site.text(&["pagination", "path"]).or(site.text(&["paginatePath"])).unwrap_or("page");
     let own_prefix = if config::is_multihost(site) { urls.prefix.as_str() } else { "" };

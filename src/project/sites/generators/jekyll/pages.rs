@@ -55,7 +55,7 @@ struct Source<'a> {
 }
 
 pub fn survey(map: &mut SiteMap, project: &Project) {
-    let (site, folder) = (map.site, source_folder(map.site));
+    let (site, folder) = (&map.site.clone(), source_folder(&map.site));
     let lists_pages = site.text(&["theme"]).or(site.text(&["remote_theme"])).is_some()
         || site
             .layout_files(&project.tree)
