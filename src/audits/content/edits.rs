@@ -106,7 +106,7 @@ impl SideEffects {
         let mut effects = Self {
             // Together with another rule's edits, these could leave a blank line.
             reshapes: doc.dialect.is_markdown()
-                && edits.iter().any(|it| is_on_unseen_line(doc, it)),
+                && edits.iter().any(|it| is_on_unseen_line(doc, it) || bares_quote_mark(doc, it)),
             renames: edits.iter().any(|it| is_in_name(doc, it.span)),
         };
         if !doc.dialect.is_markdown() {
@@ -139,6 +139,12 @@ impl SideEffects {
 /// Whether the edit's line shows nothing, but for the marks of the quotes that it is in.
 pub fn is_on_unseen_line(doc: &Document, edit: &Edit) -> bool {
     !doc.source(doc.lines().span_at(edit.span.start())).contains(|c| shows(c) && c != '>')
+}
+
+/// Whether a `>` would come to start its line. Parsing again misses this, as it drops such marks.
+fn bares_quote_mark(doc: &Document, edit: &Edit) -> bool {
+    let lead = || &doc.text[doc.lines().span_at(edit.span.start()).start()..edit.span.start()];
+    doc.text[edit.span.end()..].starts_with('>') && !lead().contains(|c| shows(c) && c != '>')
 }
 
 /// Fewer plain spaces between two words, which is most edits, can change nothing else.

@@ -56,6 +56,8 @@ fn zero_width_characters_stay_where_they_spell_or_shape() {
             "港\u{200b}\u{200b}口",
         ])
         .spares(&[
+            "| a | b |\n| - | - |\n\u{200b}> c",
+            "- a\n  \u{200b}> b",
             "نامه\u{200c}ها",
             "क्\u{200d}ष",
             "🏴\u{200d}☠\u{fe0f}",
