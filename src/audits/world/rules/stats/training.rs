@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::{ADVICE, Block, alternatives, cleric, monster};
 use crate::audits::world::stats::tables::{Ability, CLASSES, Class, Effect, LENT_BY_SUBCLASSES};
-use crate::audits::world::stats::{Sheet, Text};
+use crate::audits::world::stats::{Mode, Sheet, Text};
 use crate::model::Rule;
 
 pub static SAVE: Rule = Rule {
@@ -29,8 +29,8 @@ pub static PASSIVE_PERCEPTION: Rule = Rule {
     name: "stat-passive-perception",
     summary: "A passive Perception that is not 10 plus the Perception bonus",
     why: "It decides who is surprised, without a roll that might show the slip. Five more, for \
-          advantage or keen senses, is allowed, and so is proficiency where no bonus is listed.",
-    bad: &[monster!("**Senses** passive Perception 14")],
+          advantage or keen senses, is allowed.",
+    bad: &[monster!("**Senses** passive Perception 13")],
     good: &[monster!("**Senses** passive Perception 11")],
     ..ADVICE
 };
@@ -100,17 +100,22 @@ fn passive_perception(block: &mut Block) {
     }
 }
 
-/// What the Perception bonus may be, and where that comes from. Many blocks leave the skill out
-/// of their list, and show their training in the passive score alone.
+/// What the Perception bonus may be, and where that comes from. A monster's block lists every
+/// skill that it is trained in; a character's often does not.
 fn perception_bonuses(sheet: &Sheet) -> Option<(Vec<i32>, String)> {
     if let Some((.., printed)) = sheet.skills.iter().find(|(name, ..)| *name == "Perception") {
         return Some((vec![printed.value], format!("Perception {}", printed.value)));
     }
     let wisdom = sheet.modifier(Ability::Wis)?;
+    if sheet.mode == Mode::Unknown || has_unread_perception(sheet) {
+        return None;
+    }
+    if !sheet.has_level() {
+        return Some((vec![wisdom], format!("WIS {wisdom}")));
+    }
     let training = sheet.proficiency_bonuses().into_iter().flat_map(|it| [0, it, 2 * it]);
     let bonuses: Vec<i32> = training.map(|bonus| wisdom + bonus).collect();
-    (!bonuses.is_empty() && !has_unread_perception(sheet))
-        .then(|| (bonuses, format!("WIS {wisdom} + any proficiency")))
+    (!bonuses.is_empty()).then(|| (bonuses, format!("WIS {wisdom} + any proficiency")))
 }
 
 /// Whether the block gives a Perception bonus in a layout or language that was not understood.

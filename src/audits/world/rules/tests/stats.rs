@@ -120,10 +120,10 @@ fn a_perception_bonus_that_was_not_understood_is_no_fault() {
 }
 
 #[test]
-fn a_passive_score_may_show_training_unless_the_skill_is_listed() {
+fn a_monsters_passive_score_follows_its_listed_skills() {
     let passive = |rest: &str| report("stats", &[("A.md", &ogre(rest))]);
-    assert_eq!(passive("**Skills** Stealth +3\n\nPassive Perception 13"), "");
-    insta::assert_snapshot!(passive("Passive Perception 12"), @"A.md:11:20: advice stat-passive-perception: passive Perception is 12, should be 11 or 13 or 15: 10 + WIS 1 + any proficiency");
+    assert_eq!(passive("**Skills** Stealth +3\n\nPassive Perception 11"), "");
+    insta::assert_snapshot!(passive("Passive Perception 13"), @"A.md:11:20: advice stat-passive-perception: passive Perception is 13, should be 11: 10 + WIS 1");
     insta::assert_snapshot!(passive("**Skills** Perception +5\n\nPassive Perception 13"), @"A.md:13:20: advice stat-passive-perception: passive Perception is 13, should be 15: 10 + Perception 5");
 }
 
