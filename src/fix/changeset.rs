@@ -9,7 +9,7 @@ use super::batch::{self, Texts};
 use super::transaction::LeftAlone;
 use crate::host::write::Root;
 use crate::model::{Change, Fix};
-use crate::text::RelPath;
+use crate::text::{RelPath, as_done};
 
 #[derive(Clone, Default)]
 pub struct Changeset {
@@ -33,8 +33,8 @@ impl Revision {
     /// What was done, in the words of the fixes.
     pub fn changes(&self) -> Vec<String> {
         let line = |(what, &times): (&String, _)| match times {
-            1 => what.clone(),
-            _ => format!("{what} ({times} times)"),
+            1 => as_done(what),
+            _ => format!("{} ({times} times)", as_done(what)),
         };
         self.done.iter().map(line).collect()
     }

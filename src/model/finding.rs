@@ -45,6 +45,7 @@ pub enum Safety {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub safety: Safety,
+    /// Opens with its verb, as an order: `remove it`.
     pub description: Cow<'static, str>,
     pub changes: Vec<Change>,
 }

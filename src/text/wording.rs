@@ -42,3 +42,33 @@ pub fn revealed(line: &str) -> String {
 fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
+
+/// `Removed it`, from `remove it`.
+pub fn as_done(order: &str) -> String {
+    const IRREGULAR: &[(&str, &str)] = &[
+        ("drop", "dropped"),
+        ("keep", "kept"),
+        ("make", "made"),
+        ("put", "put"),
+        ("write", "wrote"),
+    ];
+    let (verb, rest) = order.split_at(order.find(' ').unwrap_or(order.len()));
+    let mut past = match IRREGULAR.iter().find(|(present, _)| *present == verb) {
+        Some((_, past)) => (*past).to_owned(),
+        None => format!("{}ed", verb.trim_end_matches('e')),
+    };
+    if let Some(first) = past.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    past + rest
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_order_is_told_as_done() {
+        let orders = ["correct XP (1 → 2)", "use one space", "drop the tags", "re-render it"];
+        let done = ["Corrected XP (1 → 2)", "Used one space", "Dropped the tags", "Re-rendered it"];
+        assert_eq!(orders.map(super::as_done), done);
+    }
+}

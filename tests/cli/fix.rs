@@ -62,7 +62,7 @@ fn the_backup_holds_the_original_and_hides_from_git() {
     let output = project.run("fix");
     let backup = &backups(&project)[0];
     assert!(
-        output.stdout.starts_with("Files Modified\n  docs/a.md\n")
+        output.stdout.starts_with("Files Modified\n  docs/a.md\n    Removed it\n")
             && output.stdout.contains(backup)
     );
     assert_eq!(project.read(&format!("{backup}/docs/a.md")), FLAWED);
