@@ -10,6 +10,7 @@ mod mend;
 mod mentions;
 mod on_site;
 mod supplied;
+mod templates;
 mod vocabulary;
 
 use std::sync::{Arc, OnceLock};

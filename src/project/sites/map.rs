@@ -34,6 +34,8 @@ pub struct SiteMap {
     pub include_folders: Vec<RelPath>,
     /// Folders that hold a template for each shortcode.
     pub shortcode_folders: Vec<RelPath>,
+    /// Folders that hold the templates that those call.
+    pub partial_folders: Vec<RelPath>,
     /// Sources that have no file, and that a plugin is expected to make.
     pub(super) promised: FxHashSet<RelPath>,
     /// Destinations to which the site's own templates give a meaning.
@@ -142,6 +144,7 @@ impl SiteMap {
             entries: Vec::new(),
             include_folders: Vec::new(),
             shortcode_folders: Vec::new(),
+            partial_folders: Vec::new(),
             promised: FxHashSet::default(),
             special: FxHashSet::default(),
             redirects_by_name: false,

@@ -214,3 +214,21 @@ fn a_layout_that_reads_a_file_in_has_its_ids() {
         ("content/b.md", TEXT),
     ]);
 }
+
+#[test]
+fn a_shortcode_opens_its_page_only_if_its_partials_add_ids() {
+    let page = |call, word| format!("{{{{< {call} >}}}}A{{{{< /{call} >}}}}\n\n[{word}](#none)\n");
+    let tip = r#"{{ $id := .Get "id" }}{{ partial "box" (dict "id" $id "text" .Inner) }}"#;
+    let frame = r#"<div{{ with .id }} id="{{ . }}"{{ end }}><h4>Tip</h4>{{ .text }}</div>"#;
+    verdicts(&[
+        PLAIN,
+        ("layouts/_partials/box.html", frame),
+        ("layouts/trees/_shortcodes/tip.html", tip),
+        ("layouts/_shortcodes/step.html", r#"{{ partial "box" (dict "id" .Ordinal) }}"#),
+        ("layouts/_shortcodes/lost.html", r#"{{ partial "elsewhere" . }}"#),
+        ("content/trees/a.md", &page("tip", "BAD")),
+        ("content/trees/b.md", &page("step", "MAYBE")),
+        ("content/trees/c.md", &page("lost", "MAYBE")),
+        ("content/trees/d.md", "{{< tip id=\"shade\" >}}A{{< /tip >}} [a](#shade)\n"),
+    ]);
+}

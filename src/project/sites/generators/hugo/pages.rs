@@ -207,7 +207,8 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
 
 fn read_templates(map: &mut SiteMap, project: &Project) {
     let site = &map.site.clone();
-    map.shortcode_folders = shortcodes::folders(site, &project.tree);
+    map.shortcode_folders = shortcodes::folders(site, &project.tree, "shortcodes");
+    map.partial_folders = shortcodes::folders(site, &project.tree, "partials");
     // A hook that compares the destination with a word gives that word a meaning of its own.
     for hook in config::hook_templates(site, &project.tree) {
         let text = project.tree.read(&hook).unwrap_or_default();

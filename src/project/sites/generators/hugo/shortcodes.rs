@@ -10,18 +10,19 @@ use crate::project::outline::Builder;
 use crate::project::sites::Site;
 use crate::text::RelPath;
 
-/// The folders that hold a template for each shortcode, the strongest first.
-pub fn folders(site: &Site, tree: &Tree) -> Vec<RelPath> {
-    const NAMES: [&str; 4] =
-        ["shortcodes", "_shortcodes", "layouts/shortcodes", "layouts/_shortcodes"];
-    let places = site.templates.iter().flat_map(|folder| NAMES.map(|name| folder.join(name)));
-    places.filter_map(|place| tree.folder(&place)).collect()
+/// The folders of shortcodes or of partials, with or without `_` in front; the strongest first.
+pub fn folders(site: &Site, tree: &Tree, kind: &str) -> Vec<RelPath> {
+    let named = tree.folders().iter().filter(|it| it.name().trim_start_matches('_') == kind);
+    let rank = |folder: &RelPath| site.templates.iter().position(|own| folder.is_within(own));
+    let mut ranked: Vec<_> = named.filter_map(|it| Some((rank(it)?, it.len(), it))).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(.., folder)| folder.clone()).collect()
 }
 
 /// The shortcodes whose body goes to `markdownify`, and nowhere else.
 pub fn rendered_at_home(site: &Site, tree: &Tree) -> Vec<String> {
     let mut templates = BTreeMap::new();
-    for folder in folders(site, tree) {
+    for folder in folders(site, tree, "shortcodes") {
         for file in tree.files_under(&folder) {
             let name =
                 file.below(&folder).unwrap_or_default().split('.').next().unwrap_or_default();
