@@ -14,7 +14,7 @@ pub(super) fn survey(map: &mut SiteMap, tree: &Tree) {
     let served = map.mounts.iter().map(|(folder, _)| folder).chain(&site.sources);
     let lists: Vec<RelPath> = served.chain([&site.root]).map(|at| at.join("_redirects")).collect();
     for list in lists.iter().filter_map(|path| tree.read(&tree.file(path)?).ok()) {
-        list.trim_start_matches(BOM).lines().for_each(|line| redirect_line(map, line));
+        redirect_list(map, &list);
     }
     for folder in [&site.root, &RelPath::root()] {
         let netlify = data_or_nothing(tree, &folder.join("netlify.toml"));
@@ -25,6 +25,11 @@ pub(super) fn survey(map: &mut SiteMap, tree: &Tree) {
     if has_netlify(&site.root) || has_netlify(&RelPath::root()) {
         map.ignore_case(tree);
     }
+}
+
+/// Enters the rules of a `_redirects` file.
+pub(super) fn redirect_list(map: &mut SiteMap, list: &str) {
+    list.trim_start_matches(BOM).lines().for_each(|line| redirect_line(map, line));
 }
 
 fn redirect_line(map: &mut SiteMap, line: &str) {

@@ -232,3 +232,15 @@ fn a_shortcode_opens_its_page_only_if_its_partials_add_ids() {
         ("content/trees/d.md", "{{< tip id=\"shade\" >}}A{{< /tip >}} [a](#shade)\n"),
     ]);
 }
+
+#[test]
+fn a_template_of_redirects_counts() {
+    let rules =
+        "{{ $v := 2 }}\n/chat  https://talk.example/\n/v{{ $v }}/*  /trees/:splat\n/gone  /  404\n";
+    verdicts(&[
+        PLAIN,
+        ("layouts/index.redirects", rules),
+        ("content/a.md", "[a](/chat) [b](/v2/pear/)\n[MAYBE](/api/)\n[BAD](/gone)\n"),
+        ("content/api.md", "---\nbuild: {render: link}\n---\n"),
+    ]);
+}

@@ -4,6 +4,7 @@ mod config;
 mod mounts;
 mod pages;
 mod shortcodes;
+mod templates;
 mod url;
 
 use crate::project::outline::{Builder, Call, Expansion, Form, Forms};

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::mounts::{Mount, declared_mounts, modules, mounts};
 use super::url::Urls;
-use super::{config, shortcodes};
+use super::{config, templates};
 use crate::project::sites::data::{field, texts};
 use crate::project::sites::site::files_at;
-use crate::project::sites::{Page, Site, SiteMap, State, quoted_pieces};
+use crate::project::sites::{Page, Site, SiteMap, State};
 use crate::project::url::url_of;
 use crate::project::{Outline, Project};
 use crate::syntax::Value;
@@ -25,6 +25,8 @@ const CONTENT: &[&str] = &[
 
 /// The front matter that bears on a URL and can be handed down.
 const CASCADING: &[&str] = &["url", "slug", "draft", "headless", "build.render", "_build.render"];
+
+pub const NEVER_RENDERED: State = State::Unbuilt("is never rendered");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -129,7 +131,7 @@ impl Node {
         } else if matches!(render, Some("never" | "link" | "false"))
             || self.field("headless") == Some("true")
         {
-            State::Unbuilt("is never rendered")
+            NEVER_RENDERED
         } else if self.field("draft") == Some("true") && site.flag(&["buildDrafts"]) != Some(true) {
             State::Draft
         } else {
@@ -202,21 +204,7 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
             map.open_folder(logical(site, &mount.target));
         }
     }
-    read_templates(map, project);
-}
-
-fn read_templates(map: &mut SiteMap, project: &Project) {
-    let site = &map.site.clone();
-    map.shortcode_folders = shortcodes::folders(site, &project.tree, "shortcodes");
-    map.partial_folders = shortcodes::folders(site, &project.tree, "partials");
-    // A hook that compares the destination with a word gives that word a meaning of its own.
-    for hook in config::hook_templates(site, &project.tree) {
-        let text = project.tree.read(&hook).unwrap_or_default();
-        let tests = text.lines().filter(|line| line.contains("eq "));
-        let words =
-            tests.flat_map(quoted_pieces).filter(|word| word.starts_with(char::is_alphabetic));
-        map.special.extend(words.map(str::to_owned));
-    }
+    templates::survey(map, project);
 }
 
 /// The pages of each language that is switched on, and the other files of the content.
