@@ -69,8 +69,25 @@ impl Git {
     /// The tracked files below `folder` in which the work tree differs from `commit`, sorted.
     /// Deleted files are among them, and a renamed file has both its names.
     pub fn changed_since(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>> {
+        self.differing(commit, &[pathspec(folder)])
+    }
+
+    /// At least those of `files` in which the work tree differs from `HEAD`, sorted.
+    pub fn modified_among(&self, files: &[&RelPath]) -> Result<Vec<RelPath>> {
+        /// Git compares each name with each file, so for more it is quicker to name none.
+        const MOST_NAMED: usize = 200;
+        match files.len() {
+            0 => Ok(Vec::new()),
+            1..=MOST_NAMED => {
+                self.differing("HEAD", &Vec::from_iter(files.iter().map(|it| pathspec(it))))
+            }
+            _ => self.changed_since("HEAD", &RelPath::root()),
+        }
+    }
+
+    fn differing(&self, commit: &str, pathspecs: &[&str]) -> Result<Vec<RelPath>> {
         let diff = ["diff", "-z", "--name-only", "--relative", "--no-renames", "--no-ext-diff"];
-        self.paths(&[&diff[..], &["--end-of-options", commit, "--", pathspec(folder)]].concat())
+        self.paths(&[&diff[..], &["--end-of-options", commit, "--"], pathspecs].concat())
     }
 
     /// Each of `paths` as `commit` has it, or `None` where it has no such file.
@@ -88,7 +105,7 @@ impl Git {
         Ok(paths.iter().map(|_| next()).collect())
     }
 
-    /// The files that are in the work tree just as they were committed before `day`, sorted.
+    /// The files that `HEAD` has just as they were committed before `day`, sorted.
     ///
     /// This compares two states. Asking for each file's last commit would diff every commit's tree,
     /// which on a large site takes ten times as long as the rest of the audit.
@@ -97,15 +114,10 @@ impl Git {
         let before = format!("--min-age={}", (midnight - 1).max(0));
         let then = self.line(&["rev-list", "-1", "--first-parent", &before, "HEAD", "--"]);
         let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
-        let root = &RelPath::root();
-        // Going by way of HEAD is far quicker: git compares an old tree with the index entry by entry.
         let compare =
             ["diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", &then, "HEAD"];
-        let (committed, modified) = (self.paths(&compare)?, self.changed_since("HEAD", root)?);
-        let mut files = self.files_at(&then, root)?;
-        files.retain(|path| {
-            committed.binary_search(path).is_err() && modified.binary_search(path).is_err()
-        });
+        let (mut files, changed) = (self.files_at(&then, &RelPath::root())?, self.paths(&compare)?);
+        files.retain(|path| changed.binary_search(path).is_err());
         Ok(files)
     }
 

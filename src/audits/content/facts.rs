@@ -99,8 +99,12 @@ pub fn exceptions<'a>(
 ) -> Vec<&'a Scanned> {
     let mut found = section.to_vec();
     found.retain(|(path, facts)| fires(path, facts));
-    let is_convention = section.len() >= SMALLEST_SECTION && found.len() * 2 > section.len();
-    if is_convention { Vec::new() } else { found }
+    if is_convention(found.len(), section.len()) { Vec::new() } else { found }
+}
+
+/// Whether what holds for `count` pages of a section of this `size` is how the section works.
+pub fn is_convention(count: usize, size: usize) -> bool {
+    size >= SMALLEST_SECTION && count * 2 > size
 }
 
 /// A page whose body the generator fills with a list of others.

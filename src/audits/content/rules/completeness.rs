@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use rustc_hash::FxHashSet;
 
 use super::front_matter::{self, DATE_KEYS, DESCRIPTION_KEYS, UPDATE_KEYS};
-use crate::audits::content::facts::{self, Facts, Pages, Scanned};
+use crate::audits::content::facts::{self, Facts, Pages};
 use crate::audits::content::links;
 use crate::model::{Findings, Location, Rule, Severity};
 use crate::project::Git;
@@ -67,6 +67,8 @@ const ORDINARY_KEYS: &[&str] = &[
     "weight",
     "draft",
 ];
+/// A section that would still be an archive after edits to so many pages is taken to be one.
+const MOST_UNCOMMITTED: usize = 100;
 const ORDINARY_LAYOUTS: &[&str] = &["post", "page", "single", "default"];
 
 /// Whether a file has no body, and no front matter to draw one from.
@@ -161,17 +163,25 @@ fn stale_pages(pages: &Pages, git: &Git, out: &mut Findings) -> anyhow::Result<(
     let (audit, thresholds) = (pages.audit, &pages.audit.thresholds);
     let limit = audit.call.today.saturating_sub(thresholds.stale_days.days());
     let unchanged: FxHashSet<RelPath> = git.unchanged_since(limit)?.into_iter().collect();
-    let is_stale = |path: &RelPath, facts: &Facts| {
+    let is_old = |path: &RelPath, facts: &Facts| {
         unchanged.contains(path)
             && facts.fields.updated.is_none_or(|day| day < limit)
             && !is_excused_by_date(pages, facts)
     };
+    let mut sections: Vec<(usize, Vec<&RelPath>)> = Vec::new();
     for section in pages.sections(|_| true) {
-        let stale: Vec<&Scanned> = match thresholds.convention_excuses_age {
-            true => facts::exceptions(&section, is_stale),
-            false => section.into_iter().filter(|(path, it)| is_stale(path, it)).collect(),
-        };
-        for (path, _) in stale {
+        let old = section.iter().filter(|(path, facts)| is_old(path, facts));
+        sections.push((section.len(), old.map(|(path, _)| path).collect()));
+    }
+    let is_archive =
+        |size, old| thresholds.convention_excuses_age && facts::is_convention(old, size);
+    // Asking git about a page costs a twentieth of what auditing it does.
+    sections.retain(|(size, old)| !is_archive(*size, old.len().saturating_sub(MOST_UNCOMMITTED)));
+    let old: Vec<&RelPath> = sections.iter().flat_map(|(_, old)| old).copied().collect();
+    let modified = git.modified_among(&old)?;
+    for (size, mut stale) in sections {
+        stale.retain(|path| modified.binary_search(path).is_err());
+        for path in stale.iter().filter(|_| !is_archive(size, stale.len())) {
             let message = format!("unchanged for over {} days", thresholds.stale_days);
             out.report(&CONTENT_STALE, Location::file(path), message);
         }
