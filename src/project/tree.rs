@@ -2,8 +2,9 @@
 //!
 //! Look-ups respect letter case whatever the file system, and take NFC and NFD as the same.
 
+use std::borrow::Cow;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,8 +16,9 @@ pub struct Tree {
     files: Files,
     walk: Walk,
     walked: ByPath,
-    /// By folder, the entries that the walk did not list.
-    passed_over: Memo<RelPath, Arc<ByPath>>,
+    /// For the root and each walked folder, the entries that the walk did not list.
+    passed_over: FxHashMap<RelPath, OnceLock<ByPath>>,
+    top: Entry,
     listings: Memo<RelPath, Arc<Listing>>,
     ignores: GitIgnores,
     consulted: Mutex<FxHashSet<RelPath>>,
@@ -38,11 +40,13 @@ impl Tree {
         let walk = host::walk(&view);
         let files = walk.files.iter().map(|path| Entry { path: path.clone(), is_folder: false });
         let folders = walk.folders.iter().map(|path| Entry { path: path.clone(), is_folder: true });
+        let listed = walk.folders.iter().cloned().chain([RelPath::root()]);
         Self {
             walked: files.chain(folders).map(keyed).collect(),
+            passed_over: listed.map(|folder| (folder, OnceLock::new())).collect(),
+            top: Entry { path: RelPath::root(), is_folder: true },
             files: view,
             walk,
-            passed_over: Memo::default(),
             listings: Memo::default(),
             ignores: GitIgnores::default(),
             consulted: Mutex::default(),
@@ -106,26 +110,26 @@ impl Tree {
         if let Some(walked) = self.walked.get(&*path) {
             return Some(walked.clone());
         }
-        let (mut found, mut so_far) = (None::<Entry>, String::with_capacity(path.len()));
+        let (mut found, mut so_far) = (Cow::Borrowed(&self.top), String::with_capacity(path.len()));
         for name in path.split(['/']).filter(|name| !name.is_empty()) {
             so_far.extend([if so_far.is_empty() { "" } else { "/" }, name]);
-            found = Some(match (self.walked.get(&*so_far), found) {
-                (Some(walked), _) => walked.clone(),
-                (None, Some(file)) if !file.is_folder => return None,
-                (None, folder) => {
-                    let folder = folder.map(|folder| folder.path).unwrap_or_default();
-                    self.passed_over_in(&folder).get(&*so_far)?.clone()
-                }
-            });
+            found = self.child(&found, &so_far, name)?;
         }
-        found.or_else(|| Some(Entry { path: RelPath::root(), is_folder: true }))
+        Some(found.into_owned())
     }
 
-    fn passed_over_in(&self, folder: &RelPath) -> Arc<ByPath> {
-        self.passed_over.get(folder, || {
-            let entries = self.files.list_unsorted(folder).into_iter().map(keyed);
-            Arc::new(entries.filter(|(key, _)| !self.walked.contains_key(key)).collect())
-        })
+    /// The entry of `folder` that has this `path` and `name`, in NFC.
+    fn child(&self, folder: &Entry, path: &str, name: &str) -> Option<Cow<'_, Entry>> {
+        let Some(others) = self.passed_over.get(&folder.path) else {
+            let entries = folder.is_folder.then(|| self.list(&folder.path))?;
+            let index = entries.binary_search_by(|it| (*nfc(it.path.name())).cmp(name)).ok()?;
+            return Some(Cow::Owned(entries[index].clone()));
+        };
+        let list = || {
+            let entries = self.files.list_unsorted(&folder.path).into_iter().map(keyed);
+            entries.filter(|(key, _)| !self.walked.contains_key(key)).collect()
+        };
+        self.walked.get(path).or_else(|| others.get_or_init(list).get(path)).map(Cow::Borrowed)
     }
 
     pub fn file(&self, path: &str) -> Option<RelPath> {

@@ -32,7 +32,8 @@ impl LineTable {
     pub fn new(text: &str) -> Self {
         let first = if text.starts_with(BOM) { BOM.len() } else { 0 };
         let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
-        let starts = std::iter::once(first).chain(later).map(|start| start as u32).collect();
+        let mut starts = Vec::with_capacity(text.len() / 32 + 1);
+        starts.extend(std::iter::once(first).chain(later).map(|start| start as u32));
         Self { starts, characters_before_stride: OnceLock::new() }
     }
 }

@@ -1,7 +1,7 @@
 //! The known misspellings of English, and a quick way to the few places that hold one.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rustc_hash::FxBuildHasher;
 use unicase::UniCase;
@@ -11,9 +11,9 @@ const SHORTEST: usize = 4;
 /// What a word of small ASCII letters should be, if it is a known misspelling.
 pub fn corrections(word: &[u8]) -> Option<&'static [&'static str]> {
     /// The hashes of words lately found right. Text repeats its words, and the list is slow to ask.
-    static RIGHT: [AtomicU64; 1 << 15] = [const { AtomicU64::new(0) }; 1 << 15];
+    static RIGHT: [AtomicU32; 1 << 15] = [const { AtomicU32::new(0) }; 1 << 15];
     let hash = FxBuildHasher.hash_one(word);
-    let slot = &RIGHT[hash as usize % RIGHT.len()];
+    let (slot, hash) = (&RIGHT[hash as usize % RIGHT.len()], (hash >> 24) as u32 | 1);
     if word.len() < SHORTEST || slot.load(Relaxed) == hash {
         return None;
     }
