@@ -244,3 +244,14 @@ fn a_template_of_redirects_counts() {
         ("content/api.md", "---\nbuild: {render: link}\n---\n"),
     ]);
 }
+
+#[test]
+fn a_pinned_old_hugo_has_no_hook_and_its_own_ids() {
+    verdicts(&[
+        ("hugo.toml", "baseURL = \"/\"\n[languages.en]\n[languages.de]\n"),
+        (".github/workflows/site.yml", "with:\n  hugo-version: '0.55.6'\n"),
+        ("content/a.de.md", "[a](/b/#soil-water)\n[BAD](/b/#soil--water)\n[BAD](b.md)\n"),
+        ("content/b.md", "## Soil & water\n"),
+        ("content/b.de.md", "## Boden\n"),
+    ]);
+}

@@ -1,8 +1,10 @@
 //! Hugo's config, which may be spread over a folder.
 
+use std::ops::RangeInclusive;
+
 use super::mounts::{modules, mounts};
 use super::pages::is_content;
-use super::shortcodes;
+use super::{shortcodes, version};
 use crate::project::Tree;
 use crate::project::sites::data::{DATA_EXTENSIONS, field, keyed, merge, texts};
 use crate::project::sites::site::files_at;
@@ -49,11 +51,11 @@ pub fn configure(site: &mut Site, tree: &Tree) {
     site.templates.retain(|folder| !site.root.is_within(folder));
     site.navigation = site.paths(&["config", "data"]);
     site.habits.adds_files = modules.iter().any(|module| module.folder.is_none());
-    let is_recent = is_recent(site, tree);
-    site.habits.copies_plain_html = !is_recent;
+    let versions = version::range(site, tree);
+    site.habits.copies_plain_html = *versions.start() < version::HOOKS;
     survey_sources(site, tree);
-    read_markup(site);
-    find_hooks(site, tree, is_recent);
+    read_markup(site, *versions.end());
+    find_hooks(site, tree, versions);
 }
 
 fn read_config_folder(site: &mut Site, tree: &Tree) {
@@ -105,12 +107,13 @@ fn survey_sources(site: &mut Site, tree: &Tree) {
     }
 }
 
-fn read_markup(site: &mut Site) {
+fn read_markup(site: &mut Site, newest: u32) {
     let goldmark = site.setting(&["markup", "goldmark"]).clone();
     let parser = field(&goldmark, "parser");
     let mut id_type =
         texts(field(parser, "autoIDType")).chain(texts(field(parser, "autoHeadingIDType")));
     site.habits.ids.algorithm = match id_type.next() {
+        _ if newest < version::GOLDMARK => Algorithm::Blackfriday,
         Some("blackfriday") => Algorithm::Blackfriday,
         Some("github-ascii") => Algorithm::GitHubAscii,
         _ => Algorithm::GitHub,
@@ -134,12 +137,13 @@ pub fn hook_templates(site: &Site, tree: &Tree) -> Vec<RelPath> {
     files.filter(|file| is_hook(file.name())).collect()
 }
 
-fn find_hooks(site: &mut Site, tree: &Tree, is_recent: bool) {
+fn find_hooks(site: &mut Site, tree: &Tree, versions: RangeInclusive<u32>) {
     let templates = hook_templates(site, tree);
     let has_template = |kind| templates.iter().any(|file| file.name().contains(kind));
     let is_on = |kind| {
         let hook = site.setting(&["markup", "goldmark", "renderHooks", kind]);
         let is_built_in = match field(hook, "useEmbedded").as_str() {
+            _ if *versions.end() < version::HOOKS => false,
             Some(mode @ ("always" | "fallback" | "never")) => mode != "never",
             _ => field(hook, "enableDefault").as_bool().unwrap_or(site.languages.len() > 1),
         };
@@ -148,27 +152,13 @@ fn find_hooks(site: &mut Site, tree: &Tree, is_recent: bool) {
     let are_custom = !templates.is_empty() || site.habits.adds_files;
     let hooks = Hooks { for_links: is_on("link"), for_images: is_on("image"), are_custom };
     site.habits.hooks = hooks;
+    let is_recent = *versions.start() >= version::HOOKS;
     if hooks.for_links && !has_template("link") && !site.habits.adds_files && is_recent {
         site.rendered_at_home = shortcodes::rendered_at_home(site, tree);
     }
     if are_custom && site.habits.base_added == BaseAdded::Never {
         site.habits.base_added = BaseAdded::ToMarkdown;
     }
-}
-
-/// Whether the project asks for Hugo 0.123 or later, and nowhere for an older one. That version
-/// brought the built-in hooks, and stopped copying HTML that has no front matter.
-fn is_recent(site: &Site, tree: &Tree) -> bool {
-    const FIRST_RECENT: u32 = 123;
-    const PINS: &[&str] =
-        &["netlify.toml", "vercel.json", "package.json", ".tool-versions", ".github/workflows"];
-    let places = PINS.iter().flat_map(|name| [site.path(name), RelPath::new(name)]);
-    let files = places.flat_map(|place| files_at(tree, &place));
-    let mut texts: Vec<String> = files.filter_map(|file| tree.read(&file).ok()).collect();
-    texts.extend(site.text(&["module", "hugoVersion", "min"]).map(|it| format!("hugo {it}")));
-    let pin = regex::regex!(r"(?i-u)hugo[\w-]*[ \x22':=^~v]{1,8}0\.([0-9]+)");
-    let pins = texts.iter().flat_map(|text| pin.captures_iter(text));
-    pins.filter_map(|found| found[1].parse::<u32>().ok()).min() >= Some(FIRST_RECENT)
 }
 
 /// Whether each language is served from an address of its own.

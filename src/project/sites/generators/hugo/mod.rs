@@ -6,6 +6,7 @@ mod pages;
 mod shortcodes;
 mod templates;
 mod url;
+mod version;
 
 use crate::project::outline::{Builder, Call, Expansion, Form, Forms};
 use crate::project::sites::profile::Profile;
