@@ -255,3 +255,12 @@ fn a_pinned_old_hugo_has_no_hook_and_its_own_ids() {
         ("content/b.de.md", "## Boden\n"),
     ]);
 }
+
+#[test]
+fn a_page_owns_the_folder_of_its_name() {
+    verdicts(&[
+        PLAIN,
+        ("content/1-walk.md", "---\nslug: walk\n---\n![a](gate.svg)\n![BAD](door.svg)\n"),
+        ("content/1-walk/gate.svg", "<svg/>"),
+    ]);
+}

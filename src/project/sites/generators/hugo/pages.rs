@@ -317,8 +317,15 @@ fn hand_down(site: &Site, language: &str, nodes: &mut Nodes) {
     }
 }
 
-/// Enters the pages of one language, and returns each bundle's URL and kind by its folded folder.
-fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String, (String, Kind)> {
+/// A page, as the files of its folder see it.
+struct Owner {
+    url: String,
+    /// Those files are served below its URL alone.
+    is_leaf: bool,
+}
+
+/// Enters the pages of one language, and returns each by its folded path.
+fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String, Owner> {
     let site = &map.site.clone();
     let pager =
         site.text(&["pagination", "path"]).or(site.text(&["paginatePath"])).unwrap_or("page");
@@ -330,8 +337,10 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
         let may_be_copied = site.habits.copies_plain_html && !node.outline.has_front_matter;
         let copy = name.as_ref().filter(|name| may_be_copied && name.is_html());
         let copy = copy.map(|name| url_of(&[&urls.prefix, name]));
-        if copy.is_none() && name.as_ref().is_some_and(is_bundle_index) {
-            bundles.insert(key.clone(), (url.clone(), node.kind));
+        if let Some(name) = name.as_ref().filter(|_| copy.is_none()) {
+            // Since 0.123, `a.md` owns the files of a folder `a` too.
+            let is_leaf = node.kind == Kind::Page && is_bundle_index(name);
+            bundles.insert(key.clone(), Owner { url: url.clone(), is_leaf });
         }
         if state == State::Published {
             add_aliases(map, urls, node, &url);
@@ -376,16 +385,16 @@ fn add_aliases(map: &mut SiteMap, urls: &Urls, node: &Node, url: &str) {
 fn serve_file(
     map: &mut SiteMap,
     urls: &Urls,
-    bundles: &FxHashMap<String, (String, Kind)>,
+    bundles: &FxHashMap<String, Owner>,
     (file, path): &Content,
 ) {
     let mut above = path.ancestors().skip(1);
     let bundle =
         above.find_map(|folder| Some((bundles.get(&key_of(folder))?, path.below(folder)?)));
-    if let Some(((url, _), rest)) = bundle {
+    if let Some((Owner { url, .. }, rest)) = bundle {
         map.serve_file(&url_of(&[url.trim_end_matches(".html"), rest]), file);
     }
-    if bundle.is_none_or(|((_, kind), _)| *kind != Kind::Page) {
+    if bundle.is_none_or(|(owner, _)| !owner.is_leaf) {
         map.serve_file(&url_of(&[path]), file);
         map.serve_file(&url_of(&[&urls.prefix, path]), file);
     }
