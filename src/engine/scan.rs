@@ -45,7 +45,7 @@ fn hash(text: &str) -> u64 {
     FxBuildHasher.hash_one(text)
 }
 
-/// `paths` is sorted.
+/// `paths` is sorted, and some instance reads each.
 pub fn scan(
     paths: &[RelPath],
     project: &mut Project,
@@ -112,8 +112,8 @@ fn scan_file(
     instances: &[Instance],
     request: &Request,
 ) -> Scanned {
-    let readers: Vec<_> =
-        instances.iter().enumerate().filter(|(_, each)| each.reads(path)).collect();
+    let reads = |instance: &Instance| instances.len() == 1 || instance.reads(path);
+    let readers: Vec<_> = instances.iter().enumerate().filter(|(_, each)| reads(each)).collect();
     let read = project.tree.files_view().read(path);
     let doc = read.as_ref().map(|read| {
         let dialect = readers.iter().find_map(|(_, reader)| reader.audit.dialect());
@@ -123,8 +123,8 @@ fn scan_file(
         doc
     });
 
-    let mut scanned =
-        Scanned { hash: read.as_ref().ok().map(|read| hash(&read.text)), ..Scanned::default() };
+    let hash = read.as_ref().ok().map(|read| hash(&read.text));
+    let mut scanned = Scanned { hash, outline: None, readings: Vec::with_capacity(readers.len()) };
     for (index, reader) in readers.into_iter().filter(|(_, reader)| reader.active) {
         let mut out = Findings::new(&reader.wanted, &request.paths);
         let facts = match readable(&doc, reader.audit.reads_lossily()) {

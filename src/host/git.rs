@@ -72,14 +72,14 @@ impl Git {
         self.differing(commit, &[pathspec(folder)])
     }
 
-    /// At least those of `files` in which the work tree differs from `HEAD`, sorted.
-    pub fn modified_among(&self, files: &[&RelPath]) -> Result<Vec<RelPath>> {
+    /// At least the files at or below `places` in which the work tree differs from `HEAD`, sorted.
+    pub fn modified_within(&self, places: &[&RelPath]) -> Result<Vec<RelPath>> {
         /// Git compares each name with each file, so for more it is quicker to name none.
         const MOST_NAMED: usize = 200;
-        match files.len() {
+        match places.len() {
             0 => Ok(Vec::new()),
             1..=MOST_NAMED => {
-                self.differing("HEAD", &Vec::from_iter(files.iter().map(|it| pathspec(it))))
+                self.differing("HEAD", &Vec::from_iter(places.iter().map(|it| pathspec(it))))
             }
             _ => self.changed_since("HEAD", &RelPath::root()),
         }

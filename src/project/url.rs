@@ -63,7 +63,7 @@ pub fn encoded(path: &str) -> String {
 pub fn joined(from: &str, path: &str) -> (String, bool) {
     let start =
         if path.starts_with('/') { "" } else { from.rsplit_once(['/']).map_or("", |it| it.0) };
-    let mut url = String::with_capacity(start.len() + path.len() + 1);
+    let mut url = String::with_capacity(start.len() + path.len() + 2);
     url.push_str(start);
     let mut climbs = false;
     let mut names_folder = false;

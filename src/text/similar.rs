@@ -1,5 +1,7 @@
 //! Every name that is a slip or two of the hand from another, found without comparing each pair.
 
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 
 const MOST_EDITS: usize = 2;
@@ -25,8 +27,8 @@ struct Branch {
     length: u32,
     /// The index of the first branch that does not go on from this one.
     end: u32,
-    /// The index of the name that this is all of.
-    name: Option<u32>,
+    /// The number, from 1, of the name that this is all of.
+    name: Option<NonZeroU32>,
 }
 
 impl SimilarNames {
@@ -35,7 +37,7 @@ impl SimilarNames {
         names.sort_unstable();
         names.dedup();
         let mut groups: FxHashMap<String, Vec<(u32, &str)>> = FxHashMap::default();
-        for (index, name) in (0..).zip(&names) {
+        for (index, name) in (1..).zip(&names) {
             groups.entry(digits(name)).or_default().push((index, name));
         }
         let by_digits = groups.into_iter().map(|(digits, group)| (digits, tree(&group))).collect();
@@ -60,7 +62,7 @@ impl SimilarNames {
             }
             let whole = band.get(sought.len() + MOST_EDITS - length).filter(|&&n| n <= allowed);
             if let Some((&edits, name)) = whole.zip(branch.name) {
-                found.push((usize::from(edits), self.names[name as usize].as_str()));
+                found.push((usize::from(edits), self.names[name.get() as usize - 1].as_str()));
             }
             path.push((branch.last, band));
             next += 1;
@@ -76,7 +78,7 @@ fn digits(name: &str) -> String {
 
 /// `names` are sorted and distinct, so each adds at least one branch.
 fn tree(names: &[(u32, &str)]) -> Vec<Branch> {
-    let mut tree: Vec<Branch> = Vec::new();
+    let mut tree: Vec<Branch> = Vec::with_capacity(names.iter().map(|it| it.1.len()).sum());
     let mut open: Vec<usize> = Vec::new();
     for &(index, name) in names {
         let shared = open.iter().zip(name.chars()).take_while(|&(&at, c)| tree[at].last == c);
@@ -85,7 +87,7 @@ fn tree(names: &[(u32, &str)]) -> Vec<Branch> {
         }
         for (at, last) in name.char_indices().skip(open.len()) {
             open.push(tree.len());
-            let name = (at + last.len_utf8() == name.len()).then_some(index);
+            let name = NonZeroU32::new(index).filter(|_| at + last.len_utf8() == name.len());
             tree.push(Branch { last, length: open.len() as u32, end: u32::MAX, name });
         }
     }

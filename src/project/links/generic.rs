@@ -79,7 +79,7 @@ impl Resolver<'_> {
             let named = start.resolve(relative)?;
             let stem = named.strip_suffix(".html").unwrap_or(&named);
             let stem = stem.strip_suffix("/index").unwrap_or(stem);
-            let sources = SOURCE_ENDINGS.iter().map(|ending| format!("{stem}{ending}"));
+            let sources = SOURCE_ENDINGS.iter().map(|ending| [stem, ending].concat());
             let mut paths = sources.filter(|_| !link.is_image).chain([named.to_string()]);
             paths.find_map(|path| self.project.tree.find(&path))
         });

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use super::{Call, Form, Note, Outline, StoredHeading, StoredLink};
 use crate::project::sites::{ANY, IdScheme, Site};
 use crate::project::url::is_external;
-use crate::syntax::{Data, Document, InlineKind, Link, LinkForm, Tag, Value, decode_entities};
+use crate::syntax::{
+    Data, Document, InlineKind, Link, LinkForm, Node, Tag, Value, decode_entities,
+};
 use crate::text::Span;
 
 /// The front matter that can bear on a page's URL, its being published, or its being listed.
@@ -86,7 +88,8 @@ pub struct Builder<'d> {
 
 impl<'d> Builder<'d> {
     pub(super) fn new(doc: &'d Document<'d>, site: Option<&'d Site>) -> Self {
-        let (links, headings, notes, fields) = Default::default();
+        let (links, notes, fields) = (Vec::with_capacity(doc.links.len()), Vec::new(), Vec::new());
+        let headings = Vec::with_capacity(doc.nodes().filter_map(Node::heading_level).count());
         let text = String::with_capacity(512);
         Self { doc, site, is_open: false, text, links, headings, notes, fields }
     }

@@ -177,8 +177,14 @@ fn stale_pages(pages: &Pages, git: &Git, out: &mut Findings) -> anyhow::Result<(
         |size, old| thresholds.convention_excuses_age && facts::is_convention(old, size);
     // Asking git about a page costs a twentieth of what auditing it does.
     sections.retain(|(size, old)| !is_archive(*size, old.len().saturating_sub(MOST_UNCOMMITTED)));
-    let old: Vec<&RelPath> = sections.iter().flat_map(|(_, old)| old).copied().collect();
-    let modified = git.modified_among(&old)?;
+    let place_of = |path| {
+        let section = audit.place(path).section.as_ref();
+        section.filter(|folder| !folder.is_root()).unwrap_or(path)
+    };
+    let mut places: Vec<&RelPath> =
+        sections.iter().flat_map(|it| &it.1).copied().map(place_of).collect();
+    places.dedup();
+    let modified = git.modified_within(&places)?;
     for (size, mut stale) in sections {
         stale.retain(|path| modified.binary_search(path).is_err());
         for path in stale.iter().filter(|_| !is_archive(size, stale.len())) {

@@ -4,6 +4,7 @@
 //! of their rarest members, so only those are indexed, and most paragraphs are never compared.
 
 use std::collections::BTreeSet;
+use std::hint::select_unpredictable;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -111,6 +112,10 @@ fn hash_words(doc: &Document, paragraph: Node, words: &mut Vec<u64>) {
     for inline in shown {
         let mut word = 0;
         let source = doc.source(inline.span);
+        if source.is_ascii() {
+            hash_ascii_words(source.as_bytes(), words);
+            continue;
+        }
         // These bytes begin the combining accents and the Hangul letters of decomposed text.
         let is_composed = memchr::memchr3(0xcc, 0xcd, 0xe1, source.as_bytes()).is_none();
         let text = if is_composed { source.into() } else { nfc(source) };
@@ -129,6 +134,20 @@ fn hash_words(doc: &Document, paragraph: Node, words: &mut Vec<u64>) {
             }
         }
     }
+}
+
+/// The same hashes for most text, without a branch for each letter.
+fn hash_ascii_words(text: &[u8], words: &mut Vec<u64>) {
+    let (mut count, mut word) = (words.len(), 0);
+    words.resize(count + text.len() / 2 + 1, 0);
+    for &byte in text.iter().filter(|&&byte| byte != b'\'') {
+        let is_in_word = byte.is_ascii_alphabetic() | byte.is_ascii_digit();
+        words[count] = word;
+        count += usize::from(!is_in_word & (word != 0));
+        word = select_unpredictable(is_in_word, mix(word, u64::from(byte) | 0x20), 0);
+    }
+    words[count] = word;
+    words.truncate(count + usize::from(word != 0));
 }
 
 fn is_in_word(c: char) -> bool {
