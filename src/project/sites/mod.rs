@@ -175,9 +175,11 @@ fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
         let roots = profiles.iter().enumerate().map(move |(rank, it)| (rank, it.root_for(path)));
         roots.filter_map(move |(rank, root)| root.map(|(root, order)| (root, rank, order, path)))
     };
-    let mut configs: Vec<_> =
-        tree.files().par_iter().chain(tree.folders()).flat_map_iter(marks).collect();
+    let neighbours = beside_page_folders(tree);
+    let paths = tree.files().par_iter().chain(tree.folders()).chain(&neighbours);
+    let mut configs: Vec<_> = paths.flat_map_iter(marks).collect();
     configs.sort_unstable();
+    configs.dedup();
     let mut sites: Vec<Site> = Vec::new();
     for (root, rank, _, path) in configs {
         let is_taken = sites.last().is_some_and(|site| site.root == root);
@@ -191,6 +193,14 @@ fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
         }
     }
     sites
+}
+
+/// The files, ignored or not, that lie beside a folder of pages. A `.gitignore` line meant for a
+/// program's private `config.toml` matches the site's too, which is committed all the same.
+fn beside_page_folders(tree: &Tree) -> Vec<RelPath> {
+    let folders = tree.folders().iter().filter(|folder| PAGE_FOLDERS.contains(&folder.name()));
+    let entries = folders.flat_map(|folder| tree.list(&folder.parent()).to_vec());
+    entries.filter(|entry| !entry.is_folder).map(|entry| entry.path).collect()
 }
 
 /// The sites of the generator that the user named; one at the project root if no config is found.

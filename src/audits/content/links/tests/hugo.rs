@@ -264,3 +264,13 @@ fn a_page_owns_the_folder_of_its_name() {
         ("content/1-walk/gate.svg", "<svg/>"),
     ]);
 }
+
+#[test]
+fn a_config_that_git_ignores_still_makes_a_site() {
+    verdicts(&[
+        (".gitignore", "config.toml\n"),
+        ("docs/config.toml", "baseURL = \"/\"\n"),
+        ("docs/content/a.md", "[a](/b/)\n[BAD](b.md)\n"),
+        ("docs/content/b.md", "# Pears\n"),
+    ]);
+}
