@@ -2,20 +2,33 @@
 
 use regex::{Captures, regex};
 
-use crate::syntax::{BlockKind, DataError, DataFormat, Document, Value};
+use super::items::{DEEPEST_FENCE, is_admonition};
+use crate::syntax::{BlockKind, DataError, DataFormat, Dialect, Document, Value};
 use crate::text::Span;
 
 /// Each fence, with its content or the reason why that cannot be read.
 pub fn read(doc: &Document) -> Vec<(Span, Result<Value, DataError>)> {
     // What YAML cannot read is masked in a copy of equal length, so that offsets hold.
     let mut copy: Option<String> = None;
-    let fences = doc.nodes().filter_map(|node| match node.kind() {
+    let with_content = |(fence, yaml): (Span, Span)| {
+        let start = doc.lines().span_at(yaml.start()).start();
+        let copy = copy.get_or_insert_with(|| doc.text.to_owned());
+        (fence, parse(copy, Span::new(start, yaml.end())))
+    };
+    find(doc, 0).into_iter().map(with_content).collect()
+}
+
+/// Each fence and its content, also within admonitions.
+fn find(doc: &Document, depth: usize) -> Vec<(Span, Span)> {
+    let fences = doc.nodes().flat_map(|node| match node.kind() {
         BlockKind::Code(code) if doc.source(code.info) == "statblock" => {
-            let start = doc.lines().span_at(code.content.start()).start();
-            let copy = copy.get_or_insert_with(|| doc.text.to_owned());
-            Some((node.span(), parse(copy, Span::new(start, code.content.end()))))
+            vec![(node.span(), code.content)]
         }
-        _ => None,
+        BlockKind::Code(code) if is_admonition(doc, node) && depth < DEEPEST_FENCE => {
+            let inner = Document::parse_part(doc.path, doc.text, code.content, Dialect::OBSIDIAN);
+            find(&inner, depth + 1)
+        }
+        _ => Vec::new(),
     });
     fences.collect()
 }

@@ -8,7 +8,7 @@ use crate::syntax::{BlockKind, Dialect, Document, Node, Plain, Tag};
 use crate::text::{Span, starting_in};
 
 /// Admonitions within admonitions are read this deep.
-const DEEPEST_FENCE: usize = 3;
+pub const DEEPEST_FENCE: usize = 3;
 
 pub struct Item {
     pub start: usize,

@@ -143,6 +143,16 @@ fn the_plugins_yaml_is_read_in_a_callout_and_never_rewritten() {
 }
 
 #[test]
+fn the_plugins_yaml_is_read_in_an_admonition_but_not_in_an_example() {
+    let within = |outer: &str| {
+        let yaml = "cr: 2\nstats: [16, 12, 14, 6, 12, 8]\nsenses: passive Perception 12\n";
+        in_note(&format!("````{outer}\n```statblock\n{yaml}```\n````\n"))
+    };
+    assert_eq!(within("ad-note"), ["A:5 stat-passive-perception"]);
+    assert!(within("markdown").is_empty());
+}
+
+#[test]
 fn the_plugins_yaml_may_open_a_value_with_a_link() {
     let text = "```statblock\nimage: ![[Ogre.png]] big\ncr: 2\nstats: [16, 12, 14, 6, 12, 8]\n\
                 type: [Giant](Giant.md) of the reef\nsenses: [[Sonar]] 9 ft., [[Passive Perception]] 12\n```\n";
