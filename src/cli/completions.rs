@@ -5,17 +5,15 @@ use clap::CommandFactory;
 use clap_complete::{Shell, generate};
 
 use super::arguments::Cli;
-use super::{Console, Exit};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit> {
+pub fn script(arguments: &Arguments) -> Result<String> {
     // Into a buffer, since the generator panics where a write fails.
     let mut script = Vec::new();
     generate(arguments.shell, &mut Cli::command(), "canonry", &mut script);
-    console.write(|out| out.write_all(&script))?;
-    Ok(Exit::Clean)
+    Ok(String::from_utf8(script)?)
 }

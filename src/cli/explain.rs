@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::{Console, Exit};
 use crate::audits::{self, KINDS};
 use crate::model::AuditKind;
 use crate::report::rule_page;
@@ -14,17 +13,15 @@ pub struct Arguments {
     name: Option<String>,
 }
 
-pub fn run(arguments: &Arguments, console: &Console) -> Result<Exit> {
+pub fn text(arguments: &Arguments) -> Result<String> {
     let name = arguments.name.as_deref();
     name.map(audits::check_name).transpose()?;
     let mut rules = KINDS.iter().flat_map(|kind| kind.rules.iter().map(move |rule| (kind, rule)));
     let named = name.and_then(|name| rules.find(|(_, rule)| rule.name.eq_ignore_ascii_case(name)));
-    let text = match named {
+    Ok(match named {
         Some((kind, rule)) => rule_page::rule(kind, rule),
         None => KINDS.iter().filter_map(|kind| list(kind, name)).collect::<Vec<_>>().join("\n"),
-    };
-    console.print(&text)?;
-    Ok(Exit::Clean)
+    })
 }
 
 /// The audit's rules that answer to `name`, if it has any.

@@ -26,6 +26,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
+use crate::host::write::write_output;
 use arguments::{Cli, Command};
 pub use console::Console;
 use context::Context;
@@ -71,6 +72,13 @@ fn dispatch(
     console: &Console,
 ) -> Result<Exit> {
     let context = || Context::new(&shared, arguments, folder, console);
+    let print = |text: String| {
+        match &shared.output {
+            Some(file) => write_output(&context()?.workdir.absolute(file), text.as_bytes())?,
+            None => console.print(&text)?,
+        }
+        Ok(Exit::Clean)
+    };
     match command.unwrap_or_else(|| Command::Check(check::Arguments::default())) {
         Command::Check(arguments) => check::run(context()?, arguments),
         Command::Content(arguments) => content::run(context()?, arguments),
@@ -81,8 +89,8 @@ fn dispatch(
         Command::Fix(arguments) => fix::run(context()?, arguments),
         Command::Undo(arguments) => undo::run(context()?, arguments),
         Command::Init => init::run(context()?),
-        Command::Explain(arguments) => explain::run(&arguments, console),
-        Command::Completions(arguments) => completions::run(&arguments, console),
+        Command::Explain(arguments) => print(explain::text(&arguments)?),
+        Command::Completions(arguments) => print(completions::script(&arguments)?),
         Command::Lsp => crate::lsp::serve(arguments::local_date).map(|()| Exit::Clean),
     }
 }

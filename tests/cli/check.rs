@@ -265,4 +265,6 @@ fn explain_gives_a_rule_or_lists_them() {
     let group = sandbox.run("explain CC3").stdout;
     assert!(group.contains("legacy-html") && !group.contains("wikilink-broken"), "{group}");
     assert_eq!(sandbox.run("explain php").exit, 2);
+    assert_eq!(sandbox.run("explain CC3 --output rules.txt").stdout, "");
+    assert_eq!(sandbox.read("rules.txt"), group);
 }
