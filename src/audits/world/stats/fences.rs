@@ -2,8 +2,8 @@
 
 use regex::{Captures, regex};
 
-use super::items::{DEEPEST_FENCE, is_admonition};
-use crate::syntax::{BlockKind, DataError, DataFormat, Dialect, Document, Value};
+use super::items::admonition;
+use crate::syntax::{BlockKind, DataError, DataFormat, Document, Value};
 use crate::text::Span;
 
 /// Each fence, with its content or the reason why that cannot be read.
@@ -24,11 +24,7 @@ fn find(doc: &Document, depth: usize) -> Vec<(Span, Span)> {
         BlockKind::Code(code) if doc.source(code.info) == "statblock" => {
             vec![(node.span(), code.content)]
         }
-        BlockKind::Code(code) if is_admonition(doc, node) && depth < DEEPEST_FENCE => {
-            let inner = Document::parse_part(doc.path, doc.text, code.content, Dialect::OBSIDIAN);
-            find(&inner, depth + 1)
-        }
-        _ => Vec::new(),
+        _ => admonition(doc, node, depth).map_or_else(Vec::new, |inner| find(&inner, depth + 1)),
     });
     fences.collect()
 }

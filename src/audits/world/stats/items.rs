@@ -8,7 +8,7 @@ use crate::syntax::{BlockKind, Dialect, Document, Node, Plain, Tag};
 use crate::text::{Span, starting_in};
 
 /// Admonitions within admonitions are read this deep.
-pub const DEEPEST_FENCE: usize = 3;
+const DEEPEST_FENCE: usize = 3;
 
 pub struct Item {
     pub start: usize,
@@ -44,6 +44,13 @@ pub fn is_admonition(doc: &Document, node: Node) -> bool {
     matches!(node.kind(), BlockKind::Code(code) if doc.source(code.info).starts_with("ad-"))
 }
 
+/// The Markdown inside `node`, if that is an admonition that is not nested too deep.
+pub fn admonition<'a>(doc: &Document<'a>, node: Node, depth: usize) -> Option<Document<'a>> {
+    let BlockKind::Code(code) = node.kind() else { return None };
+    let is_read = is_admonition(doc, node) && depth < DEEPEST_FENCE;
+    is_read.then(|| Document::parse_part(doc.path, doc.text, code.content, Dialect::OBSIDIAN))
+}
+
 pub fn items(doc: &Document) -> Vec<Item> {
     let mut reader = Reader::default();
     reader.read(doc, 0);
@@ -67,10 +74,8 @@ impl Reader {
             self.quote = self.quote.filter(|quote| quote.contains(start));
             match node.kind() {
                 BlockKind::Quote => _ = self.quote.get_or_insert(node.span()),
-                BlockKind::Code(code) if is_admonition(doc, node) && depth < DEEPEST_FENCE => {
+                _ if let Some(inner) = admonition(doc, node, depth) => {
                     self.quote.get_or_insert(node.span());
-                    let inner =
-                        Document::parse_part(doc.path, doc.text, code.content, Dialect::OBSIDIAN);
                     self.read(&inner, depth + 1);
                 }
                 BlockKind::Heading { level, .. } => self.heading(node, level),
