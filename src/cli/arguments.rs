@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use canonry_engine::config::FailOn;
+use canonry_report::Format;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand};
 use jiff::civil::Date;
 
 use super::{check, completions, content, coverage, design, explain, fix, placement, undo, world};
-use crate::config::FailOn;
-use crate::report::Format;
 
 /// Audits a body of Markdown against itself, the facts it declares, and what was built.
 #[derive(Parser)]

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
+use canonry_engine::Request;
+use canonry_engine::baseline::Baseline;
+use canonry_model::Report;
+use canonry_project::ReadError;
+use canonry_syntax::text::counted;
 
 use super::output::exit_status;
 use super::{Context, Exit};
-use crate::engine::Request;
-use crate::engine::baseline::Baseline;
-use crate::host::{self, ReadError};
-use crate::model::Report;
-use crate::text::counted;
+use crate::host;
 
 /// The baseline that a flag or the config names. Under `--write-baseline` that is the file as it
 /// stands, so that the report tells what to add to it and what to drop.

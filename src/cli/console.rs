@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
 use anyhow::Result;
+use canonry_engine::Progress;
+use canonry_syntax::text::printable;
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Exit;
-use crate::engine::Progress;
-use crate::text::printable;
 
 pub struct Console {
     out: RefCell<Box<dyn Write>>,
@@ -42,7 +42,7 @@ impl Console {
         }
     }
 
-    #[cfg(test)]
+    /// For a run within another program, with no terminal.
     pub fn piped(out: impl Write + 'static, err: impl Write + 'static) -> Self {
         let (out, err) = (RefCell::new(Box::new(out) as _), RefCell::new(Box::new(err) as _));
         Self {

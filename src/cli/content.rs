@@ -1,16 +1,18 @@
 //! `canonry content`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use canonry_content::{self as content, Code, Profile, ReportRequest};
+use canonry_model::Report;
+use canonry_project::probe::{Prober, parse_url};
+use canonry_syntax::text::RelPath;
 use url::Url;
 
 use super::arguments::one_of;
 use super::{Context, Exit};
-use crate::audits::content::{self, Code, Profile, ReportRequest};
-use crate::model::Report;
-use crate::project::probe::{Prober, is_loopback, parse_url};
-use crate::text::RelPath;
+use crate::host::probe::{HttpProber, is_loopback};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -70,9 +72,12 @@ impl CheckArguments {
     }
 
     /// `--check-external` is its own consent, and a site on this machine needs none.
-    fn prober(&self, consents: impl Fn(&Url) -> bool) -> Option<Prober> {
+    fn prober(&self, consents: impl Fn(&Url) -> bool) -> Option<Arc<dyn Prober>> {
         let live_url = self.live_url.clone().filter(|url| is_loopback(url) || consents(url));
-        (live_url.is_some() || self.check_external).then(|| Prober::new(live_url))
+        if live_url.is_none() && !self.check_external {
+            return None;
+        }
+        Some(Arc::new(HttpProber::new(live_url)))
     }
 }
 

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail};
+use canonry_engine::config::{self, Config};
+use canonry_engine::{Extras, Request, Session};
+use canonry_model::{AuditKind, Report};
+use canonry_project::Files;
+use canonry_project::Workdir;
+use canonry_report::Format;
+use canonry_syntax::text::RelPath;
 
 use super::arguments::Shared;
 use super::{Console, baseline};
-use crate::config::{self, Config};
-use crate::engine::{Extras, Request, Session};
-use crate::host::{self, Files};
-use crate::model::{AuditKind, Report};
-use crate::project::Workdir;
-use crate::report::Format;
-use crate::text::RelPath;
+use crate::host::{self, Disk};
 
 pub struct Context<'a> {
     pub shared: &'a Shared,
@@ -46,9 +47,11 @@ impl<'a> Context<'a> {
     pub fn load_config(&mut self) -> Result<()> {
         let workdir = &self.workdir;
         self.config = Arc::new(match &self.shared.config {
-            Some(named) => Config::read(&workdir.absolute(named))
+            Some(named) => host::read_text(&workdir.absolute(named))
+                .map_err(Into::into)
+                .and_then(|text| Config::parse(&text))
                 .with_context(|| named.display().to_string())?,
-            None => Config::of_project(workdir.root())
+            None => host::project_config(workdir.root())
                 .with_context(|| workdir.display(&RelPath::new(config::FILE_NAME)))?,
         });
         Ok(())
@@ -90,7 +93,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn files(&self) -> Files {
-        Files::new(self.workdir.root().to_owned())
+        Files::new(Disk::new(self.workdir.root()))
     }
 
     /// A request with the shared options, for one audit or for all.

@@ -1,12 +1,12 @@
 //! `canonry coverage`: the audit, and the report file that it writes only with consent.
 
 use anyhow::Result;
+use canonry_coverage::{self as coverage, Tier};
+use canonry_model::Report;
+use canonry_report::Format;
 
 use super::arguments::one_of;
 use super::{Context, Exit};
-use crate::audits::coverage::{self, Tier};
-use crate::model::Report;
-use crate::report::Format;
 
 #[derive(clap::Args)]
 pub struct Arguments {

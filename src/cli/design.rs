@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use canonry_design as design;
+use canonry_model::Question;
 
 use super::{Console, Context, Exit};
-use crate::audits::design;
-use crate::model::Question;
 
 /// Related conflicts are easier to decide when they are seen together.
 const QUESTIONS_AT_A_TIME: usize = 4;

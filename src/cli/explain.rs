@@ -1,10 +1,9 @@
 //! `canonry explain`: a rule's page, or the list of rules.
 
 use anyhow::Result;
-
-use crate::audits::{self, KINDS};
-use crate::model::AuditKind;
-use crate::report::rule_page;
+use canonry_engine::audits::{self, KINDS};
+use canonry_model::AuditKind;
+use canonry_report::rule_page;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,14 +7,15 @@ mod prompts;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use canonry_engine::audits::KINDS;
+use canonry_engine::fix::{Draft, Dropped, MAX_ROUNDS};
+use canonry_engine::{Extras, Request, Session};
+use canonry_model::{Fix, Reported, Rule, Safety, Severity};
+use canonry_syntax::text::RelPath;
 use jiff::Timestamp;
 
 use super::{Context, Exit};
-use crate::audits::KINDS;
-use crate::engine::{Extras, Request, Session};
-use crate::fix::{self, Draft, Dropped, MAX_ROUNDS, Written};
-use crate::model::{Fix, Reported, Rule, Safety, Severity};
-use crate::text::RelPath;
+use crate::apply::{self, Written};
 pub use outcome::report_left_alone;
 pub use patch::show_diff;
 
@@ -85,7 +86,7 @@ fn mend(
         prompts::ask(context, &mut draft, &mut consent)?;
     }
     warn_of_unmade(context, &draft);
-    fix::commit(context.workdir.root(), root, draft.changeset(), now)
+    apply::commit(context.workdir.root(), root, draft.changeset(), now)
 }
 
 /// A session that also runs every rule of errors, selected or not, since no fix may add one.

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use canonry_engine::config::FILE_NAME;
+use canonry_model::{Report, Severity};
+use canonry_project::Project;
+use canonry_syntax::text::{RelPath, counted, printable};
 
 use super::{Context, Exit};
-use crate::config::FILE_NAME;
 use crate::host;
-use crate::model::{Report, Severity};
-use crate::project::Project;
-use crate::text::{RelPath, counted, printable};
 
 const GENERAL: &str = r#"
 # The lowest severity that fails a run: error, warning, advice or never.

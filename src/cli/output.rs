@@ -1,14 +1,14 @@
 //! From a request to what the user gets: the report, the remarks beside it, and the exit status.
 
 use anyhow::Result;
+use canonry_engine::Request;
+use canonry_model::{AuditReport, Export, ExportBody, Report, Verdict};
+use canonry_report::{self as report, Format, TextOptions, markdown};
 use clap::ColorChoice;
 
 use super::arguments::Shared;
 use super::{Context, Exit, baseline, watch};
-use crate::engine::Request;
 use crate::host::write;
-use crate::model::{AuditReport, Export, ExportBody, Report, Verdict};
-use crate::report::{self, Format, TextOptions, markdown};
 
 impl Context<'_> {
     /// Audits and prints the report; under `--watch`, again and again.

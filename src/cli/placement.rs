@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
+use canonry_engine::Request;
+use canonry_engine::fix::{Draft, Revision};
+use canonry_model::{Change, Report};
+use canonry_placement::{self as placement, Moved, Relocation, Wanted};
+use canonry_syntax::text::{RelPath, counted};
 use jiff::Timestamp;
 
 use super::fix::{report_left_alone, show_diff, warn_of_unmade};
 use super::{Context, Exit};
-use crate::audits::placement::{self, Moved, Relocation, Wanted};
-use crate::engine::Request;
-use crate::fix::{self, Draft, Revision};
-use crate::model::{Change, Report};
-use crate::text::{RelPath, counted};
+use crate::apply;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -122,8 +123,12 @@ fn relocate(
     if !context.consents("Run this move?") {
         return Ok(None);
     }
-    let written =
-        fix::commit(context.workdir.root(), &RelPath::root(), draft.changeset(), Timestamp::now())?;
+    let written = apply::commit(
+        context.workdir.root(),
+        &RelPath::root(),
+        draft.changeset(),
+        Timestamp::now(),
+    )?;
     report_left_alone(context, &written.left_alone);
     let Some(backup) = written.backup.filter(|_| written.left_alone.is_empty()) else {
         bail!(cannot())

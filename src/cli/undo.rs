@@ -1,12 +1,12 @@
 //! `canonry undo`: takes a fix back, or lists the backups.
 
 use anyhow::{Context as _, Result, ensure};
+use canonry_syntax::text::{counted, printable};
 
 use super::fix::report_left_alone;
 use super::{Context, Exit};
-use crate::fix::{self, Backup, Undone};
+use crate::apply::{self, Backup, Undone};
 use crate::host::write::Root;
-use crate::text::{counted, printable};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,7 +19,7 @@ pub struct Arguments {
 
 pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
     let project = Root::open(context.workdir.root())?;
-    let backups = fix::backups(&project);
+    let backups = apply::backups(&project);
     if arguments.list {
         return list(&context, &backups);
     }
@@ -31,7 +31,7 @@ pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
     for backup in chosen {
         let folder = context.workdir.display(&backup.folder);
         let undone =
-            fix::undo(&project, backup).with_context(|| format!("{folder} was not restored"))?;
+            apply::undo(&project, backup).with_context(|| format!("{folder} was not restored"))?;
         if !context.shared.quiet {
             show(&context, &folder, &undone)?;
         }

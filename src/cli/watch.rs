@@ -3,12 +3,12 @@
 use std::sync::mpsc;
 
 use anyhow::Result;
+use canonry_engine::Request;
+use canonry_report::{Format, TextOptions};
 use clap::ColorChoice;
 
 use super::{Context, Exit};
-use crate::engine::Request;
 use crate::host::watch::watch;
-use crate::report::{Format, TextOptions};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use canonry_project::Tree;
+use canonry_syntax::text::{RelPath, fold_case};
+use canonry_world as world;
 
 use super::{Context, Exit, fix};
-use crate::audits::world;
-use crate::project::Tree;
-use crate::text::{RelPath, fold_case};
 
 #[derive(clap::Args)]
 pub struct Arguments {

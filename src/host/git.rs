@@ -7,17 +7,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
+use canonry_project::{Git, Text};
+use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
 
-use super::Text;
-use crate::text::RelPath;
-
 #[derive(Clone)]
-pub struct Git {
+pub struct GitCommand {
     root: PathBuf,
 }
 
-impl Git {
+impl GitCommand {
     /// The error says whether the program or the repository is what is missing.
     pub fn open(root: &Path) -> Result<Self> {
         if !root.ancestors().any(|folder| folder.join(".git").exists()) {
@@ -28,97 +27,9 @@ impl Git {
         Ok(git)
     }
 
-    /// The commit that `revision` names, if it names one.
-    pub fn commit(&self, revision: &str) -> Option<String> {
-        let commit = format!("{revision}^{{commit}}");
-        self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])
-    }
-
-    /// Where `commit` and `HEAD` parted; `None` if the history at hand does not reach that far.
-    pub fn merge_base(&self, commit: &str) -> Option<String> {
-        self.line(&["merge-base", "--end-of-options", commit, "HEAD"])
-    }
-
-    pub fn is_shallow(&self) -> bool {
-        self.line(&["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "true")
-    }
-
-    /// The files of `commit` below `folder`, sorted.
-    pub fn files_at(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>> {
-        self.paths(&[
-            "ls-tree",
-            "-r",
-            "-z",
-            "--name-only",
-            "--end-of-options",
-            commit,
-            pathspec(folder),
-        ])
-    }
-
-    /// The files of the index below `folder`, sorted.
-    pub fn tracked(&self, folder: &RelPath) -> Result<Vec<RelPath>> {
-        self.paths(&["ls-files", "-z", "--", pathspec(folder)])
-    }
-
-    /// The files below `folder` that git neither tracks nor ignores, sorted.
-    pub fn untracked(&self, folder: &RelPath) -> Result<Vec<RelPath>> {
-        self.paths(&["ls-files", "-z", "--others", "--exclude-standard", "--", pathspec(folder)])
-    }
-
-    /// The tracked files below `folder` in which the work tree differs from `commit`, sorted.
-    /// Deleted files are among them, and a renamed file has both its names.
-    pub fn changed_since(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>> {
-        self.differing(commit, &[pathspec(folder)])
-    }
-
-    /// At least the files at or below `places` in which the work tree differs from `HEAD`, sorted.
-    pub fn modified_within(&self, places: &[&RelPath]) -> Result<Vec<RelPath>> {
-        /// Git compares each name with each file, so for more it is quicker to name none.
-        const MOST_NAMED: usize = 200;
-        match places.len() {
-            0 => Ok(Vec::new()),
-            1..=MOST_NAMED => {
-                self.differing("HEAD", &Vec::from_iter(places.iter().map(|it| pathspec(it))))
-            }
-            _ => self.changed_since("HEAD", &RelPath::root()),
-        }
-    }
-
     fn differing(&self, commit: &str, pathspecs: &[&str]) -> Result<Vec<RelPath>> {
         let diff = ["diff", "-z", "--name-only", "--relative", "--no-renames", "--no-ext-diff"];
         self.paths(&[&diff[..], &["--end-of-options", commit, "--"], pathspecs].concat())
-    }
-
-    /// Each of `paths` as `commit` has it, or `None` where it has no such file.
-    pub fn read_at(&self, commit: &str, paths: &[RelPath]) -> Result<Vec<Option<Text>>> {
-        let request: String =
-            paths.iter().map(|path| format!("{commit}:./{}\n", path.replace('\n', " "))).collect();
-        let answer = self.run(&["cat-file", "--batch"], Some(request.as_bytes()))?;
-        let mut rest = answer.as_slice();
-        let mut next = || {
-            let header = rest.split_off(..=memchr::memchr(b'\n', rest)?)?;
-            let size: usize =
-                str::from_utf8(header).ok()?.split_whitespace().next_back()?.parse().ok()?;
-            Some(Text::decode(rest.split_off(..=size)?[..size].to_vec()))
-        };
-        Ok(paths.iter().map(|_| next()).collect())
-    }
-
-    /// The files that `HEAD` has just as they were committed before `day`, sorted.
-    ///
-    /// This compares two states. Asking for each file's last commit would diff every commit's tree,
-    /// which on a large site takes ten times as long as the rest of the audit.
-    pub fn unchanged_since(&self, day: Date) -> Result<Vec<RelPath>> {
-        let midnight = day.duration_since(Date::constant(1970, 1, 1)).as_secs();
-        let before = format!("--min-age={}", (midnight - 1).max(0));
-        let then = self.line(&["rev-list", "-1", "--first-parent", &before, "HEAD", "--"]);
-        let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
-        let compare =
-            ["diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", &then, "HEAD"];
-        let (mut files, changed) = (self.files_at(&then, &RelPath::root())?, self.paths(&compare)?);
-        files.retain(|path| changed.binary_search(path).is_err());
-        Ok(files)
     }
 
     fn line(&self, arguments: &[&str]) -> Option<String> {
@@ -155,6 +66,85 @@ impl Git {
             bail!("git {}: {}", arguments[0], String::from_utf8_lossy(&output.stderr).trim());
         }
         Ok(output.stdout)
+    }
+}
+
+impl Git for GitCommand {
+    fn commit(&self, revision: &str) -> Option<String> {
+        let commit = format!("{revision}^{{commit}}");
+        self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])
+    }
+
+    fn merge_base(&self, commit: &str) -> Option<String> {
+        self.line(&["merge-base", "--end-of-options", commit, "HEAD"])
+    }
+
+    fn is_shallow(&self) -> bool {
+        self.line(&["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "true")
+    }
+
+    fn files_at(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>> {
+        self.paths(&[
+            "ls-tree",
+            "-r",
+            "-z",
+            "--name-only",
+            "--end-of-options",
+            commit,
+            pathspec(folder),
+        ])
+    }
+
+    fn tracked(&self, folder: &RelPath) -> Result<Vec<RelPath>> {
+        self.paths(&["ls-files", "-z", "--", pathspec(folder)])
+    }
+
+    fn untracked(&self, folder: &RelPath) -> Result<Vec<RelPath>> {
+        self.paths(&["ls-files", "-z", "--others", "--exclude-standard", "--", pathspec(folder)])
+    }
+
+    fn changed_since(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>> {
+        self.differing(commit, &[pathspec(folder)])
+    }
+
+    fn modified_within(&self, places: &[&RelPath]) -> Result<Vec<RelPath>> {
+        /// Git compares each name with each file, so for more it is quicker to name none.
+        const MOST_NAMED: usize = 200;
+        match places.len() {
+            0 => Ok(Vec::new()),
+            1..=MOST_NAMED => {
+                self.differing("HEAD", &Vec::from_iter(places.iter().map(|it| pathspec(it))))
+            }
+            _ => self.changed_since("HEAD", &RelPath::root()),
+        }
+    }
+
+    fn read_at(&self, commit: &str, paths: &[RelPath]) -> Result<Vec<Option<Text>>> {
+        let request: String =
+            paths.iter().map(|path| format!("{commit}:./{}\n", path.replace('\n', " "))).collect();
+        let answer = self.run(&["cat-file", "--batch"], Some(request.as_bytes()))?;
+        let mut rest = answer.as_slice();
+        let mut next = || {
+            let header = rest.split_off(..=memchr::memchr(b'\n', rest)?)?;
+            let size: usize =
+                str::from_utf8(header).ok()?.split_whitespace().next_back()?.parse().ok()?;
+            Some(Text::decode(rest.split_off(..=size)?[..size].to_vec()))
+        };
+        Ok(paths.iter().map(|_| next()).collect())
+    }
+
+    /// This compares two states. Asking for each file's last commit would diff every commit's tree,
+    /// which on a large site takes ten times as long as the rest of the audit.
+    fn unchanged_since(&self, day: Date) -> Result<Vec<RelPath>> {
+        let midnight = day.duration_since(Date::constant(1970, 1, 1)).as_secs();
+        let before = format!("--min-age={}", (midnight - 1).max(0));
+        let then = self.line(&["rev-list", "-1", "--first-parent", &before, "HEAD", "--"]);
+        let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
+        let compare =
+            ["diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", &then, "HEAD"];
+        let (mut files, changed) = (self.files_at(&then, &RelPath::root())?, self.paths(&compare)?);
+        files.retain(|path| changed.binary_search(path).is_err());
+        Ok(files)
     }
 }
 

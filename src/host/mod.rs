@@ -1,6 +1,6 @@
 //! The world outside the program: the disk, git and the network. Nothing else touches them.
 
-mod files;
+mod disk;
 mod git;
 mod place;
 pub mod probe;
@@ -8,7 +8,6 @@ mod walk;
 pub mod watch;
 pub mod write;
 
-pub use files::{Entry, Files, MAX_TEXT_BYTES, ReadError, Text};
-pub use git::Git;
-pub use place::{marked_root, project_root, read_text, real_path};
-pub use walk::{GitIgnores, Walk, walk};
+pub use disk::Disk;
+pub use git::GitCommand;
+pub use place::{marked_root, project_config, project_root, read_text, real_path};

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::files::read_bytes;
-use super::{ReadError, Text};
+use canonry_engine::config::{self, Config};
+use canonry_project::{ReadError, Text};
+
+use super::disk::read_bytes;
 
 /// The first list to have a match decides. The second is for workspaces that are kept without git.
 const ROOT_MARKS: [&[&str]; 2] =
@@ -38,4 +40,12 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
     Text::decode(read_bytes(path)?).exact()
+}
+
+/// The defaults, where the project has no config.
+pub fn project_config(root: &Path) -> anyhow::Result<Config> {
+    match read_text(&root.join(config::FILE_NAME)) {
+        Err(ReadError::Missing) => Ok(Config::default()),
+        text => Config::parse(&text?),
+    }
 }

@@ -6,9 +6,8 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use canonry_syntax::text::RelPath;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
-
-use crate::text::RelPath;
 
 /// An editor's save or a checkout is a burst of events, which ends with so much quiet…
 const QUIET: Duration = Duration::from_millis(80);

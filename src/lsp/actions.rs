@@ -3,13 +3,13 @@
 
 use std::collections::BTreeMap;
 
+use canonry_model::{Change, Fix, Safety};
+use canonry_syntax::text::with_line_ends;
 use gen_lsp_types::{CodeActionContext, CodeActionTriggerKind, Range, TextEdit};
 use serde_json::{Value, json};
 
 use super::diagnostics::View;
 use super::document::{OpenDocument, difference};
-use crate::model::{Change, Fix, Safety};
-use crate::text::with_line_ends;
 
 pub const QUICK_FIX: &str = "quickfix";
 pub const FIX_ALL: &str = "source.fixAll.canonry";

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use canonry_model::{Reported, Severity};
+use canonry_syntax::text::RelPath;
 use gen_lsp_types::{
     Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Uri,
 };
@@ -10,8 +12,6 @@ use gen_lsp_types::{
 use super::document::OpenDocument;
 use super::places::{Positions, uri_beside};
 use super::workspace::Workspace;
-use crate::model::{self, Reported, Severity};
-use crate::text::RelPath;
 
 /// A project as seen from one open file. Each other file is read once.
 pub struct View<'a> {
@@ -68,7 +68,7 @@ impl<'a> View<'a> {
 
     fn related(
         &mut self,
-        at: &model::Location,
+        at: &canonry_model::Location,
         message: &str,
     ) -> Option<DiagnosticRelatedInformation> {
         let (uri, positions) = self.file(&at.path)?;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use canonry_model::Reported;
+use canonry_syntax::text::Span;
 use gen_lsp_types::Uri;
 use rustc_hash::FxHashSet;
 
 use super::places::Positions;
-use crate::model::Reported;
-use crate::text::Span;
 
 pub struct OpenDocument {
     pub uri: Uri,

@@ -13,11 +13,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
 use anyhow::{Result, ensure};
+use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
 use lsp_server::{Connection, Message};
 use serde_json::json;
 
-use crate::text::RelPath;
 use server::Server;
 
 enum Event {

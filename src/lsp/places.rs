@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use canonry_syntax::text::{BOM, RelPath, Span};
 use gen_lsp_types::{Position, Range, Uri};
 use url::Url;
 
 use crate::host;
-use crate::text::{BOM, RelPath, Span};
 
 /// A known position at least every so many bytes keeps a huge line with many findings linear.
 const STRIDE: usize = 512;

@@ -6,6 +6,8 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use canonry_project::Workdir;
+use canonry_syntax::text::RelPath;
 use gen_lsp_types::{
     CodeActionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
     DidOpenTextDocumentParams, DidSaveTextDocumentParams, MessageType, ShowMessageParams,
@@ -21,8 +23,6 @@ use super::places::path_of;
 use super::workspace::Workspace;
 use super::{Event, actions};
 use crate::host::{self, watch};
-use crate::project::Workdir;
-use crate::text::RelPath;
 
 /// A keystroke waits while a project is judged. So the pause that starts that is at least this
 /// long, and several times as long as judging last took.

@@ -6,17 +6,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use canonry_engine::baseline::Baseline;
+use canonry_engine::config;
+use canonry_engine::fix;
+use canonry_engine::{Request, Session};
+use canonry_model::{Report, Reported};
+use canonry_project::Files;
+use canonry_project::Workdir;
+use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
 
 use super::document::OpenDocument;
-use crate::config::{self, Config};
-use crate::engine::baseline::Baseline;
-use crate::engine::{Request, Session};
-use crate::fix;
-use crate::host::Files;
-use crate::model::{Report, Reported};
-use crate::project::Workdir;
-use crate::text::RelPath;
+use crate::host::{self, Disk};
 
 pub struct Workspace {
     root: PathBuf,
@@ -43,7 +44,7 @@ impl Workspace {
 
     /// The text of a file that is not open.
     pub fn read(&self, path: &RelPath) -> Option<String> {
-        Files::new(self.root.clone()).read(path).ok()?.exact().ok()
+        Files::new(Disk::new(&self.root)).read(path).ok()?.exact().ok()
     }
 
     /// Whether the open files may have findings that only judging the whole project would give.
@@ -130,8 +131,8 @@ impl Workspace {
     }
 
     fn open(&mut self) -> Result<Session> {
-        let mut files = Files::new(self.root.clone());
-        let config = Config::of_project(&self.root).context(config::FILE_NAME)?;
+        let mut files = Files::new(Disk::new(&self.root));
+        let config = host::project_config(&self.root).context(config::FILE_NAME)?;
         self.baseline = config.baseline.as_ref().and_then(|path| RelPath::root().resolve(path));
         let baseline = config.baseline.as_ref().map(|path| {
             let read = || Baseline::parse(&files.read(path)?.exact()?);

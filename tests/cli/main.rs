@@ -14,7 +14,7 @@ mod placement;
 mod probe;
 mod released;
 mod running;
-#[path = "../../src/testing/sandbox.rs"]
+#[path = "../sandbox/mod.rs"]
 mod sandbox;
 #[cfg(unix)]
 mod terminal;

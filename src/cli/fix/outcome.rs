@@ -1,13 +1,14 @@
 //! The closing report of a run that wrote: what was done to each file, and what remains.
 
 use anyhow::Result;
+use canonry_engine::Request;
+use canonry_engine::fix::Revision;
+use canonry_model::Block;
+use canonry_report::Format;
+use canonry_syntax::text::{counted, printable};
 
 use super::{Context, Exit};
-use crate::engine::Request;
-use crate::fix::{LeftAlone, Revision, Written};
-use crate::model::Block;
-use crate::report::Format;
-use crate::text::{counted, printable};
+use crate::apply::{LeftAlone, Written};
 
 /// A heading and its items, each of which may have details.
 type Section = (&'static str, Vec<(String, Vec<String>)>);

@@ -2,13 +2,14 @@
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use canonry_engine::Request;
+use canonry_engine::fix::{self, Draft, Revision};
+use canonry_model::Safety;
+use canonry_syntax::text::{RelPath, revealed};
 
 use super::{Consent, Context, Exit, open, report_left_alone, warn_of_unmade};
-use crate::engine::Request;
-use crate::fix::{self, Draft, Revision};
+use crate::apply;
 use crate::host::write::{Root, write_output};
-use crate::model::Safety;
-use crate::text::{RelPath, revealed};
 
 /// `canonry fix --diff`.
 pub(super) fn print(context: &Context, request: &Request, up_to: Option<Safety>) -> Result<Exit> {
@@ -19,7 +20,7 @@ pub(super) fn print(context: &Context, request: &Request, up_to: Option<Safety>)
     warn_of_unmade(context, &draft);
 
     let project = Root::open(context.workdir.root())?;
-    let (groups, left_alone) = draft.changeset().confined(&project, &RelPath::root());
+    let (groups, left_alone) = apply::confine(draft.changeset(), &project, &RelPath::root());
     report_left_alone(context, &left_alone);
     let mut files = groups.concat();
     files.sort_by(|a, b| a.path.cmp(&b.path));

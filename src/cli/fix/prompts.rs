@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use canonry_engine::fix::{Draft, Revision};
+use canonry_model::{Report, Reported, Rule};
+use canonry_syntax::text::counted;
 
 use super::{Consent, Context, show_diff, warn_of_unmade};
-use crate::fix::{Draft, Revision};
-use crate::model::{Report, Reported, Rule};
-use crate::text::counted;
 
 pub(super) fn ask(context: &Context, draft: &mut Draft, consent: &mut Consent) -> Result<()> {
     offer_fixes(context, draft, consent)?;

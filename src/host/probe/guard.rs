@@ -3,6 +3,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use canonry_project::probe::{has_credentials, is_http};
 use url::{Host, Url};
 
 pub(super) const NOT_PUBLIC: &str = "not a public address";
@@ -57,14 +58,6 @@ pub(super) fn admit(url: &Url, live: Option<&Url>) -> Result<(), &'static str> {
         Some(Host::Ipv6(address)) if !is_public_v6(address) => Err(NOT_PUBLIC),
         _ => Ok(()),
     }
-}
-
-pub(super) fn is_http(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
-}
-
-pub(super) fn has_credentials(url: &Url) -> bool {
-    !url.username().is_empty() || url.password().is_some()
 }
 
 pub(super) fn same_server(a: &Url, b: &Url) -> bool {

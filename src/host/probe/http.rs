@@ -4,6 +4,7 @@
 use std::io::Read;
 use std::time::Duration;
 
+use canonry_project::MAX_TEXT_BYTES;
 use jiff::fmt::rfc2822;
 use ureq::config::Config;
 use ureq::http::{HeaderMap, Uri};
@@ -13,7 +14,6 @@ use ureq::{Agent, Body, Error, Proxy};
 use url::Url;
 
 use super::guard;
-use crate::host::MAX_TEXT_BYTES;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 

@@ -1,5 +1,4 @@
-//! Asks servers about URLs, politely and only where it may. A [`Prober`] is the user's consent:
-//! without one nothing in the program touches the network.
+//! Asks servers about URLs, politely and only where it may.
 
 mod guard;
 mod http;
@@ -12,6 +11,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use canonry_project::probe::{Answer, Prober, Reply, Silence, Want};
 use rustc_hash::FxHashMap;
 use url::Url;
 
@@ -24,7 +24,7 @@ const MOST_HOSTS_AT_ONCE: usize = 32;
 
 /// Clones share their pace and their answers, so no URL is asked for twice.
 #[derive(Clone)]
-pub struct Prober(Arc<Shared>);
+pub struct HttpProber(Arc<Shared>);
 
 struct Shared {
     live_url: Option<Url>,
@@ -36,44 +36,7 @@ struct Shared {
     halted: AtomicBool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Want {
-    Status,
-    /// The body too, if it is HTML or XML.
-    Page,
-}
-
-pub type Answer = Result<Reply, Silence>;
-
-#[derive(Clone, Debug)]
-pub struct Reply {
-    pub status: u16,
-    pub redirects: usize,
-    /// Where the redirects ended.
-    pub url: Url,
-    pub page: Option<Arc<str>>,
-}
-
-/// Why nothing is known of a URL.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Silence {
-    /// It was not to be asked, or asking failed.
-    Failed(String),
-    /// Probing had stopped, for its host or for all.
-    Halted(&'static str),
-}
-
-/// Reads the value of `--live-url`.
-pub fn parse_url(text: &str) -> Result<Url, String> {
-    let url = Url::parse(text).ok().filter(guard::is_http);
-    let url = url.ok_or("expected an http(s) URL, such as http://localhost:1313/")?;
-    if guard::has_credentials(&url) {
-        return Err("a URL with credentials is never probed".to_owned());
-    }
-    Ok(url)
-}
-
-impl Prober {
+impl HttpProber {
     pub fn new(live_url: Option<Url>) -> Self {
         Self::with(live_url.clone(), Http::new(live_url), SystemClock::new())
     }
@@ -89,43 +52,9 @@ impl Prober {
         }))
     }
 
-    pub fn live_url(&self) -> Option<&Url> {
-        self.0.live_url.as_ref()
-    }
-
     /// Whether `url` has the host and port of the live site.
     pub fn is_live(&self, url: &Url) -> bool {
         self.live_url().is_some_and(|live| guard::same_server(live, url))
-    }
-
-    /// The answer for each of `urls`, in their order. Hosts are asked side by side.
-    pub fn probe(&self, urls: &[Url], want: Want) -> Vec<Answer> {
-        let mut by_host: BTreeMap<String, Vec<&Url>> = BTreeMap::new();
-        for url in urls {
-            by_host.entry(self.host_name(url)).or_default().push(url);
-        }
-        let workers = by_host.len().min(MOST_HOSTS_AT_ONCE);
-        let queue = Mutex::new(by_host.into_values());
-        let next = || locked(&queue).next();
-        std::thread::scope(|scope| {
-            for _ in 0..workers {
-                scope.spawn(|| {
-                    std::iter::from_fn(next).flatten().for_each(|url| _ = self.ask(url, want))
-                });
-            }
-        });
-        urls.iter().map(|url| self.ask(url, want)).collect()
-    }
-
-    pub fn ask(&self, url: &Url, want: Want) -> Answer {
-        let url = without_fragment(url.clone());
-        let known = |want| locked(&self.0.answers).get(&(url.clone(), want)).cloned();
-        if let Some(answer) = known(want).or_else(|| known(Want::Page)) {
-            return answer;
-        }
-        let answer = self.follow(url.clone(), want);
-        locked(&self.0.answers).insert((url, want), answer.clone());
-        answer
     }
 
     fn follow(&self, mut url: Url, want: Want) -> Answer {
@@ -189,6 +118,42 @@ impl Prober {
     }
 }
 
+impl Prober for HttpProber {
+    fn live_url(&self) -> Option<&Url> {
+        self.0.live_url.as_ref()
+    }
+
+    /// Hosts are asked side by side.
+    fn probe(&self, urls: &[Url], want: Want) -> Vec<Answer> {
+        let mut by_host: BTreeMap<String, Vec<&Url>> = BTreeMap::new();
+        for url in urls {
+            by_host.entry(self.host_name(url)).or_default().push(url);
+        }
+        let workers = by_host.len().min(MOST_HOSTS_AT_ONCE);
+        let queue = Mutex::new(by_host.into_values());
+        let next = || locked(&queue).next();
+        std::thread::scope(|scope| {
+            for _ in 0..workers {
+                scope.spawn(|| {
+                    std::iter::from_fn(next).flatten().for_each(|url| _ = self.ask(url, want))
+                });
+            }
+        });
+        urls.iter().map(|url| self.ask(url, want)).collect()
+    }
+
+    fn ask(&self, url: &Url, want: Want) -> Answer {
+        let url = without_fragment(url.clone());
+        let known = |want| locked(&self.0.answers).get(&(url.clone(), want)).cloned();
+        if let Some(answer) = known(want).or_else(|| known(Want::Page)) {
+            return answer;
+        }
+        let answer = self.follow(url.clone(), want);
+        locked(&self.0.answers).insert((url, want), answer.clone());
+        answer
+    }
+}
+
 fn without_fragment(mut url: Url) -> Url {
     url.set_fragment(None);
     url
@@ -198,17 +163,8 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl fmt::Debug for Prober {
+impl fmt::Debug for HttpProber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Prober").field(&self.live_url().map(Url::as_str)).finish()
-    }
-}
-
-impl fmt::Display for Silence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Failed(reason) => f.write_str(reason),
-            Self::Halted(reason) => write!(f, "halted: {reason}"),
-        }
+        f.debug_tuple("HttpProber").field(&self.live_url().map(Url::as_str)).finish()
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use canonry_project::probe::parse_url;
+
 use super::*;
 
 /// Answers with the status that is the URL's first segment, and logs each request with its time.
@@ -43,12 +45,12 @@ impl Transport for Stage {
 const LIVE: &str = "http://localhost:1313";
 const OTHER: &str = "https://orchard.farm";
 
-fn staged() -> (Prober, Stage) {
+fn staged() -> (HttpProber, Stage) {
     let stage = Stage::default();
-    (Prober::with(parse_url(LIVE).ok(), stage.clone(), stage.clone()), stage)
+    (HttpProber::with(parse_url(LIVE).ok(), stage.clone(), stage.clone()), stage)
 }
 
-fn probe(prober: &Prober, host: &str, paths: &str) -> Vec<String> {
+fn probe(prober: &HttpProber, host: &str, paths: &str) -> Vec<String> {
     let urls: Vec<Url> =
         paths.split(' ').map(|it| Url::parse(&format!("{host}/{it}")).unwrap()).collect();
     let show = |answer: Answer| match answer {

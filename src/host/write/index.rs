@@ -1,10 +1,10 @@
 //! The one change that Canonry makes to git's index: a rename, as `git mv` stages it.
 
 use anyhow::{Context, Result, ensure};
+use canonry_syntax::text::RelPath;
 use serde::{Deserialize, Serialize};
 
-use super::super::Git;
-use crate::text::RelPath;
+use super::super::GitCommand;
 
 /// What the index holds for a file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,7 +13,7 @@ pub struct IndexEntry {
     object: String,
 }
 
-impl Git {
+impl GitCommand {
     /// `None` for a file that is not tracked.
     pub fn index_entry(&self, path: &RelPath) -> Result<Option<IndexEntry>> {
         let listed = self.run(&["ls-files", "-z", "--stage", "--", path], None)?;

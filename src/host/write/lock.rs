@@ -4,10 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{Read, Seek, Write};
 
 use anyhow::{Context, Result, bail, ensure};
+use canonry_syntax::text::RelPath;
 
 use super::Root;
 use super::root::temporary_beside;
-use crate::text::RelPath;
 
 /// Holds a file that lists what is being written. The system lets go of it when the process dies.
 pub struct Lock {

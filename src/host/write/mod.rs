@@ -8,9 +8,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use canonry_syntax::text::RelPath;
 use sha2::{Digest, Sha256};
 
-use crate::text::RelPath;
 pub use index::IndexEntry;
 pub use lock::Lock;
 pub use root::Root;

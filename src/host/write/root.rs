@@ -5,11 +5,11 @@ use std::io::{ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use canonry_project::{ReadError, Text};
+use canonry_syntax::text::RelPath;
 
-use super::super::files::read_bytes;
-use super::super::{ReadError, Text};
+use super::super::disk::read_bytes;
 use super::digest;
-use crate::text::RelPath;
 
 pub struct Root {
     real: PathBuf,

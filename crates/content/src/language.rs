@@ -1,0 +1,170 @@
+//! The human language of each file, from what the project declares. It is never guessed from text.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use canonry_project::Project;
+use canonry_project::sites::Site;
+use canonry_syntax::text::RelPath;
+use canonry_syntax::{Document, Language};
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+/// An ISO 639-1 code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code(&'static str);
+
+const CODES: &str = "\
+    aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da \
+    de dv dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy \
+    hz ia id ie ig ii ik io is it iu ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg \
+    li ln lo lt lu lv mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or \
+    os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta \
+    te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu";
+
+/// Where a project with no known generator keeps its layouts.
+const LAYOUT_FOLDERS: &[&str] = &["layouts", "_layouts", "_includes", "templates", "src/layouts"];
+
+impl Code {
+    pub const ENGLISH: Self = Self("en");
+
+    /// The language of a tag such as `pt`, `pt-BR`, `zh_Hant` or `es-419`.
+    pub fn of_tag(tag: &str) -> Option<Self> {
+        let (language, rest) = tag.split_at_checked(2)?;
+        let is_subtag = |part: &str| match part.len() {
+            2 => part.bytes().all(|byte| byte.is_ascii_alphabetic()),
+            3 => part.bytes().all(|byte| byte.is_ascii_digit()),
+            _ => ["hans", "hant", "latn", "cyrl"].iter().any(|it| it.eq_ignore_ascii_case(part)),
+        };
+        let subtags = rest.strip_prefix(['-', '_']);
+        if !rest.is_empty() && !subtags.is_some_and(|all| all.split(['-', '_']).all(is_subtag)) {
+            return None;
+        }
+        CODES.split(' ').find(|code| code.eq_ignore_ascii_case(language)).map(Self)
+    }
+
+    /// The language in a file name such as `post.fr.md`.
+    pub fn of_name(path: &RelPath) -> Option<Self> {
+        Self::of_tag(path.stem().rsplit_once('.')?.1)
+    }
+
+    /// What a file says of itself, in its front matter or on its `html` element.
+    pub fn declared_in(doc: &Document) -> Option<Self> {
+        let of_field = |key| Self::of_tag(doc.field(key)?.as_str()?.trim());
+        ["lang", "language", "locale"].into_iter().find_map(of_field).or_else(|| {
+            let root = doc.tags.first().filter(|_| doc.dialect.language == Language::Html)?;
+            let lang = root.attribute(doc, "lang").filter(|_| root.is(doc, "html"))?;
+            Self::of_tag(doc.source(lang.value?))
+        })
+    }
+
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+}
+
+impl FromStr for Code {
+    type Err = String;
+
+    fn from_str(tag: &str) -> Result<Self, String> {
+        Self::of_tag(tag)
+            .ok_or_else(|| format!("`{tag}` is not an ISO 639-1 language code, such as `en`"))
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+/// Finds the language that a file has from its place: its path, then its site.
+pub struct Cascade<'p> {
+    project: &'p Project,
+    /// By folder: whether its subfolders, and whether its file names, are named for languages.
+    sorted_by_language: FxHashMap<String, (bool, bool)>,
+    /// By the config of each site; `None` stands for the files of no site.
+    defaults: FxHashMap<Option<RelPath>, Option<Code>>,
+}
+
+impl<'p> Cascade<'p> {
+    pub fn new(project: &'p Project) -> Self {
+        Self { project, sorted_by_language: FxHashMap::default(), defaults: FxHashMap::default() }
+    }
+
+    pub fn language_of(&mut self, path: &RelPath) -> Option<Code> {
+        let project = self.project;
+        let site = project.sites.of(path);
+        self.in_path(path, site).or_else(|| {
+            let known = self.defaults.entry(site.map(|site| site.config.clone()));
+            *known.or_insert_with(|| default_language(project, site))
+        })
+    }
+
+    fn in_path(&mut self, path: &RelPath, site: Option<&Site>) -> Option<Code> {
+        let is_declared = |code| {
+            let mut tags = site.iter().flat_map(|site| site.languages.iter().chain(&site.language));
+            tags.any(|tag| Code::of_tag(tag) == Some(code))
+        };
+        let in_name = Code::of_name(path)
+            .filter(|&code| is_declared(code) || self.is_sorted_by_language(path.folder()).1);
+        in_name.or_else(|| {
+            let in_folders = path.ancestors().skip(1).filter_map(|folder| {
+                let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
+                Code::of_tag(name)
+                    .filter(|&code| is_declared(code) || self.is_sorted_by_language(parent).0)
+            });
+            // The outermost: below `de/`, a folder `it/` is a topic.
+            in_folders.last()
+        })
+    }
+
+    fn is_sorted_by_language(&mut self, folder: &str) -> (bool, bool) {
+        *self.sorted_by_language.entry(folder.to_owned()).or_insert_with(|| {
+            let entries = self.project.tree.list(&RelPath::new(folder));
+            let visible = entries.iter().filter(|entry| !entry.path.name().starts_with('.'));
+            let (folders, files): (Vec<_>, Vec<_>) = visible.partition(|entry| entry.is_folder);
+            let coded_folders = folders.iter().filter_map(|it| Code::of_tag(it.path.name()));
+            let mut coded_names = files.iter().filter_map(|it| Code::of_name(&it.path));
+            let first = coded_names.next();
+            (
+                folders.len() == 1 || coded_folders.count() > 1,
+                coded_names.any(|code| Some(code) != first),
+            )
+        })
+    }
+}
+
+/// The language of the site's config, else the one that all of its layouts give.
+fn default_language(project: &Project, site: Option<&Site>) -> Option<Code> {
+    static HTML_LANG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i-u:<html\s)(?:[^>]*[ \t\n])?lang=["']?([A-Za-z0-9_-]+)["'> ]"#).unwrap()
+    });
+    let tree = &project.tree;
+    site.and_then(|site| Code::of_tag(site.language.as_ref()?)).or_else(|| {
+        let layouts = match site {
+            Some(site) => site.layout_files(tree),
+            None => LAYOUT_FOLDERS.iter().flat_map(|it| tree.files_under(it)).cloned().collect(),
+        };
+        let mut codes = layouts
+            .iter()
+            .filter_map(|path| Code::of_tag(&HTML_LANG.captures(&tree.read(path).ok()?)?[1]));
+        codes.next().filter(|&first| codes.all(|code| code == first))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tag_gives_its_language_and_a_word_gives_none() {
+        for tag in ["pt", "pt-BR", "PT_br", "pt-Latn-BR"] {
+            assert_eq!(Code::of_tag(tag), Some(Code("pt")), "{tag}");
+        }
+        for word in ["python", "js", "my-blog", "de-", "é", ""] {
+            assert_eq!(Code::of_tag(word), None, "{word}");
+        }
+    }
+}

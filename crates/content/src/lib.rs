@@ -1,0 +1,289 @@
+//! The content audit: the encoding, Markdown, front matter, links and wording of a site or of a
+//! repository's docs, graded from A to D.
+
+mod backlog;
+mod cms;
+mod dictionaries;
+mod discovery;
+mod edits;
+mod exports;
+mod facts;
+mod language;
+mod links;
+mod live;
+mod page;
+mod rules;
+mod score;
+mod script;
+mod settings;
+mod summary;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, anyhow};
+use canonry_model::{Audit, AuditKind, Call, Finding, Findings, Plan, Rule, Settled, Summary};
+use canonry_project::Project;
+use canonry_syntax::text::{RelPath, fold_case};
+use canonry_syntax::{Dialect, Document, Language};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use dictionaries::Dictionaries;
+use discovery::Manifest;
+use facts::{Facts, Pages, Scanned};
+use language::Cascade;
+pub use language::Code;
+use page::{Page, Place};
+use settings::Thresholds;
+pub use settings::{Options, Profile, ReportRequest, Settings};
+
+pub static KIND: AuditKind = AuditKind {
+    name: "content",
+    summary: "Encoding, Markdown, migration debris, front matter, links and wording of a site or docs",
+    rules: rules::ALL,
+    smallest_project: &[("docs/index.md", "# Harbor\n\nBoats come and go.\n")],
+};
+
+pub struct Content {
+    call: Call,
+    /// With the config's language, if the command line gave none.
+    options: Options,
+    thresholds: Thresholds,
+    manifest: Manifest,
+    /// Sorted.
+    files: Vec<RelPath>,
+    /// In their place, for a site whose content is in a CMS: the URLs of its pages, sorted.
+    served: Vec<RelPath>,
+    /// Neighbours mostly have the same place, and then share it.
+    places: FxHashMap<RelPath, Arc<Place>>,
+    /// Hosts here are in lower case and have no `www.`.
+    old_domains: Vec<String>,
+    live_host: Option<String>,
+    /// The files that came along from Joomla, each from `images/stories/` on.
+    joomla_images: FxHashSet<String>,
+    accepted_words: FxHashSet<String>,
+    dictionaries: Dictionaries,
+    max_image_kb: u64,
+}
+
+/// What judging leaves for the summary.
+#[derive(Default)]
+pub struct Outcome {
+    links: links::Outcome,
+    /// How many of the reported files are in each known language.
+    languages: BTreeMap<Code, usize>,
+    dictionaries: Vec<String>,
+    unprobed: Vec<live::Unprobed>,
+    /// The reported files that could be read, sorted.
+    read: Vec<RelPath>,
+}
+
+pub fn plan(
+    project: &Project,
+    settings: &Settings,
+    options: &Options,
+    call: &Call,
+) -> Result<Plan<Content>> {
+    let manifest = discovery::discover(project, settings, options, call)?;
+    let mut audit = Content::new(project, settings, options, call, manifest)?;
+    if let Some(cms) = audit.manifest.cms {
+        let inaccessible = format!("CONTENT INACCESSIBLE: the content is in {}", cms.name);
+        let prober = options.prober.as_deref().filter(|prober| prober.live_url().is_some());
+        let served = match prober {
+            Some(prober) => live::crawl(prober, project),
+            None => Err("audit the served pages with --live-url".to_owned()),
+        };
+        match served {
+            Ok(urls) => audit.take_served(urls),
+            Err(why) => {
+                let summary =
+                    summary::inaccessible(project, &audit, format!("{inaccessible}; {why}"));
+                return Ok(Plan::NotAssessed(Box::new(summary)));
+            }
+        }
+    }
+    if audit.files.is_empty() && audit.served.is_empty() {
+        let roots = summary::roots(project, &audit).join(", ");
+        return Ok(Plan::NoInput(format!("no Markdown or other content files in `{roots}`")));
+    }
+    Ok(Plan::Run(vec![audit]))
+}
+
+impl Content {
+    fn new(
+        project: &Project,
+        settings: &Settings,
+        options: &Options,
+        call: &Call,
+        mut manifest: Manifest,
+    ) -> Result<Self> {
+        let lang = settings.lang.as_deref().map(str::parse::<Code>).transpose();
+        let lang = options.lang.or(lang.map_err(|error| anyhow!("`lang` of [content]: {error}"))?);
+        let mut cascade = Cascade::new(project);
+        let files = manifest.files.keys().cloned().collect();
+        let mut last = Arc::<Place>::default();
+        let places = std::mem::take(&mut manifest.files).into_iter().map(|(path, root)| {
+            let language = lang.or_else(|| cascade.language_of(&path));
+            let place = Place::new(project, &path, root.as_ref(), language);
+            if *last != place {
+                last = Arc::new(place);
+            }
+            (path, last.clone())
+        });
+        let host_of = |written: &String| match rules::split_host(written) {
+            Some((host, _)) => host,
+            None => rules::bare_host(written.trim_end_matches('/')),
+        };
+        let in_joomla_folder =
+            |path: &RelPath| Some(path[path.find(rules::JOOMLA_IMAGES)?..].to_owned());
+        Ok(Self {
+            call: call.clone(),
+            options: Options { lang, ..options.clone() },
+            thresholds: options.profile.unwrap_or(settings.profile).thresholds(),
+            files,
+            served: Vec::new(),
+            places: places.collect(),
+            manifest,
+            old_domains: settings.old_domains.iter().map(host_of).collect(),
+            live_host: options
+                .live_url
+                .as_ref()
+                .and_then(|url| url.host_str())
+                .map(rules::bare_host),
+            joomla_images: project.tree.files().iter().filter_map(in_joomla_folder).collect(),
+            accepted_words: settings.words.iter().map(|word| fold_case(word)).collect(),
+            dictionaries: Dictionaries::find(project, settings.dictionaries.as_deref())?,
+            max_image_kb: settings.max_image_kb,
+        })
+    }
+
+    fn take_served(&mut self, urls: Vec<RelPath>) {
+        let place = Arc::new(Place {
+            section: Some(RelPath::root()),
+            is_site_page: true,
+            ..Place::default()
+        });
+        self.places = urls.iter().map(|url| (url.clone(), place.clone())).collect();
+        self.served = urls;
+    }
+
+    fn scan_served(&self, project: &Project, out: &mut Findings) -> Vec<Scanned> {
+        let html = Dialect { language: Language::Html, ..Dialect::GITHUB };
+        let scan = |url: &RelPath| {
+            let text = project.text(url)?;
+            Some((url.clone(), self.scan(&Document::parse(url, &text, html), out)))
+        };
+        self.served.iter().filter_map(scan).collect()
+    }
+
+    fn place(&self, path: &RelPath) -> &Arc<Place> {
+        static OUTSIDE: LazyLock<Arc<Place>> = LazyLock::new(Arc::default);
+        self.places.get(path).unwrap_or(&OUTSIDE)
+    }
+
+    fn takes(&self, rule: &Rule) -> bool {
+        !self.options.quick || rules::QUICK.contains(&rule)
+    }
+
+    /// Whether it is worth looking for findings of `rule`.
+    fn runs(&self, rule: &Rule, out: &Findings) -> bool {
+        out.wants(rule) && self.takes(rule)
+    }
+
+    fn judge_sources(&self, pages: &Pages, out: &mut Findings) -> links::Outcome {
+        if !self.served.is_empty() {
+            for rule in rules::NEED_SOURCES {
+                out.not_applicable(rule, "the pages have no source files here");
+            }
+            return links::Outcome {
+                framework: summary::framework(pages.project),
+                ..Default::default()
+            };
+        }
+        let serves = self.options.prober.as_ref().is_some_and(|it| it.live_url().is_some());
+        let mut history = out.fork();
+        let ((), links) = rayon::join(
+            || rules::judge_history(pages, &mut history),
+            || links::judge(pages.project, &self.files, self.max_image_kb, serves, out),
+        );
+        out.absorb(history);
+        rules::judge_orphans(pages, &links.orphans, out);
+        links
+    }
+
+    /// Says which rules had nothing to check in the reported files, or were not run.
+    fn mark_idle_rules(&self, reported: &[&Scanned], out: &mut Findings) {
+        type Has = fn(&RelPath, &Facts) -> bool;
+        let needs: [(&str, &str, Has); 4] = [
+            ("CC2", "no Markdown", |path, _| path.is_markdown()),
+            ("CC4", "no front matter", |_, facts| facts.fields.is_present),
+            ("CC5", "no images", |_, facts| facts.has_images),
+            ("CC6", "no links", |_, facts| facts.has_links),
+        ];
+        let lacking =
+            needs.iter().filter(|(.., has)| !reported.iter().any(|(path, it)| has(path, it)));
+        for &(group, reason, _) in lacking {
+            for rule in rules::ALL.iter().filter(|rule| rule.group == group) {
+                out.not_applicable(rule, reason);
+            }
+        }
+        let has_content = reported.iter().any(|(_, facts)| facts.place.section.is_some());
+        for rule in rules::ALL {
+            if !self.takes(rule) {
+                out.skipped.retain(|(skipped, _)| skipped != rule);
+                out.not_assessed(rule, "left out by --quick");
+            } else if !has_content && !rules::holds_for_repository_docs(rule) {
+                out.skipped.retain(|(skipped, _)| skipped != rule);
+                out.not_applicable(rule, "no reported file is in a content root");
+            }
+        }
+    }
+}
+
+impl Audit for Content {
+    type Facts = Facts;
+    type Outcome = Outcome;
+
+    const USES_OUTLINES: bool = true;
+    const READS_LOSSILY: bool = true;
+
+    fn files(&self) -> &[RelPath] {
+        &self.files
+    }
+
+    fn scan(&self, doc: &Document, out: &mut Findings) -> Facts {
+        let page = Page::new(self, doc);
+        if out.reports(doc.path) {
+            rules::scan(&page, out);
+        }
+        Facts::of(&page, out)
+    }
+
+    fn judge(&self, project: &Project, facts: &[Scanned], out: &mut Findings) -> Outcome {
+        let served = self.scan_served(project, out);
+        let facts = if served.is_empty() { facts } else { &served };
+        let pages = Pages { project, audit: self, all: facts };
+        let mut of_text = out.fork();
+        let (links, dictionaries) =
+            rayon::join(|| self.judge_sources(&pages, out), || rules::judge(&pages, &mut of_text));
+        out.absorb(of_text);
+        let remote = facts.iter().flat_map(|(_, facts)| &facts.remote);
+        let unprobed = live::judge(self.options.prober.as_deref(), remote, &links.served, out);
+        let reported: Vec<&Scanned> = facts.iter().filter(|(path, _)| out.reports(path)).collect();
+        self.mark_idle_rules(&reported, out);
+        let mut languages = BTreeMap::new();
+        for language in reported.iter().filter_map(|(_, facts)| facts.language) {
+            *languages.entry(language).or_default() += 1;
+        }
+        let read = reported.iter().map(|(path, _)| path.clone()).collect();
+        Outcome { links, languages, dictionaries, unprobed, read }
+    }
+
+    fn keeps(&self, _outcome: &Outcome, finding: &Finding) -> bool {
+        self.takes(finding.rule) && self.place(&finding.at.path).is_subject_to(finding.rule)
+    }
+
+    fn summarize(&self, project: &Project, outcome: Outcome, settled: &Settled) -> Summary {
+        summary::summarize(project, self, &outcome, settled)
+    }
+}

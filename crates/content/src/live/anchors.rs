@@ -1,0 +1,50 @@
+//! Fragments that the source left in doubt, decided by the ids of the page as it is served.
+
+use canonry_model::{Findings, Location};
+use canonry_project::url::{decoded, is_route, sought_id};
+use canonry_syntax::text::nfc;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::crawl::with_html;
+use super::{Answered, LINK_ANCHOR_BROKEN, Reply, Silences, shown};
+
+pub(super) fn judge(answered: &[Answered], silences: &mut Silences, out: &mut Findings) {
+    let mut ids_of = FxHashMap::default();
+    let mut is_present: FxHashMap<&Location, bool> = FxHashMap::default();
+    let mut missing = Vec::new();
+    for (remote, url, answer) in answered {
+        let Ok(Reply { page: Some(page), url: served_at, .. }) = answer else {
+            silences.add(url, answer);
+            continue;
+        };
+        let ids = ids_of.entry(served_at).or_insert_with(|| ids(page));
+        let written = url.fragment().and_then(sought_id).unwrap_or_default();
+        let fragment = decoded(written);
+        let has = |id: &str| id.is_empty() || is_route(id) || ids.contains(id);
+        if has(&fragment) || has(written) {
+            is_present.entry(&remote.at).or_insert(true);
+        } else if is_present.insert(&remote.at, false) != Some(false) {
+            missing.push((&remote.at, format!("`{}` has no id `{fragment}`", shown(url))));
+        }
+    }
+    // A finding from source that the page bears out stays, since it has help and a fix.
+    let mut confirmed = FxHashSet::default();
+    out.found.retain(|finding| {
+        let verdict =
+            is_present.get_key_value(&finding.at).filter(|_| *finding.rule == LINK_ANCHOR_BROKEN);
+        confirmed.extend(verdict.map(|(at, _)| *at));
+        verdict.is_none_or(|(_, &is_present)| !is_present)
+    });
+    for (at, message) in missing.into_iter().filter(|(at, _)| !confirmed.contains(at)) {
+        out.report(&LINK_ANCHOR_BROKEN, at.clone(), message);
+    }
+}
+
+fn ids(page: &str) -> FxHashSet<String> {
+    with_html(page, |doc| {
+        let named =
+            doc.tags.iter().filter(|tag| tag.is(doc, "a")).map(|tag| tag.value(doc, "name"));
+        let ids = doc.tags.iter().map(|tag| tag.value(doc, "id"));
+        ids.chain(named).flatten().map(|id| nfc(&id).into_owned()).collect()
+    })
+}

@@ -1,0 +1,225 @@
+//! What servers say of a site's images, links and anchors. Only a clear answer is a finding; a URL
+//! that gave none is listed as unprobed.
+
+mod anchors;
+mod crawl;
+mod rules;
+
+use std::collections::BTreeMap;
+
+use canonry_model::{Findings, Location, Rule};
+use canonry_project::probe::{Answer, Prober, Reply, Silence, Want, parse_url};
+use canonry_syntax::decode_entities;
+use serde::Serialize;
+use url::Url;
+
+use super::links::{LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN, Served};
+use super::page::Page;
+pub use crawl::crawl;
+pub use rules::{IMG_404_LIVE, LINK_EXTERNAL_DEAD, LINK_EXTERNAL_REDIRECT};
+
+/// An image or link that a server could be asked about.
+#[derive(Clone)]
+pub struct Remote {
+    at: Location,
+    kind: Kind,
+    /// `None` is a local image, whose URL only its site can tell.
+    url: Option<Url>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Image,
+    Link,
+    /// A relative link of a page that was fetched from the live site.
+    Internal,
+    Anchor,
+}
+
+/// An entry of `details.unprobed`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Unprobed {
+    pub url: String,
+    pub reason: String,
+}
+
+/// The reasons for silence, by URL.
+#[derive(Default)]
+struct Silences(BTreeMap<String, String>);
+
+pub fn scan(page: &Page) -> Vec<Remote> {
+    let served_at = parse_url(page.doc.path).ok();
+    let mut found = Vec::new();
+    for target in page.targets() {
+        let written =
+            if target.tag.is_some() { decode_entities(target.url) } else { target.url.into() };
+        if written.is_empty() || written.contains(['{', '<']) {
+            continue;
+        }
+        let absolute = match written.strip_prefix("//") {
+            Some(rest) if served_at.is_none() => Url::parse(&format!("https://{rest}")).ok(),
+            _ => Url::parse(&written).ok(),
+        };
+        let is_relative = absolute.is_none() && !written.starts_with("//");
+        let url = absolute.or_else(|| served_at.as_ref()?.join(&written).ok());
+        let kind = match &url {
+            Some(url) if !matches!(url.scheme(), "http" | "https") => continue,
+            _ if target.is_image => Kind::Image,
+            Some(_) if is_relative => Kind::Internal,
+            Some(_) => Kind::Link,
+            None => continue,
+        };
+        let remote = Remote { at: Location::in_doc(page.doc, target.destination), kind, url };
+        if kind == Kind::Internal && written.contains('#') {
+            found.push(Remote { kind: Kind::Anchor, ..remote.clone() });
+        }
+        found.push(remote);
+    }
+    // The uses of one definition share its destination.
+    found.sort_by_key(|remote| (remote.at.span, remote.kind as u8));
+    found.dedup_by_key(|remote| (remote.at.span, remote.kind));
+    found
+}
+
+/// Probes what is selected and reported on. Must follow the judging of links from source, whose
+/// verdicts on anchors a served page overrules.
+pub fn judge<'r>(
+    prober: Option<&dyn Prober>,
+    remote: impl Iterator<Item = &'r Remote>,
+    served: &[Served],
+    out: &mut Findings,
+) -> Vec<Unprobed> {
+    let live_url = prober.and_then(Prober::live_url);
+    if live_url.is_none() {
+        out.not_assessed(&IMG_404_LIVE, "no --live-url given");
+    }
+    let Some(prober) = prober else {
+        for rule in [&LINK_EXTERNAL_DEAD, &LINK_EXTERNAL_REDIRECT] {
+            out.not_assessed(rule, "no --check-external or --live-url given");
+        }
+        return Vec::new();
+    };
+    let on_site = live_url.map(|live_url| on_live_site(served, live_url)).unwrap_or_default();
+    let is_wanted = |remote: &Remote| {
+        (live_url.is_some() || remote.kind == Kind::Link)
+            && remote.kind.rules().iter().any(|rule| out.wants(rule))
+            && out.reports(&remote.at.path)
+    };
+    let wanted = remote.cloned().chain(on_site).filter(is_wanted);
+    let (anchors, others): (Vec<_>, Vec<_>) = wanted.partition(|it| it.kind == Kind::Anchor);
+
+    let mut silences = Silences::default();
+    anchors::judge(&ask(prober, &anchors, Want::Page), &mut silences, out);
+    let answered = ask(prober, &others, Want::Status);
+    for (remote, url, answer) in &answered {
+        match answer {
+            Ok(reply) if is_verdict(reply) => report(remote, url, reply, out),
+            _ => silences.add(url, answer),
+        }
+    }
+    for kind in [Kind::Image, Kind::Link] {
+        let answers = answered.iter().filter(|(remote, ..)| remote.kind == kind).map(|it| &it.2);
+        let has_targets = others.iter().any(|remote| remote.kind == kind);
+        if let Some(reason) = why_not_assessed(answers).filter(|_| has_targets) {
+            kind.rules().iter().for_each(|rule| out.not_assessed(rule, reason.clone()));
+        }
+    }
+    silences.0.into_iter().map(|(url, reason)| Unprobed { url, reason }).collect()
+}
+
+impl Kind {
+    /// The first is the one that a dead URL breaks.
+    fn rules(self) -> Vec<&'static Rule> {
+        match self {
+            Self::Image => vec![&IMG_404_LIVE],
+            Self::Link => vec![&LINK_EXTERNAL_DEAD, &LINK_EXTERNAL_REDIRECT],
+            Self::Internal => vec![&LINK_INTERNAL_BROKEN],
+            Self::Anchor => vec![&LINK_ANCHOR_BROKEN],
+        }
+    }
+}
+
+/// A live URL with a path that the site's own URLs lack is a preview of it below that path.
+fn on_live_site(served: &[Served], live_url: &Url) -> Vec<Remote> {
+    let folder = format!("{}/", live_url.path().trim_end_matches('/'));
+    let prefix = if served.iter().any(|it| it.url.starts_with(&folder)) { "/" } else { &folder };
+    let remote = |served: &Served| Remote {
+        at: served.at.clone(),
+        kind: if served.is_image { Kind::Image } else { Kind::Anchor },
+        url: live_url.join(&format!("{prefix}{}", served.url.trim_start_matches('/'))).ok(),
+    };
+    served.iter().map(remote).collect()
+}
+
+type Answered<'r> = (&'r Remote, Url, Answer);
+
+fn ask<'r>(prober: &dyn Prober, remotes: &'r [Remote], want: Want) -> Vec<Answered<'r>> {
+    let (remotes, urls): (Vec<_>, Vec<_>) =
+        remotes.iter().filter_map(|remote| Some((remote, remote.url.clone()?))).unzip();
+    let answers = prober.probe(&urls, want);
+    remotes
+        .into_iter()
+        .zip(urls)
+        .zip(answers)
+        .map(|((remote, url), it)| (remote, url, it))
+        .collect()
+}
+
+fn is_dead(reply: &Reply) -> bool {
+    matches!(reply.status, 404 | 410 | 500..=599)
+}
+
+/// Whether the status says that the URL works, or that it does not.
+fn is_verdict(reply: &Reply) -> bool {
+    is_dead(reply) || (200..300).contains(&reply.status)
+}
+
+fn report(remote: &Remote, url: &Url, reply: &Reply, out: &mut Findings) {
+    let (at, url) = (remote.at.clone(), shown(url));
+    if is_dead(reply) {
+        let message = format!("`{url}` answers {}", reply.status);
+        let finding = out.report(remote.kind.rules()[0], at, message).cause(url);
+        if reply.redirects > 0 {
+            finding.help(format!("it redirects to `{}`", reply.url));
+        }
+    } else if remote.kind == Kind::Link && reply.redirects >= 3 {
+        out.report(
+            &LINK_EXTERNAL_REDIRECT,
+            at,
+            format!("`{url}` takes {} redirects", reply.redirects),
+        )
+        .help(format!("it ends at `{}`", reply.url))
+        .cause(url);
+    }
+}
+
+fn why_not_assessed<'a>(mut answers: impl Iterator<Item = &'a Answer> + Clone) -> Option<String> {
+    if let Some(Err(halt)) = answers.clone().find(|it| matches!(it, Err(Silence::Halted(_)))) {
+        return Some(format!("probing {halt}"));
+    }
+    let is_answered = answers.any(|answer| answer.as_ref().is_ok_and(is_verdict));
+    (!is_answered).then(|| "no URL gave an answer".to_owned())
+}
+
+impl Silences {
+    fn add(&mut self, url: &Url, answer: &Answer) {
+        self.0.insert(shown(url), describe(answer));
+    }
+}
+
+/// Why an answer gave no verdict or no page.
+fn describe(answer: &Answer) -> String {
+    match answer {
+        Ok(Reply { status: 200..300, .. }) => "no HTML page".to_owned(),
+        Ok(reply) => format!("status {}", reply.status),
+        Err(silence) => silence.to_string(),
+    }
+}
+
+/// The URL as it was asked for, and without any credentials.
+fn shown(url: &Url) -> String {
+    let mut url = url.clone();
+    url.set_fragment(None);
+    _ = (url.set_username(""), url.set_password(None));
+    url.into()
+}

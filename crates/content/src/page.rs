@@ -1,0 +1,228 @@
+//! A parsed file together with what the rules need to know of its place in the project.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use canonry_model::Rule;
+use canonry_project::Project;
+use canonry_syntax::text::{RelPath, Span};
+use canonry_syntax::{Document, Inline, InlineKind, Language, LinkForm, is_phrasing};
+
+use super::Content;
+use super::language::Code;
+use super::rules::{self, Garbled};
+
+/// How many tags are searched for one that opens or closes an element, which keeps that cheap.
+const NESTED_TAGS: usize = 24;
+
+/// What is known of a file before it is read. The default is that of a file that is no content.
+#[derive(Default, PartialEq)]
+pub struct Place {
+    /// The first-level folder of its root, or the root itself. `None` outside the roots.
+    pub section: Option<RelPath>,
+    pub is_site_page: bool,
+    /// Whether it is among the sources of a site whose config is here.
+    pub has_generator: bool,
+    /// The host of its site's address, less `www.`.
+    pub domain: Option<String>,
+    pub language: Option<Code>,
+}
+
+pub struct Page<'a> {
+    pub doc: &'a Document<'a>,
+    pub audit: &'a Content,
+    pub place: &'a Arc<Place>,
+    pub language: Option<Code>,
+    is_ascii: bool,
+    targets: OnceCell<Vec<Target<'a>>>,
+    garbled: OnceCell<Vec<Garbled>>,
+}
+
+/// A link or an image, of Markdown or of HTML.
+pub struct Target<'a> {
+    pub span: Span,
+    pub is_image: bool,
+    /// The link's text, or the image's alt text if it has any. A bare URL is its own text.
+    pub text: Option<Span>,
+    pub destination: Span,
+    pub url: &'a str,
+    /// The index of its tag, if it is HTML.
+    pub tag: Option<usize>,
+}
+
+/// What a reader sees next to a place, within its line and through any markup.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Neighbour<'a> {
+    Text(&'a str),
+    Other(InlineKind),
+    Nothing,
+}
+
+impl Place {
+    pub fn new(
+        project: &Project,
+        path: &RelPath,
+        root: Option<&RelPath>,
+        language: Option<Code>,
+    ) -> Self {
+        let section_in = |root: &RelPath| match path.below(root).and_then(|it| it.split_once('/')) {
+            Some((folder, _)) => root.join(folder),
+            None => root.clone(),
+        };
+        let site = project.sites.of(path);
+        let address = site.and_then(|site| rules::split_host(site.address.as_ref()?));
+        Self {
+            section: root.map(section_in),
+            is_site_page: root.is_some() && project.sites.is_site_page(path),
+            has_generator: site.is_some(),
+            domain: address.map(|(host, _)| host),
+            language,
+        }
+    }
+
+    pub fn is_subject_to(&self, rule: &Rule) -> bool {
+        self.section.is_some() || rules::holds_for_repository_docs(rule)
+    }
+}
+
+impl<'a> Page<'a> {
+    pub fn new(audit: &'a Content, doc: &'a Document<'a>) -> Self {
+        let place = audit.place(doc.path);
+        Self {
+            doc,
+            audit,
+            place,
+            language: audit.options.lang.or_else(|| Code::declared_in(doc)).or(place.language),
+            is_ascii: doc.text.is_ascii(),
+            targets: OnceCell::new(),
+            garbled: OnceCell::new(),
+        }
+    }
+
+    /// Whether this is Markdown or HTML, and not plain text or a component.
+    pub fn is_document(&self) -> bool {
+        !matches!(self.doc.dialect.language, Language::Text | Language::Component)
+    }
+
+    /// Whether there can be anything wrong with how its characters are encoded.
+    pub fn has_unicode(&self) -> bool {
+        !self.is_ascii && self.doc.bad_byte.is_none()
+    }
+
+    /// Whether `host`, which has no `www.`, is or was that of the page's site.
+    pub fn is_own_host(&self, host: &str) -> bool {
+        let mut own = self.place.domain.iter().chain(&self.audit.live_host);
+        own.any(|own| own == host) || self.audit.old_domains.iter().any(|old| old == host)
+    }
+
+    /// The parts of the body that are not code; of a component, only its literal text.
+    pub fn outside_code(&self) -> Vec<Span> {
+        let doc = self.doc;
+        if doc.dialect.language == Language::Component {
+            return doc.prose().map(|inline| inline.span).collect();
+        }
+        let code = doc.inlines.iter().filter(|inline| inline.kind.is_code()).map(|it| it.span);
+        let mut start = doc.body.start();
+        code.chain([Span::at(doc.body.end())])
+            .map(|code| Span::new(std::mem::replace(&mut start, code.end()), code.start()))
+            .filter(|gap| gap.start() < gap.end())
+            .collect()
+    }
+
+    /// The runs of mojibake in the body, in order.
+    pub fn garbled(&self) -> &[Garbled] {
+        self.garbled.get_or_init(|| Garbled::in_body(self))
+    }
+
+    /// In source order. An unused definition is none.
+    pub fn targets(&self) -> &[Target<'a>] {
+        self.targets.get_or_init(|| {
+            let mut targets: Vec<Target> = markdown_targets(self.doc).collect();
+            targets.extend((0..self.doc.tags.len()).filter_map(|it| html_target(self.doc, it)));
+            targets.sort_by_key(|target| target.span.start());
+            targets
+        })
+    }
+
+    /// Whether `offset` is in one of these HTML elements, with no other block element between.
+    pub fn is_in_element(&self, offset: usize, names: &[&str]) -> bool {
+        let doc = self.doc;
+        let earlier = &doc.tags[..doc.tags.partition_point(|tag| tag.span.start() <= offset)];
+        let mut nearest = earlier.iter().rev().take(NESTED_TAGS);
+        let block = nearest.find(|tag| !is_phrasing(doc.source(tag.name)) && !tag.is(doc, "br"));
+        block.is_some_and(|tag| !tag.closing && names.iter().any(|name| tag.is(doc, name)))
+    }
+
+    pub fn before(&self, offset: usize) -> Neighbour<'a> {
+        let inlines = &self.doc.inlines;
+        let earlier = &inlines[..inlines.partition_point(|it| it.span.start() < offset)];
+        let clip = |span: Span| Span::new(span.start(), span.end().min(offset));
+        self.neighbour(offset, earlier.iter().rev(), clip)
+    }
+
+    pub fn after(&self, offset: usize) -> Neighbour<'a> {
+        let inlines = &self.doc.inlines;
+        let later = &inlines[inlines.partition_point(|it| it.span.end() <= offset)..];
+        let clip = |span: Span| Span::new(span.start().max(offset), span.end());
+        self.neighbour(offset, later.iter(), clip)
+    }
+
+    fn neighbour(
+        &self,
+        offset: usize,
+        outward: impl Iterator<Item = &'a Inline>,
+        clip: impl Fn(Span) -> Span,
+    ) -> Neighbour<'a> {
+        let line = self.doc.lines().span_at(offset);
+        let mut in_line = outward.take_while(|inline| inline.span.overlaps(line));
+        let runs_on = |tag: &Inline| is_phrasing_tag(self.doc.source(tag.span));
+        match in_line.find(|inline| inline.kind != InlineKind::Tag || !runs_on(inline)) {
+            Some(Inline { kind: InlineKind::Text, span, .. }) => {
+                Neighbour::Text(self.doc.source(clip(*span)))
+            }
+            Some(Inline {
+                kind: InlineKind::SoftBreak | InlineKind::HardBreak | InlineKind::Tag,
+                ..
+            })
+            | None => Neighbour::Nothing,
+            Some(other) => Neighbour::Other(other.kind),
+        }
+    }
+}
+
+/// Whether a sentence runs on through this tag.
+fn is_phrasing_tag(tag: &str) -> bool {
+    let mut words = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_alphanumeric());
+    words.next().is_some_and(is_phrasing)
+}
+
+fn markdown_targets<'a>(doc: &'a Document<'a>) -> impl Iterator<Item = Target<'a>> {
+    let shown =
+        doc.links.iter().filter(|it| !matches!(it.form, LinkForm::Definition | LinkForm::Wiki));
+    shown.map(|link| Target {
+        span: link.span,
+        is_image: link.is_image,
+        text: Some(if link.form == LinkForm::Auto { link.destination } else { link.text }),
+        destination: link.destination,
+        url: &link.url,
+        tag: None,
+    })
+}
+
+fn html_target<'a>(doc: &'a Document<'a>, index: usize) -> Option<Target<'a>> {
+    let tag = &doc.tags[index];
+    let is_image = tag.is(doc, "img");
+    if tag.closing || !(is_image || tag.is(doc, "a")) {
+        return None;
+    }
+    let attribute = tag.attribute(doc, if is_image { "src" } else { "href" })?;
+    let destination = attribute.value.unwrap_or(Span::at(attribute.span.end()));
+    let text = if is_image {
+        tag.attribute(doc, "alt").map(|alt| alt.value.unwrap_or(Span::at(alt.span.end())))
+    } else {
+        let end = doc.tags[index + 1..].iter().take(NESTED_TAGS).find(|it| it.is(doc, "a"));
+        end.filter(|end| end.closing).map(|end| Span::new(tag.span.end(), end.span.start()))
+    };
+    let url = doc.source(destination).trim();
+    Some(Target { span: tag.span, is_image, text, destination, url, tag: Some(index) })
+}

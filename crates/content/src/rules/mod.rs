@@ -1,0 +1,250 @@
+//! The rules, a file for each family, and the order in which they are listed and run.
+
+mod addresses;
+mod brackets;
+mod characters;
+mod code;
+mod code_pages;
+mod completeness;
+mod duplicates;
+mod emphasis;
+mod encoding;
+mod front_matter;
+mod html;
+mod misspellings;
+mod shortcodes;
+mod spelling;
+mod targets;
+mod typography;
+mod word_lists;
+
+use std::borrow::Cow;
+
+use canonry_model::{FILE_UNREADABLE, Findings, Rule, Severity};
+use canonry_syntax::{BlockKind, Document, InlineKind, Node};
+
+use super::facts::Pages;
+use super::page::Page;
+use super::{links, live};
+pub use addresses::{JOOMLA_IMAGES, bare_host, split_host};
+pub use code_pages::Garbled;
+pub use completeness::{is_empty, judge_history, judge_orphans};
+pub use duplicates::Paragraphs;
+pub use encoding::RESTORE_GARBLED;
+pub use front_matter::{DATE_KEYS, Fields};
+pub use spelling::Vocabulary;
+
+pub static ALL: &[&Rule] = &[
+    &encoding::NBSP_PRESENT,
+    &encoding::ZERO_WIDTH_PRESENT,
+    &encoding::BOM_PRESENT,
+    &encoding::MOJIBAKE_DETECTED,
+    &encoding::REPLACEMENT_CHAR,
+    &encoding::ENCODING_MISMATCH,
+    &encoding::SOFT_HYPHEN_PRESENT,
+    &emphasis::BROKEN_ITALIC,
+    &emphasis::SPLIT_ITALIC,
+    &code::ORPHAN_BACKSLASH,
+    &code::UNCLOSED_CODE,
+    &brackets::MALFORMED_LINK,
+    &brackets::MALFORMED_IMAGE,
+    &code::UNLABELED_CODE_BLOCK,
+    &addresses::JOOMLA_PATH,
+    &shortcodes::WP_SHORTCODE,
+    &shortcodes::PHP_TAG,
+    &html::LEGACY_HTML,
+    &html::WYSIWYG_JUNK,
+    &shortcodes::TEMPLATE_UNEXPANDED,
+    &addresses::CMS_URL_INTERNAL,
+    &front_matter::FM_YAML_MALFORMED,
+    &front_matter::FM_TITLE_MISSING,
+    &front_matter::FM_DESCRIPTION_MISSING,
+    &front_matter::FM_DATE_MISSING,
+    &front_matter::FM_DATE_FUTURE,
+    &encoding::FM_ENCODING_ARTIFACT,
+    &links::IMG_PATH_BROKEN,
+    &links::IMG_PATH_RELATIVE_RISK,
+    &targets::IMG_ALT_QUALITY,
+    &live::IMG_404_LIVE,
+    &links::IMG_OVERSIZED,
+    &links::IMG_SPACES_IN_PATH,
+    &links::LINK_INTERNAL_BROKEN,
+    &links::LINK_ANCHOR_BROKEN,
+    &live::LINK_EXTERNAL_DEAD,
+    &live::LINK_EXTERNAL_REDIRECT,
+    &targets::LINK_MAILTO_MALFORMED,
+    &targets::LINK_EMPTY_HREF,
+    &completeness::CONTENT_EMPTY,
+    &completeness::CONTENT_DRAFT_COMMITTED,
+    &duplicates::CONTENT_DUPLICATE_PARAGRAPH,
+    &links::CONTENT_ORPHAN_FILE,
+    &completeness::CONTENT_STALE,
+    &spelling::TYPO_DIACRITICS,
+    &spelling::TYPO_SPELL_CHECK,
+    &typography::TYPO_DOUBLE_SPACE,
+    &typography::TYPO_DOUBLE_PUNCTUATION,
+    &typography::TYPO_INCONSISTENT_QUOTES,
+    &FILE_UNREADABLE,
+];
+
+/// All that `--quick` runs.
+pub static QUICK: &[&Rule] = &[
+    &encoding::NBSP_PRESENT,
+    &encoding::ZERO_WIDTH_PRESENT,
+    &encoding::MOJIBAKE_DETECTED,
+    &emphasis::BROKEN_ITALIC,
+    &addresses::JOOMLA_PATH,
+    &shortcodes::WP_SHORTCODE,
+    &shortcodes::PHP_TAG,
+    &links::IMG_PATH_BROKEN,
+    &links::LINK_INTERNAL_BROKEN,
+    &FILE_UNREADABLE,
+];
+
+/// The rules that judge by likelihood.
+pub static UNCERTAIN: &[&Rule] = &[
+    &spelling::TYPO_DIACRITICS,
+    &spelling::TYPO_SPELL_CHECK,
+    &duplicates::CONTENT_DUPLICATE_PARAGRAPH,
+    &links::CONTENT_ORPHAN_FILE,
+];
+
+/// The rules that need the files of a site, and not only the pages that it serves.
+pub static NEED_SOURCES: &[&Rule] = &[
+    &links::IMG_PATH_BROKEN,
+    &links::IMG_PATH_RELATIVE_RISK,
+    &links::IMG_OVERSIZED,
+    &links::IMG_SPACES_IN_PATH,
+    &links::CONTENT_ORPHAN_FILE,
+    &completeness::CONTENT_DRAFT_COMMITTED,
+    &completeness::CONTENT_STALE,
+];
+
+/// Whether a rule also holds outside the content roots: errors, and what is broken or unread.
+pub fn holds_for_repository_docs(rule: &Rule) -> bool {
+    let broken = [
+        &links::LINK_INTERNAL_BROKEN,
+        &links::LINK_ANCHOR_BROKEN,
+        &links::IMG_PATH_BROKEN,
+        &links::IMG_SPACES_IN_PATH,
+        &live::LINK_EXTERNAL_DEAD,
+        &encoding::ENCODING_MISMATCH,
+        &FILE_UNREADABLE,
+    ];
+    rule.severity == Severity::Error || broken.contains(&rule)
+}
+
+/// Which files a check reads.
+#[derive(Clone, Copy)]
+enum Reads {
+    Markdown,
+    /// Markdown and HTML, even if some of it is not UTF-8.
+    Documents,
+    /// Markdown and HTML that is all UTF-8.
+    LegibleDocuments,
+    /// Any kind of file that is all UTF-8.
+    Legible,
+}
+
+/// One pass over a file, and the rules that it serves.
+type Check = (Reads, fn(&Page, &mut Findings), &'static [&'static Rule]);
+
+static CHECKS: &[Check] = {
+    use Reads::{Documents, Legible, LegibleDocuments, Markdown};
+    use encoding::{NBSP_PRESENT, REPLACEMENT_CHAR, SOFT_HYPHEN_PRESENT, ZERO_WIDTH_PRESENT};
+    use targets::{IMG_ALT_QUALITY, LINK_EMPTY_HREF, LINK_MAILTO_MALFORMED};
+    &[
+        (Legible, encoding::check_mojibake, &[&encoding::MOJIBAKE_DETECTED]),
+        (
+            Legible,
+            encoding::check_characters,
+            &[&NBSP_PRESENT, &ZERO_WIDTH_PRESENT, &REPLACEMENT_CHAR, &SOFT_HYPHEN_PRESENT],
+        ),
+        (Markdown, emphasis::check, &[&emphasis::BROKEN_ITALIC, &emphasis::SPLIT_ITALIC]),
+        (
+            Markdown,
+            code::check,
+            &[&code::ORPHAN_BACKSLASH, &code::UNCLOSED_CODE, &code::UNLABELED_CODE_BLOCK],
+        ),
+        (Markdown, brackets::check, &[&brackets::MALFORMED_LINK, &brackets::MALFORMED_IMAGE]),
+        (Documents, addresses::check_joomla, &[&addresses::JOOMLA_PATH]),
+        (Documents, addresses::check_hosts, &[&addresses::CMS_URL_INTERNAL]),
+        (Documents, shortcodes::check_shortcodes, &[&shortcodes::WP_SHORTCODE]),
+        (Documents, shortcodes::check_php, &[&shortcodes::PHP_TAG]),
+        (Documents, shortcodes::check_variables, &[&shortcodes::TEMPLATE_UNEXPANDED]),
+        (Documents, html::check, &[&html::LEGACY_HTML, &html::WYSIWYG_JUNK]),
+        (Documents, front_matter::check_syntax, &[&front_matter::FM_YAML_MALFORMED]),
+        (LegibleDocuments, encoding::check_front_matter, &[&encoding::FM_ENCODING_ARTIFACT]),
+        (Documents, targets::check, &[&IMG_ALT_QUALITY, &LINK_MAILTO_MALFORMED, &LINK_EMPTY_HREF]),
+        (Documents, |page, out| links::scan(page.doc, out), &[&links::IMG_SPACES_IN_PATH]),
+        (Legible, spelling::check_diacritics, &[&spelling::TYPO_DIACRITICS]),
+        (Legible, spelling::check_english, &[&spelling::TYPO_SPELL_CHECK]),
+        (LegibleDocuments, typography::check_spaces, &[&typography::TYPO_DOUBLE_SPACE]),
+        (Legible, typography::check_punctuation, &[&typography::TYPO_DOUBLE_PUNCTUATION]),
+        (Legible, typography::check_quotes, &[&typography::TYPO_INCONSISTENT_QUOTES]),
+    ]
+};
+
+/// Runs the rules that need the text of a file.
+pub fn scan(page: &Page, out: &mut Findings) {
+    encoding::check_file(page, out);
+    if page.doc.is_wide {
+        return;
+    }
+    let is_legible = page.doc.bad_byte.is_none();
+    for (reads, check, rules) in CHECKS {
+        let is_read = match reads {
+            Reads::Markdown => page.doc.dialect.is_markdown(),
+            Reads::Documents => page.is_document(),
+            Reads::LegibleDocuments => page.is_document() && is_legible,
+            Reads::Legible => is_legible,
+        };
+        let runs = |rule: &&Rule| page.audit.runs(rule, out) && page.place.is_subject_to(rule);
+        if is_read && rules.iter().any(runs) {
+            check(page, out);
+        }
+    }
+}
+
+/// Runs the rules that compare the text of files. Returns the names of the dictionaries used.
+pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
+    let runs = |group: &str, out: &Findings| {
+        ALL.iter().any(|rule| rule.group == group && pages.audit.runs(rule, out))
+    };
+    if runs("CC4", out) {
+        front_matter::judge(pages, out);
+    }
+    if runs("CC7", out) {
+        completeness::judge_empty(pages, out);
+        duplicates::judge(pages, out);
+    }
+    if runs("CC8", out) { spelling::judge(pages, out) } else { Vec::new() }
+}
+
+/// The blocks in which Markdown's markers have their meaning, and one of two shows as it is.
+fn blocks_showing<'d>(doc: &'d Document, [a, b]: [u8; 2]) -> Vec<Node<'d>> {
+    let marked = doc.inlines_holding(move |text| memchr::memchr2(a, b, text));
+    let shown = marked.filter(|it| matches!(it.kind, InlineKind::Text | InlineKind::Escape));
+    let mut blocks: Vec<Node> = shown.filter_map(|it| doc.node_at(it.span.start())).collect();
+    blocks.dedup();
+    blocks.retain(|node| node.is_text() && node.kind() != BlockKind::Html);
+    blocks
+}
+
+/// What follows `prefix`, which may be in any letter case.
+fn after_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+fn holds_template(text: &str) -> bool {
+    ["{{", "{%", "<%", "${"].iter().any(|opening| text.contains(opening))
+}
+
+/// As much of a user's text as a message should quote.
+fn excerpt(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}

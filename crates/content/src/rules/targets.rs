@@ -1,0 +1,161 @@
+//! CC5 and CC6: what is wrong with a link or an image wherever it leads.
+
+use std::sync::LazyLock;
+
+use canonry_model::{Findings, Location, Rule, Severity};
+use canonry_syntax::Document;
+use canonry_syntax::text::Span;
+use percent_encoding::percent_decode_str;
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+use crate::page::{Page, Target};
+
+pub static IMG_ALT_QUALITY: Rule = Rule {
+    name: "img-alt-quality",
+    severity: Severity::Warning,
+    group: "CC5",
+    concern: None,
+    summary: "Alt text that says nothing of the image",
+    why: "A screen reader reads out the file name or the placeholder. An image that is all of a \
+          link needs alt text, or the link has no name.",
+    fix: None,
+    bad: &[("docs/boats.md", "# Boats\n\n![DSC_0311](https://img.example/ferry.jpg)\n")],
+    good: &[("docs/boats.md", "# Boats\n\n![Ferry](https://img.example/ferry.jpg)\n")],
+};
+
+pub static LINK_MAILTO_MALFORMED: Rule = Rule {
+    name: "link-mailto-malformed",
+    severity: Severity::Advice,
+    group: "CC6",
+    concern: None,
+    summary: "A `mailto:` link with no valid address",
+    why: "The reader's mail goes nowhere.",
+    fix: None,
+    bad: &[("docs/boats.md", "# Boats\n\n[Book a seat](mailto:office@harbor).\n")],
+    good: &[("docs/boats.md", "# Boats\n\n[Book a seat](mailto:office+ferry@harbor.example).\n")],
+};
+
+pub static LINK_EMPTY_HREF: Rule = Rule {
+    name: "link-empty-href",
+    severity: Severity::Warning,
+    group: "CC6",
+    concern: None,
+    summary: "A link that leads nowhere",
+    why: "An empty destination, `#` or `javascript:` is usually a placeholder that was never \
+          filled in. Anchors, scripted controls and links to the top are left alone.",
+    fix: None,
+    bad: &[("docs/boats.md", "# Boats\n\nSee [the timetable](#).\n")],
+    good: &[("docs/boats.md", "# Boats\n\n[To the top](#)\n")],
+};
+
+pub fn check(page: &Page, out: &mut Findings) {
+    let (doc, targets) = (page.doc, page.targets());
+    let mut seen = FxHashSet::default();
+    for (index, target) in targets.iter().enumerate() {
+        if target.is_image {
+            let link = index.checked_sub(1).map(|previous| &targets[previous]);
+            if let Some(fault) = alt_fault(doc, target, link) {
+                out.report(&IMG_ALT_QUALITY, Location::in_doc(doc, target.span), fault)
+                    .help("say what the image shows, or where its link leads");
+            }
+        } else if leads_nowhere(doc, target) {
+            let message = "the link has no real destination";
+            out.report(&LINK_EMPTY_HREF, Location::in_doc(doc, target.span), message);
+        } else if let Some(fault) = mailto_fault(target.url)
+            && seen.insert(target.destination)
+        {
+            out.report(&LINK_MAILTO_MALFORMED, Location::in_doc(doc, target.destination), fault);
+        }
+    }
+}
+
+fn alt_fault(doc: &Document, image: &Target, previous: Option<&Target>) -> Option<String> {
+    static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let file = r"[^ ]+\.(?:png|jpe?g|gif|webp|avif|svg|bmp|tiff?|heic)";
+        let camera = r"(?:img|dsc[fn]?|pxl|mvimg|gopr|dji)[-_ ]?[0-9][-_ 0-9]*[a-z]?";
+        let tool =
+            r"(?:screen[-_ ]?shot|cleanshot|(?:pasted|whatsapp) image)[-_ ](?:from )?[0-9]{4}.*";
+        regex::RegexBuilder::new(&format!("^(?:{file}|{camera}|{tool})$"))
+            .case_insensitive(true)
+            .build()
+            .unwrap()
+    });
+    const PLACEHOLDERS: &[&str] = &[
+        "image",
+        "img",
+        "photo",
+        "picture",
+        "pic",
+        "screenshot",
+        "untitled",
+        "alt",
+        "alt text",
+        "enter image description here",
+    ];
+    let alt = doc.source(image.text?).trim().replace('\\', "");
+    if alt.is_empty() {
+        let is_all_of = |text: Span| Span::of(doc.source(text).trim(), doc.text) == image.span;
+        let link = previous.filter(|link| !link.is_image && link.text.is_some_and(is_all_of))?;
+        let is_named = has_attribute(doc, link, |name| matches!(name, "aria-label" | "title"));
+        return (!is_named).then(|| "the image is all of a link, and has no alt text".to_owned());
+    }
+    let unnumbered = alt.trim_end_matches(|c: char| c.is_ascii_digit() || " -_#".contains(c));
+    let fault = if PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(unnumbered)) {
+        "a placeholder"
+    } else if FILE_NAME.is_match(&alt) || is_own_name(&alt, image.url) {
+        "a file name"
+    } else {
+        return None;
+    };
+    Some(format!("the alt text `{}` is {fault}", super::excerpt(&alt)))
+}
+
+fn is_own_name(alt: &str, url: &str) -> bool {
+    let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next());
+    let name = percent_decode_str(name.unwrap_or_default()).decode_utf8_lossy();
+    let Some((stem, _)) = name.rsplit_once('.') else { return false };
+    name == alt || (stem == alt && stem.contains(|c: char| c.is_ascii_digit() || "-_".contains(c)))
+}
+
+fn has_attribute(doc: &Document, target: &Target, is_wanted: impl Fn(&str) -> bool) -> bool {
+    let mut attributes = target.tag.iter().flat_map(|&tag| &doc.tags[tag].attributes);
+    attributes.any(|attribute| is_wanted(&doc.source(attribute.name).to_ascii_lowercase()))
+}
+
+fn leads_nowhere(doc: &Document, link: &Target) -> bool {
+    if !matches!(link.url, "" | "#") && super::after_prefix(link.url, "javascript:").is_none() {
+        return false;
+    }
+    let is_control = |name: &str| {
+        matches!(name, "name" | "id" | "role" | "onclick" | "@click") || name.starts_with("data-")
+    };
+    let text = link.text.map_or("", |text| doc.source(text)).to_lowercase();
+    let leads_up = text.split(|c: char| !c.is_alphabetic()).any(|it| matches!(it, "top" | "uarr"))
+        || text.contains(['↑', '⬆', '⇧', '⇑', '▲', '△', '🔝', '🔼', '⤴', '^'])
+        || text.contains(":arrow_up");
+    // A Markdown link with no text is malformed, or with an attribute list an anchor.
+    let is_other_rule = link.tag.is_none() && text.trim().is_empty();
+    !(has_attribute(doc, link, is_control) || (link.url == "#" && leads_up) || is_other_rule)
+}
+
+fn mailto_fault(url: &str) -> Option<String> {
+    let rest = super::after_prefix(url, "mailto:").filter(|rest| !super::holds_template(rest))?;
+    let (recipients, query) = rest.split_once('?').unwrap_or((rest, ""));
+    if recipients.is_empty() {
+        return query.is_empty().then(|| "the link has no recipient".to_owned());
+    }
+    // Entities are a usual guard against harvesters.
+    if recipients.contains("&#") {
+        return None;
+    }
+    let recipients = percent_decode_str(recipients).decode_utf8_lossy();
+    let is_address = |text: &str| {
+        text.split_once('@').is_some_and(|(local, domain)| {
+            let is_dotted = domain.contains('.') && !domain.split('.').any(str::is_empty);
+            !local.is_empty() && is_dotted && !domain.contains('@')
+        }) && !text.contains(char::is_whitespace)
+    };
+    let wrong = recipients.split([',', ';']).map(str::trim).find(|it| !is_address(it))?;
+    Some(format!("`{}` is not a mail address", super::excerpt(wrong)))
+}

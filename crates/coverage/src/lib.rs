@@ -1,0 +1,221 @@
+//! The coverage audit: the content that a game's design plans, against the content that is built.
+//!
+//! It takes three steps: [`statements`] reads the plan, [`pieces`] finds what is built, and
+//! [`matching`] compares them. No step knows a human language; that is all in [`words`].
+
+mod inputs;
+mod matching;
+mod pieces;
+mod report;
+mod rules;
+mod settings;
+mod statements;
+mod words;
+
+use canonry_model::{
+    Audit, AuditKind, Call, FILE_UNREADABLE, Findings, Location, Plan, Settled, Summary,
+};
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+use canonry_syntax::{Dialect, Document};
+
+use inputs::{INDEX, Layout, Selection, System, Systems, Workflow};
+use matching::Matching;
+use pieces::Built;
+use report::{Outcome, Run, Wording};
+use settings::Corrections;
+pub use settings::{Options, Settings, Tier};
+use statements::{Gdd, Registry, Remark, Weighing};
+use words::Vocabulary;
+
+pub static KIND: AuditKind = AuditKind {
+    name: "coverage",
+    summary: "Content that a game's design plans, against content that is built",
+    rules: &[
+        &rules::HIGH_PRIORITY,
+        &rules::GAP,
+        &rules::NOT_ASSESSED,
+        &rules::MISSING,
+        &rules::COUNT_CONFLICT,
+        &rules::UNSPECIFIED,
+        &rules::NOT_AUDITED,
+        &FILE_UNREADABLE,
+    ],
+    smallest_project: rules::SMALLEST_PROJECT,
+};
+
+const GDDS: &str = "design/gdd/*.md";
+
+/// A place in the design, with its line.
+#[derive(Clone, Debug)]
+pub struct Source {
+    at: Location,
+    line: u32,
+}
+
+pub struct Coverage {
+    gdds: Vec<RelPath>,
+    vocabulary: Vocabulary,
+    corrections: Corrections,
+    layout: Layout,
+    workflow: Workflow,
+    systems: Systems,
+    registry: Registry,
+    selection: Option<Selection>,
+    run: Run,
+}
+
+pub fn plan(
+    project: &Project,
+    settings: &Settings,
+    options: &Options,
+    call: &Call,
+) -> anyhow::Result<Plan<Coverage>> {
+    if !call.alone && project.tree.file(INDEX).is_none() {
+        return Ok(Plan::NoInput(format!("no `{INDEX}`")));
+    }
+    let mut audit = Coverage::new(project, settings, options, call)?;
+    if let Err(reason) = audit.read_index(project) {
+        let outcome = Outcome { stopped: Some(reason), ..Outcome::default() };
+        return Ok(Plan::NotAssessed(Box::new(audit.summary(project, &outcome))));
+    }
+    if let Some(name) = &options.system {
+        audit.selection = Some(audit.systems.select(name, &audit.gdds)?);
+    }
+    Ok(Plan::Run(vec![audit]))
+}
+
+impl Coverage {
+    fn new(
+        project: &Project,
+        settings: &Settings,
+        options: &Options,
+        call: &Call,
+    ) -> anyhow::Result<Self> {
+        let mut notes = Vec::new();
+        let [local, shared] = ["project.local.yaml", "project.yaml"]
+            .map(|name| inputs::project_settings(project, name, &mut notes));
+        let workflow = Workflow::resolve(options.workflow, shared.as_ref(), &mut notes);
+        let layout = Layout::detect(project, &[local.as_ref(), shared.as_ref()]);
+
+        let mut vocabulary = Vocabulary::built_in();
+        let corrections = settings.apply(&mut vocabulary)?;
+        pieces::learn_types(project, &layout, &mut vocabulary);
+
+        let (gdds, registry) =
+            (inputs::gdds(project, &vocabulary), Registry::read(project, &vocabulary));
+        if let Some((at, why)) = &registry.problem {
+            notes.push(format!("`{}` is passed over: {why}", project.display(&at.path)));
+        }
+        let missing_inputs = [
+            project.tree.file(INDEX).is_none().then_some(INDEX),
+            (gdds.is_empty() && registry.entries.is_empty()).then_some(GDDS),
+        ];
+        let run = Run {
+            tier: workflow.tier,
+            full_game: options.full_game,
+            engine: layout.engine.map(|engine| engine.name),
+            code_root: layout.code_root,
+            system: options.system.clone(),
+            summary_only: options.summary,
+            alone: call.alone,
+            today: call.today,
+            missing_inputs: missing_inputs.into_iter().flatten().collect(),
+            notes,
+        };
+        let (systems, selection) = (Systems::default(), None);
+        Ok(Self {
+            gdds,
+            vocabulary,
+            corrections,
+            layout,
+            workflow,
+            systems,
+            registry,
+            selection,
+            run,
+        })
+    }
+
+    /// The error is why the audit cannot start.
+    fn read_index(&mut self, project: &Project) -> Result<(), String> {
+        let missing = self.run.missing_inputs.iter().map(|&input| {
+            let maker = if input == INDEX { "/map-systems" } else { "/design-system" };
+            format!("there is no `{input}` (`{maker}` makes it)")
+        });
+        let mut reasons: Vec<String> = missing.collect();
+        if self.workflow.tier == Tier::Minimal && !self.run.missing_inputs.contains(&INDEX) {
+            reasons.push("the `minimal` tier audits no counts (pass `--workflow full`)".to_owned());
+        }
+        if !reasons.is_empty() {
+            return Err(reasons.join(", and "));
+        }
+        let path = RelPath::new(INDEX);
+        let unreadable = |why: String| format!("`{INDEX}` could not be read: {why}");
+        let text = project.tree.read(&path).map_err(|error| unreadable(error.to_string()))?;
+        let doc = Document::parse(&path, &text, Dialect::GITHUB);
+        if let Some(limit) = doc.refusal {
+            return Err(unreadable(limit));
+        }
+        self.systems = Systems::read(&doc, &self.vocabulary);
+        if self.systems.is_empty() {
+            self.run.notes.push(format!("`{INDEX}` lists no systems, so none has a priority"));
+        }
+        Ok(())
+    }
+
+    fn summary(&self, project: &Project, outcome: &Outcome) -> Summary {
+        report::summary(outcome, &self.run, &Wording { project, vocabulary: &self.vocabulary })
+    }
+
+    fn is_selected(&self, system: &System, gdd: &RelPath) -> bool {
+        self.selection.as_ref().is_none_or(|selection| selection.holds(system, gdd))
+    }
+}
+
+impl Audit for Coverage {
+    type Facts = Gdd;
+    type Outcome = Outcome;
+
+    fn files(&self) -> &[RelPath] {
+        &self.gdds
+    }
+
+    fn scan(&self, doc: &Document, _out: &mut Findings) -> Gdd {
+        Gdd::read(doc, &self.systems, &self.vocabulary)
+    }
+
+    fn judge(&self, project: &Project, gdds: &[(RelPath, Gdd)], out: &mut Findings) -> Outcome {
+        let Self { vocabulary, registry, systems, workflow, layout, corrections, .. } = self;
+        let Corrections { disabled, searches } = corrections;
+        let (full_game, has_code_root) = (self.run.full_game, layout.code_root.is_some());
+
+        let design =
+            Weighing { gdds, registry, systems, workflow, vocabulary, disabled, full_game }
+                .design();
+        let built = &Built::find(project, layout, searches, vocabulary);
+        let mut rows =
+            Matching { project, vocabulary, built, searches, has_code_root }.rows(design.rows);
+
+        // Rows share their pieces, so one system is picked out only when all are matched.
+        rows.retain(|row| self.is_selected(&row.planned.system, &row.planned.gdd));
+        let selected = |mut remarks: Vec<Remark>| {
+            remarks.retain(|each| self.is_selected(&each.system, &each.source.at.path));
+            remarks
+        };
+        let no_counts = design.no_counts.into_iter().filter(|(x, gdd)| self.is_selected(x, gdd));
+        let outcome = Outcome {
+            rows,
+            unspecified: selected(design.unspecified),
+            not_audited: selected(design.not_audited),
+            no_counts: no_counts.map(|(_, gdd)| gdd).collect(),
+            stopped: None,
+        };
+        rules::report(&outcome, registry, &Wording { project, vocabulary }, out);
+        outcome
+    }
+
+    fn summarize(&self, project: &Project, outcome: Outcome, _settled: &Settled) -> Summary {
+        self.summary(project, &outcome)
+    }
+}

@@ -1,0 +1,134 @@
+//! The second step: what is built. Every data file and scene of the project gives its pieces, or
+//! the reason why they cannot be counted.
+
+mod files;
+mod finder;
+mod learning;
+mod records;
+
+use std::collections::BTreeMap;
+
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::inputs::Layout;
+use super::settings::Search;
+use super::words::{ContentType, Vocabulary};
+use files::{File, Folder, Form};
+use finder::Finder;
+pub use finder::literals;
+pub use learning::learn_types;
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    /// `None` for a scene that only a planned name can show to be content.
+    pub content: Option<ContentType>,
+    pub shown: String,
+    /// The first is the one that tells it from other pieces. A record may have none.
+    pub names: Vec<String>,
+    pub path: RelPath,
+    pub line: u32,
+    pub is_scene: bool,
+}
+
+/// A file of some type whose pieces cannot be counted, or not for certain.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub content: ContentType,
+    pub path: RelPath,
+    pub kind: ObstacleKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ObstacleKind {
+    BinaryTable,
+    /// A collection that does not parse, and why.
+    Unreadable(String),
+    /// One piece, which is counted though it does not parse.
+    Malformed(String),
+    /// A source file that is named as if it held the content.
+    Code,
+}
+
+#[derive(Default)]
+pub struct Built {
+    pub pieces: Vec<Piece>,
+    pub obstacles: Vec<Obstacle>,
+}
+
+impl Built {
+    pub fn find(
+        project: &Project,
+        layout: &Layout,
+        searches: &[Search],
+        vocabulary: &Vocabulary,
+    ) -> Self {
+        let finder = &Finder { project, vocabulary };
+        let folders = searched_folders(project, layout, vocabulary);
+        let found = folders.par_iter().flat_map(|(folder, paths)| {
+            paths.par_iter().filter_map(move |path| {
+                let file = File::new(path, Form::of(path)?, folder, vocabulary);
+                (!file.is_scaffolding()).then(|| finder.in_file(&file))
+            })
+        });
+        let mut built = found.reduce(Self::default, Self::joined);
+        let is_free = |content| !searches.iter().any(|search| search.content.covers(content));
+        built.pieces.retain(|piece| piece.content.is_none_or(is_free));
+        built.obstacles.retain(|obstacle| is_free(obstacle.content));
+        let mut built = searches.iter().map(|x| finder.in_search(x)).fold(built, Self::joined);
+        built.drop_nameless_copies();
+        built.drop_named_copies(vocabulary);
+        built
+    }
+
+    fn joined(mut self, other: Self) -> Self {
+        self.pieces.extend(other.pieces);
+        self.obstacles.extend(other.obstacles);
+        self
+    }
+
+    /// Of several files of one type whose records have no names, the largest stands.
+    fn drop_nameless_copies(&mut self) {
+        let mut sizes: BTreeMap<(Option<ContentType>, RelPath), usize> = BTreeMap::new();
+        for piece in self.pieces.iter().filter(|piece| piece.names.is_empty()) {
+            *sizes.entry((piece.content, piece.path.clone())).or_default() += 1;
+        }
+        let mut by_size: Vec<_> = sizes.into_iter().collect();
+        by_size.sort_by_key(|&(_, size)| size);
+        let largest: FxHashMap<_, _> = by_size.into_iter().map(|(file, _)| file).collect();
+        self.pieces.retain(|x| !x.names.is_empty() || largest.get(&x.content) == Some(&x.path));
+    }
+
+    /// Two pieces are one if the first name of either is a name of the other.
+    fn drop_named_copies(&mut self, vocabulary: &Vocabulary) {
+        let (mut first_keys, mut all_keys) = (FxHashSet::default(), FxHashSet::default());
+        self.pieces.retain(|piece| {
+            let content = piece.content.unwrap_or(ContentType::Levels);
+            let keys = piece.names.iter().map(|name| vocabulary.key(name, content).joined());
+            let keys: Vec<_> = keys.map(|key| (piece.content, piece.is_scene, key)).collect();
+            let Some(first) = keys.first() else { return true };
+            let is_copy = all_keys.contains(first) || keys.iter().any(|x| first_keys.contains(x));
+            if !is_copy {
+                first_keys.insert(first.clone());
+                all_keys.extend(keys);
+            }
+            !is_copy
+        });
+    }
+}
+
+/// The folders in which content is looked for, each with its files.
+fn searched_folders<'p>(
+    project: &'p Project,
+    layout: &Layout,
+    vocabulary: &Vocabulary,
+) -> Vec<(Folder, Vec<&'p RelPath>)> {
+    let mut by_folder: BTreeMap<&str, Vec<&RelPath>> = BTreeMap::new();
+    for path in project.tree.files() {
+        by_folder.entry(path.folder()).or_default().push(path);
+    }
+    let searched = by_folder.into_iter().filter(|(folder, _)| layout.searches(folder));
+    searched.map(|(folder, paths)| (Folder::new(folder, vocabulary), paths)).collect()
+}

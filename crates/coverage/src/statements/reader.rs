@@ -1,0 +1,308 @@
+//! Walks a GDD block by block, and keeps what each sentence plans.
+
+use std::cell::Cell;
+
+use canonry_syntax::text::SpanSet;
+use canonry_syntax::{BlockKind, Document, Node, Table};
+
+use super::counts::{Count, counts};
+use super::evidence::{Evidence, Spot, Standing};
+use super::names::{is_taxonomy, run_on_list};
+use super::passage::{Passage, first_milestone, without_numbering};
+use super::place::Place;
+use super::sums::add_up;
+use super::{Form, Statement, rosters};
+use crate::inputs::is_concept;
+use crate::words::{ContentType, Milestone, Role, Token, Vocabulary, has};
+
+pub struct Reader<'d> {
+    doc: &'d Document<'d>,
+    pub vocabulary: &'d Vocabulary,
+    pub owned: &'d [ContentType],
+    is_concept: bool,
+    ignored: SpanSet,
+    /// Where the last roster ended. A title within a roster heads a part of it.
+    roster_end: Cell<usize>,
+}
+
+/// A sentence, and all that bears on how it is read.
+#[derive(Clone, Copy)]
+struct Sentence<'a, 'd> {
+    passage: &'a Passage<'d>,
+    words: &'a [Token],
+    place: &'a Place,
+    spot: Spot,
+    /// Its block, if a roster may follow it.
+    title: Option<Node<'d>>,
+}
+
+impl<'d> Reader<'d> {
+    pub fn statements(
+        doc: &'d Document<'d>,
+        vocabulary: &'d Vocabulary,
+        owned: &'d [ContentType],
+    ) -> Vec<Statement> {
+        let ignores = doc.ignores().into_iter();
+        let ignores =
+            ignores.filter(|each| each.names.is_empty() || each.names.contains(&"coverage"));
+        let ignored = ignores.map(|each| each.span).collect();
+        let (is_concept, roster_end) = (is_concept(doc.path), Cell::new(0));
+        let reader = Self { doc, vocabulary, owned, is_concept, ignored, roster_end };
+        let mut statements = reader.blocks(doc.top_level(), &Place::default(), Spot::Paragraph);
+        statements.sort_by_key(|statement| statement.source.at.span.start());
+        statements
+    }
+
+    pub fn passage(&self, node: Node<'d>) -> Passage<'d> {
+        Passage::of(self.doc, node, self.vocabulary)
+    }
+
+    pub fn standing(&self, content: ContentType) -> Standing {
+        if self.is_concept {
+            Standing::Concept
+        } else if self.owned.iter().any(|owned| owned.covers(content)) {
+            Standing::Owner
+        } else {
+            Standing::Other
+        }
+    }
+
+    pub fn is_ignored(&self, node: Node) -> bool {
+        self.ignored.contains(node.span().start())
+    }
+
+    /// The last sentence of a paragraph, if it introduces the block after it.
+    pub fn leads_in<'p>(&self, passage: &'p Passage) -> Option<&'p [Token]> {
+        let last = passage.sentences().last()?;
+        (last.last()?.is_mark(":") || passage.is_bold(&last[0])).then_some(last)
+    }
+
+    /// Sibling blocks, whose paragraphs are at `spot`.
+    fn blocks(
+        &self,
+        nodes: impl Iterator<Item = Node<'d>>,
+        outer: &Place,
+        spot: Spot,
+    ) -> Vec<Statement> {
+        let mut found = Vec::new();
+        let mut headings: Vec<(u8, Place)> = Vec::new();
+        let mut led_in: Option<Place> = None;
+        for node in nodes {
+            let led = led_in.take();
+            if let Some(level) = node.heading_level() {
+                headings.retain(|&(above, _)| above < level);
+                let above = headings.last().map_or(outer, |(_, place)| place);
+                headings.push((level, above.under_heading(level, &self.passage(node))));
+            }
+            let place = headings.last().map_or(outer, |(_, place)| place);
+            if place.unread || self.is_ignored(node) {
+                continue;
+            }
+            match node.kind() {
+                BlockKind::Heading { .. } => {
+                    found.extend(self.text(node, &self.passage(node), place, Spot::Heading));
+                }
+                BlockKind::Paragraph => {
+                    let passage = self.passage(node);
+                    found.extend(self.text(node, &passage, place, spot));
+                    let item = (spot == Spot::Item).then_some(&passage.tokens[..]);
+                    led_in = self.leads_in(&passage).or(item).map(|x| place.under_lead_in(x));
+                }
+                BlockKind::List => found.extend(self.list(node, led.as_ref().unwrap_or(place))),
+                _ => {
+                    let place = led.as_ref().unwrap_or(place);
+                    let table = node.as_table().filter(|_| !place.unread);
+                    found.extend(table.into_iter().flat_map(|table| self.table(&table, place)));
+                }
+            }
+        }
+        found
+    }
+
+    fn list(&self, list: Node<'d>, place: &Place) -> Vec<Statement> {
+        let (mut openers, mut others) = (Vec::new(), Vec::new());
+        for item in list.children() {
+            for mut statement in self.blocks(item.children(), place, Spot::Item) {
+                let opens = std::mem::take(&mut statement.opens_item);
+                if opens { &mut openers } else { &mut others }.push(statement);
+            }
+        }
+        others.extend(add_up(openers));
+        others
+    }
+
+    fn table(&self, table: &Table<'d>, place: &Place) -> Vec<Statement> {
+        let cells = |row: Node<'d>| row.children().map(|x| self.passage(x)).collect::<Vec<_>>();
+        let (header, rows) = (cells(table.header), table.rows.iter().map(|&row| (row, cells(row))));
+        let rows: Vec<_> = rows.filter(|(_, cells)| !cells.is_empty()).collect();
+        let is_tally = header.first().is_some_and(|first| has(&first.tokens, Role::ContentColumn));
+        let has_tiers = place.in_scope
+            && !is_tally
+            && rows.iter().any(|(_, cells)| first_milestone(&cells[0].tokens).is_some());
+        let mut found = Vec::new();
+        for (row, cells) in &rows {
+            let label = &cells[0].tokens;
+            let tier = first_milestone(label).or(has_tiers.then_some(Milestone::Later));
+            for (column, (cell, title)) in cells.iter().zip(&header).enumerate() {
+                let heads = first_milestone(&title.tokens);
+                let place = &place.at(tier.or(heads));
+                let spot = match column {
+                    _ if has(label, Role::ContentVolume) => Spot::Volume,
+                    1.. if is_tally
+                        && (heads.is_some() || has(&title.tokens, Role::CountColumn)) =>
+                    {
+                        found.extend(self.tally(*row, column, place));
+                        Spot::SecondColumn
+                    }
+                    1 => Spot::SecondColumn,
+                    _ => Spot::OtherCell,
+                };
+                for words in cell.sentences() {
+                    let sentence = Sentence { passage: cell, words, place, spot, title: None };
+                    found.extend(self.sentence(sentence));
+                }
+            }
+        }
+        found
+    }
+
+    /// Reads the row `| Side quests | 12 |` as `12 Side quests`.
+    fn tally(&self, row: Node<'d>, column: usize, place: &Place) -> Vec<Statement> {
+        let passage = &self.passage(row);
+        let within = |column| {
+            let cell = row.children().nth(column).map(Node::span).unwrap_or_default();
+            passage.tokens.iter().filter(move |&token| cell.covers(passage.span_of(token)))
+        };
+        let number = within(column).take_while(|token| !token.is_mark("("));
+        let words: &Vec<Token> = &number.chain(within(0)).cloned().collect();
+        self.sentence(Sentence { passage, words, place, spot: Spot::Tally, title: None })
+    }
+
+    fn text(
+        &self,
+        node: Node<'d>,
+        passage: &Passage<'d>,
+        place: &Place,
+        mut spot: Spot,
+    ) -> Vec<Statement> {
+        let mut found = Vec::new();
+        let mut sentences = passage.sentences().peekable();
+        let may_head = !place.is_side() && node.heading_level() != Some(1);
+        while let Some(words) = sentences.next() {
+            let label = words.iter().position(|word| word.is_mark(":")).map(|at| &words[..at]);
+            if label.is_some_and(|label| has(label, Role::Unread)) {
+                continue;
+            }
+            if self.is_concept
+                && label.and_then(<[Token]>::first).is_some_and(|x| x.is(Role::ContentVolume))
+            {
+                spot = Spot::Volume;
+            }
+            let title = (may_head && sentences.peek().is_none()).then_some(node);
+            found.extend(self.sentence(Sentence { passage, words, place, spot, title }));
+        }
+        found
+    }
+
+    fn sentence(&self, sentence: Sentence<'_, 'd>) -> Vec<Statement> {
+        let counts = counts(sentence.words, self.is_concept);
+        if counts.is_empty() {
+            return self.bare_list(sentence).into_iter().collect();
+        }
+        // Only the last count of a title can head the roster.
+        let untitled = Sentence { title: None, ..sentence };
+        let planned = counts.iter().enumerate().filter_map(|(at, count)| {
+            self.planned(count, if at + 1 == counts.len() { sentence } else { untitled })
+        });
+        add_up(planned.collect())
+    }
+
+    fn planned(&self, count: &Count, sentence: Sentence<'_, 'd>) -> Option<Statement> {
+        let Sentence { passage, place, spot, .. } = sentence;
+        let content = count.noun.content;
+        let place = &place.at(count.milestone());
+        let list = run_on_list(passage, count.after).unwrap_or_default();
+        let (mut number, mut names) = (count.number.unwrap_or(0), list.names);
+        if let Some(title) = sentence.title.filter(|_| names.is_empty()) {
+            names = self.roster(title, content, count.number, place);
+        }
+        if is_taxonomy(&names, content) {
+            return None;
+        }
+        let listed = names.len() as u32;
+        let standing = self.standing(content);
+        // Elsewhere than in an owner, what stands in parentheses is mostly an aside.
+        let is_aside = standing == Standing::Other && list.is_in_parentheses;
+        let evidence = Evidence::of(count, listed > 0 && listed == number && !is_aside);
+        if !evidence.shows_plan(count, standing, place, spot) {
+            return None;
+        }
+        let form = match count.number {
+            None => Form::Vague,
+            Some(_) if count.exact => Form::Exact,
+            Some(_) => Form::Inexact,
+        };
+        let contradicted =
+            (form == Form::Exact && list.is_closed && listed != number).then_some(number);
+        if list.is_closed && form != Form::Vague {
+            number = number.max(listed);
+        }
+        if listed > number {
+            names.clear();
+        }
+        if let Some(title) = sentence.title.filter(|_| listed == number) {
+            self.close_roster(title);
+        }
+        let narrowed_by = count.narrowed_by();
+        Some(Statement {
+            number,
+            names,
+            has_cue: evidence.has_cue(),
+            contradicted,
+            is_narrowed: !narrowed_by.is_empty(),
+            part: narrowed_by + count.trailing_word().unwrap_or_default(),
+            is_total: count.is_total(),
+            opens_item: spot == Spot::Item && count.opens_sentence(),
+            ..Statement::new(content, form, passage, count.phrase, place)
+        })
+    }
+
+    /// A list of names that has no number: `Enemy types: Bat, Newt`, or a roster under its title.
+    fn bare_list(&self, sentence: Sentence<'_, 'd>) -> Option<Statement> {
+        let Sentence { passage, words, place, spot, title } = sentence;
+        let colon = words.iter().position(|word| word.is_mark(":"));
+        let label = &words[..colon.unwrap_or(words.len())];
+        let content = self.announced(label, colon.is_some())?;
+        let may_plan = match self.standing(content) {
+            Standing::Concept => place.in_scope,
+            Standing::Owner => true,
+            Standing::Other => !content.is_learned() && !place.is_side(),
+        };
+        if !may_plan || !matches!(spot, Spot::Heading | Spot::Paragraph | Spot::Item) {
+            return None;
+        }
+        let place = &place.at(first_milestone(label));
+        let rest = &words[label.len()..];
+        let names = match run_on_list(passage, rest) {
+            Some(list) => list.is_closed.then_some(list.names)?,
+            None => {
+                let title = title.filter(|title| title.span().start() >= self.roster_end.get());
+                let title = title.filter(|_| rest.len() <= 1 || spot == Spot::Heading)?;
+                let names = self.roster(title, content, None, place);
+                (!names.is_empty()).then(|| self.close_roster(title))?;
+                names
+            }
+        };
+        let list = Statement::new(content, Form::List, passage, without_numbering(label), place);
+        (!is_taxonomy(&names, content)).then_some(Statement {
+            number: names.len() as u32,
+            names,
+            ..list
+        })
+    }
+
+    fn close_roster(&self, title: Node) {
+        let end = rosters::below(title).last().map_or(0, |last| last.span().end());
+        self.roster_end.set(end.max(self.roster_end.get()));
+    }
+}

@@ -1,0 +1,298 @@
+//! From all that the documents say to one planned size for each system and type.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use canonry_syntax::text::{RelPath, fold_case};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Form, Gdd, Name, Registry, Remark, Statement};
+use crate::inputs::{System, Systems, Workflow, is_concept};
+use crate::words::{ContentType, Milestone, Vocabulary};
+use crate::{Source, Tier};
+
+/// What the design comes to.
+#[derive(Default)]
+pub struct Design {
+    /// In the order of the report.
+    pub rows: Vec<Planned>,
+    pub unspecified: Vec<Remark>,
+    pub not_audited: Vec<Remark>,
+    pub no_counts: Vec<(System, RelPath)>,
+}
+
+/// The planned half of a row.
+pub struct Planned {
+    pub system: System,
+    pub gdd: RelPath,
+    pub content: ContentType,
+    pub specified: u32,
+    pub names: Vec<Name>,
+    pub milestone: Milestone,
+    /// Where the number comes from.
+    pub source: Source,
+    /// All that its GDD says of the type, with the text.
+    pub statements: Vec<(Source, String)>,
+    pub conflicts: Vec<Conflict>,
+    /// No owner gives a count, so this row stands in for theirs.
+    stands_in: bool,
+}
+
+pub struct Conflict {
+    pub source: Source,
+    pub stated: u32,
+    /// The length of its own list, if that is what it disagrees with.
+    pub listed: Option<usize>,
+}
+
+/// All that the rows are weighed from.
+pub struct Weighing<'a> {
+    /// Sorted by path.
+    pub gdds: &'a [(RelPath, Gdd)],
+    pub registry: &'a Registry,
+    pub systems: &'a Systems,
+    pub workflow: &'a Workflow,
+    pub vocabulary: &'a Vocabulary,
+    pub disabled: &'a [ContentType],
+    pub full_game: bool,
+}
+
+impl Weighing<'_> {
+    pub fn design(&self) -> Design {
+        let mut candidates: BTreeMap<ContentType, Vec<(Planned, &Gdd)>> = BTreeMap::new();
+        for (path, gdd) in self.gdds {
+            let mut by_type: BTreeMap<ContentType, Vec<&Statement>> = BTreeMap::new();
+            for statement in self.counts(gdd).filter(|each| self.is_audited(each)) {
+                by_type.entry(statement.content).or_default().push(statement);
+            }
+            for (content, statements) in by_type {
+                let row = self.row(path, gdd, &statements);
+                candidates.entry(content).or_default().extend(row.map(|row| (row, gdd)));
+            }
+        }
+        let mut rows: Vec<Planned> =
+            candidates.into_iter().flat_map(|(content, all)| self.rows_of(content, all)).collect();
+        self.drop_second_listings(&mut rows);
+        self.add_registry(&mut rows);
+        rows.sort_by_cached_key(|row| match row.system.position {
+            Some(position) => (position, RelPath::root(), row.content),
+            None => (usize::MAX, row.gdd.clone(), row.content),
+        });
+        let unspecified = self.unspecified(&rows);
+        let no_counts = self.without_counts(&rows, &unspecified);
+        Design { rows, unspecified, not_audited: self.not_audited(), no_counts }
+    }
+
+    pub(super) fn counts<'g>(&self, gdd: &'g Gdd) -> impl Iterator<Item = &'g Statement> {
+        let enabled = gdd.statements.iter().filter(|each| !self.disabled.contains(&each.content));
+        enabled.filter(|each| each.form != Form::Vague)
+    }
+
+    pub(super) fn is_audited(&self, statement: &Statement) -> bool {
+        let path = &statement.source.at.path;
+        match self.workflow.tier_of(path) {
+            Tier::Full => true,
+            Tier::Minimal => false,
+            Tier::Standard => {
+                is_concept(path)
+                    || statement.section.as_ref().is_some_and(|section| {
+                        section.is_required || section.is_tuning && self.workflow.tuning_knobs
+                    })
+            }
+        }
+    }
+
+    /// The row that one GDD would have for one type.
+    fn row(&self, path: &RelPath, gdd: &Gdd, statements: &[&Statement]) -> Option<Planned> {
+        let winner = *statements.iter().min_by_key(|each| {
+            let size = Reverse(if self.full_game { each.number } else { 0 });
+            (size, each.milestone, if is_concept(path) { 0 } else { weakness(each) })
+        })?;
+        let lists = std::iter::once(&winner).chain(statements).map(|each| &each.names);
+        let fitting = lists.filter(|names| names.len() <= winner.number as usize);
+        let first = statements.iter().find(|each| each.number == winner.number)?;
+        Some(Planned {
+            system: gdd.system.clone(),
+            gdd: path.clone(),
+            content: winner.content,
+            specified: winner.number,
+            names: fitting.min_by_key(|names| Reverse(names.len()))?.clone(),
+            milestone: winner.milestone,
+            source: first.source.clone(),
+            statements: statements.iter().map(|x| (x.source.clone(), x.text.clone())).collect(),
+            conflicts: statements.iter().filter_map(|each| conflict(each, winner)).collect(),
+            stands_in: false,
+        })
+    }
+
+    /// Which of the GDDs that count a type have a row for it.
+    fn rows_of(&self, content: ContentType, candidates: Vec<(Planned, &Gdd)>) -> Vec<Planned> {
+        let (mut rows, mut others, mut concept) = (Vec::new(), Vec::new(), None);
+        for (row, gdd) in candidates {
+            if gdd.owns(content) {
+                rows.push(row);
+            } else if is_concept(&row.gdd) {
+                concept = Some(row);
+            } else {
+                others.push(row);
+            }
+        }
+        others.sort_by_key(|row| Reverse(row.specified));
+        let mut mentions = Vec::new();
+        let all_have_names = rows.iter().all(|row| !row.names.is_empty());
+        let mut named: FxHashSet<String> =
+            rows.iter().flat_map(|row| self.keys(&row.names, content)).collect();
+        for other in others {
+            let own: Vec<String> = self.keys(&other.names, content).collect();
+            let is_whole = other.names.len() == other.specified as usize;
+            if all_have_names && is_whole && !own.iter().any(|key| named.contains(key)) {
+                named.extend(own);
+                rows.push(other);
+            } else {
+                mentions.push(other);
+            }
+        }
+        let sum: u64 = rows.iter().map(|row| u64::from(row.specified)).sum();
+        let prevails = |row: &Planned| sum == 0 || self.full_game && u64::from(row.specified) > sum;
+        if let Some(mut row) = concept.filter(prevails) {
+            match self.first_owner(content) {
+                Some((_, owner)) => row.system = owner.system.clone(),
+                None if row.milestone == Milestone::Mvp => {
+                    (row.system.priority, row.system.milestone) =
+                        (Some("MVP".to_owned()), Milestone::Mvp);
+                }
+                None => {}
+            }
+            return vec![Planned { stands_in: true, ..row }];
+        }
+        let largest = mentions.into_iter().next().filter(|_| rows.is_empty());
+        rows.extend(largest.map(|row| Planned { stands_in: true, ..row }));
+        rows
+    }
+
+    /// A design may call the same pieces opponents here and characters there. The row of an owner
+    /// stands, or else that of the earlier type.
+    fn drop_second_listings(&self, rows: &mut Vec<Planned>) {
+        let is_owned = |row: &Planned| self.gdd(&row.gdd).is_some_and(|gdd| gdd.owns(row.content));
+        rows.sort_by_key(|row| !is_owned(row));
+        let mut listed: FxHashMap<String, ContentType> = FxHashMap::default();
+        rows.retain(|row| {
+            let keys = row.names.iter().map(|name| fold_case(&name.shown));
+            let is_other_type =
+                |other: &ContentType| !other.covers(row.content) && !row.content.covers(*other);
+            let repeats =
+                keys.clone().filter(|key| listed.get(key).is_some_and(is_other_type)).count();
+            listed.extend(keys.map(|key| (key, row.content)));
+            is_owned(row) || repeats * 2 <= row.specified as usize
+        });
+    }
+
+    pub(super) fn first_owner(&self, content: ContentType) -> Option<&(RelPath, Gdd)> {
+        let owners = self.gdds.iter().filter(|(_, gdd)| gdd.owns(content));
+        owners.min_by_key(|(_, gdd)| {
+            (!gdd.owned.contains(&content), gdd.system.position.unwrap_or(usize::MAX))
+        })
+    }
+
+    fn keys(&self, names: &[Name], content: ContentType) -> impl Iterator<Item = String> {
+        let aliases = names.iter().flat_map(|name| &name.aliases);
+        aliases.map(move |alias| self.vocabulary.key(alias, content).joined())
+    }
+
+    /// The registry holds only what documents share, so it can raise a number and never lowers one.
+    fn add_registry(&self, rows: &mut Vec<Planned>) {
+        let mut groups: BTreeMap<(&RelPath, ContentType), Vec<Name>> = BTreeMap::new();
+        for entry in &self.registry.entries {
+            let owned = self.gdd(&entry.gdd).and_then(|gdd| gdd.owned.first().copied());
+            let content = entry.content.or(owned).unwrap_or(ContentType::Entities);
+            if !self.disabled.contains(&content)
+                && self.workflow.tier_of(&entry.gdd) != Tier::Minimal
+            {
+                groups.entry((&entry.gdd, content)).or_default().push(entry.name.clone());
+            }
+        }
+        for ((gdd, content), mut names) in groups {
+            // What a row names already is not planned a second time.
+            let mut known = FxHashSet::default();
+            for row in rows.iter().filter(|row| row.content.is_related(content)) {
+                known.extend(self.keys(&row.names, content));
+            }
+            names.retain(|name| {
+                let keys: Vec<String> = self.keys(std::slice::from_ref(name), content).collect();
+                let is_new = !keys.iter().any(|key| known.contains(key));
+                known.extend(keys);
+                is_new
+            });
+            let Some(first) = names.first() else { continue };
+            let is_home =
+                |row: &Planned| row.content == content && (row.gdd == *gdd || row.stands_in);
+            let row = match rows.iter().position(is_home) {
+                Some(at) => &mut rows[at],
+                None => rows.push_mut(self.empty_row(gdd, content, &first.source)),
+            };
+            row.register(names);
+        }
+    }
+
+    fn gdd(&self, path: &RelPath) -> Option<&Gdd> {
+        let at = self.gdds.binary_search_by(|(own, _)| own.cmp(path)).ok()?;
+        Some(&self.gdds[at].1)
+    }
+
+    fn empty_row(&self, gdd: &RelPath, content: ContentType, source: &Source) -> Planned {
+        Planned {
+            system: self.gdd(gdd).map_or_else(|| self.systems.of(gdd, None), |x| x.system.clone()),
+            gdd: gdd.clone(),
+            content,
+            specified: 0,
+            names: Vec::new(),
+            milestone: Milestone::Unstated,
+            source: source.clone(),
+            statements: Vec::new(),
+            conflicts: Vec::new(),
+            stands_in: false,
+        }
+    }
+}
+
+impl Planned {
+    fn register(&mut self, names: Vec<Name>) {
+        self.statements.extend(names.iter().map(|name| (name.source.clone(), name.shown.clone())));
+        // Identifiers beside names in another script are the same pieces over again.
+        let is_latin = |name: &Name| name.aliases.iter().any(|alias| alias.is_ascii());
+        if names.iter().all(is_latin) && !self.names.iter().any(is_latin) {
+            if names.len() < self.names.len() {
+                return;
+            }
+            self.names.clear();
+        }
+        let first = names.first().map(|name| name.source.clone());
+        self.names.extend(names);
+        if let Some(first) = first.filter(|_| self.names.len() > self.specified as usize) {
+            (self.specified, self.source) = (self.names.len() as u32, first);
+        }
+    }
+}
+
+/// Among statements of one milestone, the least weak is believed.
+fn weakness(statement: &Statement) -> u8 {
+    match statement.form {
+        Form::List => 2,
+        _ if statement.names_all() => 0,
+        _ if statement.is_firm() => 1,
+        _ if statement.has_cue => 3,
+        _ => 4,
+    }
+}
+
+fn conflict(statement: &Statement, winner: &Statement) -> Option<Conflict> {
+    let source = statement.source.clone();
+    if let Some(stated) = statement.contradicted {
+        return Some(Conflict { source, stated, listed: Some(statement.names.len()) });
+    }
+    let disagrees = statement.is_firm()
+        && winner.form == Form::Exact
+        && statement.milestone == winner.milestone
+        && statement.number != winner.number;
+    disagrees.then_some(Conflict { source, stated: statement.number, listed: None })
+}

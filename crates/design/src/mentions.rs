@@ -1,0 +1,110 @@
+//! The ids in a page's live text: where each stands, what it opens, and whether it declares.
+
+use canonry_syntax::text::Span;
+
+use super::ids::{self, Kind};
+use super::layout::Axis;
+use super::page::{Form, Page, Passage};
+use super::registry::Registry;
+
+pub struct Mention {
+    /// Folded.
+    pub id: String,
+    pub kind: Kind,
+    pub span: Span,
+    /// The spelling, where it is not that of `id`.
+    pub slip: Option<String>,
+    /// Whether a fix may replace `span`: it is the token alone, outside code.
+    pub is_editable: bool,
+    /// An index of the page's passages.
+    pub passage: usize,
+    pub opens: Option<Opened>,
+    pub declares: bool,
+}
+
+/// What an id comes first in. A line that opens in bold has the form of a paragraph.
+#[derive(Clone, Copy)]
+pub struct Opened {
+    pub form: Form,
+    pub span: Span,
+}
+
+/// Every token of `page` that may be an id. [`Mention::resolve`] tells which are.
+pub fn find(page: &Page, artifact: Option<&str>, registry: &Registry) -> Vec<Mention> {
+    let is_foreign = |criterion: &str| {
+        let system = format!("SYS-{}", ids::slug(criterion));
+        artifact != Some(&system) && registry.get(&system).is_some()
+    };
+    let mut mentions = Vec::new();
+    for (index, passage) in page.passages.iter().enumerate() {
+        let mut first_word = None;
+        for range in ids::candidates(passage.text()) {
+            let token = &passage.text()[range.clone()];
+            let Some(kind) = Kind::suggested_by(token) else { continue };
+            let id = ids::fold(token);
+            let is_first = *first_word.get_or_insert_with(|| passage.first_word(0)) == range.start;
+            let opens = opened(passage, range.start, is_first);
+            let span = passage.plain.span(range.clone());
+            let declares = opens
+                .is_some_and(|opened| is_declared_by(kind, opened.form, page, span))
+                && !(kind == Kind::Criterion && is_foreign(&id));
+            mentions.push(Mention {
+                slip: (id != token).then(|| token.to_owned()),
+                is_editable: !passage.is_code(range.start)
+                    && page.text.get(span.range()) == Some(token),
+                passage: index,
+                id,
+                kind,
+                span,
+                opens,
+                declares,
+            });
+        }
+    }
+    mentions
+}
+
+fn opened(passage: &Passage, offset: usize, is_first: bool) -> Option<Opened> {
+    if is_first && matches!(passage.form, Form::Heading | Form::Item | Form::FirstCell(_)) {
+        return Some(Opened { form: passage.form, span: passage.whole });
+    }
+    let index = passage.bold_leads.partition_point(|lead| lead.start <= offset).checked_sub(1)?;
+    let lead = &passage.bold_leads[index];
+    (lead.contains(&offset) && passage.first_word(lead.start) == offset)
+        .then(|| Opened { form: Form::Paragraph, span: passage.plain.span(passage.led_by(index)) })
+}
+
+fn is_declared_by(kind: Kind, form: Form, page: &Page, span: Span) -> bool {
+    let letter = page.section_at(span.start()).map(|section| section.letter);
+    matches!(
+        (page.axis.zip(letter), kind, form),
+        (Some((Axis::System, 'H')), Kind::Criterion, _)
+            | (Some((Axis::System, 'D')), Kind::Formula, Form::Heading)
+            | (Some((Axis::Flow, 'B')), Kind::Goal, Form::FirstCell(_))
+            | (Some((Axis::Content, 'C')), Kind::Unit, Form::FirstCell(_))
+    )
+}
+
+impl Mention {
+    /// Settles which id this names, and says whether it names one at all.
+    pub fn resolve(&mut self, is_known: impl Fn(&str) -> bool) -> bool {
+        if self.declares {
+            return true;
+        }
+        if let Some(slip) = &self.slip {
+            return is_known(&self.id) && !ids::is_code_name(slip);
+        }
+        if is_known(&self.id) {
+            return true;
+        }
+        match ids::without_adjective_ending(&self.id).filter(|id| is_known(id)) {
+            Some(id) => self.id = id.to_owned(),
+            None => return self.kind.admits(&self.id),
+        }
+        true
+    }
+
+    pub fn spelling(&self) -> &str {
+        self.slip.as_deref().unwrap_or(&self.id)
+    }
+}

@@ -1,0 +1,99 @@
+//! The generated blocks of a page, with their tables as they are written.
+
+use canonry_syntax::text::{Span, starting_in};
+use canonry_syntax::{Document, Node};
+
+use super::read::live_text;
+use super::{Heading, Page};
+
+pub struct Map {
+    /// As in its markers: `system-map`.
+    pub name: String,
+    /// Its heading, or its opening marker if it has none.
+    pub heading: Span,
+    /// Up to the closing marker.
+    pub span: Span,
+    pub tables: Vec<MapTable>,
+}
+
+pub struct MapTable {
+    pub span: Span,
+    /// The text and the line of the heading above it, within the map.
+    pub group: Option<(String, Span)>,
+    pub titles: Vec<String>,
+    pub rows: Vec<MapRow>,
+}
+
+pub struct MapRow {
+    pub span: Span,
+    pub cells: Vec<MapCell>,
+}
+
+pub struct MapCell {
+    pub text: String,
+    /// Without padding. `None` if the row ends before this column.
+    pub span: Option<Span>,
+}
+
+pub(super) fn read(doc: &Document, page: &Page) -> Vec<Map> {
+    let map = |name: &str, heading, span| Map {
+        name: name.trim().to_lowercase().replace(' ', "-"),
+        heading,
+        span,
+        tables: doc.nodes_in(span).filter_map(|node| table(doc, page, node, span)).collect(),
+    };
+    let markers: Vec<(Span, &str)> = (page.comments.iter())
+        .map(|&comment| (comment, page.comment(comment)))
+        .filter(|(_, words)| words.trim_start_matches('/').starts_with("gen:"))
+        .collect();
+
+    let mut maps = Vec::new();
+    for (index, &(marker, words)) in markers.iter().enumerate() {
+        let Some(name) = words.strip_prefix("gen:") else { continue };
+        let part = page.headings_over(marker.start()).find(|heading| heading.level == 2);
+        let part_end = part.map_or(doc.text.len(), |part| part.span.end());
+        let end = match markers.get(index + 1) {
+            Some((closing, words)) if words.starts_with('/') => closing.start(),
+            Some((next, _)) => next.start().min(part_end),
+            None => part_end,
+        };
+        let heading = part.map_or(marker, |part| part.line);
+        maps.push(map(name, heading, Span::new(marker.start(), end)));
+    }
+    let is_unmarked = |part: &&Heading| starting_in(&markers, part.span, |m| m.0).is_empty();
+    for part in page.headings.iter().filter(is_unmarked) {
+        if let Some(name) = part.text.strip_suffix("[gen]") {
+            maps.push(map(name, part.line, part.span));
+        }
+    }
+    maps
+}
+
+fn table(doc: &Document, page: &Page, node: Node, map: Span) -> Option<MapTable> {
+    let table = node.as_table()?;
+    let above = page.headings_over(node.span().start()).next();
+    let group = above.filter(|heading| heading.line.start() > map.start());
+    let cells = |row: Node| row.children().map(|each| cell(doc, each)).collect::<Vec<_>>();
+    Some(MapTable {
+        span: node.span(),
+        group: group.map(|heading| (heading.text.clone(), heading.line)),
+        titles: cells(table.header).into_iter().map(|title| title.text).collect(),
+        rows: table
+            .rows
+            .iter()
+            .map(|&row| MapRow { span: row.span(), cells: cells(row) })
+            .collect(),
+    })
+}
+
+fn cell(doc: &Document, node: Node) -> MapCell {
+    let source = node.source().trim();
+    let span = Span::of(source, doc.text);
+    let after = &doc.text[span.end()..];
+    let span = match source {
+        "" if !after.trim_start_matches(' ').starts_with('|') => None,
+        "" => Some(span.shifted(usize::from(after.starts_with(' ')))),
+        _ => Some(span),
+    };
+    MapCell { text: live_text(doc, node).text.trim().to_owned(), span }
+}

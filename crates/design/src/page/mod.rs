@@ -1,0 +1,191 @@
+//! What is kept of one design document: its header, its sections and its live text. Nothing here
+//! depends on the registry, so two revisions share the page of a file that did not change.
+
+mod header;
+mod maps;
+mod read;
+
+use std::ops::Range;
+
+use canonry_model::Location;
+use canonry_syntax::Plain;
+use canonry_syntax::text::{RelPath, Span, nfc, starting_in};
+
+use super::layout::Axis;
+pub use header::{Header, HeaderField};
+pub use maps::{Map, MapCell, MapRow, MapTable};
+
+pub struct Page {
+    pub path: RelPath,
+    pub text: String,
+    /// `None` for `GAME.md`.
+    pub axis: Option<Axis>,
+    pub header: Header,
+    pub headings: Vec<Heading>,
+    pub sections: Vec<Section>,
+    /// The live text: what is not history, an open question, generated, struck or commented out.
+    pub passages: Vec<Passage>,
+    pub tables: Vec<Table>,
+    /// The content of each code block that is not in a dead part of the page.
+    pub code: Vec<Span>,
+    /// Each `[To be designed]` that is not code, a comment or history.
+    pub placeholders: Vec<Span>,
+    pub maps: Vec<Map>,
+    comments: Vec<Span>,
+}
+
+pub struct Heading {
+    pub level: u8,
+    pub text: String,
+    pub line: Span,
+    /// With all that is under it.
+    pub span: Span,
+    parent: Option<usize>,
+}
+
+/// A lettered `##` heading and what is under it.
+pub struct Section {
+    pub letter: char,
+    pub heading: Span,
+    pub span: Span,
+    /// The comment that defers it.
+    pub deferred: Option<Span>,
+    pub is_written: bool,
+}
+
+/// The live text of one heading, paragraph or cell.
+pub struct Passage {
+    pub plain: Plain,
+    pub span: Span,
+    pub form: Form,
+    /// The section of a heading, the row of a cell, the item of a paragraph; else its own span.
+    pub whole: Span,
+    /// The number of list items around it.
+    pub depth: usize,
+    /// The bold text that starts a line, for each line that has some, as ranges of `plain`.
+    pub bold_leads: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    Heading,
+    Paragraph,
+    /// The first paragraph of a list item.
+    Item,
+    /// The first cell of a row below the titles, with the index of the table.
+    FirstCell(usize),
+    OtherCell,
+}
+
+pub struct Table {
+    pub titles: TableRow,
+    pub rows: Vec<TableRow>,
+}
+
+pub struct TableRow {
+    pub span: Span,
+    cells: Range<usize>,
+}
+
+impl Page {
+    pub fn at(&self, span: Span) -> Location {
+        Location::new(&self.path, span)
+    }
+
+    pub fn section(&self, letter: char) -> Option<&Section> {
+        self.sections.iter().find(|section| section.letter == letter)
+    }
+
+    pub fn written(&self, letter: char) -> Option<&Section> {
+        self.section(letter).filter(|section| section.is_written)
+    }
+
+    pub fn section_at(&self, offset: usize) -> Option<&Section> {
+        let after = self.sections.partition_point(|section| section.span.start() <= offset);
+        self.sections[..after].last().filter(|section| section.span.contains(offset))
+    }
+
+    /// The headings that `offset` is under, the nearest first.
+    pub fn headings_over(&self, offset: usize) -> impl Iterator<Item = &Heading> {
+        let after = self.headings.partition_point(|heading| heading.span.start() <= offset);
+        let nearest = self.headings[..after].last();
+        std::iter::successors(nearest, |heading| self.headings.get(heading.parent?))
+    }
+
+    pub fn passages_in(&self, span: Span) -> &[Passage] {
+        starting_in(&self.passages, span, |passage| passage.span)
+    }
+
+    /// The first passage of each list item and table row within `span`.
+    pub fn rows_in(&self, span: Span) -> impl Iterator<Item = &Passage> + Clone {
+        let passages = self.passages_in(span).iter();
+        passages.filter(|passage| matches!(passage.form, Form::FirstCell(_) | Form::Item))
+    }
+
+    pub fn tables_in(&self, span: Span) -> &[Table] {
+        starting_in(&self.tables, span, |table| table.titles.span)
+    }
+
+    /// The live text within `span`, a passage to a line.
+    pub fn text_in(&self, span: Span) -> String {
+        self.passages_in(span).iter().map(Passage::text).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn cells(&self, row: &TableRow) -> &[Passage] {
+        &self.passages[row.cells.clone()]
+    }
+
+    /// The text of a cell; empty if the row is too short to have it.
+    pub fn cell(&self, row: &TableRow, column: usize) -> &str {
+        self.cells(row).get(column).map_or("", |cell| cell.text().trim())
+    }
+
+    /// How many of the sections that may be deferred are, and how many may be.
+    pub fn deferrals(&self) -> (usize, usize) {
+        let letters = self.axis.map_or("", |axis| axis.template().deferrable);
+        let is_deferred =
+            |&letter: &char| self.section(letter).is_some_and(|s| s.deferred.is_some());
+        (letters.chars().filter(is_deferred).count(), letters.len())
+    }
+
+    /// The source of `span` without what only lays it out: comments, white space and ruled lines.
+    pub fn substance(&self, span: Span) -> String {
+        let mut shown = String::new();
+        let mut from = span.start();
+        for comment in starting_in(&self.comments, span, |&comment| comment) {
+            shown.push_str(&self.text[from..comment.start()]);
+            from = comment.end().min(span.end());
+        }
+        shown.push_str(&self.text[from..span.end()]);
+        let is_ruled = |line: &str| line.chars().all(|c| c.is_whitespace() || "|-:".contains(c));
+        nfc(&shown).lines().filter(|line| !is_ruled(line)).flat_map(str::split_whitespace).collect()
+    }
+}
+
+impl Passage {
+    pub fn text(&self) -> &str {
+        &self.plain.text
+    }
+
+    pub fn is_code(&self, offset: usize) -> bool {
+        self.plain.inline_at(offset).is_some_and(|inline| inline.kind.is_code())
+    }
+
+    pub fn is_cell(&self) -> bool {
+        matches!(self.form, Form::FirstCell(_) | Form::OtherCell)
+    }
+
+    /// Where the first word at or after `from` starts, a checkbox apart.
+    pub fn first_word(&self, from: usize) -> usize {
+        let rest = self.text()[from..].trim_start();
+        let rest = ["[x]", "[X]"].iter().find_map(|tick| rest.strip_prefix(tick)).unwrap_or(rest);
+        self.text().len() - rest.trim_start_matches(|c: char| !c.is_alphanumeric()).len()
+    }
+
+    /// What the bold lead with that index leads: the text up to the next one.
+    pub fn led_by(&self, index: usize) -> Range<usize> {
+        let end = self.bold_leads.get(index + 1).map_or(self.text().len(), |next| next.start);
+        let start = self.bold_leads[index].start;
+        start..start + self.text()[start..end].trim_end().len()
+    }
+}

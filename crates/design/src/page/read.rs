@@ -1,0 +1,186 @@
+//! From a parsed document to its page: decides what is live, and what each section's state is.
+
+use std::ops::Range;
+
+use canonry_syntax::text::{Span, SpanSet, starting_in};
+use canonry_syntax::{BlockKind, Document, Inline, InlineKind, Node, Plain};
+use regex::regex;
+
+use super::{Form, Header, Heading, Page, Passage, Section, Table, TableRow, maps};
+use crate::layout::Axis;
+
+impl Page {
+    pub fn read(doc: &Document, axis: Option<Axis>) -> Self {
+        let comments = doc.inlines.iter().filter(|inline| inline.kind == InlineKind::Comment);
+        let mut page = Self {
+            path: doc.path.clone(),
+            text: doc.text.to_owned(),
+            axis,
+            header: Header::read(doc),
+            headings: headings(doc),
+            comments: comments.map(|comment| comment.span).collect(),
+            sections: Vec::new(),
+            passages: Vec::new(),
+            tables: Vec::new(),
+            code: Vec::new(),
+            placeholders: Vec::new(),
+            maps: Vec::new(),
+        };
+        page.placeholders = page.find_placeholders(doc);
+        page.sections = page.headings.iter().filter_map(|h| page.section_under(h)).collect();
+        page.maps = maps::read(doc, &page);
+        let dead = page.dead_parts();
+        for node in doc.nodes().filter(|node| !dead.contains(node.span().start())) {
+            page.take(doc, node);
+        }
+        page
+    }
+
+    fn find_placeholders(&self, doc: &Document) -> Vec<Span> {
+        let placeholder = regex!(r"(?i-u)\[to\s+be\s+designed\\?\]");
+        let is_shown = |inline: &Inline| !inline.kind.is_code() && !inline.style.struck;
+        let in_entry = |at| self.headings_over(at).any(Heading::is_changelog_entry);
+        placeholder
+            .find_iter(doc.text)
+            .filter(|found| doc.inline_at(found.start() + 1).is_some_and(is_shown))
+            .filter(|found| !in_entry(found.start()))
+            .map(|found| found.range().into())
+            .collect()
+    }
+
+    /// The words of a comment, without its delimiters.
+    pub(super) fn comment(&self, span: Span) -> &str {
+        self.text[span].trim().trim_start_matches("<!--").trim_end_matches("-->").trim()
+    }
+
+    fn section_under(&self, heading: &Heading) -> Option<Section> {
+        let section_letter = regex!(r"^[A-Z](?:[.):]|\s+[-–—](?:\s|$))");
+        if self.axis.is_none() || heading.level != 2 || !section_letter.is_match(&heading.text) {
+            return None;
+        }
+        let defers = |&comment: &Span| {
+            self.comment(comment).get(..8).is_some_and(|word| word.eq_ignore_ascii_case("deferred"))
+        };
+        let deferred =
+            starting_in(&self.comments, heading.span, |&c| c).iter().copied().find(defers);
+        let placeholders = starting_in(&self.placeholders, heading.span, |&span| span);
+        Some(Section {
+            letter: heading.text.chars().next()?,
+            heading: heading.line,
+            span: heading.span,
+            deferred,
+            is_written: deferred.is_none() && placeholders.is_empty(),
+        })
+    }
+
+    /// The parts that are history or generated.
+    fn dead_parts(&self) -> SpanSet {
+        let history_title = regex!(r"(?i)(?:^|[^-a-z])(?:changelog|open\s+questions)");
+        let closing = self.axis.map(|axis| axis.template().closing);
+        let closing = self.sections.iter().filter(|section| Some(section.letter) == closing);
+        let history = self.headings.iter().filter(|heading| {
+            heading.level > 1
+                && (history_title.is_match(&heading.text) || heading.is_changelog_entry())
+        });
+        closing
+            .map(|section| section.span)
+            .chain(history.map(|heading| heading.span))
+            .chain(self.maps.iter().flat_map(|map| [map.heading, map.span]))
+            .collect()
+    }
+
+    fn take(&mut self, doc: &Document, node: Node) {
+        match node.kind() {
+            BlockKind::Code(code) => self.code.push(code.content),
+            BlockKind::Table => self.take_table(doc, node),
+            BlockKind::Heading { .. } => {
+                let own = self.headings_over(node.span().start()).next();
+                let whole = own.map_or(node.span(), |heading| heading.span);
+                self.passages.push(passage(doc, node, Form::Heading, whole));
+            }
+            BlockKind::Paragraph | BlockKind::Html => {
+                let item = node.ancestors().find(|around| around.kind() == BlockKind::Item);
+                let is_first = item.and_then(|item| item.children().next()) == Some(node);
+                let form = if is_first { Form::Item } else { Form::Paragraph };
+                self.passages.push(passage(doc, node, form, item.unwrap_or(node).span()));
+            }
+            _ => {}
+        }
+    }
+
+    fn take_table(&mut self, doc: &Document, node: Node) {
+        let Some(table) = node.as_table() else { return };
+        let first_cell = Form::FirstCell(self.tables.len());
+        let mut take_row = |row: Node, first: Form| {
+            let start = self.passages.len();
+            let forms = std::iter::once(first).chain(std::iter::repeat(Form::OtherCell));
+            let cells = row.children().zip(forms);
+            self.passages.extend(cells.map(|(cell, form)| passage(doc, cell, form, row.span())));
+            TableRow { span: row.span(), cells: start..self.passages.len() }
+        };
+        let titles = take_row(table.header, Form::OtherCell);
+        let rows = table.rows.into_iter().map(|row| take_row(row, first_cell)).collect();
+        self.tables.push(Table { titles, rows });
+    }
+}
+
+impl Heading {
+    fn is_changelog_entry(&self) -> bool {
+        regex!(r"^[vV][0-9][0-9.]*\s*[-–—]").is_match(&self.text)
+    }
+}
+
+fn headings(doc: &Document) -> Vec<Heading> {
+    let sections = doc.sections().into_iter();
+    sections
+        .map(|section| Heading {
+            level: section.level,
+            text: live_text(doc, section.heading).text.trim().to_owned(),
+            line: section.heading.span(),
+            span: section.span,
+            parent: section.parent,
+        })
+        .collect()
+}
+
+fn passage(doc: &Document, node: Node, form: Form, whole: Span) -> Passage {
+    let plain = live_text(doc, node);
+    let is_prose = matches!(form, Form::Paragraph | Form::Item);
+    Passage {
+        bold_leads: if is_prose { bold_leads(&plain) } else { Vec::new() },
+        depth: node.ancestors().filter(|around| around.kind() == BlockKind::Item).count(),
+        span: node.span(),
+        plain,
+        form,
+        whole,
+    }
+}
+
+/// What a block shows, less what is struck, a URL or a block of code.
+pub(super) fn live_text(doc: &Document, node: Node) -> Plain {
+    let reread = |inline: &Inline| {
+        let before = &doc.text[..inline.span.start()];
+        let kind = match inline.kind {
+            InlineKind::Url | InlineKind::Code => InlineKind::Template,
+            // `ref<SYS>`, `list<int>` and `SYS-<slug>` only look like HTML.
+            InlineKind::Tag if ["ref", "list", "-"].iter().any(|word| before.ends_with(word)) => {
+                InlineKind::Text
+            }
+            other => other,
+        };
+        Inline { kind, ..*inline }
+    };
+    let live: Vec<_> = node.inlines().iter().filter(|i| !i.style.struck).map(reread).collect();
+    Plain::of(doc, &live)
+}
+
+fn bold_leads(plain: &Plain) -> Vec<Range<usize>> {
+    let is_bold = |offset| plain.inline_at(offset).is_some_and(|inline| inline.style.strong);
+    let leads = plain.text.split('\n').filter_map(|line| {
+        let line = line.trim_start();
+        let start = Span::of(line, &plain.text).start();
+        let end = line.char_indices().map(|(at, _)| at).find(|at| !is_bold(start + at));
+        Some(start..start + end.unwrap_or(line.len())).filter(|lead| !lead.is_empty())
+    });
+    leads.collect()
+}

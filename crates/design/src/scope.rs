@@ -1,0 +1,132 @@
+//! What `canonry design SCOPE --since REV` asks for.
+
+use anyhow::{Result, bail};
+use canonry_project::Project;
+use canonry_syntax::text::{fold_case, nearest, printable};
+
+use super::Options;
+use super::ids;
+use super::layout::Layout;
+use super::registry::Registry;
+
+/// The scope by which the closing pass of `/unikit-gd-apply` makes itself known.
+const IN_APPLY: &str = "apply-phase3";
+const SUGGESTIONS: usize = 3;
+
+pub enum Scope {
+    All,
+    /// The id of an artifact.
+    Artifact(String),
+    /// Since that commit.
+    Changed(String),
+    /// `Changed` if the design differs from that commit, else `All`.
+    AsEdited(String),
+    /// `Changed` was asked for and cannot be had, for that reason.
+    WithoutHistory(String),
+}
+
+impl Options {
+    fn words(&self) -> String {
+        fold_case(self.scope.join(" ").trim())
+    }
+
+    pub(super) fn is_in_apply(&self) -> bool {
+        self.words() == IN_APPLY
+    }
+}
+
+impl Scope {
+    /// `design` is `None` if the registry is broken, when no artifact can be told from a typing error.
+    pub fn of(
+        options: &Options,
+        project: &Project,
+        design: Option<(&Registry, &Layout)>,
+    ) -> Result<Self> {
+        let (words, since) = (options.words(), options.since.as_deref());
+        let scope = match (words.as_str(), design) {
+            ("" | IN_APPLY, _) if since.is_none() => {
+                let head = project.git().ok().and_then(|git| git.commit("HEAD"));
+                return Ok(head.map_or(Self::All, Self::AsEdited));
+            }
+            ("" | IN_APPLY | "changed", _) => return changed(project, since),
+            ("all", _) | (_, None) => Self::All,
+            (_, Some((registry, layout))) => match artifact(options, project, registry, layout)? {
+                Some(id) => Self::Artifact(id),
+                None if words.contains("affect") || words.contains("change") => {
+                    return changed(project, since);
+                }
+                None => bail!("{}", unknown(&options.scope.join(" "), registry)),
+            },
+        };
+        if since.is_some() && design.is_some() {
+            bail!("--since is for the scope `changed`, and cannot go with `{}`", printable(&words));
+        }
+        Ok(scope)
+    }
+}
+
+fn changed(project: &Project, since: Option<&str>) -> Result<Scope> {
+    let lacking = |reason: &str| {
+        Ok(Scope::WithoutHistory(format!("there is nothing to compare the design with: {reason}")))
+    };
+    let git = match project.git() {
+        Ok(git) => git,
+        Err(reason) => return lacking(reason),
+    };
+    let Some(head) = git.commit("HEAD") else { return lacking("the repository has no commit yet") };
+    let Some(revision) = since else { return Ok(Scope::Changed(head)) };
+    let hint =
+        || if git.is_shallow() { "; this clone is shallow, so fetch more history" } else { "" };
+    let shown = printable(revision);
+    let Some(commit) = git.commit(revision) else {
+        bail!("--since: git knows no revision `{shown}`{}", hint())
+    };
+    let Some(base) = git.merge_base(&commit) else {
+        bail!("--since: `{shown}` and HEAD have no common ancestor{}", hint())
+    };
+    Ok(Scope::Changed(base))
+}
+
+fn artifact(
+    options: &Options,
+    project: &Project,
+    registry: &Registry,
+    layout: &Layout,
+) -> Result<Option<String>> {
+    let words = options.words();
+    let typed_path = project.workdir.locate(options.scope.join(" ")).map(|path| fold_case(&path));
+    let matches = registry.artifacts().filter(|(row, artifact)| {
+        let home = layout.home(row, artifact.axis);
+        let names = [&row.id, ids::slug(&row.id), layout.within(&home), &home]
+            .into_iter()
+            .chain(row.name.as_deref());
+        names.map(fold_case).any(|name| name == words) || typed_path == Some(fold_case(&home))
+    });
+    let mut ids: Vec<_> = matches.map(|(row, _)| row.id.clone()).collect();
+    if ids.len() > 1 {
+        bail!(
+            "`{}` could be any of {}; give the id",
+            printable(&words),
+            printable(&ids.join(", "))
+        );
+    }
+    Ok(ids.pop())
+}
+
+fn unknown(words: &str, registry: &Registry) -> String {
+    let mut ids: Vec<&str> = registry.artifacts().map(|(row, _)| row.id.as_str()).collect();
+    let folded = fold_case(words);
+    let distance = |name: &str| strsim::osa_distance(&folded, &fold_case(name));
+    ids.sort_by_cached_key(|id| distance(id).min(distance(ids::slug(id))));
+    ids.truncate(SUGGESTIONS);
+    ids.splice(..0, nearest(words, ["all", IN_APPLY]));
+    let near = if ids.is_empty() {
+        String::new()
+    } else {
+        format!("; the nearest are {}", ids.join(", "))
+    };
+    printable(&format!(
+        "`{words}` is not `all`, `changed`, or a system, flow or content type{near}"
+    ))
+    .into_owned()
+}

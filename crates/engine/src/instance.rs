@@ -1,0 +1,121 @@
+//! One planned audit with all that it has scanned, its own types erased.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+use canonry_model::{Audit, AuditKind, Finding, Findings, Rule, Settled, Skip, Summary};
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+use canonry_syntax::{Dialect, Document};
+use rustc_hash::FxHashSet;
+
+pub type AnyFacts = Box<dyn Any + Send>;
+
+pub struct Instance {
+    pub kind: &'static AuditKind,
+    /// The rules that are selected and on.
+    pub wanted: Vec<&'static Rule>,
+    /// One with no selected rule is planned all the same, since it still owns its concerns.
+    pub active: bool,
+    pub audit: Box<dyn Erased>,
+    /// The audit's files, for a quick look-up.
+    pub files: FxHashSet<RelPath>,
+    /// Only for the files that gave any.
+    pub scan_results: BTreeMap<RelPath, ScanResult>,
+}
+
+#[derive(Clone, Default)]
+pub struct ScanResult {
+    pub found: Vec<Finding>,
+    pub skipped: Vec<(&'static Rule, Skip)>,
+}
+
+pub trait Erased: Send + Sync {
+    fn files(&self) -> &[RelPath];
+    fn dialect(&self) -> Option<Dialect>;
+    fn uses_outlines(&self) -> bool;
+    fn reads_lossily(&self) -> bool;
+    fn scan(&self, doc: &Document, out: &mut Findings) -> AnyFacts;
+    /// Replaces what is known of a file. Quickest in path order.
+    fn store(&mut self, path: &RelPath, facts: Option<AnyFacts>);
+    fn judge<'a>(&'a self, project: &'a Project, out: &mut Findings) -> Box<dyn Judged + 'a>;
+}
+
+pub trait Judged {
+    fn keeps(&self, finding: &Finding) -> bool;
+    fn summarize(self: Box<Self>, settled: &Settled) -> Summary;
+}
+
+struct Adapter<A: Audit> {
+    audit: A,
+    facts: Vec<(RelPath, A::Facts)>,
+}
+
+struct Judgement<'a, A: Audit> {
+    audit: &'a A,
+    project: &'a Project,
+    outcome: A::Outcome,
+}
+
+pub fn erase<A: Audit>(audit: A) -> Box<dyn Erased> {
+    Box::new(Adapter { facts: Vec::with_capacity(audit.files().len()), audit })
+}
+
+impl Instance {
+    pub fn reads(&self, path: &RelPath) -> bool {
+        self.files.contains(path)
+    }
+}
+
+impl<A: Audit> Erased for Adapter<A> {
+    fn files(&self) -> &[RelPath] {
+        self.audit.files()
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        self.audit.dialect()
+    }
+
+    fn uses_outlines(&self) -> bool {
+        A::USES_OUTLINES
+    }
+
+    fn reads_lossily(&self) -> bool {
+        A::READS_LOSSILY
+    }
+
+    fn scan(&self, doc: &Document, out: &mut Findings) -> AnyFacts {
+        Box::new(self.audit.scan(doc, out))
+    }
+
+    fn store(&mut self, path: &RelPath, facts: Option<AnyFacts>) {
+        let facts = facts.and_then(|facts| facts.downcast::<A::Facts>().ok());
+        let place = match self.facts.last() {
+            Some((last, _)) if last >= path => {
+                self.facts.binary_search_by(|(known, _)| known.cmp(path))
+            }
+            _ => Err(self.facts.len()),
+        };
+        match (place, facts) {
+            (Ok(index), Some(facts)) => self.facts[index].1 = *facts,
+            (Ok(index), None) => _ = self.facts.remove(index),
+            (Err(index), Some(facts)) => self.facts.insert(index, (path.clone(), *facts)),
+            (Err(_), None) => {}
+        }
+    }
+
+    fn judge<'a>(&'a self, project: &'a Project, out: &mut Findings) -> Box<dyn Judged + 'a> {
+        let outcome = self.audit.judge(project, &self.facts, out);
+        Box::new(Judgement { audit: &self.audit, project, outcome })
+    }
+}
+
+impl<A: Audit> Judged for Judgement<'_, A> {
+    fn keeps(&self, finding: &Finding) -> bool {
+        self.audit.keeps(&self.outcome, finding)
+    }
+
+    fn summarize(self: Box<Self>, settled: &Settled) -> Summary {
+        self.audit.summarize(self.project, self.outcome, settled)
+    }
+}

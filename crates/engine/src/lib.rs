@@ -1,0 +1,84 @@
+//! Runs audits: discover, plan, scan, judge, settle. It reads files and never writes one.
+
+pub mod audits;
+pub mod baseline;
+pub mod config;
+pub mod fix;
+mod instance;
+mod locate;
+mod plan;
+mod policy;
+mod scan;
+mod session;
+mod settle;
+
+use std::sync::Arc;
+
+use canonry_content as content;
+use canonry_coverage as coverage;
+use canonry_design as design;
+use canonry_model::AuditKind;
+use canonry_placement as placement;
+use canonry_syntax::text::RelPath;
+use canonry_world as world;
+use jiff::civil::Date;
+
+use crate::config::FailOn;
+use baseline::Baseline;
+pub use session::Session;
+
+/// What to audit, and what to say of it.
+#[derive(Clone)]
+pub struct Request {
+    /// One audit by its own command; `None` for every audit that applies.
+    pub only: Option<&'static AuditKind>,
+    pub options: Options,
+    /// Narrows what is reported, never what is known. Empty for the whole project.
+    pub paths: Vec<RelPath>,
+    /// Rules, groups or audits. Empty selects all.
+    pub select: Vec<String>,
+    pub ignore: Vec<String>,
+    pub fail_on: FailOn,
+    pub today: Date,
+    pub baseline: Option<Arc<Baseline>>,
+    pub extras: Extras,
+    pub progress: Option<Progress>,
+}
+
+/// What each audit's own command adds.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub content: content::Options,
+    pub world: world::Options,
+    pub design: design::Options,
+    pub coverage: coverage::Options,
+    pub placement: placement::Options,
+}
+
+/// What only some formats need of each finding, and the others should not pay for.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub excerpts: bool,
+    pub edits: bool,
+}
+
+/// Told, from any thread, how many files of how many have been scanned.
+pub type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
+
+impl Request {
+    /// Every audit that applies, on the whole project.
+    pub fn new(today: Date) -> Self {
+        Self {
+            only: None,
+            options: Options::default(),
+            paths: Vec::new(),
+            select: Vec::new(),
+            ignore: Vec::new(),
+            fail_on: FailOn::default(),
+            today,
+            baseline: None,
+            extras: Extras::default(),
+            progress: None,
+        }
+    }
+}

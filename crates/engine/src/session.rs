@@ -1,0 +1,161 @@
+//! A project that has been scanned, and can be judged again after a change without starting over.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use canonry_model::Report;
+use canonry_project::Files;
+use canonry_project::{Project, Tree, Workdir};
+use canonry_syntax::text::{RelPath, glob_set};
+use rustc_hash::FxHashSet;
+
+use super::Request;
+use super::instance::ScanResult;
+use super::plan::{Plans, plan};
+use super::policy::Policy;
+use super::scan::{Ledger, scan};
+use super::settle::{Round, settle};
+use crate::config::Config;
+
+pub struct Session {
+    config: Arc<Config>,
+    request: Request,
+    policy: Policy,
+    project: Project,
+    plans: Plans,
+    ledger: Ledger,
+    /// The files that discovery and the plans were made from.
+    governing: FxHashSet<RelPath>,
+}
+
+impl Session {
+    pub fn open(
+        files: Files,
+        workdir: Workdir,
+        config: Arc<Config>,
+        request: Request,
+    ) -> Result<Self> {
+        let policy = Policy::new(&config, &request)?;
+        let excluded = glob_set(&config.exclude)?;
+        let mut project =
+            Project::discover(Tree::walk(files), workdir, excluded, &config.content.links)?;
+        let mut plans = plan(&project, &config, &request, &policy)?;
+        let governing = project.tree.take_consulted();
+
+        let active = plans.instances.iter().filter(|instance| instance.active);
+        let mut paths: Vec<RelPath> =
+            active.flat_map(|instance| instance.audit.files()).cloned().collect();
+        paths.sort();
+        paths.dedup();
+        let mut ledger = Ledger::default();
+        scan(&paths, &mut project, &mut plans.instances, &mut ledger, &request);
+        Ok(Self { config, request, policy, project, plans, ledger, governing })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Whether `text` is not what was scanned at `path`, so that its findings' spans do not fit it.
+    pub fn has_changed(&self, path: &RelPath, text: &str) -> bool {
+        self.ledger.has_changed(path, Some(text))
+    }
+
+    /// Lays new texts over the disk, `None` being a deleted file, and rescans what changed.
+    pub fn change(
+        &mut self,
+        texts: impl IntoIterator<Item = (RelPath, Option<Arc<str>>)>,
+    ) -> Result<()> {
+        let files = self.project.tree.files_view_mut();
+        let lay_over = |(path, text): (RelPath, _)| {
+            files.lay_over(path.clone(), text);
+            path
+        };
+        let paths = texts.into_iter().map(lay_over).collect();
+        self.refresh(paths)
+    }
+
+    /// Takes these files from the disk again.
+    pub fn reload(&mut self, paths: &[RelPath]) -> Result<()> {
+        paths.iter().for_each(|path| self.project.tree.files_view_mut().lift(path));
+        self.refresh(paths.to_vec())
+    }
+
+    /// Judges everything.
+    pub fn report(&mut self) -> Result<Report> {
+        self.settled(|session| session.round(None, session.copy_scan_results(None)))
+    }
+
+    /// Like [`Self::report`] for a program that ends soon, which spares a copy of every finding.
+    pub fn finish(mut self) -> Result<Report> {
+        let report = self.settled(|session| {
+            let instances = session.plans.instances.iter_mut();
+            let results = instances
+                .map(|each| std::mem::take(&mut each.scan_results).into_values().collect())
+                .collect();
+            session.round(None, results)
+        });
+        // Freeing a large project piece by piece takes a while.
+        std::mem::forget(self);
+        report
+    }
+
+    /// What can be said of one file between two keystrokes: its own rules and its links. Rules that
+    /// compare many files may be left out.
+    pub fn report_on(&mut self, path: &RelPath) -> Result<Report> {
+        self.settled(|session| session.round(Some(path), session.copy_scan_results(Some(path))))
+    }
+
+    /// A file that changed between its scan and its report would get wrong lines, so start over, once.
+    fn settled(&mut self, mut round: impl FnMut(&mut Self) -> (Report, bool)) -> Result<Report> {
+        let (report, disturbed) = round(self);
+        if !disturbed {
+            return Ok(report);
+        }
+        self.start_over()?;
+        Ok(round(self).0)
+    }
+
+    fn round(&self, focus: Option<&RelPath>, scan_results: Vec<Vec<ScanResult>>) -> (Report, bool) {
+        let Self { project, plans, policy, request, ledger, .. } = self;
+        settle(&Round { project, plans, policy, request, ledger, focus }, scan_results)
+    }
+
+    fn copy_scan_results(&self, focus: Option<&RelPath>) -> Vec<Vec<ScanResult>> {
+        let copies = self.plans.instances.iter().map(|instance| match focus {
+            Some(path) => instance.scan_results.get(path).into_iter().cloned().collect(),
+            None => instance.scan_results.values().cloned().collect(),
+        });
+        copies.collect()
+    }
+
+    fn refresh(&mut self, mut paths: Vec<RelPath>) -> Result<()> {
+        if paths.iter().any(|path| self.needs_new_plans(path)) {
+            return self.start_over();
+        }
+        let instances = &self.plans.instances;
+        let is_scanned = |path: &RelPath| instances.iter().any(|it| it.active && it.reads(path));
+        for unscanned in paths.extract_if(.., |path| !is_scanned(path)) {
+            self.project.forget_outline(&unscanned);
+        }
+        paths.sort();
+        paths.dedup();
+        scan(&paths, &mut self.project, &mut self.plans.instances, &mut self.ledger, &self.request);
+        Ok(())
+    }
+
+    fn needs_new_plans(&self, path: &RelPath) -> bool {
+        let tree = &self.project.tree;
+        let is_planned = || self.plans.instances.iter().any(|instance| instance.reads(path));
+        let only_text_changed =
+            tree.stands_as_walked(path) || is_planned() && tree.is_file_now(path);
+        self.governing.contains(path) || !only_text_changed
+    }
+
+    fn start_over(&mut self) -> Result<()> {
+        let (files, workdir) =
+            (self.project.tree.files_view().clone(), self.project.workdir.clone());
+        *self = Self::open(files, workdir, self.config.clone(), self.request.clone())?;
+        Ok(())
+    }
+}

@@ -1,0 +1,230 @@
+//! From scanned files to a report: judge, sift, locate, sum up, and last the baseline.
+
+use canonry_model::{
+    AuditKind, AuditReport, Check, Concern, Finding, Findings, Report, Reported, Rule, Settled,
+    Skip, Status, Summary, Verdict,
+};
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+use rustc_hash::FxHashSet;
+
+use super::Request;
+use super::instance::{Instance, ScanResult};
+use super::locate::{Located, locate};
+use super::plan::Plans;
+use super::policy::Policy;
+use super::scan::Ledger;
+use crate::audits::KINDS;
+
+pub struct Round<'a> {
+    pub project: &'a Project,
+    pub plans: &'a Plans,
+    pub policy: &'a Policy,
+    pub request: &'a Request,
+    pub ledger: &'a Ledger,
+    /// The one file that an editor is waiting for.
+    pub focus: Option<&'a RelPath>,
+}
+
+/// `scan_results` holds a list for each instance. Also says whether a file changed meanwhile.
+pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, bool) {
+    let Round { project, plans, request, ledger, .. } = round;
+    let mut audits: Vec<AuditReport> = plans
+        .not_assessed
+        .iter()
+        .map(|(kind, summary)| round.unassessed(kind, summary.clone()))
+        .collect();
+    let mut disturbed = false;
+    for (index, results) in scan_results.into_iter().enumerate() {
+        let instance = &plans.instances[index];
+        if instance.active && round.focus.is_none_or(|path| instance.reads(path)) {
+            audits.push(round.audit(index, results, &mut disturbed));
+        }
+    }
+    let rank = |kind: &AuditKind| KINDS.iter().position(|known| known.name == kind.name);
+    audits.sort_by_key(|audit| rank(audit.kind));
+    let mut without_input = plans.without_input.clone();
+    without_input.sort_by_key(|(kind, _)| rank(kind));
+
+    let mut report = Report {
+        audits,
+        without_input,
+        alone: request.only.is_some(),
+        project_name: project.name(),
+        workdir: project.workdir.clone(),
+        baselined: 0,
+        baseline_stale: Vec::new(),
+        crashed: ledger.crashed.iter().cloned().collect(),
+        unwalked: project.tree.problems().to_vec(),
+    };
+    round.apply_baseline(&mut report);
+    (report, disturbed)
+}
+
+impl Round<'_> {
+    fn paths(&self) -> &[RelPath] {
+        self.focus.map_or(&self.request.paths, std::slice::from_ref)
+    }
+
+    fn reports(&self, path: &RelPath) -> bool {
+        path.is_in_scope(self.paths()) && !self.project.is_excluded(path)
+    }
+
+    fn audit(
+        &self,
+        index: usize,
+        scan_results: Vec<ScanResult>,
+        disturbed: &mut bool,
+    ) -> AuditReport {
+        let instance = &self.plans.instances[index];
+        let mut wanted = instance.wanted.clone();
+        wanted.retain(|rule| self.focus.is_none() || rule.concern == Some(Concern::Links));
+        let mut out = Findings::new(&wanted, self.paths());
+        out.hurried = self.focus.is_some();
+        let judged = instance.audit.judge(self.project, &mut out);
+        let Findings { mut found, mut skipped, .. } = out;
+        found.reserve_exact(scan_results.iter().map(|result| result.found.len()).sum());
+        for result in scan_results {
+            found.extend(result.found);
+            skipped.extend(result.skipped);
+        }
+
+        let selected =
+            instance.kind.rules.iter().filter(|rule| self.policy.is_selected(instance.kind, rule));
+        let selected: Vec<&Rule> = selected.copied().collect();
+        found.retain(|finding| {
+            selected.contains(&finding.rule)
+                && self.reports(&finding.at.path)
+                && !self.is_anothers_concern(index, finding)
+                && judged.keeps(finding)
+        });
+        let Located { kept, silenced, changed } = locate(self, instance.kind, found);
+        *disturbed |= changed;
+
+        if self.focus.is_some() {
+            return self.with_verdict(instance.kind, 1, Vec::new(), kept, Summary::default());
+        }
+        let mut checks = self.checks(instance, &kept, &skipped);
+        let summary =
+            judged.summarize(&Settled { kept: &kept, silenced: &silenced, checks: &checks });
+        if let Some(reason) = summary.not_assessed.as_ref().filter(|_| kept.is_empty()) {
+            withhold_passes(&mut checks, reason);
+        }
+        let scanned = || instance.audit.files().iter().filter(|path| self.reports(path)).count();
+        let files = summary.files.unwrap_or_else(scanned);
+        self.with_verdict(instance.kind, files, checks, kept, summary)
+    }
+
+    fn unassessed(&self, kind: &'static AuditKind, summary: Summary) -> AuditReport {
+        let wanted = self.policy.wanted(kind);
+        let mut checks: Vec<Check> =
+            kind.rules.iter().map(|rule| self.check(kind, rule, &wanted, None)).collect();
+        withhold_passes(&mut checks, summary.not_assessed.as_deref().unwrap_or_default());
+        self.with_verdict(kind, summary.files.unwrap_or(0), checks, Vec::new(), summary)
+    }
+
+    fn with_verdict(
+        &self,
+        kind: &'static AuditKind,
+        files: usize,
+        checks: Vec<Check>,
+        findings: Vec<Reported>,
+        summary: Summary,
+    ) -> AuditReport {
+        let fails = |finding: &Reported| {
+            !finding.in_baseline && self.request.fail_on.is_reached_by(finding.severity)
+        };
+        let verdict = match summary.not_assessed {
+            Some(_) => Verdict::NotAssessed,
+            None if findings.iter().any(fails) => Verdict::Fail,
+            None => Verdict::Pass,
+        };
+        AuditReport { kind, verdict, files, checks, findings, summary }
+    }
+
+    /// Whether an audit with an earlier claim reads the file and has a rule of the same concern.
+    fn is_anothers_concern(&self, index: usize, finding: &Finding) -> bool {
+        finding.rule.concern.is_some_and(|concern| {
+            self.plans.instances[..index].iter().any(|earlier| {
+                // An audit that is not run cannot say that a file is unreadable, and someone must.
+                (earlier.active || concern != Concern::Readability)
+                    && earlier.kind.rules.iter().any(|rule| rule.concern == Some(concern))
+                    && earlier.reads(&finding.at.path)
+            })
+        })
+    }
+
+    fn checks(
+        &self,
+        instance: &Instance,
+        kept: &[Reported],
+        skipped: &[(&'static Rule, Skip)],
+    ) -> Vec<Check> {
+        let fired: FxHashSet<&str> = kept.iter().map(|finding| finding.rule.name).collect();
+        let check = |&rule: &&'static Rule| {
+            let skips =
+                || skipped.iter().filter(|(skipped, _)| *skipped == rule).map(|(_, skip)| skip);
+            let skip = skips()
+                .find(|skip| matches!(skip, Skip::NotAssessed(_)))
+                .or_else(|| skips().next());
+            match self.check(instance.kind, rule, &instance.wanted, skip) {
+                check if fired.contains(rule.name) => {
+                    Check { status: Status::Fail, reason: None, ..check }
+                }
+                check => check,
+            }
+        };
+        instance.kind.rules.iter().map(check).collect()
+    }
+
+    /// The state of a rule that has no findings.
+    fn check(
+        &self,
+        kind: &AuditKind,
+        rule: &'static Rule,
+        wanted: &[&Rule],
+        skip: Option<&Skip>,
+    ) -> Check {
+        let enabled = wanted.contains(&rule);
+        let (status, reason) = match skip {
+            _ if !self.policy.is_selected(kind, rule) => {
+                (Status::NotApplicable, Some("not selected"))
+            }
+            _ if !enabled => (Status::NotApplicable, Some("switched off")),
+            Some(Skip::NotAssessed(reason)) => (Status::NotAssessed, Some(reason.as_str())),
+            Some(Skip::NotApplicable(reason)) => (Status::NotApplicable, Some(reason.as_str())),
+            None => (Status::Pass, None),
+        };
+        Check { rule, status, reason: reason.map(str::to_owned), enabled }
+    }
+
+    fn apply_baseline(&self, report: &mut Report) {
+        let Some(baseline) = &self.request.baseline else { return };
+        let fired: FxHashSet<_> = report.findings().map(|finding| finding.fingerprint).collect();
+        let checks = report
+            .audits
+            .iter()
+            .filter(|audit| !audit.summary.partial)
+            .flat_map(|audit| &audit.checks);
+        let ran = checks.filter(|check| check.enabled && check.status != Status::NotAssessed);
+        let ran: FxHashSet<&str> = ran.map(|check| check.rule.name).collect();
+        report.baseline_stale = baseline
+            .entries()
+            .filter(|(fingerprint, rule, path)| {
+                ran.contains(rule) && self.reports(path) && !fired.contains(fingerprint)
+            })
+            .map(|(fingerprint, ..)| fingerprint)
+            .collect();
+        report.baselined = report.findings().filter(|finding| finding.in_baseline).count();
+        for audit in &mut report.audits {
+            audit.findings.retain(|finding| !finding.in_baseline);
+        }
+    }
+}
+
+/// No rule of an audit that was not assessed has passed.
+fn withhold_passes(checks: &mut [Check], reason: &str) {
+    for check in checks.iter_mut().filter(|check| check.status == Status::Pass) {
+        (check.status, check.reason) = (Status::NotAssessed, Some(reason.to_owned()));
+    }
+}

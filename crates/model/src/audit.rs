@@ -1,0 +1,75 @@
+//! What an audit is to the engine: plan, scan each file, judge them together, sum up.
+
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+use canonry_syntax::{Dialect, Document};
+use jiff::civil::Date;
+
+use super::{Check, Finding, Findings, Reported, Summary};
+
+/// How the user asked for the audit.
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// By its own command, and not as a part of `check`, `fix` or `lsp`.
+    pub alone: bool,
+    /// The `PATH`s that narrow the report; none for the whole project. The engine applies them.
+    pub paths: Vec<RelPath>,
+    pub today: Date,
+}
+
+/// What an audit's `plan` function makes of a project.
+pub enum Plan<A> {
+    /// One instance, or one for each world.
+    Run(Vec<A>),
+    /// The project has nothing for this audit. `check` names it and goes on; alone it is exit 3.
+    NoInput(String),
+    /// The audit applies and cannot run, for the reason in [`Summary::not_assessed`].
+    NotAssessed(Box<Summary>),
+}
+
+pub trait Audit: Send + Sync + 'static {
+    /// What is kept of each file once its text is dropped.
+    type Facts: Send + Sync;
+    /// What judging leaves for the summary.
+    type Outcome;
+
+    /// Whether the engine keeps an outline of each file read, for [`Project::outline`].
+    const USES_OUTLINES: bool = false;
+    /// Whether a file that is not UTF-8 is scanned all the same, and not reported as unreadable.
+    const READS_LOSSILY: bool = false;
+
+    /// The files to scan, sorted. They need not be among the walked ones.
+    fn files(&self) -> &[RelPath];
+
+    /// How its files are to be read, where this audit knows better than the project.
+    fn dialect(&self) -> Option<Dialect> {
+        None
+    }
+
+    /// Runs in parallel, once for each file. The engine reports a file that it cannot read.
+    fn scan(&self, doc: &Document, out: &mut Findings) -> Self::Facts;
+
+    /// `facts` is sorted by path, and lacks the files that could not be read.
+    fn judge(
+        &self,
+        project: &Project,
+        facts: &[(RelPath, Self::Facts)],
+        out: &mut Findings,
+    ) -> Self::Outcome;
+
+    /// The audit's own narrowing of the report, such as a scope or a category.
+    fn keeps(&self, _outcome: &Self::Outcome, _finding: &Finding) -> bool {
+        true
+    }
+
+    fn summarize(&self, project: &Project, outcome: Self::Outcome, settled: &Settled) -> Summary;
+}
+
+/// An audit's findings once config, comments and `PATH`s have had their say.
+pub struct Settled<'a> {
+    /// Sorted. Those that the baseline will hide are still here, marked `in_baseline`.
+    pub kept: &'a [Reported],
+    /// What an ignore comment or the config hid.
+    pub silenced: &'a [Finding],
+    pub checks: &'a [Check],
+}

@@ -1,0 +1,70 @@
+//! Where rules put what they find, and learn what is worth looking for.
+
+use std::borrow::Cow;
+
+use canonry_syntax::text::RelPath;
+
+use super::{Finding, Location, Rule};
+
+/// Why a rule gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Skip {
+    /// There is nothing here for it to check.
+    NotApplicable(String),
+    /// There is, and it could not.
+    NotAssessed(String),
+}
+
+pub struct Findings<'a> {
+    wanted: &'a [&'static Rule],
+    reported_paths: &'a [RelPath],
+    /// An editor is waiting for one file, so rules that compare many files may sit this round out.
+    pub hurried: bool,
+    pub found: Vec<Finding>,
+    pub skipped: Vec<(&'static Rule, Skip)>,
+}
+
+impl<'a> Findings<'a> {
+    /// With no `reported_paths`, every path is reported.
+    pub fn new(wanted: &'a [&'static Rule], reported_paths: &'a [RelPath]) -> Self {
+        Self { wanted, reported_paths, hurried: false, found: Vec::new(), skipped: Vec::new() }
+    }
+
+    /// An empty collector like this one, for work on another thread; see [`Self::absorb`].
+    pub fn fork(&self) -> Self {
+        Self { hurried: self.hurried, ..Self::new(self.wanted, self.reported_paths) }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.found.extend(other.found);
+        self.skipped.extend(other.skipped);
+    }
+
+    /// Whether the rule is selected and on. Only a way to save work: the engine filters anyway.
+    pub fn wants(&self, rule: &Rule) -> bool {
+        self.wanted.contains(&rule)
+    }
+
+    /// Whether findings in this file will be shown. Likewise only a way to save work.
+    pub fn reports(&self, path: &RelPath) -> bool {
+        path.is_in_scope(self.reported_paths)
+    }
+
+    pub fn report(
+        &mut self,
+        rule: &'static Rule,
+        at: Location,
+        message: impl Into<Cow<'static, str>>,
+    ) -> &mut Finding {
+        self.found.push_mut(Finding::new(rule, at, message))
+    }
+
+    /// The rule could not run, or not everywhere. If it has findings all the same, it fails.
+    pub fn not_assessed(&mut self, rule: &'static Rule, reason: impl Into<String>) {
+        self.skipped.push((rule, Skip::NotAssessed(reason.into())));
+    }
+
+    pub fn not_applicable(&mut self, rule: &'static Rule, reason: impl Into<String>) {
+        self.skipped.push((rule, Skip::NotApplicable(reason.into())));
+    }
+}

@@ -1,0 +1,142 @@
+//! The result of a run, ready for any reporter.
+
+use std::fmt;
+use std::ops::Deref;
+
+use canonry_project::Workdir;
+use canonry_syntax::text::{Position, RelPath, Span, counted};
+use serde::Serialize;
+
+use super::{AuditKind, Finding, Rule, Severity, Summary};
+
+pub struct Report {
+    pub audits: Vec<AuditReport>,
+    /// The audits that `check` had no input for, each with the reason.
+    pub without_input: Vec<(&'static AuditKind, String)>,
+    /// Whether one audit was asked for by its own command.
+    pub alone: bool,
+    pub project_name: String,
+    /// Shows a path as the user would type it.
+    pub workdir: Workdir,
+    /// Findings that the baseline hid.
+    pub baselined: usize,
+    /// Entries of the baseline that no longer fire.
+    pub baseline_stale: Vec<Fingerprint>,
+    /// Files on which Canonry itself failed. The run is then exit 2.
+    pub crashed: Vec<RelPath>,
+    /// What the walk could not enter, in words that name it.
+    pub unwalked: Vec<String>,
+}
+
+pub struct AuditReport {
+    pub kind: &'static AuditKind,
+    pub verdict: Verdict,
+    pub files: usize,
+    pub checks: Vec<Check>,
+    /// Sorted by path, line, column and rule.
+    pub findings: Vec<Reported>,
+    pub summary: Summary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    /// The reason is in the summary.
+    NotAssessed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub rule: &'static Rule,
+    pub status: Status,
+    pub reason: Option<String>,
+    /// Whether the rule is selected and on; if not, it is not applicable.
+    pub enabled: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Pass,
+    /// The rule has a finding, of any severity.
+    Fail,
+    NotApplicable,
+    NotAssessed,
+}
+
+/// A finding with its place in lines and columns, and the severity that the config gives it.
+#[derive(Clone, Debug)]
+pub struct Reported {
+    pub finding: Finding,
+    pub severity: Severity,
+    pub start: Position,
+    /// One past the last character.
+    pub end: Position,
+    pub related: Vec<Related>,
+    pub fingerprint: Fingerprint,
+    pub in_baseline: bool,
+    /// Only for formats that show source, and for findings that mark some text.
+    pub excerpt: Option<Box<Excerpt>>,
+    /// Only for formats that carry fixes, and for a sole fix that just edits the finding's file.
+    pub edits: Box<[Edit]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub start: Position,
+    pub end: Position,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub path: RelPath,
+    pub start: Position,
+    pub message: String,
+}
+
+/// The first line of a finding, cut down to its surroundings if it is long.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub text: String,
+    /// The offending part of `text`.
+    pub mark: Span,
+}
+
+/// Names a finding in a way that survives edits elsewhere. Shown as 16 hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint(pub u64);
+
+impl Report {
+    /// Every finding, audit by audit.
+    pub fn findings(&self) -> impl Iterator<Item = &Reported> {
+        self.audits.iter().flat_map(|audit| &audit.findings)
+    }
+
+    /// What the baseline did, if anything.
+    pub fn baseline_note(&self) -> Option<String> {
+        let hidden = format!("The baseline hides {}", counted(self.baselined, "finding"));
+        match (self.baselined, self.baseline_stale.len()) {
+            (0, 0) => None,
+            (_, 0) => Some(format!("{hidden}.")),
+            (_, 1) => Some(format!("{hidden}; 1 entry no longer fires.")),
+            (_, stale) => Some(format!("{hidden}; {stale} entries no longer fire.")),
+        }
+    }
+}
+
+impl Deref for Reported {
+    type Target = Finding;
+
+    fn deref(&self) -> &Finding {
+        &self.finding
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}

@@ -1,0 +1,203 @@
+//! The one view of files: the disk below a root, under an overlay of changes not yet written.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, io};
+
+use canonry_syntax::text::{RelPath, is_closed_folder, nfc};
+use rayon::slice::ParallelSliceMut;
+
+use crate::gitignore::GitIgnores;
+use crate::system::{System, Walk};
+
+pub const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+#[derive(Clone)]
+pub struct Files {
+    system: Arc<dyn System>,
+    /// `None` is a deleted file.
+    overlay: BTreeMap<RelPath, Option<Arc<str>>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    pub path: RelPath,
+    pub is_folder: bool,
+}
+
+/// A file's text, in which each byte that was not UTF-8 is U+001A, so that offsets hold.
+pub struct Text {
+    pub text: String,
+    pub bad_byte: Option<usize>,
+}
+
+#[derive(Debug)]
+pub enum ReadError {
+    Missing,
+    NotAFile,
+    TooLarge,
+    NotUtf8,
+    Io(io::Error),
+}
+
+impl Files {
+    pub fn new(system: impl System + 'static) -> Self {
+        Self { system: Arc::new(system), overlay: BTreeMap::new() }
+    }
+
+    pub fn system(&self) -> &dyn System {
+        &*self.system
+    }
+
+    pub fn root(&self) -> &Path {
+        self.system.root()
+    }
+
+    pub fn overlay(&self) -> &BTreeMap<RelPath, Option<Arc<str>>> {
+        &self.overlay
+    }
+
+    /// From now on `path` reads as `text`, or as missing.
+    pub fn lay_over(&mut self, path: RelPath, text: Option<Arc<str>>) {
+        self.overlay.insert(path, text);
+    }
+
+    /// From now on `path` reads as it is on disk.
+    pub fn lift(&mut self, path: &RelPath) {
+        self.overlay.remove(path);
+    }
+
+    pub fn read(&self, path: &str) -> Result<Text, ReadError> {
+        match self.overlay.get(path) {
+            Some(Some(text)) => Ok(Text { text: (**text).to_owned(), bad_byte: None }),
+            Some(None) => Err(ReadError::Missing),
+            None => self.system.read(path).map(Text::decode),
+        }
+    }
+
+    /// The bytes on disk of a file in some other encoding. An absolute path is taken as it is.
+    pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.system.read(path)
+    }
+
+    /// Whether `path` is a folder, if it is anything. Letter case is the file system's affair.
+    pub fn is_folder(&self, path: &str) -> Option<bool> {
+        match self.overlay.get(path) {
+            Some(text) => text.as_ref().map(|_| false),
+            None => self.system.metadata(path).map(|found| found.is_folder),
+        }
+    }
+
+    /// `path` as the disk spells it, which may be in another Unicode form; `None` if nothing is there.
+    pub fn spelling(&self, path: &RelPath) -> Option<RelPath> {
+        if path.is_ascii() {
+            return self.is_folder(path).map(|_| path.clone());
+        }
+        path.segments().try_fold(RelPath::root(), |folder, name| {
+            self.list(&folder)
+                .into_iter()
+                .map(|entry| entry.path)
+                .find(|entry| nfc(entry.name()) == nfc(name))
+        })
+    }
+
+    pub fn size(&self, path: &str) -> Option<u64> {
+        match self.overlay.get(path) {
+            Some(text) => text.as_ref().map(|text| text.len() as u64),
+            None => self.system.metadata(path).map(|found| found.size),
+        }
+    }
+
+    pub fn is_symlink(&self, path: &str) -> bool {
+        self.system.is_symlink(path)
+    }
+
+    /// All that a folder holds, hidden and ignored or not, sorted. A dead symlink is nothing.
+    pub fn list(&self, folder: &RelPath) -> Vec<Entry> {
+        let mut entries = self.list_unsorted(folder);
+        entries.sort_unstable();
+        entries.dedup();
+        entries
+    }
+
+    /// Like [`Self::list`], in any order and perhaps with repeats.
+    pub fn list_unsorted(&self, folder: &RelPath) -> Vec<Entry> {
+        let mut entries = self.system.list(folder);
+        entries.retain(|entry| !self.overlay.contains_key(&entry.path));
+        for path in self.overlay.iter().filter_map(|(path, text)| text.as_ref().and(Some(path))) {
+            if let Some(below) = path.below(folder) {
+                let (name, is_folder) =
+                    below.split_once('/').map_or((below, false), |(name, _)| (name, true));
+                entries.push(Entry { path: folder.join(name), is_folder });
+            }
+        }
+        entries
+    }
+
+    /// The system's walk with the overlay's changes, sorted.
+    pub fn walk(&self) -> Walk {
+        let mut walk = self.system.walk();
+        walk.files.retain(|path| !self.overlay.contains_key(path));
+        let ignores = GitIgnores::default();
+        for (path, text) in &self.overlay {
+            let is_hidden = path.parent().segments().any(is_closed_folder);
+            if text.is_none() || is_hidden || ignores.matches(self.system(), path) {
+                continue;
+            }
+            let above = path.ancestors().skip(1).filter(|folder| !folder.is_empty());
+            walk.folders.extend(above.map(RelPath::new));
+            walk.files.push(path.clone());
+        }
+        walk.files.par_sort_unstable();
+        // Every stage goes through the files in this order, and is quicker if they lie so in memory.
+        walk.files = walk.files.iter().map(RelPath::new).collect();
+        walk.folders.sort_unstable();
+        walk.folders.dedup();
+        walk.problems.sort_unstable();
+        walk
+    }
+}
+
+impl Text {
+    pub fn decode(bytes: Vec<u8>) -> Self {
+        match String::from_utf8(bytes) {
+            Ok(text) => Self { text, bad_byte: None },
+            Err(error) => {
+                let mut text = String::with_capacity(error.as_bytes().len());
+                for chunk in error.as_bytes().utf8_chunks() {
+                    text.push_str(chunk.valid());
+                    text.extend(chunk.invalid().iter().map(|_| '\u{1a}'));
+                }
+                Self { text, bad_byte: Some(error.utf8_error().valid_up_to()) }
+            }
+        }
+    }
+
+    /// The text, if all of it was UTF-8.
+    pub fn exact(self) -> Result<String, ReadError> {
+        if self.bad_byte.is_none() { Ok(self.text) } else { Err(ReadError::NotUtf8) }
+    }
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Io(error) }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Missing => f.write_str("the file does not exist"),
+            Self::NotAFile => f.write_str("this is not a regular file"),
+            Self::TooLarge => {
+                write!(f, "the file is over the limit of {} MiB", MAX_TEXT_BYTES >> 20)
+            }
+            Self::NotUtf8 => f.write_str("the file is not UTF-8"),
+            Self::Io(error) => write!(f, "the file cannot be read: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}

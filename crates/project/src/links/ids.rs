@@ -1,0 +1,288 @@
+//! The ids of one page, made from its headings as each generator makes them.
+
+use std::sync::OnceLock;
+
+use canonry_syntax::text::{SimilarNames, fold_case, nfc};
+use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::vocabulary::slips;
+use crate::Outline;
+use crate::outline::{Heading, HeadingKind, Note};
+use crate::sites::{ANY, Algorithm, IdScheme, Marker};
+
+/// A page with more patterns than this is taken as open, since each must be tried in turn.
+const MAX_PATTERNS: usize = 500;
+
+const FOOTNOTE_PREFIXES: &[&str] = &["fn", "user-content-fn", "footnote-", "fr-"];
+
+pub struct Ids {
+    scheme: IdScheme,
+    /// The page is shown by a code host, which ignores letter case and gives HTML headings ids.
+    is_on_host: bool,
+    exact: FxHashSet<String>,
+    /// How many headings have asked for each made id.
+    repeats: FxHashMap<String, usize>,
+    /// The letters and digits of headings whose ids are uncertain.
+    loose: FxHashSet<String>,
+    /// Ids with [`ANY`] in them, and whether each is loose.
+    patterns: Vec<(String, bool)>,
+    /// Explicit ids, each with the letters and digits of its heading.
+    replaced: Vec<(String, String)>,
+    has_footnotes: bool,
+    /// Code may add any id.
+    pub is_open: bool,
+    hints: OnceLock<Box<Hints>>,
+}
+
+struct Hints {
+    /// `None` where several ids have the same letters and digits.
+    by_letters: FxHashMap<String, Option<String>>,
+    near: SimilarNames,
+}
+
+/// The id that an algorithm makes of a heading's text.
+pub fn slug(algorithm: Algorithm, text: &str) -> String {
+    let text = text.to_lowercase();
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let joined = |text: &str, parts: &dyn Fn(char) -> bool| {
+        text.split(parts).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+    };
+    match algorithm {
+        Algorithm::GitHub if text.is_ascii() => github(text.chars()),
+        Algorithm::GitHub => github(text.nfc()),
+        Algorithm::GitHubAscii => github(text.nfd().filter(char::is_ascii)),
+        Algorithm::Python => {
+            let kept = text
+                .nfkd()
+                .filter(|&c| c.is_ascii() && (is_word(c) || c == '-' || c.is_whitespace()));
+            let mut id: Vec<char> =
+                String::from_iter(kept).trim().replace(char::is_whitespace, "-").chars().collect();
+            id.dedup_by(|a, b| *a == '-' && *b == '-');
+            String::from_iter(id).to_lowercase()
+        }
+        Algorithm::VitePress => {
+            let plain: String =
+                text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect();
+            let id = joined(&plain, &|c| {
+                c.is_whitespace() || c.is_ascii_punctuation() || "“”‘’".contains(c)
+            });
+            if id.starts_with(|c: char| c.is_ascii_digit()) { format!("_{id}") } else { id }
+        }
+        Algorithm::Blackfriday => joined(&nfc(&text), &|c| !c.is_alphanumeric()),
+    }
+}
+
+fn github(text: impl Iterator<Item = char>) -> String {
+    let kept = text.filter_map(|c| match c {
+        ' ' => Some('-'),
+        '-' | '_' => Some(c),
+        // Superscripts and fractions are numbers, but no digits.
+        '²' | '³' | '¹' | '¼'..='¾' | '⁰'..='₉' | '①'..='⒛' => None,
+        _ => (c.is_alphanumeric() || is_combining_mark(c)).then_some(c),
+    });
+    kept.collect()
+}
+
+/// Letters and digits alone, without case or accents.
+fn letters(text: &str) -> String {
+    let kept = text.nfkd().filter(|&c| c == ANY || (c.is_alphanumeric() && !is_combining_mark(c)));
+    kept.flat_map(char::to_lowercase).collect()
+}
+
+fn matches_pattern(pattern: &str, id: &str) -> bool {
+    let mut parts = pattern.split(ANY);
+    let (first, last) = (parts.next().unwrap_or_default(), parts.next_back().unwrap_or_default());
+    let middle = id.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    middle
+        .and_then(|middle| parts.try_fold(middle, |rest, part| Some(rest.split_once(part)?.1)))
+        .is_some()
+}
+
+impl Ids {
+    /// With no scheme, the ids that a code host gives.
+    pub fn new(scheme: Option<IdScheme>) -> Self {
+        let mut ids = Self {
+            scheme: scheme.unwrap_or(IdScheme::UNCERTAIN),
+            is_on_host: scheme.is_none(),
+            exact: FxHashSet::default(),
+            repeats: FxHashMap::default(),
+            loose: FxHashSet::default(),
+            patterns: Vec::new(),
+            replaced: Vec::new(),
+            has_footnotes: false,
+            is_open: false,
+            hints: OnceLock::new(),
+        };
+        ids.scheme.fixed.iter().for_each(|id| ids.add_id(id));
+        ids
+    }
+
+    pub fn add(&mut self, outline: &Outline) {
+        self.has_footnotes |= outline.has_footnotes;
+        for (note, text) in outline.notes() {
+            match note {
+                Note::Id | Note::ListedId => self.add_id(text),
+                Note::LooseId => self.add_loose(text),
+                Note::Include { .. } | Note::Call { .. } => {}
+            }
+        }
+        outline.headings().for_each(|heading| self.add_heading(&heading));
+        self.is_open |= self.patterns.len() > MAX_PATTERNS;
+    }
+
+    /// Drops what only adding needs.
+    pub fn finished(self) -> Self {
+        Self { repeats: FxHashMap::default(), ..self }
+    }
+
+    pub fn add_id(&mut self, id: &str) {
+        let id = if self.is_on_host {
+            fold_case(id.trim_start_matches("user-content-"))
+        } else {
+            nfc(id).into_owned()
+        };
+        if id.contains(ANY) { self.patterns.push((id, false)) } else { _ = self.exact.insert(id) }
+    }
+
+    fn add_loose(&mut self, text: &str) {
+        let letters = letters(text);
+        if letters.contains(ANY) {
+            self.loose.insert(letters.replace(ANY, ""));
+            self.patterns.push((letters, true));
+        } else {
+            self.loose.insert(letters);
+        }
+    }
+
+    fn add_heading(&mut self, heading: &Heading) {
+        let scheme = self.scheme;
+        let has_id = match heading.kind {
+            HeadingKind::Title => !scheme.skips_level_one || heading.explicit.is_some(),
+            HeadingKind::Section => true,
+            HeadingKind::Html => self.is_on_host,
+            HeadingKind::Term => !self.is_on_host,
+        };
+        match heading.explicit {
+            _ if !has_id => {}
+            Some((marker, id)) if scheme.markers.contains(&marker) => {
+                self.add_id(id);
+                self.replaced.push((letters(heading.text), id.to_owned()));
+                if scheme.markers_are_uncertain {
+                    self.add_made(heading, heading.text);
+                    self.add_made(heading, &format!("{} {id}", heading.text));
+                }
+            }
+            // A marker that the generator does not know is a part of the text.
+            Some((Marker::Braces | Marker::Brackets, id)) => {
+                self.add_made(heading, &format!("{} {id}", heading.text))
+            }
+            _ => self.add_made(heading, heading.text),
+        }
+    }
+
+    fn add_made(&mut self, heading: &Heading, text: &str) {
+        let scheme = self.scheme;
+        if scheme.loose || heading.is_loose {
+            self.add_loose(text);
+        }
+        if text.contains(ANY) {
+            return;
+        }
+        let made = slug(scheme.algorithm, text);
+        let is_python = scheme.algorithm == Algorithm::Python;
+        let mut number =
+            self.repeats.get(&made).copied().unwrap_or(usize::from(is_python && made.is_empty()));
+        let numbered = |number| match number {
+            0 => made.clone(),
+            _ => format!("{made}{}{number}", if is_python { '_' } else { '-' }),
+        };
+        let mut id = numbered(number);
+        while number > 0 && self.exact.contains(&id) {
+            number += 1;
+            id = numbered(number);
+        }
+        // Generators differ on whether a heading gives way to an id that is written out.
+        if number == 0 && self.exact.contains(&id) {
+            self.exact.insert(numbered(1));
+        }
+        if scheme.drops_marks && !id.is_ascii() {
+            self.exact.insert(id.replace(is_combining_mark, ""));
+        }
+        if scheme.drops_final_hyphen {
+            self.exact.extend(id.strip_suffix('-').map(str::to_owned));
+        }
+        self.exact.insert(id);
+        self.repeats.insert(made, number + 1);
+    }
+
+    pub fn has(&self, fragment: &str) -> bool {
+        let folded = self.is_on_host.then(|| fold_case(fragment));
+        let id = folded.as_deref().map_or(fragment, |id| id.trim_start_matches("user-content-"));
+        let scheme = self.scheme;
+        self.exact.contains(id)
+            || (self.has_footnotes && FOOTNOTE_PREFIXES.iter().any(|prefix| id.starts_with(prefix)))
+            || (scheme.drops_marks && self.exact.contains(&id.replace(is_combining_mark, "")))
+            || (scheme.slugs_fragments && self.exact.contains(&slug(scheme.algorithm, id)))
+            || self.has_loosely(id)
+    }
+
+    fn has_loosely(&self, id: &str) -> bool {
+        if self.loose.is_empty() && self.patterns.is_empty() {
+            return false;
+        }
+        let unnumbered = id.trim_end_matches(|c: char| c.is_ascii_digit());
+        let forms =
+            [letters(id), letters(if unnumbered.ends_with(['-', '_']) { unnumbered } else { id })];
+        let matches = |(pattern, is_loose): &(String, bool)| {
+            if *is_loose {
+                forms.iter().any(|form| matches_pattern(pattern, form))
+            } else {
+                matches_pattern(pattern, id)
+            }
+        };
+        forms.iter().any(|form| self.loose.contains(form))
+            || self.patterns.iter().take(MAX_PATTERNS).any(matches)
+    }
+
+    /// The one id that a missing fragment most likely means.
+    pub fn nearest(&self, fragment: &str) -> Option<&str> {
+        let hints = self.hints.get_or_init(|| {
+            let mut by_letters: FxHashMap<String, Option<String>> = FxHashMap::default();
+            let own = self.exact.iter().map(|id| (letters(id), id.clone()));
+            for (letters, id) in own.chain(self.replaced.iter().cloned()) {
+                let held = by_letters.entry(letters).or_insert_with(|| Some(id.clone()));
+                held.take_if(|other| *other != id);
+            }
+            Box::new(Hints { by_letters, near: SimilarNames::new(self.exact.iter().cloned()) })
+        });
+        let same_letters = hints.by_letters.get(&letters(fragment)).and_then(Option::as_deref);
+        let lower_case = self.exact.get(&fold_case(fragment)).map(String::as_str);
+        lower_case.or(same_letters).or_else(|| match slips(&hints.near, fragment)[..] {
+            [(_, only)] => Some(only),
+            [(least, best), (next, _), ..] if least < next => Some(best),
+            _ => None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_algorithms_disagree_on_ordinary_headings() {
+        use Algorithm::{Blackfriday, GitHub, GitHubAscii, Python, VitePress};
+        let ids = [GitHub, GitHubAscii, Python, VitePress, Blackfriday]
+            .map(|it| slug(it, "2. Café & tea_pot v1.5"));
+        let expected = [
+            "2-café--tea_pot-v15",
+            "2-cafe--tea_pot-v15",
+            "2-cafe-tea_pot-v15",
+            "_2-cafe-tea-pot-v1-5",
+            "2-café-tea-pot-v1-5",
+        ];
+        assert_eq!(ids, expected);
+    }
+}

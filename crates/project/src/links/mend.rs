@@ -1,0 +1,247 @@
+//! What a broken destination most likely meant. Each guess keeps the link's form, and is offered
+//! only if the resolver then finds its target.
+
+use canonry_syntax::text::{RelPath, fold_case};
+
+use super::vocabulary::slips;
+use super::{Place, Resolver, Verdict};
+use crate::outline::{Destination, Form};
+use crate::sites::{ANY, Served, State};
+use crate::url::{Parts, below, decoded, encoded, extension_of, split_extension};
+
+/// More spellings than this are not tried.
+const MAX_SPELLINGS: usize = 32;
+
+#[derive(Default)]
+pub struct Mend {
+    /// The whole destination as it should be.
+    pub url: Option<String>,
+    /// It differs in letter case alone, so there is one right result.
+    pub is_certain: bool,
+    pub cause: Option<String>,
+}
+
+/// A broken link with its decoded path.
+struct Broken<'a, 'p> {
+    resolver: &'a Resolver<'p>,
+    place: &'a Place<'a>,
+    link: &'a Destination<'a>,
+    path: &'a str,
+}
+
+impl Resolver<'_> {
+    /// Help for a link whose path reaches nothing.
+    pub fn mend_path(&self, place: &Place, link: &Destination) -> Mend {
+        let parts = Parts::of(link.url);
+        let broken = Broken { resolver: self, place, link, path: &parts.path };
+        let mend = broken
+            .other_case()
+            .or_else(|| broken.other_base())
+            .or_else(|| broken.named_file())
+            .or_else(|| broken.near_name())
+            .or_else(|| broken.namesake())
+            .or_else(|| broken.host_without_scheme())
+            .unwrap_or_default();
+        let written = &link.url[..link.url.len() - parts.suffix.len()];
+        Mend { url: mend.url.map(|path| respelled(written, &path) + parts.suffix), ..mend }
+    }
+
+    /// Help for a link whose fragment is no id of `target`.
+    pub fn mend_fragment(&self, place: &Place, link: &Destination, target: &Served) -> Mend {
+        let (before, written) = link.url.split_once('#').unwrap_or_default();
+        let (fragment, ids) = (decoded(written), self.ids_of(place, target).ok());
+        let Some(id) = ids.as_ref().and_then(|ids| ids.nearest(&fragment)) else {
+            return Mend::default();
+        };
+        let is_certain = fold_case(id) == fold_case(&fragment);
+        let cause = is_certain.then(|| "letter case matters in an id".to_owned());
+        Mend { url: Some(format!("{before}#{}", encoded(id))), is_certain, cause }
+    }
+}
+
+/// `path` as a destination, with each segment that has not changed spelled as in `written`.
+fn respelled(written: &str, path: &str) -> String {
+    let own: Vec<&str> = written.split('/').take(64).collect();
+    let segment = |name: &str| {
+        let same = own.iter().find(|it| decoded(it) == name).map(|it| (*it).to_owned());
+        let is_unencoded = own.iter().any(|it| fold_case(it) == fold_case(name));
+        same.unwrap_or_else(|| if is_unencoded { name.to_owned() } else { encoded(name) })
+    };
+    path.split('/').map(segment).collect::<Vec<_>>().join("/")
+}
+
+impl Broken<'_, '_> {
+    fn reach(&self, path: &str) -> Option<Served> {
+        let found = self.resolver.locate(self.place, self.link, path);
+        found
+            .target
+            .filter(|target| matches!(found.verdict, Verdict::Ok) && *target != Served::Something)
+    }
+
+    /// The first of `paths` that reaches something, if all that do reach the same.
+    fn sole(&self, paths: impl IntoIterator<Item = String>) -> Option<String> {
+        let mut reached = paths.into_iter().filter_map(|path| Some((self.reach(&path)?, path)));
+        let (target, path) = reached.next()?;
+        reached.all(|(other, _)| other == target).then_some(path)
+    }
+
+    /// Every way in which the project spells a name, with its extension if it has one.
+    fn spellings(&self, name: &str) -> Vec<String> {
+        let of = |part: &str| match self.resolver.spellings_of(&fold_case(part)) {
+            Some(known) => known.to_vec(),
+            None => vec![part.to_owned()],
+        };
+        let (stems, extensions) = <[&str; 2]>::from(split_extension(name)).map(of).into();
+        let with_extensions = |stem| extensions.iter().map(move |it| format!("{stem}{it}"));
+        stems.iter().flat_map(with_extensions).collect()
+    }
+
+    fn other_case(&self) -> Option<Mend> {
+        let mut paths: Vec<Vec<String>> = vec![Vec::new()];
+        for name in self.path.split('/').take(64) {
+            let spellings = self.spellings(name);
+            let longer = paths.iter().flat_map(|path| {
+                spellings.iter().map(|it| [&path[..], std::slice::from_ref(it)].concat())
+            });
+            paths = longer.take(MAX_SPELLINGS + 1).collect();
+        }
+        // With spellings left untried, another target may have been missed.
+        let is_certain = paths.len() <= MAX_SPELLINGS;
+        let url =
+            self.sole(paths.iter().map(|path| path.join("/")).filter(|path| path != self.path))?;
+        Some(Mend {
+            url: Some(url),
+            is_certain,
+            cause: Some("letter case matters in a path".to_owned()),
+        })
+    }
+
+    fn other_base(&self) -> Option<Mend> {
+        let prefix = self.place.on?.map.site.prefix();
+        let (url, cause) = match below(self.path, prefix) {
+            _ if prefix.is_empty() || !self.path.starts_with('/') => return None,
+            Some(rest) => {
+                (rest.to_owned(), format!("the generator puts `{prefix}` in front by itself"))
+            }
+            None => {
+                (format!("{prefix}{}", self.path), format!("the site is served below `{prefix}/`"))
+            }
+        };
+        self.reach(&url).map(|_| Mend { url: Some(url), is_certain: false, cause: Some(cause) })
+    }
+
+    /// The path names a file as if the site were its sources, or a page as if it were served so.
+    fn named_file(&self) -> Option<Mend> {
+        let (on, resolver) = (self.place.on?, self.resolver);
+        let site = &on.map.site;
+        let starts =
+            [self.place.file.parent(), site.root.clone()].into_iter().chain(site.sources.clone());
+        let stem = self.path.strip_suffix(".html").unwrap_or(self.path);
+        let paths =
+            starts.skip(usize::from(self.path.starts_with('/'))).filter_map(|it| it.resolve(stem));
+        let file = resolver.first_file(
+            paths,
+            &["", ".html", ".md", ".mdx", "/index.md", "/_index.md", "/README.md"],
+        )?;
+        let state = on.map.page_of(&file).map(|page| on.map.pages[page].state);
+        let url = self.way_to(&file);
+        let cause = match state {
+            Some(State::Unbuilt(reason)) => format!("`{file}` {reason}"),
+            Some(State::Draft) => format!("`{file}` is a draft"),
+            _ if url.is_none() => format!("`{file}` is not served by this site"),
+            _ if file.is_markdown() && RelPath::new(self.path).is_markdown() => {
+                "the generator does not rewrite this link to a file, so browsers take it as a URL"
+                    .to_owned()
+            }
+            _ => format!("`{file}` is served at another URL"),
+        };
+        Some(Mend { url, is_certain: false, cause: Some(cause) })
+    }
+
+    fn near_name(&self) -> Option<Mend> {
+        let trimmed = self.path.trim_end_matches('/');
+        let (folder, name) = trimmed.split_at(trimmed.rfind('/').map_or(0, |slash| slash + 1));
+        let ((stem, extension), slash) = (split_extension(name), &self.path[trimmed.len()..]);
+        let near = slips(self.resolver.similar_names(), &fold_case(stem));
+        let url = near.chunk_by(|a, b| a.0 == b.0).find_map(|equally_near| {
+            let stems =
+                equally_near.iter().filter_map(|(_, it)| self.resolver.spellings_of(it)).flatten();
+            self.sole(stems.map(|stem| format!("{folder}{stem}{extension}{slash}")))
+        })?;
+        Some(Mend { url: Some(url), ..Mend::default() })
+    }
+
+    /// A file of the same name and kind elsewhere, if one alone agrees most with the path.
+    fn namesake(&self) -> Option<Mend> {
+        let files = self.resolver.namesakes(self.path)?;
+        let extension = extension_of(self.path).filter(|it| !matches!(*it, "html" | "md" | "mdx"));
+        let is_of_kind =
+            |file: &&RelPath| extension.map_or(file.is_markdown(), |it| file.has_extension(&[it]));
+        let agreement = |file: &RelPath| {
+            let named =
+                file.segments().filter(|name| self.path.split('/').any(|it| it == *name)).count();
+            (
+                named,
+                file.segments().zip(self.place.file.segments()).take_while(|(a, b)| a == b).count(),
+            )
+        };
+        let files = files.iter().filter(is_of_kind).filter(|file| **file != self.place.file);
+        let mut ranked: Vec<_> = files.map(|file| (agreement(file), file)).collect();
+        ranked.sort_unstable_by(|a, b| b.cmp(a));
+        let mut ways =
+            ranked.iter().take(4).filter_map(|(rank, file)| Some((rank, self.way_to(file)?)));
+        let (best, url) = ways.next()?;
+        ways.next()
+            .is_none_or(|(next, _)| next < best)
+            .then(|| Mend { url: Some(url), ..Mend::default() })
+    }
+
+    fn host_without_scheme(&self) -> Option<Mend> {
+        const DOMAINS: &[&str] = &[".com", ".org", ".net", ".io", ".dev", ".edu", ".gov"];
+        let first = self.path.split('/').next()?;
+        let cause = match first {
+            _ if !first.starts_with("www.") && !DOMAINS.iter().any(|it| first.ends_with(it)) => {
+                return None;
+            }
+            _ if first.contains('@') => "an address needs `mailto:` in front",
+            _ => "without `https://` in front, a host is taken as a folder",
+        };
+        Some(Mend { cause: Some(cause.to_owned()), ..Mend::default() })
+    }
+
+    /// The destination that reaches `file` and is most like the written one.
+    fn way_to(&self, file: &RelPath) -> Option<String> {
+        let is_rooted = self.path.starts_with('/');
+        let relative = |to: &RelPath, from: &str| {
+            let path = to.relative_to(&RelPath::new(from));
+            if self.path.starts_with("./") && !path.starts_with('.') {
+                format!("./{path}")
+            } else {
+                path
+            }
+        };
+        let by_file = relative(file, self.place.file.folder());
+        let Some(on) = self.place.on else {
+            return Some(if is_rooted { format!("/{file}") } else { by_file });
+        };
+        let target = on.map.page_of(file).map_or_else(|| Served::File(file.clone()), Served::Page);
+        let in_sources = on.map.site.source_of(file).map(|(_, rest)| format!("/{rest}"));
+        let files =
+            if is_rooted { [in_sources, Some(by_file)] } else { [Some(by_file), in_sources] };
+        let urls = on.url_of(&target).filter(|_| self.link.form != Form::Source).map(|url| {
+            let own = below(&url, on.map.site.prefix()).unwrap_or(&url).to_owned();
+            let from = on.page.url.rsplit_once('/').map_or("", |it| it.0);
+            let slash = if own.ends_with('/') { "/" } else { "" };
+            let nearby =
+                relative(&RelPath::new(own.trim_matches('/')), from.trim_start_matches('/'))
+                    + slash;
+            if is_rooted { [url, own, nearby] } else { [nearby, url, own] }
+        });
+        let (files, urls) = (files.into_iter().flatten(), urls.into_iter().flatten());
+        let names_file = extension_of(self.path).is_some_and(|it| it != "html")
+            || self.link.form == Form::Source;
+        let mut ways: Vec<String> = files.filter(|_| names_file).chain(urls).collect();
+        ways.retain(|way| !way.contains(ANY));
+        ways.into_iter().find(|way| self.reach(way).as_ref() == Some(&target))
+    }
+}

@@ -1,0 +1,29 @@
+//! Paths that a build or a fuller checkout would fill.
+
+use canonry_syntax::text::RelPath;
+
+use super::Resolver;
+
+impl Resolver<'_> {
+    /// Whether git ignores `path`, or it lies in an empty submodule or behind a symlink.
+    pub(super) fn is_supplied(&self, path: &RelPath) -> bool {
+        let tree = &self.project.tree;
+        let is_behind_symlink = || {
+            let mut folders = path.ancestors().skip(1).filter_map(|folder| tree.folder(folder));
+            // The walk does not enter a symlink, so only a folder that seems empty can be one.
+            let is_link =
+                |folder: RelPath| tree.files_under(&folder).is_empty() && tree.is_symlink(&folder);
+            folders.any(is_link) && tree.find(path).is_some()
+        };
+        self.absent_submodules().iter().any(|submodule| path.is_within(submodule))
+            || (!path.is_root() && tree.is_git_ignored(path))
+            || is_behind_symlink()
+    }
+
+    fn absent_submodules(&self) -> &[RelPath] {
+        let tree = &self.project.tree;
+        self.absent_submodules.get_or_init(|| {
+            tree.submodules().into_iter().filter(|path| tree.list(path).is_empty()).collect()
+        })
+    }
+}

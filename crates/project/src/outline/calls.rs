@@ -1,0 +1,184 @@
+//! Shortcodes, template tags and components: the ids that they are given, and those they may add.
+
+use std::sync::LazyLock;
+
+use canonry_syntax::text::{RelPath, Span, SpanSet};
+use canonry_syntax::{Document, InlineKind, Language};
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Builder, Form, Note};
+
+/// Tags that only steer a template.
+const CONTROL: &[&str] = &[
+    "assign", "break", "case", "continue", "cycle", "else", "elif", "elsif", "for", "if", "import",
+    "from", "raw", "seo", "set", "unless", "when",
+];
+
+static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?:([\w-]+)\s*=\s*)?(?:"([^"]*)"|'([^']*)'|`([^`]*)`|(\S+))"#)
+        .expect("a valid pattern")
+});
+
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^\s*import\s*([^'";]+?)\s*from\s*['"]([^'"]+)['"]"#).expect("a valid pattern")
+});
+
+/// `{{< name … >}}`, `{{% name … %}}`, `{% name … %}`, `{{#name … }}`, or `{{ name … }}`.
+pub struct Call<'t> {
+    pub name: &'t str,
+    /// All that follows the name.
+    pub rest: &'t str,
+    /// It is `{{ name }}`, which shows a value.
+    pub is_output: bool,
+    /// It is `{% name %}`, which `{% endname %}` closes.
+    is_statement: bool,
+}
+
+impl<'t> Call<'t> {
+    /// `None` for any other template, and for a shortcode that is shown and not run.
+    pub fn parse(source: &'t str) -> Option<Self> {
+        const DELIMITERS: &[(&str, &str)] =
+            &[("{{<", ">}}"), ("{{%", "%}}"), ("{%", "%}"), ("{{#", "}}"), ("{{", "}}")];
+        let (opener, inner) = DELIMITERS.iter().find_map(|&(opener, closer)| {
+            Some((opener, source.strip_prefix(opener)?.strip_suffix(closer)?))
+        })?;
+        let inner = inner.trim_matches('-').trim();
+        let (name, rest) = inner.split_once(char::is_whitespace).unwrap_or((inner, ""));
+        let call = Self {
+            name,
+            rest: rest.trim(),
+            is_output: opener == "{{",
+            is_statement: opener == "{%",
+        };
+        (!inner.starts_with("/*")).then_some(call)
+    }
+
+    /// Each argument's key, which is empty for a positional one, and its value without quotes.
+    pub fn arguments(&self) -> impl Iterator<Item = (&'t str, &'t str)> + use<'t> {
+        ARGUMENT.captures_iter(self.rest).filter_map(|found| {
+            let value = found.iter().skip(2).flatten().next()?;
+            Some((found.get(1).map_or("", |key| key.as_str()), value.as_str()))
+        })
+    }
+
+    pub fn argument(&self, key: &str) -> Option<&'t str> {
+        self.arguments().find(|&(own, _)| own == key).map(|(_, value)| value)
+    }
+
+    /// The name of the call that this one ends.
+    fn closes(&self) -> Option<&'t str> {
+        let slashed = self.name.strip_prefix('/');
+        slashed
+            .map(|name| if name.is_empty() { self.rest } else { name })
+            .or(self.name.strip_prefix("end").filter(|_| self.is_statement))
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn add_calls(&mut self) {
+        let doc = self.doc;
+        let (calls, closed) = calls_in(doc);
+        let mut noted = FxHashSet::default();
+        for (span, call) in &calls {
+            if call.closes().is_some() || (self.forms().call)(call, self) {
+                continue;
+            }
+            let mut is_bare = !closed.contains(call.name) && stands_alone(doc, *span);
+            for (key, value) in call.arguments() {
+                is_bare &= !matches!(key, "href" | "to" | "src");
+                if matches!(key, "id" | "name" | "anchor") {
+                    self.id(value);
+                }
+            }
+            if call.is_output {
+                self.is_open |= is_bare && doc.dialect.expands_templates;
+            } else if !CONTROL.contains(&call.name) && noted.insert((call.name, is_bare)) {
+                self.note(Note::Call { is_bare }, call.name);
+            }
+        }
+        self.add_components();
+    }
+
+    /// Takes the Markdown links for displaced that lie right within a call for which `displaces`.
+    pub fn displace_links(&mut self, displaces: impl Fn(&str) -> bool) {
+        let (calls, closed) = calls_in(self.doc);
+        let (mut open, mut bodies) = (Vec::new(), Vec::new());
+        for ((span, call), (next, _)) in calls.iter().zip(calls.iter().skip(1)) {
+            if call.closes().is_some() {
+                open.pop();
+            } else if closed.contains(call.name) && !call.rest.ends_with('/') {
+                open.push(displaces(call.name));
+            }
+            bodies.extend((open.last() == Some(&true)).then_some(span.joined(*next)));
+        }
+        let bodies = SpanSet::from_iter(bodies);
+        for link in self.links.iter_mut().filter(|it| it.form == Form::Markdown && !it.is_image) {
+            if bodies.contains(link.at.start()) {
+                link.form = Form::Displaced;
+            }
+        }
+    }
+
+    fn add_components(&mut self) {
+        let doc = self.doc;
+        let mut imports = None;
+        let mut noted = FxHashSet::default();
+        for (index, tag) in doc.tags.iter().enumerate() {
+            if tag.closing || !tag.is_component(doc) {
+                continue;
+            }
+            let name = doc.source(tag.name);
+            let end = match doc.tags.get(index + 1) {
+                _ if tag.self_closing => Some(tag.span),
+                Some(next) if next.closing && next.span.start() == tag.span.end() => {
+                    Some(next.span)
+                }
+                _ => None,
+            };
+            let leads = ["href", "to", "src"].iter().any(|key| tag.attribute(doc, key).is_some());
+            let is_bare = !leads && end.is_some_and(|end| stands_alone(doc, tag.span.joined(end)));
+            if noted.insert((name, is_bare)) {
+                match imports.get_or_insert_with(|| imports_of(doc)).get(name) {
+                    Some(&path) if RelPath::new(path).is_markdown() => {
+                        self.note(Note::Include { is_partial: false, keeps_folder: true }, path);
+                    }
+                    path => self.note(Note::Call { is_bare }, path.unwrap_or(&name)),
+                }
+            }
+        }
+        // An expression on a line of its own, such as a loop over data, can render anything.
+        let is_block = |span| doc.source(span).contains("=>") && stands_alone(doc, span);
+        let mut templates = doc.inlines.iter().filter(|it| it.kind == InlineKind::Template);
+        self.is_open |= doc.dialect.language == Language::Mdx
+            && templates.any(|it| doc.source(it.span).starts_with('{') && is_block(it.span));
+    }
+}
+
+/// Every call, and the names of those that some call closes.
+fn calls_in<'d>(doc: &Document<'d>) -> (Vec<(Span, Call<'d>)>, FxHashSet<&'d str>) {
+    let templates = doc.inlines.iter().filter(|inline| inline.kind == InlineKind::Template);
+    let calls: Vec<(Span, Call)> =
+        templates.filter_map(|it| Some((it.span, Call::parse(doc.source(it.span))?))).collect();
+    let closed = calls.iter().filter_map(|(_, call)| call.closes()).collect();
+    (calls, closed)
+}
+
+/// Each imported name, with the path that it comes from.
+fn imports_of<'d>(doc: &Document<'d>) -> FxHashMap<&'d str, &'d str> {
+    let mut imports = FxHashMap::default();
+    for found in IMPORT.captures_iter(doc.source(doc.body)) {
+        let (_, [names, path]) = found.extract();
+        let names = names.split(|c: char| !c.is_alphanumeric() && c != '_');
+        for name in names {
+            imports.entry(name).or_insert(path);
+        }
+    }
+    imports
+}
+
+fn stands_alone(doc: &Document, span: Span) -> bool {
+    let before = doc.text[doc.body.start()..span.start()].trim_end_matches([' ', '\t', '>']);
+    let after = doc.text[span.end()..].trim_start_matches([' ', '\t', '\r']);
+    (before.is_empty() || before.ends_with('\n')) && (after.is_empty() || after.starts_with('\n'))
+}

@@ -1,0 +1,199 @@
+//! Astro: routes by path and collections behind dynamic ones; and Starlight, whose docs have known URLs.
+
+use canonry_syntax::text::RelPath;
+use canonry_syntax::{Dialect, Value};
+use rustc_hash::FxHashSet;
+
+use crate::links::slug;
+use crate::outline::{Form, Forms};
+use crate::sites::data::{NOTHING, data_or_nothing, field, texts_under};
+use crate::sites::map::folder_and_stem;
+use crate::sites::profile::{Profile, by_name, makes_pages};
+use crate::sites::routes::{add_guessed, add_routes, route_by_path};
+use crate::sites::{
+    Algorithm, Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script,
+};
+use crate::url::url_of;
+use crate::{Project, Tree};
+
+pub static PROFILE: Profile = Profile {
+    name: "astro",
+    configs: &["astro.config.*"],
+    confirm: by_name,
+    dialect: Dialect { curls_quotes: true, heading_ids: true, ..Dialect::GITHUB },
+    habits: Habits {
+        ids: IdScheme { drops_final_hyphen: true, ..IdScheme::GITHUB },
+        ignores_final_slash: true,
+        has_partials: true,
+        resizes_images: true,
+        ..Habits::PLAIN
+    },
+    forms: Forms::NONE,
+    configure,
+    survey,
+    source_step,
+};
+
+const STARLIGHT: &str = "@astrojs/starlight";
+
+/// Plugins that are named for links and leave their destinations alone.
+const HARMLESS: &[&str] = &["autolink", "external", "validator", "card", "preview"];
+
+fn source_folder(site: &Site) -> RelPath {
+    site.folder(&["srcDir"], "src")
+}
+
+/// The options of the Starlight integration, if the site has it.
+fn starlight(site: &Site) -> Option<&Value> {
+    let call = site.settings.walk().find(|value| script::callee(value) == Some("starlight"));
+    let options = call.map(|call| script::literals_within(call).first().unwrap_or(&NOTHING));
+    options.or(site.plugins.iter().any(|name| name == STARLIGHT).then_some(&NOTHING))
+}
+
+/// Whether a remark or rehype plugin has a word in its name that starts with one of `words`.
+fn has_plugin_for(site: &Site, words: &[&str]) -> bool {
+    let plugins =
+        site.plugins.iter().filter(|name| name.contains("remark") || name.contains("rehype"));
+    let mut plugins = plugins.filter(|name| !HARMLESS.iter().any(|word| name.contains(word)));
+    plugins.any(|name| {
+        name.split(['-', '/', '_', '.']).any(|own| words.iter().any(|it| own.starts_with(it)))
+    })
+}
+
+fn configure(site: &mut Site, tree: &Tree) {
+    let script = std::mem::replace(&mut site.settings, NOTHING.clone());
+    site.plugins = script::imports(&script).collect();
+    let keys =
+        ["integrations", "site", "base", "markdown", "redirects", "srcDir", "publicDir", "i18n"];
+    site.settings = script::object_with(&script, &keys).clone();
+    site.set_base(&["base"]);
+    site.address = site.text(&["site"]).map(str::to_owned);
+    let source = source_folder(site);
+    site.routes = vec![source.join("pages")];
+    site.add_sources(tree, [source.join("content"), source.join("pages")]);
+    add_loaded_folders(site, tree);
+    site.templates = vec![source.join("layouts"), source.join("components")];
+    site.navigation = vec![source];
+    declare_languages(site, tree);
+
+    site.dialect.curls_quotes = site.flag(&["markdown", "smartypants"]) != Some(false);
+    if has_plugin_for(site, &["id", "attr"]) {
+        site.habits.ids.markers = &[Marker::Braces, Marker::Comment, Marker::Brackets];
+    }
+    if starlight(site).is_some() {
+        site.habits.ids.fixed = &["_top"];
+    }
+    site.habits.makes_pages = site.plugins.iter().any(|name| makes_pages(name));
+}
+
+/// Adds the `base` of each `glob` loader to the sources.
+fn add_loaded_folders(site: &mut Site, tree: &Tree) {
+    let source = source_folder(site);
+    let listings = [tree.list(&source), tree.list(&source.join("content"))];
+    let configs = listings
+        .iter()
+        .flat_map(|it| it.iter())
+        .filter(|it| matches!(it.path.stem(), "content.config" | "config"));
+    for config in configs {
+        let script = data_or_nothing(tree, &config.path);
+        let loaders = script.walk().filter(|value| script::callee(value) == Some("glob"));
+        let folders =
+            loaders.flat_map(|loader| texts_under(loader, "base")).map(|base| site.path(base));
+        let is_new =
+            |folder: &RelPath| !site.root.is_within(folder) && site.source_of(folder).is_none();
+        let folders: Vec<RelPath> = folders.filter(is_new).collect();
+        site.add_sources(tree, folders);
+    }
+}
+
+fn declare_languages(site: &mut Site, tree: &Tree) {
+    let Some(options) = starlight(site).cloned() else {
+        let locales = site.setting(&["i18n", "locales"]).items().iter().filter_map(Value::as_str);
+        site.languages = locales.map(str::to_owned).collect();
+        site.language = site.text(&["i18n", "defaultLocale"]).map(str::to_owned);
+        return;
+    };
+    let locales = field(&options, "locales");
+    let is_code = |name: &&str| {
+        let language = name.split('-').next().unwrap_or_default();
+        language.len() == 2
+            && name.len() <= 7
+            && language.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    let folders = tree.list(&source_folder(site).join("content/docs"));
+    let folders = folders.iter().filter(|it| it.is_folder).map(|it| it.path.name()).filter(is_code);
+    let declared =
+        locales.entries().iter().map(|entry| entry.key.as_str()).filter(|key| *key != "root");
+    let is_elsewhere = script::is_computed(locales) || site.settings.get("i18n").is_some();
+    site.languages = if is_elsewhere {
+        folders.map(str::to_owned).collect()
+    } else {
+        declared.map(str::to_owned).collect()
+    };
+    let default = field(&options, "defaultLocale").as_str().filter(|code| *code != "root");
+    site.language = default.or(field(field(locales, "root"), "lang").as_str()).map(str::to_owned);
+}
+
+fn survey(map: &mut SiteMap, project: &Project) {
+    let site = &map.site.clone();
+    add_routes(map, project, &source_folder(site).join("pages"), |rest| {
+        (!rest.split('/').any(|name| name.starts_with('_'))).then(|| route_by_path(rest))
+    });
+    if let Some(options) = starlight(site) {
+        add_docs(map, project, options);
+    }
+    add_guessed(map, project, false);
+    map.mount(site.folder(&["publicDir"], "public"), "");
+    let redirects = site.setting(&["redirects"]);
+    map.redirects_by_name = script::is_computed(redirects);
+    redirects.entries().iter().for_each(|redirect| map.redirect_all(&redirect.key));
+}
+
+fn add_docs(map: &mut SiteMap, project: &Project, options: &Value) {
+    let (site, folder) = (&map.site.clone(), source_folder(&map.site).join("content/docs"));
+    let sidebar = field(options, "sidebar");
+    let named: FxHashSet<&str> =
+        sidebar.walk().filter_map(Value::as_str).map(|it| it.trim_matches('/')).collect();
+    let generated: Vec<&str> =
+        texts_under(sidebar, "directory").map(|it| it.trim_matches('/')).collect();
+    let lists_all =
+        sidebar.is_blank() || sidebar.walk().any(script::is_computed) && named.is_empty();
+    let default =
+        site.language.as_deref().filter(|code| site.languages.iter().any(|it| it == code));
+    for path in map.sources_in(project, &folder) {
+        if path.name().starts_with('_') || !(path.is_markdown() || path.extension() == "mdoc") {
+            continue;
+        }
+        let (rest, outline) =
+            (path.below(&folder).unwrap_or_default(), project.outline(path).unwrap_or_default());
+        let (above, stem) = folder_and_stem(rest);
+        let segments = above.split('/').chain(Some(stem).filter(|stem| *stem != "index"));
+        let made = segments.map(|name| slug(Algorithm::GitHub, name)).collect::<Vec<_>>().join("/");
+        let id = RelPath::new(outline.field("slug").unwrap_or(&made).trim_matches('/'));
+        let locale = site.languages.iter().find(|code| id.is_within(&code.to_lowercase()));
+        let name =
+            RelPath::new(locale.and_then(|code| id.below(&code.to_lowercase())).unwrap_or(&id));
+        let place =
+            RelPath::new(locale.and_then(|code| rest.get(code.len() + 1..)).unwrap_or(rest));
+        let is_listed = lists_all
+            || named.contains(name.as_str())
+            || generated.iter().any(|it| place.is_within(it));
+        let page = Page { name: name.clone(), is_listed, ..Page::new(path, url_of(&[&id, "/"])) };
+        let page = map.add(page.draft_if(outline.says("draft", "true")));
+        for other in site.languages.iter().filter(|_| locale.map(String::as_str) == default) {
+            map.serve_fallback(&url_of(&[other, &name]), page);
+        }
+    }
+}
+
+fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
+    match request.form {
+        Form::Markdown if request.is_image && !request.is_rooted() => {
+            request.required_in(&request.file.parent())
+        }
+        Form::Markdown if request.names_markdown() && has_plugin_for(request.site(), &["link"]) => {
+            request.file_or_unchanged(request.file_beside())
+        }
+        _ => request.unchanged(),
+    }
+}

@@ -1,0 +1,193 @@
+//! Hugo's config, which may be spread over a folder.
+
+use std::ops::RangeInclusive;
+
+use canonry_syntax::text::{BOM, RelPath};
+use canonry_syntax::{Data, Value};
+
+use super::mounts::{modules, mounts};
+use super::pages::is_content;
+use super::{shortcodes, version};
+use crate::Tree;
+use crate::sites::data::{DATA_EXTENSIONS, field, keyed, merge, texts};
+use crate::sites::site::files_at;
+use crate::sites::{Algorithm, BaseAdded, Hooks, Site};
+
+pub fn confirm(tree: &Tree, root: &RelPath, marker: &RelPath) -> Option<RelPath> {
+    if marker.name() == "_default" {
+        let files = tree.files_under(marker).iter().filter(|it| it.has_extension(DATA_EXTENSIONS));
+        return files.min_by_key(|file| !matches!(file.stem(), "hugo" | "config")).cloned();
+    }
+    let has_key = || {
+        let text = tree.read(marker).unwrap_or_default().to_lowercase();
+        let is_key = |line: &str| {
+            line.trim_start_matches(['\u{feff}', '{', ' ', '\t', '"']).starts_with("baseurl")
+        };
+        // Many tools have a `baseUrl`; only a site has content.
+        let has_content = text.contains("contentdir")
+            || ["content", "layouts", "themes"]
+                .iter()
+                .any(|it| tree.find(&root.join(it)).is_some());
+        text.split(['\n', ',']).any(is_key) && has_content
+    };
+    (marker.stem() == "hugo" || has_key()).then(|| marker.clone())
+}
+
+pub fn configure(site: &mut Site, tree: &Tree) {
+    read_config_folder(site, tree);
+    site.set_address(&["baseURL"]);
+    let declared = site.setting(&["languages"]).entries();
+    site.languages = declared.iter().map(|entry| entry.key.to_lowercase()).collect();
+    site.language = ["defaultContentLanguage", "locale", "languageCode"]
+        .iter()
+        .find_map(|key| site.text(&[key]))
+        .map(str::to_owned);
+    site.routing_keys = taxonomies(site);
+
+    let modules = modules(site, tree);
+    let own = mounts(site, &modules, "content").into_iter().filter(|mount| mount.is_own);
+    site.add_sources(tree, own.map(|mount| mount.source));
+    site.templates = vec![site.folder(&["layoutDir"], "layouts"), site.path("archetypes")];
+    site.templates.extend(modules.iter().filter_map(|module| module.folder.clone()));
+    site.templates.retain(|folder| !site.root.is_within(folder));
+    site.navigation = site.paths(&["config", "data"]);
+    site.habits.adds_files = modules.iter().any(|module| module.folder.is_none());
+    let versions = version::range(site, tree);
+    site.habits.copies_plain_html = *versions.start() < version::HOOKS;
+    survey_sources(site, tree);
+    read_markup(site, *versions.end());
+    find_hooks(site, tree, versions);
+}
+
+fn read_config_folder(site: &mut Site, tree: &Tree) {
+    let in_folder = |name| tree.files_under(&site.path(name));
+    let files = in_folder("config/_default").iter().chain(in_folder("config/production"));
+    let files: Vec<_> = files.filter(|file| file.has_extension(DATA_EXTENSIONS)).collect();
+    if files.contains(&&site.config) {
+        site.settings.data = Data::Null;
+    }
+    for file in files {
+        let value = site.load(tree, file);
+        let value = match file.stem().split_once('.') {
+            None if matches!(file.stem(), "hugo" | "config") => value,
+            None if value.entries().len() == 1 && value.get_any_case(file.stem()).is_some() => {
+                value
+            }
+            None => keyed(file.stem(), value),
+            Some(("hugo" | "config" | "languages", code)) => keyed("languages", keyed(code, value)),
+            Some((key, code)) => keyed("languages", keyed(code, keyed(key, value))),
+        };
+        merge(&mut site.settings, value);
+    }
+}
+
+/// Finds the content files that are resources of a bundle, and the templates that make pages.
+fn survey_sources(site: &mut Site, tree: &Tree) {
+    let copies_plain_html = site.habits.copies_plain_html;
+    let is_copied = |file: &RelPath| {
+        let is_plain = |text: String| text.trim_start_matches(BOM).trim_start().starts_with('<');
+        copies_plain_html && file.is_html() && tree.read(file).is_ok_and(is_plain)
+    };
+    let is_leaf_index =
+        |file: &RelPath| file.name().starts_with("index.") && is_content(file) && !is_copied(file);
+    for source in &site.sources {
+        for file in tree.files_under(source) {
+            site.habits.makes_pages |= file.name().starts_with("_content.");
+            if is_leaf_index(file) && file.folder() != source.as_str() {
+                let bundle = tree.files_under(file.folder());
+                let is_own = |other: &&RelPath| other.folder() == file.folder();
+                // Beside an `_index`, the folder is a section after all.
+                if !bundle.iter().filter(is_own).any(|other| other.name().starts_with("_index.")) {
+                    let is_page = |other: &&RelPath| is_leaf_index(other) && is_own(other);
+                    let resources =
+                        bundle.iter().filter(|other| is_content(other) && !is_page(other));
+                    site.fragments.extend(resources.cloned());
+                }
+            }
+        }
+    }
+}
+
+fn read_markup(site: &mut Site, newest: u32) {
+    let goldmark = site.setting(&["markup", "goldmark"]).clone();
+    let parser = field(&goldmark, "parser");
+    let mut id_type =
+        texts(field(parser, "autoIDType")).chain(texts(field(parser, "autoHeadingIDType")));
+    site.habits.ids.algorithm = match id_type.next() {
+        _ if newest < version::GOLDMARK => Algorithm::Blackfriday,
+        Some("blackfriday") => Algorithm::Blackfriday,
+        Some("github-ascii") => Algorithm::GitHubAscii,
+        _ => Algorithm::GitHub,
+    };
+    site.habits.ids.terms = field(parser, "autoDefinitionTermID").as_bool() == Some(true);
+    let typographer = field(field(&goldmark, "extensions"), "typographer");
+    site.dialect.curls_quotes = typographer.as_bool() != Some(false)
+        && field(typographer, "disable").as_bool() != Some(true);
+    let rewrites =
+        ["canonifyURLs", "relativeURLs"].iter().any(|key| site.flag(&[key]) == Some(true));
+    if rewrites || is_multihost(site) {
+        site.habits.base_added = BaseAdded::ToAll;
+    }
+}
+
+/// The site's and its themes' templates that render links or images.
+pub fn hook_templates(site: &Site, tree: &Tree) -> Vec<RelPath> {
+    let files = site.templates.iter().flat_map(|folder| files_at(tree, folder));
+    let is_hook =
+        |name: &str| name.starts_with("render-link.") || name.starts_with("render-image.");
+    files.filter(|file| is_hook(file.name())).collect()
+}
+
+fn find_hooks(site: &mut Site, tree: &Tree, versions: RangeInclusive<u32>) {
+    let templates = hook_templates(site, tree);
+    let has_template = |kind| templates.iter().any(|file| file.name().contains(kind));
+    let is_on = |kind| {
+        let hook = site.setting(&["markup", "goldmark", "renderHooks", kind]);
+        let is_built_in = match field(hook, "useEmbedded").as_str() {
+            _ if *versions.end() < version::HOOKS => false,
+            Some(mode @ ("always" | "fallback" | "never")) => mode != "never",
+            _ => field(hook, "enableDefault").as_bool().unwrap_or(site.languages.len() > 1),
+        };
+        is_built_in || site.habits.adds_files || has_template(kind)
+    };
+    let are_custom = !templates.is_empty() || site.habits.adds_files;
+    let hooks = Hooks { for_links: is_on("link"), for_images: is_on("image"), are_custom };
+    site.habits.hooks = hooks;
+    let is_recent = *versions.start() >= version::HOOKS;
+    if hooks.for_links && !has_template("link") && !site.habits.adds_files && is_recent {
+        site.rendered_at_home = shortcodes::rendered_at_home(site, tree);
+    }
+    if are_custom && site.habits.base_added == BaseAdded::Never {
+        site.habits.base_added = BaseAdded::ToMarkdown;
+    }
+}
+
+/// Whether each language is served from an address of its own.
+pub fn is_multihost(site: &Site) -> bool {
+    let languages = site.setting(&["languages"]).entries();
+    languages.len() > 1 && languages.iter().all(|it| it.value.get_any_case("baseURL").is_some())
+}
+
+pub fn default_language(site: &Site) -> String {
+    let declared = site.text(&["defaultContentLanguage"]).map(str::to_lowercase);
+    let first = site.languages.first().filter(|_| !site.languages.iter().any(|code| code == "en"));
+    declared.or(first.cloned()).unwrap_or_else(|| "en".to_owned())
+}
+
+/// A setting of one language, else the site's.
+pub fn setting<'s>(site: &'s Site, language: &str, key: &str) -> &'s Value {
+    site.settings.at(&["languages", language, key]).unwrap_or_else(|| site.setting(&[key]))
+}
+
+/// The plural names of the taxonomies, in lower case.
+fn taxonomies(site: &Site) -> Vec<String> {
+    let languages = site.setting(&["languages"]).entries().iter().map(|entry| &entry.value);
+    let tables = languages.chain([&site.settings]).filter_map(|it| it.get_any_case("taxonomies"));
+    let declared = tables.flat_map(Value::entries).filter_map(|entry| entry.value.as_str());
+    let mut names: Vec<String> =
+        declared.filter(|it| !it.is_empty()).map(str::to_lowercase).collect();
+    if site.settings.get_any_case("taxonomies").is_none() {
+        names.extend(["tags".to_owned(), "categories".to_owned()]);
+    }
+    names
+}

@@ -1,0 +1,140 @@
+//! Hugo: links are URLs, unless a `ref` or a render hook takes them for content paths.
+
+mod config;
+mod mounts;
+mod pages;
+mod shortcodes;
+mod templates;
+mod url;
+mod version;
+
+use canonry_syntax::Dialect;
+use canonry_syntax::text::{RelPath, Span};
+
+use crate::outline::{Builder, Call, Expansion, Form, Forms};
+use crate::sites::profile::Profile;
+use crate::sites::{Habits, IdScheme, Marker, Request, Site, State, Step};
+
+pub static PROFILE: Profile = Profile {
+    name: "hugo",
+    configs: &[
+        "hugo.toml",
+        "hugo.yaml",
+        "hugo.yml",
+        "hugo.json",
+        "config.toml",
+        "config.yaml",
+        "config.yml",
+        "config.json",
+        "config/_default",
+    ],
+    confirm: config::confirm,
+    dialect: Dialect {
+        heading_ids: true,
+        curls_quotes: true,
+        json_front_matter: true,
+        ..Dialect::GITHUB
+    },
+    habits: Habits {
+        ids: IdScheme {
+            markers: &[Marker::Braces],
+            drops_marks: true,
+            attribute_lists: true,
+            ..IdScheme::GITHUB
+        },
+        has_output_formats: true,
+        ..Habits::PLAIN
+    },
+    forms: Forms { expand, call, rest: shortcodes::mark_links },
+    configure: config::configure,
+    survey: pages::survey,
+    source_step,
+};
+
+/// Parts a language from the path of a `ref` that asks for one.
+const IN_LANGUAGE: &str = " → ";
+
+/// Built-in shortcodes that add no id.
+const WITHOUT_IDS: &[&str] =
+    &["gist", "instagram", "param", "qr", "tweet", "vimeo", "x", "youtube"];
+
+/// The content path that a `ref` or `relref` names.
+fn referred(call: &Call) -> Option<String> {
+    let path = matches!(call.name, "ref" | "relref")
+        .then(|| call.argument("path").or(call.argument("")))??;
+    Some(call.argument("lang").map_or(path.to_owned(), |lang| format!("{lang}{IN_LANGUAGE}{path}")))
+}
+
+fn expand(written: &str, _: &Site) -> Option<Expansion> {
+    let (shortcode, after) = written.split_at(written.find("}}")? + 2);
+    let url = referred(&Call::parse(shortcode)?)? + after;
+    (after.is_empty() || after.starts_with(['#', '?']))
+        .then_some(Expansion { url, form: Form::Source })
+}
+
+fn call(call: &Call, outline: &mut Builder) -> bool {
+    let text = outline.doc.text;
+    if let Some(path) = referred(call) {
+        outline.link(Span::of(call.rest, text), &path, Form::Source, false);
+    } else if call.name == "figure"
+        && let Some(src) = call.argument("src")
+    {
+        outline.link(Span::of(src, text), src, Form::Component, true);
+        outline.id(call.argument("id").unwrap_or_default());
+    } else {
+        return WITHOUT_IDS.contains(&call.name);
+    }
+    true
+}
+
+fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
+    if request.form == Form::Source {
+        let (language, path) =
+            request.path.split_once(IN_LANGUAGE).unwrap_or((&request.page.language, request.path));
+        let page = page_at(request, &language.to_lowercase(), path);
+        return page.map_or_else(|| Step::Missing(path.to_owned()), Step::Page);
+    }
+    let hooks = request.site().habits.hooks;
+    let is_hooked = matches!(request.form, Form::Markdown | Form::Displaced)
+        && if request.is_image { hooks.for_images } else { hooks.for_links };
+    let is_figure = request.form == Form::Component && request.is_image;
+    if is_hooked && request.map.is_special(request.path) {
+        return Step::Unknown;
+    }
+    let is_live = |page: &usize| request.map.pages[*page].state == State::Published;
+    let page = || page_at(request, &request.page.language, request.path).filter(is_live);
+    match (is_hooked && !request.is_image).then(page).flatten() {
+        Some(page) => Step::Page(page),
+        None if is_hooked || is_figure => request.file_or_unchanged(resource(request)),
+        None => request.unchanged(),
+    }
+}
+
+/// The page at a content path: from the page's folder, from the root, or anywhere by a bare name.
+fn page_at(request: &Request, language: &str, path: &str) -> Option<usize> {
+    let path = pages::key_of(path);
+    let from = |folder: &str| {
+        let key = RelPath::new(folder).resolve(&path)?;
+        request.map.named(language, &format!("/{}", pages::logical(request.site(), &key)))
+    };
+    let own = RelPath::new(pages::key_of(request.page.name.folder()));
+    // In a leaf bundle, a path may also start beside the bundle.
+    let above = Some(own.folder()).filter(|_| request.page.name.name().starts_with("index."));
+    let is_from_root = path.starts_with('/') || request.form == Form::Displaced;
+    let mut starts = [own.as_str()].into_iter().chain(above).filter(|_| !is_from_root);
+    let bare = || request.map.named(language, pages::logical(request.site(), &path));
+    // The built-in hook knows no bare names.
+    let takes_bare = request.form == Form::Source || request.site().habits.hooks.are_custom;
+    starts.find_map(from).or_else(|| from("")).or_else(|| takes_bare.then(bare)?)
+}
+
+/// A file of the page's bundle or of `assets/`.
+fn resource(request: &Request) -> Option<RelPath> {
+    let is_bundle = pages::is_bundle_index(&request.page.name);
+    let has_own_hook = request.site().habits.hooks.are_custom;
+    let is_in_reach =
+        |file: &RelPath| has_own_hook || (is_bundle && file.is_within(request.file.folder()));
+    let beside = request.file_beside().filter(|file| !file.is_markdown() && is_in_reach(file));
+    let path = format!("/{}", request.path.trim_start_matches("./").trim_start_matches('/'));
+    beside.or_else(|| request.map.asset(request.tree, &path))
+}

@@ -1,0 +1,291 @@
+//! MkDocs: links to source files are rewritten, and all others are left to the browser.
+
+use std::sync::LazyLock;
+
+use canonry_syntax::text::{RelPath, Span, nfc};
+use canonry_syntax::{Data, Dialect, Value};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use regex::Regex;
+
+use crate::outline::{Builder, Call, Form, Forms, Note};
+use crate::sites::data::{NOTHING, field, merge, texts};
+use crate::sites::map::folder_and_stem;
+use crate::sites::profile::{Profile, by_name, makes_pages};
+use crate::sites::{ANY, Algorithm, Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
+use crate::url::{is_external, url_of};
+use crate::{Project, Tree};
+
+pub static PROFILE: Profile = Profile {
+    name: "mkdocs",
+    configs: &["mkdocs.yml", "mkdocs.yaml"],
+    confirm: by_name,
+    dialect: Dialect { lenient: true, indented_bodies: true, ..Dialect::GITHUB },
+    habits: Habits {
+        ids: IdScheme {
+            algorithm: Algorithm::Python,
+            markers: &[Marker::Braces],
+            ..IdScheme::GITHUB
+        },
+        ..Habits::PLAIN
+    },
+    forms: Forms { call, rest, ..Forms::NONE },
+    configure,
+    survey,
+    source_step,
+};
+
+/// A chain of `INHERIT` that is longer has a loop.
+const MAX_PARENTS: usize = 8;
+
+/// Files of the common themes that a page may link to as if they were among the sources.
+const THEME_FILES: &[&str] = &["img/favicon.ico", "assets/images/favicon.png"];
+
+static SNIPPET: LazyLock<Regex> = LazyLock::new(|| {
+    let (mark, quoted) = (r"-+8<-+", r#"["']([^"'\n]+)["']"#);
+    Regex::new(&format!(r"(?m)^[ \t>]*{mark}(?:[ \t]+{quoted}|[ \t\r]*\n((?s:.*?))^[ \t>]*{mark})"))
+        .expect("a valid pattern")
+});
+/// The form of the `markdown_include` extension.
+static BANG_INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\{!\s*([^!\n]+?)\s*!(\s*lines=[^}\n]*)?\}").expect("a valid pattern")
+});
+static TAB: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?m)^[ \t]*===[!+]* +"(.*)""#).expect("a valid pattern"));
+static DOC_BLOCK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^[ \t]*::: ?\w").expect("a valid pattern"));
+
+/// The plugins or extensions under `key`, each with its options.
+fn listed<'s>(site: &'s Site, key: &str) -> impl Iterator<Item = (&'s str, &'s Value)> {
+    site.setting(&[key]).items().iter().flat_map(|item| {
+        let named = item.entries().iter().map(|entry| (entry.key.as_str(), &entry.value));
+        named.chain(item.as_str().map(|name| (name, &NOTHING)))
+    })
+}
+
+/// The options of the plugin or extension whose name ends in `name`.
+fn options<'s>(site: &'s Site, key: &str, name: &str) -> Option<&'s Value> {
+    listed(site, key).find(|(own, _)| own.rsplit(['.', '/']).next() == Some(name)).map(|it| it.1)
+}
+
+fn docs_folder(site: &Site) -> RelPath {
+    site.folder(&["docs_dir"], "docs")
+}
+
+fn configure(site: &mut Site, tree: &Tree) {
+    inherit(site, tree);
+    site.add_sources(tree, [docs_folder(site)]);
+    site.set_address(&["site_url"]);
+    let url = site.setting(&["site_url"]);
+    // What is no URL is the name of an environment variable.
+    if !url.is_blank() && !url.as_str().is_some_and(|url| url.contains('/')) {
+        (site.address, site.base) = (None, None);
+    }
+    site.templates.extend(site.text(&["theme", "custom_dir"]).map(|folder| site.path(folder)));
+    site.language =
+        site.text(&["theme", "language"]).or(site.text(&["theme", "locale"])).map(str::to_owned);
+    declare_languages(site);
+
+    let extension = |name| options(site, "markdown_extensions", name);
+    let attribute_lists = extension("attr_list").or(extension("extra")).is_some();
+    let is_custom = |toc: &Value| toc.get("slugify").or(toc.get("separator")).is_some();
+    let (loose, curls) = (extension("toc").is_some_and(is_custom), extension("smarty").is_some());
+    let appends = extension("snippets").is_some_and(|it| it.get("auto_append").is_some());
+    let has_hooks = !site.setting(&["hooks"]).is_blank();
+    site.habits.ids = IdScheme { attribute_lists, loose, ..site.habits.ids };
+    site.habits.makes_pages =
+        listed(site, "plugins").any(|(name, _)| makes_pages(name)) || has_hooks;
+    site.dialect.expands_comments = has_hooks;
+    site.dialect.shares_definitions = appends;
+    site.dialect.heading_ids = attribute_lists;
+    site.dialect.curls_quotes = curls;
+    let is_templating =
+        |name: &str| ["macros", "markdownextradata", "jinja"].iter().any(|it| name.contains(it));
+    let expands_templates = listed(site, "plugins").any(|(name, _)| is_templating(name));
+    site.dialect.expands_templates = expands_templates;
+}
+
+fn inherit(site: &mut Site, tree: &Tree) {
+    let mut child = site.config.clone();
+    let mut parent = site.text(&["INHERIT"]).map(str::to_owned);
+    for _ in 0..MAX_PARENTS {
+        let Some(path) = parent.and_then(|parent| child.parent().resolve(&parent)) else { break };
+        let mut settings = site.load(tree, &path);
+        (child, parent) = (path, field(&settings, "INHERIT").as_str().map(str::to_owned));
+        merge(&mut settings, site.settings.clone());
+        site.settings = settings;
+    }
+}
+
+fn declare_languages(site: &mut Site) {
+    let i18n = options(site, "plugins", "i18n").unwrap_or(&NOTHING).clone();
+    let declared = field(&i18n, "languages");
+    for language in declared.items().iter().filter(|item| item.get("locale").is_some()) {
+        let code = field(language, "locale").as_str().map(str::to_owned);
+        if field(language, "default").as_bool() == Some(true) {
+            site.language.clone_from(&code);
+        }
+        site.languages.extend(code);
+    }
+    site.languages.extend(declared.entries().iter().map(|entry| entry.key.clone()));
+    site.language =
+        texts(field(&i18n, "default_language")).next().map(str::to_owned).or(site.language.take());
+}
+
+fn call(call: &Call, outline: &mut Builder) -> bool {
+    let is_include = matches!(call.name, "include" | "include-markdown");
+    if let Some(path) = call.argument("").filter(|_| is_include) {
+        let is_partial = call.argument("start").or(call.argument("end")).is_some();
+        outline.note(Note::Include { is_partial, keeps_folder: call.name != "include" }, path);
+    }
+    is_include
+}
+
+fn rest(outline: &mut Builder) {
+    for found in outline.find("8<", &SNIPPET) {
+        let lines = found.iter().skip(1).flatten().flat_map(|paths| paths.as_str().lines());
+        for line in lines.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';')) {
+            let path = line.split(':').next().unwrap_or_default();
+            let is_partial = path.len() < line.len();
+            outline.note(Note::Include { is_partial, keeps_folder: false }, path);
+        }
+    }
+    for found in outline.find("{!", &BANG_INCLUDE) {
+        let is_partial = found.get(2).is_some();
+        outline.note(Note::Include { is_partial, keeps_folder: false }, &found[1]);
+    }
+    for (index, tab) in outline.find("=== ", &TAB).iter().enumerate() {
+        outline.note(Note::LooseId, &format!("{ANY}{}", &tab[1]));
+        if index == 0 {
+            outline.note(Note::Id, &format!("__tabbed_{ANY}"));
+        }
+    }
+    outline.is_open |= !outline.find(":::", &DOC_BLOCK).is_empty();
+}
+
+/// The patterns of a setting that is written like a `.gitignore`, after `defaults`.
+fn patterns(site: &Site, key: &str, defaults: &str) -> Gitignore {
+    let mut patterns = GitignoreBuilder::new("");
+    for line in defaults.lines().chain(site.text(&[key]).unwrap_or_default().lines()) {
+        // A line that is no pattern matches nothing.
+        _ = patterns.add_line(None, line.split(" #").next().unwrap_or_default().trim());
+    }
+    patterns.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+fn survey(map: &mut SiteMap, project: &Project) {
+    let (site, docs) = (&map.site.clone(), docs_folder(&map.site));
+    let excluded = patterns(site, "exclude_docs", ".*\n/templates/");
+    let (drafts, unlisted) = (patterns(site, "draft_docs", ""), patterns(site, "not_in_nav", ""));
+    let lists_all = site.setting(&["nav"]).is_blank()
+        || listed(site, "plugins").any(|(name, _)| name.contains("nav") || name.contains("pages"));
+    for path in map.sources_in(project, &docs) {
+        let rest = path.below(&docs).unwrap_or_default();
+        let matches = |set: &Gitignore| set.matched_path_or_any_parents(rest, false).is_ignore();
+        let is_shadowed = path.name() == "README.md"
+            && project.tree.file(&path.parent().join("index.md")).is_some();
+        if matches(&excluded) {
+            map.pass_over(path, "is excluded from the build");
+        } else if is_shadowed {
+            map.pass_over(path, "is not built, since `index.md` takes its place");
+        } else if path.has_extension(&["md", "markdown", "mdown", "mkdn", "mkd"]) {
+            let is_listed = lists_all || matches(&unlisted) || rest.contains("posts/");
+            add_page(
+                map,
+                page_of(site, path, rest).draft_if(matches(&drafts)).listed_if(is_listed),
+            );
+        } else {
+            map.copy(&url_of(&[rest]), path);
+        }
+    }
+    site.templates.iter().for_each(|folder| map.mount(folder.clone(), ""));
+    navigation(map, &project.tree);
+    let redirects = options(site, "plugins", "redirects").map(|it| field(it, "redirect_maps"));
+    for moved in redirects.iter().flat_map(|maps| maps.entries()) {
+        map.redirect(&page_url(site, &moved.key));
+    }
+    map.promised.extend(THEME_FILES.iter().map(|file| docs.join(file)));
+    let extensions = listed(site, "markdown_extensions");
+    let base_paths = extensions.flat_map(|(_, options)| texts(field(options, "base_path")));
+    map.include_folders = base_paths.map(|it| site.path(it)).collect();
+    map.include_folders.extend([site.root.clone(), docs, RelPath::root()]);
+}
+
+fn page_url(site: &Site, path: &str) -> String {
+    match folder_and_stem(path) {
+        (folder, "index" | "README") => url_of(&[folder, "/"]),
+        (folder, stem) if site.flag(&["use_directory_urls"]) == Some(false) => {
+            url_of(&[folder, &format!("{stem}.html")])
+        }
+        (folder, stem) => url_of(&[folder, stem, "/"]),
+    }
+}
+
+/// A page, whose language is the first folder or the inner extension if the site has languages.
+fn page_of(site: &Site, path: &RelPath, rest: &str) -> Page {
+    let translated = site.languages.iter().find_map(|code| {
+        let by_folder = rest.strip_prefix(code.as_str()).and_then(|rest| rest.strip_prefix('/'));
+        let by_suffix = || Some(format!("{}.md", rest.strip_suffix(&format!(".{code}.md"))?));
+        Some((code, by_folder.map(str::to_owned).or_else(by_suffix)?))
+    });
+    let name = translated.as_ref().map_or(rest, |(_, name)| name);
+    let other = translated.as_ref().map(|it| it.0).filter(|it| Some(*it) != site.language.as_ref());
+    let language = other.cloned().unwrap_or_default();
+    let url = url_of(&[&language, &page_url(site, name)]);
+    Page { name: RelPath::new(name), language, ..Page::new(path, url) }
+}
+
+fn add_page(map: &mut SiteMap, page: Page) {
+    let (name, language, url) = (page.name.clone(), page.language.clone(), page.url.clone());
+    let index = map.add(page);
+    map.name(&language, &name, index);
+    for fallback in map.site.clone().languages.iter().filter(|_| language.is_empty()) {
+        map.serve_fallback(&url_of(&[fallback, &url]), index);
+    }
+}
+
+fn navigation(map: &mut SiteMap, tree: &Tree) {
+    let site = &map.site.clone();
+    let config = tree.read(&site.config).unwrap_or_default();
+    for entry in site.setting(&["nav"]).walk() {
+        let Data::String(path) = &entry.data else { continue };
+        let page = map.named("", &nfc(path.trim_start_matches("./").trim_start_matches('/')));
+        // An entry that is inherited has its span in another file.
+        let written = config.get(entry.span.range()).and_then(|text| text.find(path.as_str()));
+        let is_local =
+            !is_external(path) && !path.starts_with(['/', '.']) && !path.contains(['*', '!']);
+        if let Some(page) = page {
+            map.pages[page].is_listed = true;
+        } else if site.habits.makes_pages {
+            map.promised.extend(docs_folder(site).resolve(path));
+        } else if let Some(start) = written.filter(|_| is_local && !path.ends_with('/')) {
+            let at = Span::new(start, start + path.len()).shifted(entry.span.start());
+            map.entries.push((site.config.clone(), at, path.clone()));
+        }
+    }
+}
+
+fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
+    let (site, docs) = (request.site(), docs_folder(request.site()));
+    let absolute = |keys| site.text(keys) == Some("relative_to_docs");
+    let roots_at_docs = absolute(&["validation", "absolute_links"])
+        || absolute(&["validation", "links", "absolute_links"]);
+    let is_rewritten = request.form == Form::Markdown && (roots_at_docs || !request.is_rooted());
+    let (start, named_start) = match request.form {
+        Form::Source => (docs.clone(), RelPath::root()),
+        _ if !is_rewritten => return request.unchanged(),
+        _ if request.is_rooted() => (docs.clone(), RelPath::root()),
+        _ => (request.file.parent(), request.page.name.parent()),
+    };
+    let translation = || {
+        let name = named_start.resolve(request.path).filter(|_| !site.languages.is_empty())?;
+        request.map.named(&request.page.language, &name).or(request.map.named("", &name))
+    };
+    let file = request.file_in(&start).filter(|file| file.is_within(&docs));
+    match (translation(), file) {
+        (Some(page), _) => Step::Page(page),
+        (None, None) if request.form == Form::Source && request.names_markdown() => {
+            request.required_in(&docs)
+        }
+        (None, file) => request.file_or_unchanged(file),
+    }
+}

@@ -1,0 +1,460 @@
+//! What a build of one site would serve. URLs here are decoded, start with `/` and lack the base.
+
+use std::sync::{Arc, OnceLock};
+
+use canonry_syntax::text::{RelPath, Span, fold_case, nfc};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pattern::{Patterns, matches_everything, wildcards};
+use super::routes::Guesses;
+use super::{ANY, Request, Site, Step, hosts};
+use crate::url::{decoded, extension_of, split_ending, url_of};
+use crate::{Outline, Project, Tree};
+
+/// Files that generators and their usual plugins write without being asked.
+const ALWAYS_OPEN: &[&str] = &[
+    "/404.html",
+    "/robots.txt",
+    "/sitemap:any.xml",
+    "/feed/:any.xml",
+    "/*/index.xml",
+    "/*/feed.xml",
+    "/*/rss.xml",
+    "/*/atom.xml",
+];
+
+pub struct SiteMap {
+    pub site: Arc<Site>,
+    pub pages: Vec<Page>,
+    /// Stands in for a page where a destination is on none, as in the config.
+    pub home: Page,
+    /// Source paths that the navigation names: the file that holds each, where, and the path.
+    pub entries: Vec<(RelPath, Span, String)>,
+    /// Folders from which an include may be named, after that of the including file.
+    pub include_folders: Vec<RelPath>,
+    /// Folders that hold a template for each shortcode.
+    pub shortcode_folders: Vec<RelPath>,
+    /// Folders that hold the templates that those call.
+    pub partial_folders: Vec<RelPath>,
+    /// Sources that have no file, and that a plugin is expected to make.
+    pub(super) promised: FxHashSet<RelPath>,
+    /// Destinations to which the site's own templates give a meaning.
+    pub(super) special: FxHashSet<String>,
+    /// Code makes redirects, so an old URL of any page may still work.
+    pub(super) redirects_by_name: bool,
+    pub(super) guesses: Guesses,
+    last_segments: OnceLock<FxHashSet<String>>,
+    by_source: FxHashMap<RelPath, usize>,
+    /// By URL without its ending: the page at `url.html`, and that at `url/`.
+    by_url: FxHashMap<Box<str>, [Option<usize>; 2]>,
+    by_pattern: Patterns<usize>,
+    /// By language and name. `None` is a name that several pages share.
+    by_name: FxHashMap<String, Option<usize>>,
+    /// The URL folders that hold a page with a source.
+    page_folders: FxHashSet<Box<str>>,
+    files: FxHashMap<String, RelPath>,
+    file_urls: FxHashMap<RelPath, String>,
+    /// Folders served as they are, each with its URL.
+    pub(super) mounts: Vec<(RelPath, String)>,
+    /// Folders whose files the build publishes when a page asks for them.
+    pub(super) assets: Vec<(RelPath, String)>,
+    /// URL folders, or content paths, that something not on disk fills.
+    open_folders: Vec<RelPath>,
+    /// Page URLs without their ending, each with a fragment that is redirected.
+    redirected_fragments: FxHashSet<String>,
+    redirects: Patterns<()>,
+    /// Each with the extension that it names.
+    open: Patterns<Option<Box<str>>>,
+    /// For a host that ignores letter case: each URL that has a capital, by its folded form.
+    folded: Option<FxHashMap<String, String>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Page {
+    /// `None` for a page that the generator makes, such as a list.
+    pub source: Option<RelPath>,
+    /// [`ANY`] stands for what only a build can tell; empty if nothing is known.
+    pub url: String,
+    /// The path by which the generator knows it, which its translations share.
+    pub name: RelPath,
+    pub language: String,
+    /// What the URLs of its language start with, such as `/de`.
+    pub language_prefix: String,
+    pub state: State,
+    /// Code makes its URL, so `url` is a guess.
+    pub is_guessed: bool,
+    /// Code or templates write its content, so it may have any id.
+    pub is_open: bool,
+    /// The generator's navigation leads to it.
+    pub is_listed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum State {
+    #[default]
+    Published,
+    Draft,
+    /// The build passes it over, for a reason that completes "the file …".
+    Unbuilt(&'static str),
+    /// The build makes no page of it, so it is read on the code host.
+    Raw,
+}
+
+/// What answers a URL.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Served {
+    Page(usize),
+    File(RelPath),
+    /// A redirect, or a page that is known to exist and no more.
+    Something,
+}
+
+impl Page {
+    pub(super) fn new(source: &RelPath, url: String) -> Self {
+        Self { source: Some(source.clone()), name: source.clone(), url, ..Self::default() }
+    }
+
+    pub(super) fn draft_if(self, is_draft: bool) -> Self {
+        if is_draft && self.state == State::Published {
+            Self { state: State::Draft, ..self }
+        } else {
+            self
+        }
+    }
+
+    pub(super) fn listed_if(self, is_listed: bool) -> Self {
+        Self { is_listed, ..self }
+    }
+
+    pub fn is_built(&self) -> bool {
+        matches!(self.state, State::Published | State::Draft)
+    }
+}
+
+fn folder_of(url: &str) -> &str {
+    split_ending(url).0.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+impl SiteMap {
+    pub fn of(site: &Arc<Site>, project: &Project) -> Self {
+        let mut map = Self {
+            site: site.clone(),
+            pages: Vec::new(),
+            home: Page { url: "/".to_owned(), ..Page::default() },
+            entries: Vec::new(),
+            include_folders: Vec::new(),
+            shortcode_folders: Vec::new(),
+            partial_folders: Vec::new(),
+            promised: FxHashSet::default(),
+            special: FxHashSet::default(),
+            redirects_by_name: false,
+            last_segments: OnceLock::new(),
+            guesses: Guesses::default(),
+            by_source: FxHashMap::default(),
+            by_url: FxHashMap::default(),
+            by_pattern: Patterns::default(),
+            by_name: FxHashMap::default(),
+            page_folders: FxHashSet::default(),
+            files: FxHashMap::default(),
+            file_urls: FxHashMap::default(),
+            mounts: Vec::new(),
+            assets: Vec::new(),
+            open_folders: Vec::new(),
+            redirected_fragments: FxHashSet::default(),
+            redirects: Patterns::default(),
+            open: Patterns::default(),
+            folded: None,
+        };
+        if site.fault.is_none() {
+            (site.profile.survey)(&mut map, project);
+            ALWAYS_OPEN.iter().for_each(|pattern| map.open(pattern));
+            hosts::survey(&mut map, &project.tree);
+        }
+        map
+    }
+
+    pub fn source_step<'a>(&self, request: &Request<'a>) -> Step<'a> {
+        (self.site.profile.source_step)(request)
+    }
+
+    pub fn page_of(&self, source: &str) -> Option<usize> {
+        self.by_source.get(source).copied()
+    }
+
+    /// The one page that has this name in `language`.
+    pub fn named(&self, language: &str, name: &str) -> Option<usize> {
+        *self.by_name.get(&format!("{language}:{name}"))?
+    }
+
+    /// What answers `url`, drafts included.
+    pub fn at(&self, tree: &Tree, url: &str) -> Option<Served> {
+        let exact = self.exactly_at(tree, url).or_else(|| {
+            let (spellings, folded) = (self.folded.as_ref()?, fold_case(url));
+            let spelled = spellings.get(split_ending(&folded).0).unwrap_or(&folded);
+            self.exactly_at(tree, spelled)
+        });
+        let is_published = |found: &Served| !matches!(found, Served::Page(page) if self.pages[*page].state != State::Published);
+        if exact.as_ref().is_some_and(is_published) {
+            return exact;
+        }
+        let redirect = self.is_redirected(url).then_some(Served::Something);
+        redirect.or(exact).or_else(|| self.guesses.at(self, url))
+    }
+
+    fn exactly_at(&self, tree: &Tree, url: &str) -> Option<Served> {
+        let (stem, names_folder) = split_ending(url);
+        let is_tolerant = self.site.habits.ignores_final_slash || self.folded.is_some();
+        let [flat, folder] = self.by_url.get(stem).copied().unwrap_or_default();
+        let takes_flat = !names_folder || is_tolerant;
+        let takes_folder = names_folder || stem == url;
+        if let Some(page) = flat.filter(|_| takes_flat).or(folder.filter(|_| takes_folder)) {
+            return Some(Served::Page(page));
+        }
+        let file = |ending: &str| self.file_at(tree, &format!("{stem}{ending}"));
+        let file = (if stem == url { self.file_at(tree, url) } else { None })
+            .or_else(|| takes_folder.then(|| file("/index.html"))?)
+            .or_else(|| takes_flat.then(|| file(".html"))?);
+        let patterned = || self.by_pattern.matches(stem).first().map(|&&page| Served::Page(page));
+        file.map(Served::File).or_else(patterned)
+    }
+
+    fn file_at(&self, tree: &Tree, url: &str) -> Option<RelPath> {
+        let mounted = || self.mounted_paths(url).find_map(|path| tree.file(&path));
+        self.files.get(url).cloned().or_else(mounted)
+    }
+
+    /// Where a file would have to be to be served as it is at `url`.
+    pub fn mounted_paths<'a>(&'a self, url: &'a str) -> impl Iterator<Item = RelPath> + 'a {
+        paths_in(&self.mounts, url)
+    }
+
+    pub(super) fn asset(&self, tree: &Tree, path: &str) -> Option<RelPath> {
+        paths_in(&self.assets, path).find_map(|path| tree.file(&path))
+    }
+
+    pub(super) fn is_special(&self, destination: &str) -> bool {
+        self.special.contains(destination)
+    }
+
+    pub fn redirects_fragment(&self, page: &Page, id: &str) -> bool {
+        self.redirected_fragments.contains(&format!("{}#{id}", split_ending(&page.url).0))
+    }
+
+    /// A URL at which a file that is no page is served as it is.
+    pub fn url_of_file(&self, file: &RelPath) -> Option<String> {
+        let mounted = |(folder, at): &(RelPath, String)| Some(url_of(&[at, file.below(folder)?]));
+        self.file_urls.get(file).cloned().or_else(|| self.mounts.iter().find_map(mounted))
+    }
+
+    pub fn is_in_open_folder(&self, url: &str) -> bool {
+        let path = url.trim_matches('/');
+        self.open_folders.iter().any(|folder| RelPath::new(path).is_within(folder))
+    }
+
+    pub fn is_redirected(&self, url: &str) -> bool {
+        let stem = split_ending(url).0;
+        !self.redirects.matches(url).is_empty()
+            || (stem != url && !self.redirects.matches(stem).is_empty())
+    }
+
+    /// Whether only a build can tell if something answers `url`.
+    pub fn is_open(&self, url: &str) -> bool {
+        let extension = extension_of(url).filter(|extension| *extension != "html");
+        let covers = |named: &&Option<Box<str>>| match (extension, named) {
+            (Some(extension), Some(named)) => **named == *extension || named.contains(ANY),
+            (extension, _) => extension.is_none(),
+        };
+        let path = RelPath::new(url.trim_matches('/'));
+        let is_output_format = || {
+            let page = self.by_url.get(folder_of(url));
+            path.stem() == "index" && !path.is_markdown() && extension.is_some() && page.is_some()
+        };
+        url.contains(ANY)
+            || self.is_in_open_folder(url)
+            || self.open.matches(url).iter().any(covers)
+            || (self.redirects_by_name && self.ends_as_a_page(url))
+            || (self.site.habits.has_output_formats && is_output_format())
+    }
+
+    fn ends_as_a_page(&self, url: &str) -> bool {
+        let last = |url| split_ending(url).0.rsplit('/').next().unwrap_or_default();
+        let all = || self.pages.iter().map(|page| last(&page.url).to_owned()).collect();
+        self.last_segments.get_or_init(all).contains(last(url))
+    }
+
+    /// Whether the build makes a page of a source, or copies it.
+    pub fn is_built(&self, file: &RelPath) -> bool {
+        self.site.source_of(file).is_some()
+            && !self.site.excludes(file)
+            && self
+                .page_of(file)
+                .is_none_or(|page| !matches!(self.pages[page].state, State::Unbuilt(_)))
+    }
+
+    pub fn is_promised(&self, source: &RelPath) -> bool {
+        self.promised.contains(source)
+    }
+
+    /// Whether a page with a source lies in the folder that holds `url`.
+    pub fn has_pages_beside(&self, url: &str) -> bool {
+        self.page_folders.contains(folder_of(url))
+    }
+
+    /// The files of `folder` that are among this site's sources.
+    pub(super) fn sources_in<'t>(
+        &self,
+        project: &'t Project,
+        folder: &RelPath,
+    ) -> Vec<&'t RelPath> {
+        let files = project.tree.files_under(folder).iter();
+        let is_own = |site: &Site| std::ptr::eq(site, &*self.site);
+        files.filter(|path| project.sites.of(path).is_some_and(is_own)).collect()
+    }
+
+    /// The Markdown sources of `folder`, each with its path from there and its outline.
+    pub(super) fn markdown_in<'t>(
+        &self,
+        project: &'t Project,
+        folder: &RelPath,
+    ) -> Vec<(&'t RelPath, &'t str, Arc<Outline>)> {
+        let files = self.sources_in(project, folder).into_iter().filter(|path| path.is_markdown());
+        let outline = |path| project.outline(path).unwrap_or_default();
+        files.filter_map(|path| Some((path, path.below(folder)?, outline(path)))).collect()
+    }
+
+    pub(super) fn add(&mut self, page: Page) -> usize {
+        let index = self.pages.len();
+        let url = page.is_built().then(|| page.url.clone()).filter(|_| !page.is_guessed);
+        if let Some(source) = &page.source {
+            self.by_source.entry(source.clone()).or_insert(index);
+            if let Some(folder) = url.as_deref().map(folder_of)
+                && !self.page_folders.contains(folder)
+            {
+                self.page_folders.insert(nfc(folder).into());
+            }
+        }
+        self.pages.push(page);
+        if let Some(url) = url {
+            self.serve(&url, index);
+        }
+        index
+    }
+
+    /// Adds a source that the build passes over.
+    pub(super) fn pass_over(&mut self, source: &RelPath, reason: &'static str) {
+        self.add(Page { state: State::Unbuilt(reason), ..Page::new(source, String::new()) });
+    }
+
+    /// Adds a page that has no source of its own, unless its URL is taken.
+    pub(super) fn add_made(&mut self, url: String) -> usize {
+        let (stem, names_folder) = split_ending(&url);
+        let taken = self.by_url.get(stem).and_then(|slots| slots[usize::from(names_folder)]);
+        let taken = taken.filter(|&page| self.pages[page].state == State::Published);
+        taken.unwrap_or_else(|| self.add(Page { url, is_open: true, ..Page::default() }))
+    }
+
+    /// Gives a page one more URL. Of two pages at one URL the first stays, unless it is a draft.
+    pub(super) fn serve(&mut self, url: &str, page: usize) {
+        let url = nfc(url);
+        let (stem, names_folder) = split_ending(&url);
+        if stem.contains(ANY) {
+            return self.by_pattern.insert(stem, page);
+        }
+        let slot = &mut self.by_url.entry(stem.into()).or_default()[usize::from(names_folder)];
+        if slot.is_none_or(|held| self.pages[held].state == State::Draft) {
+            *slot = Some(page);
+        }
+    }
+
+    /// Serves a page at a URL that no page added later takes.
+    pub(super) fn serve_fallback(&mut self, url: &str, page: usize) {
+        self.by_pattern.insert(split_ending(&nfc(url)).0, page);
+    }
+
+    pub(super) fn name(&mut self, language: &str, name: &str, page: usize) {
+        let held = self.by_name.entry(format!("{language}:{}", nfc(name))).or_insert(Some(page));
+        *held = held.filter(|&other| other == page);
+    }
+
+    pub(super) fn serve_file(&mut self, url: &str, file: &RelPath) {
+        self.file_urls.entry(file.clone()).or_insert_with(|| url.to_owned());
+        self.files.insert(nfc(url).into_owned(), file.clone());
+    }
+
+    /// Enters a source that the build copies. HTML has links to judge, and may be an application.
+    pub(super) fn copy(&mut self, url: &str, file: &RelPath) {
+        if file.has_extension(&["html"]) {
+            self.add(Page { is_open: true, is_listed: true, ..Page::new(file, url.to_owned()) });
+        } else {
+            self.serve_file(url, file);
+        }
+    }
+
+    /// Serves a folder as it is at `url`.
+    pub(super) fn mount(&mut self, folder: RelPath, url: &str) {
+        self.mounts.push((folder, url.trim_end_matches('/').to_owned()));
+    }
+
+    /// Redirects one URL, whose text holds no wildcard.
+    pub(super) fn redirect(&mut self, url: &str) {
+        self.redirects.insert(split_ending(&decoded(url)).0, ());
+    }
+
+    /// Redirects what a pattern matches, unless it is for another host or would hide every fault.
+    pub(super) fn redirect_all(&mut self, pattern: &str) {
+        let marked = wildcards(&decoded(pattern.split('#').next().unwrap_or_default()));
+        if !pattern.contains("://") && !matches_everything(&marked) {
+            self.redirects.insert(&marked, ());
+        }
+    }
+
+    pub(super) fn open(&mut self, pattern: &str) {
+        let marked = wildcards(pattern);
+        let name = marked.rsplit('/').next().unwrap_or_default();
+        self.open.insert(&marked, name.rsplit_once('.').map(|(_, extension)| extension.into()));
+    }
+
+    /// Leaves all below a URL unknown, files too.
+    pub(super) fn open_folder(&mut self, url: &str) {
+        self.open_folders.push(RelPath::new(url.trim_matches('/')));
+    }
+
+    pub(super) fn redirect_fragment(&mut self, url: &str, id: &str) {
+        self.redirected_fragments.insert(format!("{}#{id}", split_ending(url).0));
+    }
+
+    /// Makes look-ups ignore letter case and a final slash.
+    pub(super) fn ignore_case(&mut self, tree: &Tree) {
+        let mounted = self.mounts.iter().flat_map(|(folder, at)| {
+            let files = tree.files_under(folder).iter();
+            files.filter_map(move |file| Some(format!("{at}/{}", file.below(folder)?)))
+        });
+        let known = self.by_url.keys().map(|url| url.to_string()).chain(self.files.keys().cloned());
+        let capitalised = known.chain(mounted).filter(|url| url.contains(char::is_uppercase));
+        let mut urls: Vec<String> = capitalised.collect();
+        urls.sort_unstable();
+        let folded = urls.into_iter().map(|url| (fold_case(split_ending(&url).0), url));
+        self.folded = Some(folded.collect());
+    }
+}
+
+/// A path's folder and its name without the extension.
+pub(super) fn folder_and_stem(path: &str) -> (&str, &str) {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    (folder, name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+}
+
+/// The `YYYY-MM-DD` that starts a name, and what follows the marks after it.
+pub(super) fn split_date(name: &str) -> Option<(&str, &str)> {
+    let (date, rest) = name.split_at_checked(10).filter(|(date, _)| date.contains('-'))?;
+    date.parse::<jiff::civil::Date>()
+        .is_ok()
+        .then(|| (date, rest.trim_start_matches(['-', '_', ' '])))
+}
+
+fn paths_in<'a>(mounts: &'a [(RelPath, String)], url: &'a str) -> impl Iterator<Item = RelPath> {
+    mounts.iter().filter_map(move |(folder, at)| {
+        let rest = url.strip_prefix(at.as_str())?;
+        Some(folder.join(if rest.is_empty() { rest } else { rest.strip_prefix('/')? }))
+    })
+}

@@ -1,0 +1,229 @@
+//! The sites of a project. [`Sites::detect`] finds them from their configs alone; a [`SiteMap`]
+//! says later what each one serves. Nothing outside `generators` knows a generator by name.
+
+mod data;
+mod generators;
+mod hosts;
+mod map;
+mod pattern;
+mod profile;
+mod routes;
+mod script;
+mod site;
+
+use std::sync::Arc;
+
+use anyhow::bail;
+use canonry_syntax::Dialect;
+use canonry_syntax::text::{RelPath, glob_set, nearest};
+use globset::GlobSet;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::Tree;
+pub use data::read_data;
+use generators::PROFILES;
+pub use map::{Page, Served, SiteMap, State};
+pub use pattern::ANY;
+use profile::Profile;
+pub use profile::{Algorithm, BaseAdded, Habits, Hooks, IdScheme, Marker, Request, Step};
+pub use script::quoted_pieces;
+pub use site::Site;
+
+/// The framework of a project with no site.
+pub const GENERIC: &str = "generic";
+
+/// Folders whose files are meant for a site even where no generator is in sight.
+const PAGE_FOLDERS: &[&str] = &["content", "posts", "articles", "blog"];
+
+/// The configs of generators that have no profile, and whose Markdown is a template all the same.
+const TEMPLATING_CONFIGS: &[&str] = &[
+    ".eleventy.js",
+    ".eleventy.cjs",
+    "eleventy.config.js",
+    "eleventy.config.cjs",
+    "eleventy.config.mjs",
+    ".vuepress",
+];
+
+/// `[content.links]` of `canonry.toml`.
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct LinkSettings {
+    /// The generator, in place of the detected one. Setting it also switches doubt off.
+    pub framework: Option<String>,
+    /// The path below which the site is served, such as `/docs/`.
+    pub base: Option<String>,
+    /// Globs of URLs that only a build makes, such as `/api/**`.
+    pub assume: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Sites {
+    all: Vec<Arc<Site>>,
+    /// The folders of sources and of templates, each with the index of its site.
+    claims: FxHashMap<RelPath, (usize, Claim)>,
+    /// The roots of sites without a profile that expand templates.
+    templating: Vec<RelPath>,
+    /// Whether the user named the framework, so that it is no guess.
+    pub is_declared: bool,
+    /// The base path that the user gave, with a slash at each end.
+    pub declared_base: Option<String>,
+    pub assumed: GlobSet,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Claim {
+    Sources,
+    Templates,
+}
+
+/// What a file is to the sites of its project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A generator makes a page of it.
+    Page,
+    /// Content of a site, but no page of its own: a partial, a bundle's resource, a chapter list.
+    Fragment,
+    /// A layout, include, theme, archetype or route made of code. It is never content.
+    Template,
+    /// Of no site, so read on a code host.
+    Generic,
+}
+
+impl Sites {
+    pub fn detect(tree: &Tree, settings: &LinkSettings) -> anyhow::Result<Self> {
+        let mut all = match settings.framework.as_deref() {
+            None => find_sites(tree, PROFILES),
+            Some(name) => declared_sites(tree, name)?,
+        };
+        let declared_base = settings.base.as_deref().map(site::base_path);
+        let mut claims = FxHashMap::default();
+        for (index, site) in all.iter_mut().enumerate() {
+            site.base = declared_base.clone().or(site.base.take());
+            let templates = site.templates.iter().map(|folder| (folder, Claim::Templates));
+            let sources = site.sources.iter().map(|folder| (folder, Claim::Sources));
+            claims.extend(templates.chain(sources).map(|(at, claim)| (at.clone(), (index, claim))));
+        }
+        let (is_declared, assumed) = (settings.framework.is_some(), glob_set(&settings.assume)?);
+        let templating = templating_roots(tree);
+        let all = all.into_iter().map(Arc::new).collect();
+        Ok(Self { all, claims, templating, is_declared, declared_base, assumed })
+    }
+
+    /// Sorted by root.
+    pub fn all(&self) -> &[Arc<Site>] {
+        &self.all
+    }
+
+    fn claim(&self, path: &RelPath) -> Option<(usize, Claim)> {
+        if self.claims.is_empty() {
+            return None;
+        }
+        let mut claims = path.ancestors().filter_map(|folder| self.claims.get(folder).copied());
+        claims.find(|&(index, claim)| claim == Claim::Templates || !self.all[index].excludes(path))
+    }
+
+    /// The index in [`Self::all`] of the site whose sources hold `path`.
+    pub fn index_of(&self, path: &RelPath) -> Option<usize> {
+        self.claim(path).filter(|&(_, claim)| claim == Claim::Sources).map(|(index, _)| index)
+    }
+
+    /// The site whose sources hold `path`.
+    pub fn of(&self, path: &RelPath) -> Option<&Site> {
+        self.index_of(path).map(|index| &*self.all[index])
+    }
+
+    /// Whether `path` is among the sources of a site.
+    pub fn holds(&self, path: &RelPath) -> bool {
+        self.index_of(path).is_some()
+    }
+
+    pub fn role(&self, path: &RelPath) -> Role {
+        match self.claim(path) {
+            Some((index, Claim::Sources)) => self.all[index].role(path),
+            Some((_, Claim::Templates)) => Role::Template,
+            None => Role::Generic,
+        }
+    }
+
+    /// Whether readers meet `path` on a site, be it one whose generator lives elsewhere.
+    pub fn is_site_page(&self, path: &RelPath) -> bool {
+        let is_page = match self.role(path) {
+            Role::Page => true,
+            Role::Generic => PAGE_FOLDERS.iter().any(|folder| path.is_within(folder)),
+            Role::Fragment | Role::Template => false,
+        };
+        is_page && !path.stem().eq_ignore_ascii_case("readme")
+    }
+
+    /// How the generator whose sources or templates hold `path` reads it.
+    pub fn dialect(&self, path: &RelPath) -> Option<Dialect> {
+        let templating = || {
+            let is_within = self.templating.iter().any(|root| path.is_within(root));
+            is_within.then_some(Dialect { expands_templates: true, ..Dialect::GITHUB })
+        };
+        self.claim(path).map(|(index, _)| self.all[index].dialect).or_else(templating)
+    }
+}
+
+/// In each folder, the site of the first profile that has a config there.
+fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
+    let marks = |path| {
+        let roots = profiles.iter().enumerate().map(move |(rank, it)| (rank, it.root_for(path)));
+        roots.filter_map(move |(rank, root)| root.map(|(root, order)| (root, rank, order, path)))
+    };
+    let neighbours = beside_page_folders(tree);
+    let paths = tree.files().par_iter().chain(tree.folders()).chain(&neighbours);
+    let mut configs: Vec<_> = paths.flat_map_iter(marks).collect();
+    configs.sort_unstable();
+    configs.dedup();
+    let mut sites: Vec<Site> = Vec::new();
+    for (root, rank, _, path) in configs {
+        let is_taken = sites.last().is_some_and(|site| site.root == root);
+        let is_foreign = root.segments().any(|name| name == "themes")
+            || sites.iter().any(|site| site.config_folder_holds(&root));
+        if !is_taken
+            && !is_foreign
+            && let Some(config) = (profiles[rank].confirm)(tree, &root, path)
+        {
+            sites.push(Site::new(profiles[rank], root, config, tree));
+        }
+    }
+    sites
+}
+
+/// The files, ignored or not, that lie beside a folder of pages. A `.gitignore` line meant for a
+/// program's private `config.toml` matches the site's too, which is committed all the same.
+fn beside_page_folders(tree: &Tree) -> Vec<RelPath> {
+    let folders = tree.folders().iter().filter(|folder| PAGE_FOLDERS.contains(&folder.name()));
+    let entries = folders.flat_map(|folder| tree.list(&folder.parent()).to_vec());
+    entries.filter(|entry| !entry.is_folder).map(|entry| entry.path).collect()
+}
+
+/// The sites of the generator that the user named; one at the project root if no config is found.
+fn declared_sites(tree: &Tree, name: &str) -> anyhow::Result<Vec<Site>> {
+    let Some(&profile) = PROFILES.iter().find(|profile| profile.name == name) else {
+        let known: Vec<&str> = PROFILES.iter().map(|each| each.name).chain([GENERIC]).collect();
+        match nearest(name, known.iter().copied()) {
+            _ if name == GENERIC => return Ok(Vec::new()),
+            Some(meant) => bail!("unknown framework `{name}`; did you mean `{meant}`?"),
+            None => bail!("unknown framework `{name}`; use one of {}", known.join(", ")),
+        }
+    };
+    let mut sites = find_sites(tree, &[profile]);
+    if sites.is_empty() {
+        sites.push(Site::new(profile, RelPath::root(), RelPath::root(), tree));
+    }
+    Ok(sites)
+}
+
+fn templating_roots(tree: &Tree) -> Vec<RelPath> {
+    let is_hexo = |path: &RelPath| {
+        path.name() == "_config.yml" && Site::depends_on(tree, &path.parent(), "hexo")
+    };
+    let paths = tree.files().iter().chain(tree.folders());
+    let configs = paths.filter(|path| TEMPLATING_CONFIGS.contains(&path.name()) || is_hexo(path));
+    configs.map(RelPath::parent).collect()
+}

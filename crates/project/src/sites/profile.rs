@@ -1,0 +1,293 @@
+//! What must be known of a generator: a row of data, and the few functions that data cannot replace.
+
+use std::borrow::Cow;
+
+use canonry_syntax::Dialect;
+use canonry_syntax::text::RelPath;
+
+use super::{Page, Site, SiteMap};
+use crate::outline::{Form, Forms};
+use crate::{Project, Tree};
+
+pub(super) struct Profile {
+    pub name: &'static str,
+    /// Paths from a site's root that mark it, the strongest first. A final `*` is any extension.
+    pub configs: &'static [&'static str],
+    /// Given a root and the path that marks it, the config file; `None` if it is another tool's.
+    pub confirm: fn(&Tree, &RelPath, &RelPath) -> Option<RelPath>,
+    pub dialect: Dialect,
+    pub habits: Habits,
+    /// The links, includes and ids that it adds to Markdown.
+    pub forms: Forms,
+    /// Reads the config into the site, and may change its dialect and habits.
+    pub configure: fn(&mut Site, &Tree),
+    /// Enters the pages, files and redirects that a build would give.
+    pub survey: fn(&mut SiteMap, &Project),
+    /// What the generator makes of a destination before any browser sees it.
+    pub source_step: for<'a> fn(&Request<'a>) -> Step<'a>,
+}
+
+/// How a site behaves, as far as data can say it.
+#[derive(Clone, Copy)]
+pub struct Habits {
+    pub ids: IdScheme,
+    pub base_added: BaseAdded,
+    /// `/x/` finds `x.html` too.
+    pub ignores_final_slash: bool,
+    /// The site does not know where it is served, so a link that leaves it may reach a neighbour.
+    pub floats: bool,
+    /// A URL may start with any declared language, or with none.
+    pub language_is_optional: bool,
+    /// A page may also be written as `index.json` and the like.
+    pub has_output_formats: bool,
+    /// A name that starts with `_` is a partial.
+    pub has_partials: bool,
+    /// HTML without front matter may be served as it is, and not made into a page.
+    pub copies_plain_html: bool,
+    pub hooks: Hooks,
+    /// An alias that the generator itself defines, so that a file missing below it is certain.
+    pub own_alias: Option<&'static str>,
+    /// The build resizes the images below `src/`.
+    pub resizes_images: bool,
+    /// A plugin, or the site's own code, adds folders of pages.
+    pub makes_pages: bool,
+    /// A theme or module that is not on disk may add folders of files.
+    pub adds_files: bool,
+    /// The sources are as likely to be read on GitHub as on the site.
+    pub also_generic: bool,
+    /// A source that the build leaves out of its navigation is lost even if it is linked.
+    pub needs_listing: bool,
+}
+
+/// Templates that look for the source file that a Markdown destination names.
+#[derive(Clone, Copy)]
+pub struct Hooks {
+    pub for_links: bool,
+    pub for_images: bool,
+    /// One is the site's or a theme's, so it may do more than the generator's own.
+    pub are_custom: bool,
+}
+
+/// How headings get their ids.
+#[derive(Clone, Copy)]
+pub struct IdScheme {
+    pub algorithm: Algorithm,
+    /// The ways of writing an explicit id at a heading's end that the generator understands.
+    pub markers: &'static [Marker],
+    /// An explicit id passes beside the made one, since it is not certain which is used.
+    pub markers_are_uncertain: bool,
+    /// The algorithm is custom or uncertain, so only letters and digits are compared.
+    pub loose: bool,
+    /// Combining marks may be dropped.
+    pub drops_marks: bool,
+    pub drops_final_hyphen: bool,
+    pub skips_level_one: bool,
+    /// A fragment passes if the id made from it matches.
+    pub slugs_fragments: bool,
+    /// `{#id}` and `{: #id}` give an id to any block or span.
+    pub attribute_lists: bool,
+    /// The term of a definition list has an id.
+    pub terms: bool,
+    /// Ids that every page has.
+    pub fixed: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Algorithm {
+    GitHub,
+    /// GitHub's, with accents folded and all else outside ASCII dropped.
+    GitHubAscii,
+    Python,
+    VitePress,
+    Blackfriday,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Marker {
+    /// `{#id}`, `{: #id .class}`.
+    Braces,
+    /// `{/* #id */}`, `<!-- #id -->`.
+    Comment,
+    /// `[#id]`.
+    Brackets,
+    /// `{: #id}` on the line before or after.
+    OwnLine,
+}
+
+/// Which root-relative destinations get the base path, and the page's language, put in front.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BaseAdded {
+    Never,
+    /// All but raw HTML, even if they have it already.
+    Always,
+    /// All but raw HTML, where they lack it.
+    ToMarkdown,
+    /// All, where they lack it.
+    ToAll,
+}
+
+/// A destination on a page, as the source step sees it.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub map: &'a SiteMap,
+    pub tree: &'a Tree,
+    pub page: &'a Page,
+    /// The file from whose folder a relative path starts.
+    pub file: &'a RelPath,
+    /// Decoded, and without query or fragment.
+    pub path: &'a str,
+    pub form: Form,
+    pub is_image: bool,
+}
+
+pub enum Step<'a> {
+    /// The destination names the page with this index.
+    Page(usize),
+    /// It names this source file, which may be a page.
+    File(RelPath),
+    /// It is left to the browser, as this.
+    Url(Cow<'a, str>),
+    /// It can only name a source file, and there is none at this path.
+    Missing(String),
+    /// Only a build can tell where it leads, and no likely place holds the file.
+    Unplaced,
+    /// Only a build can tell.
+    Unknown,
+}
+
+impl Profile {
+    /// The root of the site that `path` would mark, and the rank of that mark.
+    pub fn root_for(&self, path: &RelPath) -> Option<(RelPath, usize)> {
+        let without_extension = &path[..path.len() - path.extension().len()];
+        self.configs.iter().enumerate().find_map(|(order, config)| {
+            let above = match config.strip_suffix('*') {
+                Some(stem) => without_extension.strip_suffix(stem)?,
+                None => path.strip_suffix(config)?,
+            };
+            let root = if above.is_empty() { above } else { above.strip_suffix('/')? };
+            Some((RelPath::new(root), order))
+        })
+    }
+}
+
+/// The `confirm` of a generator whose config has a name of its own.
+pub(super) fn by_name(_: &Tree, _: &RelPath, config: &RelPath) -> Option<RelPath> {
+    Some(config.clone())
+}
+
+impl Habits {
+    pub const PLAIN: Self = Self {
+        ids: IdScheme::GITHUB,
+        base_added: BaseAdded::Never,
+        ignores_final_slash: false,
+        floats: false,
+        language_is_optional: false,
+        has_output_formats: false,
+        has_partials: false,
+        hooks: Hooks { for_links: false, for_images: false, are_custom: false },
+        copies_plain_html: false,
+        own_alias: None,
+        resizes_images: false,
+        makes_pages: false,
+        adds_files: false,
+        also_generic: false,
+        needs_listing: false,
+    };
+
+    /// For a framework in which the site's own code renders the content.
+    pub const RENDERED_BY_CODE: Self = Self {
+        ids: IdScheme { loose: true, ..IdScheme::UNCERTAIN },
+        base_added: BaseAdded::ToAll,
+        ignores_final_slash: true,
+        ..Self::PLAIN
+    };
+}
+
+impl IdScheme {
+    pub const GITHUB: Self = Self {
+        algorithm: Algorithm::GitHub,
+        markers: &[],
+        markers_are_uncertain: false,
+        loose: false,
+        drops_marks: false,
+        drops_final_hyphen: false,
+        skips_level_one: false,
+        slugs_fragments: false,
+        attribute_lists: false,
+        terms: false,
+        fixed: &[],
+    };
+
+    /// For pages whose renderer is not known.
+    pub const UNCERTAIN: Self = Self {
+        markers: &[Marker::Braces, Marker::Comment, Marker::Brackets, Marker::OwnLine],
+        markers_are_uncertain: true,
+        attribute_lists: true,
+        ..Self::GITHUB
+    };
+}
+
+impl<'a> Request<'a> {
+    pub fn site(&self) -> &'a Site {
+        &self.map.site
+    }
+
+    pub fn is_rooted(&self) -> bool {
+        self.path.starts_with('/')
+    }
+
+    /// Whether the path ends as a Markdown file does.
+    pub fn names_markdown(&self) -> bool {
+        without_markdown_extension(self.path).is_some()
+    }
+
+    /// The file that the path names from `folder`.
+    pub fn file_in(&self, folder: &RelPath) -> Option<RelPath> {
+        self.tree.file(&folder.resolve(self.path)?)
+    }
+
+    /// The file that a relative path names from the folder of the file in which it is written.
+    pub fn file_beside(&self) -> Option<RelPath> {
+        if self.is_rooted() { None } else { self.file_in(&self.file.parent()) }
+    }
+
+    /// The file that the path names from `folder`, which must be there.
+    pub fn required_in(&self, folder: &RelPath) -> Step<'a> {
+        let missing = || folder.resolve(self.path).map_or(self.path.into(), |at| at.to_string());
+        self.file_in(folder).map_or_else(|| Step::Missing(missing()), Step::File)
+    }
+
+    /// The step of a generator that leaves this destination alone.
+    pub fn unchanged(&self) -> Step<'a> {
+        Step::Url(Cow::Borrowed(self.path))
+    }
+
+    pub fn file_or_unchanged(&self, file: Option<RelPath>) -> Step<'a> {
+        file.map_or_else(|| self.unchanged(), Step::File)
+    }
+}
+
+pub(super) fn without_markdown_extension(path: &str) -> Option<&str> {
+    [".md", ".mdx", ".markdown"].iter().find_map(|extension| path.strip_suffix(extension))
+}
+
+/// Whether a plugin of this name is likely to add pages that have no source file.
+pub(super) fn makes_pages(plugin: &str) -> bool {
+    const SIGNS: &[&str] = &[
+        "api",
+        "typedoc",
+        "redoc",
+        "gen-files",
+        "blog",
+        "archives",
+        "autopages",
+        "monorepo",
+        "multirepo",
+        "remote",
+        "i18n",
+        "polyglot",
+        "jupyter",
+    ];
+    let name = plugin.to_ascii_lowercase();
+    SIGNS.iter().any(|sign| name.contains(sign))
+}

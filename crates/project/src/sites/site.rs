@@ -1,0 +1,253 @@
+//! One site, as its config describes it.
+
+use canonry_syntax::text::{RelPath, glob_set};
+use canonry_syntax::{DataError, Dialect, Value};
+use globset::GlobSet;
+
+use super::data::{self, NOTHING};
+use super::profile::Profile;
+use super::{Habits, Role, script};
+use crate::Tree;
+use crate::outline::Forms;
+
+/// A generator's config and the folder that holds it.
+pub struct Site {
+    pub(super) profile: &'static Profile,
+    pub root: RelPath,
+    /// The root itself for a site that only `canonry.toml` declares.
+    pub config: RelPath,
+    /// The content roots that exist.
+    pub sources: Vec<RelPath>,
+    /// The address that the config gives, such as `https://example.org/docs/`.
+    pub address: Option<String>,
+    /// The path below which it is served, with a slash at each end; `None` if that is not known.
+    pub base: Option<String>,
+    /// The default language as the config writes it, such as `pt-BR`.
+    pub language: Option<String>,
+    /// Every language that the config declares, as written.
+    pub languages: Vec<String>,
+    pub dialect: Dialect,
+    pub habits: Habits,
+    /// Front matter keys, beyond the usual ones, that bear on its URLs.
+    pub routing_keys: Vec<String>,
+    /// The config file that could not be read, and why.
+    pub fault: Option<(RelPath, DataError)>,
+    /// Folders of layouts, includes, themes and the like.
+    pub(super) templates: Vec<RelPath>,
+    /// Files and folders, beside the config and the templates, that may name a page.
+    pub(super) navigation: Vec<RelPath>,
+    /// Sources in which any file but Markdown is code.
+    pub(super) routes: Vec<RelPath>,
+    /// Sources that are no pages of their own; sorted.
+    pub(super) fragments: Vec<RelPath>,
+    /// What the generator leaves out of its first folder of sources.
+    excluded: GlobSet,
+    /// The names of its plugins, where they change how links work.
+    pub(super) plugins: Vec<String>,
+    /// The shortcodes whose body is rendered as a part of the home page.
+    pub(super) rendered_at_home: Vec<String>,
+    pub(super) settings: Value,
+}
+
+impl Site {
+    pub(super) fn new(
+        profile: &'static Profile,
+        root: RelPath,
+        config: RelPath,
+        tree: &Tree,
+    ) -> Self {
+        let mut site = Self {
+            profile,
+            root,
+            config,
+            sources: Vec::new(),
+            address: None,
+            base: Some("/".to_owned()),
+            language: None,
+            languages: Vec::new(),
+            dialect: profile.dialect,
+            habits: profile.habits,
+            routing_keys: Vec::new(),
+            fault: None,
+            templates: Vec::new(),
+            navigation: Vec::new(),
+            routes: Vec::new(),
+            fragments: Vec::new(),
+            excluded: GlobSet::empty(),
+            plugins: Vec::new(),
+            rendered_at_home: Vec::new(),
+            settings: NOTHING.clone(),
+        };
+        site.settings = site.load(tree, &site.config.clone());
+        (profile.configure)(&mut site, tree);
+        site.fragments.sort_unstable();
+        site
+    }
+
+    /// The generator's name, as output gives it.
+    pub fn framework(&self) -> &'static str {
+        self.profile.name
+    }
+
+    pub fn forms(&self) -> &'static Forms {
+        &self.profile.forms
+    }
+
+    /// The base path without its final slash, so empty for a site at the root of its host.
+    pub fn prefix(&self) -> &str {
+        self.base.as_deref().unwrap_or_default().trim_end_matches('/')
+    }
+
+    /// The site's own layouts and includes, and those of a theme on disk.
+    pub fn layout_files(&self, tree: &Tree) -> Vec<RelPath> {
+        const KINDS: &[&str] =
+            &["html", "hbs", "liquid", "astro", "vue", "svelte", "jsx", "tsx", "js", "jinja"];
+        let files = self.templates.iter().flat_map(|folder| files_at(tree, folder));
+        files.filter(|path| path.has_extension(KINDS)).collect()
+    }
+
+    /// The config, data, template and route files whose strings may name a page.
+    pub fn navigation_files(&self, tree: &Tree) -> Vec<RelPath> {
+        const KINDS: &[&str] = &[
+            "yml", "yaml", "toml", "json", "js", "mjs", "cjs", "ts", "mts", "jsx", "tsx", "astro",
+            "vue", "svelte", "html",
+        ];
+        let places = self.navigation.iter().chain(&self.routes);
+        let files = places.flat_map(|place| files_at(tree, place));
+        let mut files: Vec<RelPath> = files.filter(|path| path.has_extension(KINDS)).collect();
+        files.extend(self.layout_files(tree).into_iter().chain(tree.file(&self.config)));
+        files.sort_unstable();
+        files.dedup();
+        files
+    }
+
+    /// Whether the build makes smaller copies of this image.
+    pub fn resizes(&self, image: &RelPath) -> bool {
+        self.habits.resizes_images && image.is_within(&self.root.join("src"))
+    }
+
+    /// The folder of sources that holds `path`, and the rest of the path.
+    pub fn source_of<'p>(&self, path: &'p RelPath) -> Option<(&RelPath, &'p str)> {
+        let holders = self.sources.iter().filter_map(|folder| Some((folder, path.below(folder)?)));
+        holders.min_by_key(|(_, rest)| rest.len())
+    }
+
+    pub(super) fn role(&self, path: &RelPath) -> Role {
+        if !path.is_markdown() && self.routes.iter().any(|folder| path.is_within(folder)) {
+            Role::Template
+        } else if self.is_partial(path) || self.fragments.binary_search(path).is_ok() {
+            Role::Fragment
+        } else {
+            Role::Page
+        }
+    }
+
+    pub(super) fn is_partial(&self, path: &RelPath) -> bool {
+        let is_hidden = |(_, rest): (_, &str)| rest.split('/').any(|name| name.starts_with('_'));
+        self.habits.has_partials && self.source_of(path).is_some_and(is_hidden)
+    }
+
+    pub(super) fn excludes(&self, path: &RelPath) -> bool {
+        !self.excluded.is_empty()
+            && self.source_of(path).is_some_and(|(_, rest)| self.excluded.is_match(rest))
+    }
+
+    /// Whether `folder` is a part of this site's config, and so no site of its own.
+    pub(super) fn config_folder_holds(&self, folder: &RelPath) -> bool {
+        self.navigation.iter().any(|own| own.name() == "config" && folder.is_within(own))
+    }
+
+    /// The content of a config file, or nothing. The first file that fails is the site's fault.
+    pub(super) fn load(&mut self, tree: &Tree, path: &RelPath) -> Value {
+        let read = tree.file(path).map(|path| data::read_data(tree, &path));
+        read.unwrap_or(Ok(NOTHING.clone())).unwrap_or_else(|error| {
+            self.fault.get_or_insert((path.clone(), error));
+            NOTHING.clone()
+        })
+    }
+
+    pub(super) fn setting(&self, keys: &[&str]) -> &Value {
+        self.settings.at(keys).unwrap_or(&NOTHING)
+    }
+
+    pub(super) fn text(&self, keys: &[&str]) -> Option<&str> {
+        self.setting(keys).as_str()
+    }
+
+    pub(super) fn flag(&self, keys: &[&str]) -> Option<bool> {
+        self.setting(keys).as_bool()
+    }
+
+    /// A path that the config gives from the root. One that leaves the project leads nowhere.
+    pub(super) fn path(&self, written: &str) -> RelPath {
+        self.root.resolve(written).unwrap_or_else(|| RelPath::new(".."))
+    }
+
+    /// The folder that a setting names, or its default.
+    pub(super) fn folder(&self, keys: &[&str], default: &str) -> RelPath {
+        self.path(self.text(keys).unwrap_or(default))
+    }
+
+    pub(super) fn paths(&self, written: &[&str]) -> Vec<RelPath> {
+        written.iter().map(|path| self.path(path)).collect()
+    }
+
+    /// Adds those of `places` that exist to the sources.
+    pub(super) fn add_sources(&mut self, tree: &Tree, places: impl IntoIterator<Item = RelPath>) {
+        for entry in places.into_iter().filter_map(|place| tree.find(&place)) {
+            if !self.sources.contains(&entry.path) {
+                self.sources.push(entry.path);
+            }
+        }
+    }
+
+    pub(super) fn exclude(&mut self, globs: &[String]) {
+        self.excluded = lenient_globs(globs);
+    }
+
+    /// Takes the site's address and its base path from one URL.
+    pub(super) fn set_address(&mut self, keys: &[&str]) {
+        self.address = self.text(keys).map(str::to_owned);
+        self.base = Some(base_path(self.address.as_deref().unwrap_or_default()));
+    }
+
+    /// Takes the base path from a setting that code may compute.
+    pub(super) fn set_base(&mut self, keys: &[&str]) {
+        self.base = script::base_in(self.setting(keys));
+    }
+
+    /// Whether the `package.json` beside the config names a package.
+    pub(super) fn depends_on(tree: &Tree, root: &RelPath, package: &str) -> bool {
+        let manifest = tree.read(&root.join("package.json"));
+        manifest.is_ok_and(|text| text.contains(&format!("\"{package}\"")))
+    }
+}
+
+/// The path of a URL, with a slash at each end.
+pub(super) fn base_path(url: &str) -> String {
+    let path = match url.split_once("//") {
+        Some((_, rest)) => rest.split_once('/').map_or("", |(_, path)| path),
+        None => url,
+    };
+    match path.trim_matches('/') {
+        "" | "." => "/".to_owned(),
+        path => format!("/{}/", percent_encoding::percent_decode_str(path).decode_utf8_lossy()),
+    }
+}
+
+/// Globs from a generator's config, less those that only the generator can read.
+pub(super) fn lenient_globs(globs: &[impl AsRef<str>]) -> GlobSet {
+    let valid: Vec<_> = globs.iter().filter(|glob| glob_set(&[glob]).is_ok()).collect();
+    glob_set(&valid).unwrap_or_default()
+}
+
+/// The file at `place`, or all below it, even if it is a hidden folder.
+pub(super) fn files_at(tree: &Tree, place: &RelPath) -> Vec<RelPath> {
+    match tree.find(place) {
+        Some(entry) if !entry.is_folder => vec![entry.path],
+        Some(_) if place.segments().any(|name| name.starts_with('.')) => {
+            tree.all_files_under(place)
+        }
+        _ => tree.files_under(place).to_vec(),
+    }
+}

@@ -1,0 +1,85 @@
+//! What a project needs of the world outside. The program supplies the disk and the `git` command;
+//! an editor's plugin could supply its own.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use canonry_syntax::text::RelPath;
+use jiff::civil::Date;
+
+use crate::files::{Entry, ReadError, Text};
+
+/// The files below one root. Paths are from that root; an absolute one is taken as it is.
+pub trait System: Send + Sync {
+    fn root(&self) -> &Path;
+
+    /// A regular file of at most [`MAX_TEXT_BYTES`](crate::MAX_TEXT_BYTES).
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
+
+    /// Follows symlinks. `None` if nothing is there.
+    fn metadata(&self, path: &str) -> Option<Metadata>;
+
+    fn is_symlink(&self, path: &str) -> bool;
+
+    /// All that a folder holds, hidden and ignored or not, in any order. A dead symlink is nothing.
+    fn list(&self, folder: &RelPath) -> Vec<Entry>;
+
+    /// All that no `.gitignore` matches, in any order.
+    fn walk(&self) -> Walk;
+
+    /// The error says whether the program or the repository is what is missing.
+    fn git(&self) -> Result<Box<dyn Git>>;
+
+    /// Where to look for Hunspell dictionaries, the user's own folders first.
+    fn dictionary_folders(&self) -> Vec<PathBuf>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Metadata {
+    pub is_folder: bool,
+    pub size: u64,
+}
+
+/// Hidden folders and `node_modules` are listed but not entered, and so is a symlink to a folder,
+/// which is how loops end.
+#[derive(Default)]
+pub struct Walk {
+    pub files: Vec<RelPath>,
+    pub folders: Vec<RelPath>,
+    /// What could not be walked, in words that name it.
+    pub problems: Vec<String>,
+}
+
+/// Questions about the repository. Paths are from the project root, which may lie below the work
+/// tree's, and lists of them are sorted.
+pub trait Git: Send + Sync {
+    /// The commit that `revision` names, if it names one.
+    fn commit(&self, revision: &str) -> Option<String>;
+
+    /// Where `commit` and `HEAD` parted; `None` if the history at hand does not reach that far.
+    fn merge_base(&self, commit: &str) -> Option<String>;
+
+    fn is_shallow(&self) -> bool;
+
+    /// The files of `commit` below `folder`.
+    fn files_at(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>>;
+
+    /// The files of the index below `folder`.
+    fn tracked(&self, folder: &RelPath) -> Result<Vec<RelPath>>;
+
+    /// The files below `folder` that git neither tracks nor ignores.
+    fn untracked(&self, folder: &RelPath) -> Result<Vec<RelPath>>;
+
+    /// The tracked files below `folder` in which the work tree differs from `commit`. Deleted files
+    /// are among them, and a renamed file has both its names.
+    fn changed_since(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>>;
+
+    /// At least the files at or below `places` in which the work tree differs from `HEAD`.
+    fn modified_within(&self, places: &[&RelPath]) -> Result<Vec<RelPath>>;
+
+    /// Each of `paths` as `commit` has it, or `None` where it has no such file.
+    fn read_at(&self, commit: &str, paths: &[RelPath]) -> Result<Vec<Option<Text>>>;
+
+    /// The files that `HEAD` has just as they were committed before `day`.
+    fn unchanged_since(&self, day: Date) -> Result<Vec<RelPath>>;
+}

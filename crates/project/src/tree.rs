@@ -1,0 +1,204 @@
+//! The file table: what the walk found, and on demand what it passed over.
+//!
+//! Look-ups respect letter case whatever the file system, and take NFC and NFD as the same.
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use canonry_syntax::text::{RelPath, is_closed_folder, nfc};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::memo::Memo;
+use crate::files::{Entry, Files, ReadError};
+use crate::gitignore::GitIgnores;
+use crate::system::Walk;
+
+pub struct Tree {
+    files: Files,
+    walk: Walk,
+    walked: ByPath,
+    /// For the root and each walked folder, the entries that the walk did not list.
+    passed_over: FxHashMap<RelPath, OnceLock<ByPath>>,
+    top: Entry,
+    listings: Memo<RelPath, Arc<Listing>>,
+    ignores: GitIgnores,
+    consulted: Mutex<FxHashSet<RelPath>>,
+}
+
+/// A folder's entries, sorted by their names in NFC.
+type Listing = [Entry];
+
+/// Entries by their paths in NFC.
+type ByPath = FxHashMap<RelPath, Entry>;
+
+fn keyed(entry: Entry) -> (RelPath, Entry) {
+    let path = &entry.path;
+    (if path.is_ascii() { path.clone() } else { RelPath::new(nfc(path)) }, entry)
+}
+
+impl Tree {
+    pub fn walk(view: Files) -> Self {
+        let walk = view.walk();
+        let files = walk.files.iter().map(|path| Entry { path: path.clone(), is_folder: false });
+        let folders = walk.folders.iter().map(|path| Entry { path: path.clone(), is_folder: true });
+        let listed = walk.folders.iter().cloned().chain([RelPath::root()]);
+        Self {
+            walked: files.chain(folders).map(keyed).collect(),
+            passed_over: listed.map(|folder| (folder, OnceLock::new())).collect(),
+            top: Entry { path: RelPath::root(), is_folder: true },
+            files: view,
+            walk,
+            listings: Memo::default(),
+            ignores: GitIgnores::default(),
+            consulted: Mutex::default(),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        self.files.root()
+    }
+
+    /// Every file that git does not ignore, outside hidden folders and `node_modules`; sorted.
+    pub fn files(&self) -> &[RelPath] {
+        &self.walk.files
+    }
+
+    /// The folders of the same walk, with the hidden ones that it did not enter; sorted.
+    pub fn folders(&self) -> &[RelPath] {
+        &self.walk.folders
+    }
+
+    /// The part of [`Self::files`] that is below `folder`.
+    pub fn files_under(&self, folder: &str) -> &[RelPath] {
+        if folder.is_empty() {
+            return self.files();
+        }
+        let prefix = format!("{folder}/");
+        let later =
+            &self.files()[self.files().partition_point(|path| path.as_str() < prefix.as_str())..];
+        &later[..later.partition_point(|path| path.starts_with(&prefix))]
+    }
+
+    /// Every file below `folder`, git-ignored or not, outside hidden folders, `node_modules` and
+    /// symlinked folders; sorted. This asks the disk, so it is for the few who must.
+    pub fn all_files_under(&self, folder: &RelPath) -> Vec<RelPath> {
+        let (mut found, mut pending) = (Vec::new(), vec![folder.clone()]);
+        while let Some(folder) = pending.pop() {
+            for Entry { path, is_folder } in self.list(&folder).iter().cloned() {
+                if !is_folder {
+                    found.push(path);
+                } else if !is_closed_folder(path.name()) && !self.is_symlink(&path) {
+                    pending.push(path);
+                }
+            }
+        }
+        found.sort_unstable();
+        found
+    }
+
+    /// All that a folder holds, hidden and ignored or not; nothing if it is no folder.
+    pub fn list(&self, folder: &RelPath) -> Arc<Listing> {
+        self.listings.get(folder, || {
+            let mut entries = self.files.list(folder);
+            entries.sort_by(|a, b| nfc(a.path.name()).cmp(&nfc(b.path.name())));
+            entries.into()
+        })
+    }
+
+    /// The file or folder at `path`, as the disk spells it, hidden and ignored or not.
+    pub fn find(&self, path: &str) -> Option<Entry> {
+        let path = nfc(path);
+        if let Some(walked) = self.walked.get(&*path) {
+            return Some(walked.clone());
+        }
+        let (mut found, mut so_far) = (Cow::Borrowed(&self.top), String::with_capacity(path.len()));
+        for name in path.split(['/']).filter(|name| !name.is_empty()) {
+            so_far.extend([if so_far.is_empty() { "" } else { "/" }, name]);
+            found = self.child(&found, &so_far, name)?;
+        }
+        Some(found.into_owned())
+    }
+
+    /// The entry of `folder` that has this `path` and `name`, in NFC.
+    fn child(&self, folder: &Entry, path: &str, name: &str) -> Option<Cow<'_, Entry>> {
+        let Some(others) = self.passed_over.get(&folder.path) else {
+            let entries = folder.is_folder.then(|| self.list(&folder.path))?;
+            let index = entries.binary_search_by(|it| (*nfc(it.path.name())).cmp(name)).ok()?;
+            return Some(Cow::Owned(entries[index].clone()));
+        };
+        let list = || {
+            let entries = self.files.list_unsorted(&folder.path).into_iter().map(keyed);
+            entries.filter(|(key, _)| !self.walked.contains_key(key)).collect()
+        };
+        self.walked.get(path).or_else(|| others.get_or_init(list).get(path)).map(Cow::Borrowed)
+    }
+
+    pub fn file(&self, path: &str) -> Option<RelPath> {
+        self.find(path).filter(|entry| !entry.is_folder).map(|entry| entry.path)
+    }
+
+    pub fn folder(&self, path: &str) -> Option<RelPath> {
+        self.find(path).filter(|entry| entry.is_folder).map(|entry| entry.path)
+    }
+
+    pub fn is_symlink(&self, path: &RelPath) -> bool {
+        self.files.is_symlink(path)
+    }
+
+    /// Whether a `.gitignore` matches `path`, which need not exist.
+    pub fn is_git_ignored(&self, path: &RelPath) -> bool {
+        self.ignores.matches(self.files.system(), path)
+    }
+
+    /// The paths that `.gitmodules` declares, checked out or not.
+    pub fn submodules(&self) -> Vec<RelPath> {
+        let declared = self.read(&RelPath::new(".gitmodules")).unwrap_or_default();
+        let settings = declared.lines().filter_map(|line| line.split_once('='));
+        let written = settings.filter(|(key, _)| key.trim() == "path").map(|(_, path)| path.trim());
+        let paths = written.filter_map(|path| RelPath::root().resolve(path.trim_matches('"')));
+        paths.filter(|path| !path.is_root()).collect()
+    }
+
+    pub fn size(&self, path: &RelPath) -> Option<u64> {
+        self.files.size(path)
+    }
+
+    /// The text of a config, template or data file, with any BOM. A change to a file read before
+    /// the scan makes a session plan again.
+    pub fn read(&self, path: &RelPath) -> Result<String, ReadError> {
+        self.consulted.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
+        self.files.read(path)?.exact()
+    }
+
+    /// The files read through [`Self::read`] since this was last asked.
+    pub fn take_consulted(&self) -> FxHashSet<RelPath> {
+        std::mem::take(&mut self.consulted.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Whether `path` is a file that was there before and still is, so that only its text can differ.
+    /// Of a file that the walk passed over this cannot be known.
+    pub fn stands_as_walked(&self, path: &RelPath) -> bool {
+        self.walk.files.binary_search(path).is_ok()
+            && path.name() != ".gitignore"
+            && self.is_file_now(path)
+    }
+
+    pub fn is_file_now(&self, path: &RelPath) -> bool {
+        self.files.is_folder(path) == Some(false)
+    }
+
+    /// What the walk could not enter or name.
+    pub fn problems(&self) -> &[String] {
+        &self.walk.problems
+    }
+
+    pub fn files_view(&self) -> &Files {
+        &self.files
+    }
+
+    /// For changes of text alone: the table is not walked again.
+    pub fn files_view_mut(&mut self) -> &mut Files {
+        &mut self.files
+    }
+}

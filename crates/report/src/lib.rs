@@ -1,0 +1,71 @@
+//! A file for each format, each with its own escaping. None of them names an audit or a rule.
+
+mod concise;
+mod github;
+mod html;
+mod json;
+pub mod markdown;
+pub mod rule_page;
+mod sarif;
+mod text;
+mod wording;
+
+use std::io;
+
+use canonry_model::Report;
+
+pub use text::TextOptions;
+pub use wording::not_assessed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Concise,
+    Json,
+    Markdown,
+    Sarif,
+    Github,
+    Html,
+}
+
+impl Format {
+    pub const NAMES: [(&str, Self); 7] = [
+        ("text", Self::Text),
+        ("concise", Self::Concise),
+        ("json", Self::Json),
+        ("markdown", Self::Markdown),
+        ("sarif", Self::Sarif),
+        ("github", Self::Github),
+        ("html", Self::Html),
+    ];
+
+    pub fn shows_source(self) -> bool {
+        matches!(self, Self::Text | Self::Html)
+    }
+
+    pub fn carries_edits(self) -> bool {
+        self == Self::Sarif
+    }
+
+    /// Whether the format holds findings alone, so that what was not assessed must be said beside it.
+    pub fn is_bare(self) -> bool {
+        matches!(self, Self::Concise | Self::Github)
+    }
+
+    pub fn render(
+        self,
+        report: &Report,
+        options: &TextOptions,
+        out: &mut dyn io::Write,
+    ) -> io::Result<()> {
+        match self {
+            Self::Text => text::render(report, options, out),
+            Self::Concise => concise::render(report, out),
+            Self::Json => json::render(report, out),
+            Self::Markdown => markdown::render(report, out),
+            Self::Sarif => sarif::render(report, out),
+            Self::Github => github::render(report, out),
+            Self::Html => html::render(report, out),
+        }
+    }
+}

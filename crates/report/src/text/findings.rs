@@ -1,0 +1,140 @@
+//! Which findings a person sees, and the counts that stand for the rest.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io;
+
+use canonry_model::{AuditReport, Concern, Reported, Rule, Safety, Severity, Status};
+use canonry_syntax::text::counted;
+use rustc_hash::FxHashMap;
+
+use super::{BOLD, DIM, Page, tint};
+use crate::wording;
+
+/// A rule that fires more often than this shows only its first few.
+const MOST_LISTED: usize = 20;
+const FIRST_FEW: usize = 5;
+/// More rules than this that were not assessed for one reason are counted, not named.
+const MOST_NAMED: usize = 6;
+
+impl Page<'_> {
+    pub(super) fn findings(&mut self, audits: &[&AuditReport]) -> io::Result<()> {
+        let mut by_rule: BTreeMap<_, Vec<&Reported>> = BTreeMap::new();
+        for finding in audits.iter().flat_map(|audit| &audit.findings) {
+            by_rule
+                .entry((Reverse(finding.severity), finding.rule.name))
+                .or_default()
+                .push(finding);
+        }
+        let mut advice = Vec::new();
+        for ((Reverse(severity), name), findings) in by_rule {
+            let rule = findings[0].rule;
+            let asked_for = self.options.verbose
+                || self.options.selected.iter().any(|each| each.eq_ignore_ascii_case(name));
+            if asked_for
+                || severity == Severity::Advice && rule.concern == Some(Concern::Readability)
+            {
+                findings.iter().try_for_each(|finding| self.paragraph(self.snippet(finding, 0)))?;
+            } else if severity == Severity::Advice {
+                advice.push((findings.len(), rule));
+            } else {
+                self.digest(&findings)?;
+            }
+        }
+        self.count_advice(advice)
+    }
+
+    fn count_advice(&mut self, mut advice: Vec<(usize, &Rule)>) -> io::Result<()> {
+        if advice.is_empty() {
+            return Ok(());
+        }
+        advice.sort_by_key(|&(count, _)| Reverse(count));
+        let width = advice.iter().map(|(_, rule)| rule.name.len()).max().unwrap_or(0);
+        let rows = advice.iter().map(|(count, rule)| {
+            format!("{count:>6}  {:width$}  {}", rule.name, self.paint(DIM, rule.summary))
+        });
+        let label = self.paint(tint(Severity::Advice), "advice");
+        let title = format!("{label} (--verbose or --select RULE lists it)");
+        self.paragraph(std::iter::once(title).chain(rows).collect())
+    }
+
+    /// One rule's findings: each cause once, and only the first few of very many.
+    fn digest(&mut self, findings: &[&Reported]) -> io::Result<()> {
+        let mut causes: Vec<(&Reported, usize)> = Vec::new();
+        let mut seen: FxHashMap<&str, usize> = FxHashMap::default();
+        for finding in findings {
+            let index = finding
+                .cause
+                .as_deref()
+                .map_or(causes.len(), |cause| *seen.entry(cause).or_insert(causes.len()));
+            match causes.get_mut(index) {
+                Some((_, repeats)) => *repeats += 1,
+                None => causes.push((finding, 0)),
+            }
+        }
+        if causes.len() > MOST_LISTED {
+            // Mending the commonest causes clears the most findings.
+            causes.sort_by_key(|&(_, repeats)| Reverse(repeats));
+            causes.truncate(FIRST_FEW);
+        }
+        causes
+            .iter()
+            .try_for_each(|&(finding, repeats)| self.paragraph(self.snippet(finding, repeats)))?;
+
+        let left = findings.len() - causes.iter().map(|(_, repeats)| repeats + 1).sum::<usize>();
+        let (name, all) = (findings[0].rule.name, findings.len());
+        let line = format!("… and {left} more of {name}; `--select {name}` shows all {all}");
+        self.paragraph((left > 0).then(|| self.paint(BOLD, &line)).into_iter().collect())
+    }
+
+    /// A line for each reason that rules were not assessed.
+    pub(super) fn unassessed_rules(&self, audit: &AuditReport) -> Vec<String> {
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for check in &audit.checks {
+            if check.status == Status::NotAssessed && check.reason != audit.summary.not_assessed {
+                by_reason
+                    .entry(check.reason.as_deref().unwrap_or_default())
+                    .or_default()
+                    .push(check.rule.name);
+            }
+        }
+        let line = |(reason, rules): (&str, Vec<&str>)| {
+            let rules = if rules.len() > MOST_NAMED {
+                counted(rules.len(), "rule")
+            } else {
+                rules.join(", ")
+            };
+            self.paint(DIM, &format!("Not assessed: {rules} ({reason})"))
+        };
+        by_reason.into_iter().map(line).collect()
+    }
+
+    /// How many findings there are, what can be fixed, and what the baseline hid.
+    pub(super) fn tally(&mut self, audits: &[&AuditReport]) -> io::Result<()> {
+        let findings = || audits.iter().flat_map(|audit| &audit.findings);
+        let paint = |(severity, words): (_, String)| self.paint(tint(severity), &words);
+        let counts: Vec<String> = wording::tally(findings()).into_iter().map(paint).collect();
+        let mut lines = Vec::new();
+        if !counts.is_empty() {
+            lines.push(format!("Found {}.", counts.join(", ")));
+        } else if audits.iter().any(|audit| audit.summary.not_assessed.is_none()) {
+            lines.push("No findings.".to_owned());
+        }
+
+        let fixable = |safety| {
+            findings()
+                .filter(|finding| finding.sole_fix().is_some_and(|fix| fix.safety == safety))
+                .count()
+        };
+        lines.extend(match (fixable(Safety::Safe), fixable(Safety::Review)) {
+            (0, 0) => None,
+            (safe, 0) => Some(format!("`canonry fix` mends {safe}.")),
+            (0, review) => Some(format!("`canonry fix --review` offers a fix for {review}.")),
+            (safe, review) => Some(format!(
+                "`canonry fix` mends {safe}, and with `--review` offers a fix for {review} more."
+            )),
+        });
+        lines.extend(self.report.baseline_note());
+        self.paragraph(lines)
+    }
+}

@@ -1,0 +1,35 @@
+//! What several formats say alike.
+
+use canonry_model::{Report, Reported, Safety, Severity};
+use canonry_syntax::text::counted;
+
+pub const GRAVEST_FIRST: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Advice];
+
+/// `2 errors`, `14 advice`: a count for each severity that occurs.
+pub fn tally<'a>(findings: impl IntoIterator<Item = &'a Reported>) -> Vec<(Severity, String)> {
+    let severities: Vec<Severity> = findings.into_iter().map(|finding| finding.severity).collect();
+    let words = |severity| match severities.iter().filter(|&&each| each == severity).count() {
+        0 => None,
+        count if severity == Severity::Advice => Some((severity, format!("{count} advice"))),
+        count => Some((severity, counted(count, severity.name()))),
+    };
+    GRAVEST_FIRST.into_iter().filter_map(words).collect()
+}
+
+/// A finding's help and its fix, each with a label.
+pub fn remedies(finding: &Reported) -> impl Iterator<Item = (&'static str, String)> {
+    let fix = finding.sole_fix().map(|fix| {
+        let label = if fix.safety == Safety::Safe { "fix" } else { "fix (review)" };
+        (label, fix.description.to_string())
+    });
+    finding.help.clone().map(|help| ("help", help)).into_iter().chain(fix)
+}
+
+/// Each audit that was not assessed, and why. One without input counts only if all are without.
+pub fn not_assessed(report: &Report) -> impl Iterator<Item = (&'static str, &String)> {
+    let audits = report.audits.iter();
+    let tried =
+        audits.filter_map(|audit| Some((audit.kind.name, audit.summary.not_assessed.as_ref()?)));
+    let without_input = report.without_input.iter().filter(|_| report.audits.is_empty());
+    tried.chain(without_input.map(|(kind, reason)| (kind.name, reason)))
+}

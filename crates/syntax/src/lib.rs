@@ -1,0 +1,37 @@
+//! Text and a dialect in, a [`Document`] out. Parsing never fails, does no I/O, and never shifts an
+//! offset: every span is bytes of the file as it is on disk.
+
+mod builder;
+mod data;
+mod dialect;
+mod document;
+mod escape;
+mod front_matter;
+mod heading_id;
+mod html;
+mod ignores;
+mod markdown;
+mod node;
+mod parse;
+mod plain;
+mod scan;
+#[cfg(test)]
+mod tests;
+pub mod text;
+mod value;
+mod wikilink;
+
+pub use dialect::{Dialect, Language};
+pub use document::{
+    Attribute, BlockKind, CodeBlock, Document, FrontMatter, Inline, InlineKind, Link, LinkForm,
+    Style, Tag, is_phrasing,
+};
+pub use escape::decode_entities;
+pub use ignores::Ignore;
+pub use node::{Node, Section, Table};
+pub use plain::Plain;
+pub use value::{Data, DataError, DataFormat, Entry, Value};
+pub use wikilink::wikilinks;
+
+/// Deeper nesting is refused, so nothing that recurses on input can overflow the stack.
+pub const MAX_DEPTH: usize = 128;

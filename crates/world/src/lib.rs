@@ -1,0 +1,89 @@
+//! The world audit: an Obsidian vault held against itself. Each note is boiled down to a
+//! [`Note`] while its text is at hand; the [`Atlas`] then joins them, and the rules read that.
+
+mod atlas;
+mod category;
+mod choose;
+mod dates;
+mod lore;
+mod note;
+mod relations;
+mod resolver;
+mod rules;
+mod settings;
+mod stats;
+mod summary;
+mod survey;
+mod vault;
+mod words;
+
+use canonry_model::{Audit, AuditKind, Finding, Findings, Settled, Summary};
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+use canonry_syntax::{Dialect, Document};
+
+use atlas::Atlas;
+pub use choose::{Options, enclosing_world, folders_of_worlds, plan, worlds};
+use note::Note;
+pub use settings::Settings;
+use survey::Survey;
+use vault::Vault;
+pub use vault::WORLDS;
+
+pub static KIND: AuditKind = AuditKind {
+    name: "world",
+    summary: "Obsidian vaults: links, connections, stat blocks, orphans, templates and lore",
+    rules: rules::ALL,
+    smallest_project: &[(".obsidian/app.json", "{}\n"), ("Welcome.md", "The tide is in.\n")],
+};
+
+/// The audit of one world.
+pub struct World {
+    vault: Vault,
+    /// The only category to report on, as the world spells it.
+    category: Option<String>,
+}
+
+impl World {
+    fn shows(&self, path: &RelPath) -> bool {
+        self.category.as_ref().is_none_or(|only| only == self.vault.category_name(path))
+    }
+}
+
+impl Audit for World {
+    type Facts = Note;
+    type Outcome = Survey;
+
+    fn files(&self) -> &[RelPath] {
+        &self.vault.notes
+    }
+
+    fn dialect(&self) -> Option<Dialect> {
+        Some(Dialect::OBSIDIAN)
+    }
+
+    fn scan(&self, doc: &Document, out: &mut Findings) -> Note {
+        let mut note = Note::read(doc, &self.vault);
+        let blocks = stats::read(doc, &note);
+        let listings = blocks.sheets.iter().map(|it| it.listing(doc.lines().line(it.start)));
+        note.stat_blocks = listings.collect();
+        note.has_unread_block = !blocks.unread.is_empty();
+        rules::check_note(doc, &note, &blocks, &self.vault, out);
+        note
+    }
+
+    fn judge(&self, project: &Project, notes: &[(RelPath, Note)], out: &mut Findings) -> Survey {
+        let atlas = Atlas::new(self, project, notes, out);
+        rules::check_world(&atlas, out);
+        Survey::of(&atlas)
+    }
+
+    fn keeps(&self, _: &Survey, finding: &Finding) -> bool {
+        self.shows(&finding.at.path)
+    }
+
+    fn summarize(&self, project: &Project, survey: Survey, settled: &Settled) -> Summary {
+        let summary = summary::summarize(&self.vault, project, &survey, settled);
+        Summary { partial: self.category.is_some(), ..summary }
+    }
+}

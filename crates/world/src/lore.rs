@@ -1,0 +1,179 @@
+//! What a world's notes state of each other, once each label has been read against both notes.
+
+use std::collections::BTreeMap;
+
+use canonry_model::Location;
+use canonry_syntax::text::Span;
+use rustc_hash::FxHashMap;
+
+use super::atlas::{Atlas, Lead, NoteId};
+use super::note::{Claim, Object};
+use super::relations::{Reading, Relation, Side};
+use super::resolver::fold;
+
+pub struct Lore {
+    /// By path and line.
+    pub statements: Vec<Statement>,
+    /// Links whose label would fit, were the note that they lead to of another category.
+    pub misfits: Vec<Statement>,
+    /// Indices into `statements`.
+    by_side: FxHashMap<(NoteId, Relation, Side), Vec<usize>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Statement {
+    pub speaker: NoteId,
+    pub reading: Reading,
+    pub about: About,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum About {
+    Entity(NoteId),
+    /// A broken link: an index into the speaker's links.
+    Missing(usize),
+    /// A file that is no entity of this world.
+    Outside,
+}
+
+/// A relation between two entities, whichever of them states it.
+#[derive(Clone, Copy)]
+pub struct Tie<'l> {
+    pub a: NoteId,
+    pub b: NoteId,
+    /// A's, if both make it.
+    pub statement: &'l Statement,
+    /// B's, if both make it.
+    pub echo: Option<&'l Statement>,
+}
+
+impl Lore {
+    pub fn of(atlas: &Atlas) -> Self {
+        let mut by_file_name: FxHashMap<String, Vec<NoteId>> = FxHashMap::default();
+        for id in atlas.entities() {
+            by_file_name.entry(fold(atlas.name(id))).or_default().push(id);
+        }
+        let mut lore =
+            Self { statements: Vec::new(), misfits: Vec::new(), by_side: FxHashMap::default() };
+        for speaker in atlas.entities() {
+            for claim in &atlas.note(speaker).claims {
+                let about = match &claim.object {
+                    Object::Link(link) => Some(linked(atlas, speaker, *link)),
+                    Object::Name(name) => named(atlas, name, &by_file_name).map(About::Entity),
+                };
+                if let Some(about) = about.filter(|&about| about != About::Entity(speaker)) {
+                    lore.add(atlas, speaker, claim, about);
+                }
+            }
+        }
+        lore
+    }
+
+    fn add(&mut self, atlas: &Atlas, speaker: NoteId, claim: &Claim, about: About) {
+        let mut possible = claim.readings.iter().copied().filter(|reading| {
+            if atlas.vault.is_structured() {
+                reading.fits_speaker(atlas.note(speaker))
+            } else {
+                reading.is_universal()
+            }
+        });
+        let category = about.entity().and_then(|other| atlas.note(other).category);
+        let fits = |it: &Reading| category.is_none_or(|is| it.object_categories().contains(&is));
+        let statement = |reading| Statement { speaker, reading, about, span: claim.span };
+        if let Some(reading) = possible.clone().find(fits) {
+            let key = (speaker, reading.row.relation, reading.side);
+            self.by_side.entry(key).or_default().push(self.statements.len());
+            self.statements.push(statement(reading));
+        } else if matches!(claim.object, Object::Link(_)) {
+            self.misfits.extend(possible.find(|reading| reading.side == Side::A).map(statement));
+        }
+    }
+
+    /// What `speaker` states from one side of a relation.
+    pub fn stated(
+        &self,
+        speaker: NoteId,
+        relation: Relation,
+        side: Side,
+    ) -> impl Iterator<Item = &Statement> + Clone {
+        let indices = self.by_side.get(&(speaker, relation, side)).into_iter().flatten();
+        indices.map(|&index| &self.statements[index])
+    }
+
+    /// The statement that the link at `span` of a note makes.
+    pub fn statement_at(&self, speaker: NoteId, span: Span) -> Option<&Statement> {
+        let index = self.statements.partition_point(|it| (it.speaker, it.span) < (speaker, span));
+        self.statements.get(index).filter(|it| (it.speaker, it.span) == (speaker, span))
+    }
+
+    /// Each pair of entities in a relation, once; sorted by A and then B.
+    pub fn ties(&self, relation: Relation) -> Vec<Tie<'_>> {
+        let mut pairs: BTreeMap<_, [Option<&Statement>; 2]> = BTreeMap::new();
+        for statement in self.statements.iter().filter(|it| it.relation() == relation) {
+            if let Some(pair) = statement.pair() {
+                pairs.entry(pair).or_default()[statement.reading.side as usize]
+                    .get_or_insert(statement);
+            }
+        }
+        let ties = pairs.into_iter().filter_map(|((a, b), [by_a, by_b])| {
+            Some(Tie { a, b, statement: by_a.or(by_b)?, echo: by_a.and(by_b) })
+        });
+        ties.collect()
+    }
+}
+
+fn linked(atlas: &Atlas, speaker: NoteId, link: usize) -> About {
+    match atlas.lead_of(speaker, link) {
+        Lead::Broken => About::Missing(link),
+        lead => {
+            let entity = atlas.note_at(lead).filter(|&other| atlas.note(other).is_entity);
+            entity.map_or(About::Outside, About::Entity)
+        }
+    }
+}
+
+/// The one entity that has `name` as its file name, `name` or alias.
+fn named(atlas: &Atlas, name: &str, files: &FxHashMap<String, Vec<NoteId>>) -> Option<NoteId> {
+    let bearers = files.get(name).into_iter().flatten().chain(atlas.bearers(name));
+    let mut entities = bearers.copied().filter(|&id| atlas.note(id).is_entity);
+    entities.next().filter(|&first| entities.all(|other| other == first))
+}
+
+impl About {
+    pub fn entity(self) -> Option<NoteId> {
+        if let Self::Entity(id) = self { Some(id) } else { None }
+    }
+}
+
+impl Statement {
+    pub fn relation(&self) -> Relation {
+        self.reading.row.relation
+    }
+
+    /// A and B, if both are entities.
+    pub fn pair(&self) -> Option<(NoteId, NoteId)> {
+        let other = self.about.entity()?;
+        Some(if self.reading.side == Side::A {
+            (self.speaker, other)
+        } else {
+            (other, self.speaker)
+        })
+    }
+
+    pub fn location(&self, atlas: &Atlas) -> Location {
+        atlas.at(self.speaker, self.span)
+    }
+
+    /// "`Ilsa` lives in `Wickford`".
+    pub fn sentence(&self, atlas: &Atlas) -> String {
+        let speaker = atlas.name(self.speaker);
+        let other = match self.about {
+            About::Entity(id) => atlas.name(id),
+            About::Missing(link) => &atlas.note(self.speaker).links[link].target,
+            About::Outside => "another note",
+        };
+        let (a, b) = if self.reading.side == Side::A { (speaker, other) } else { (other, speaker) };
+        format!("`{a}` {} `{b}`", self.reading.row.phrase)
+    }
+}

@@ -1,0 +1,129 @@
+//! Labels that say how a note stands to another: front matter keys, Dataview fields, and the
+//! lines and subheadings of the Connections section.
+
+use canonry_syntax::text::Span;
+use canonry_syntax::{Data, Document, Entry, Value};
+use regex::regex;
+
+use super::{Link, Outline, Place};
+use crate::category::Category;
+use crate::relations::{self, Reading};
+use crate::resolver::fold;
+
+/// A known label with what it is said of. Which relation that is depends on the other note.
+pub struct Claim {
+    pub readings: &'static [Reading],
+    pub object: Object,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum Object {
+    /// An index into the note's links.
+    Link(usize),
+    /// A front matter value without brackets, folded.
+    Name(String),
+}
+
+pub fn read(doc: &Document, outline: &Outline, links: &[Link]) -> Vec<Claim> {
+    let mut reader = Reader { doc, outline, links, claims: Vec::new() };
+    for entry in doc.fields().into_iter().flat_map(Value::walk).flat_map(Value::entries) {
+        reader.property(entry);
+    }
+    let has_fields = doc.text.contains("::");
+    let may_have_label =
+        |offset| has_fields || outline.connections().is_some_and(|it| it.section.contains(offset));
+    let mut line = Span::default();
+    for link in links.iter().filter(|link| matches!(link.place, Place::Body | Place::Table)) {
+        if !line.contains(link.span.start()) && may_have_label(link.span.start()) {
+            line = doc.lines().span_at(link.span.start());
+            reader.line(line);
+        }
+    }
+    reader.claims.sort_by_key(|claim| claim.span);
+    reader.claims
+}
+
+/// `- **Label:** value`, with or without the marker and the bold.
+pub(super) fn opening_label(line: &str) -> Option<(&str, &str)> {
+    let opening =
+        regex!(r"^[ \t>]*(?:(?:[-*+]|[0-9]+[.)])[ \t]+)?[*_]*([^:\[\]*|#]+?)[*_]*[ \t]*::?[*_]*");
+    let found = opening.captures(line)?;
+    Some((found.get(1)?.as_str(), line[found.get_match().end()..].trim()))
+}
+
+struct Reader<'a> {
+    doc: &'a Document<'a>,
+    outline: &'a Outline,
+    links: &'a [Link],
+    claims: Vec<Claim>,
+}
+
+impl Reader<'_> {
+    fn property(&mut self, entry: &Entry) {
+        let labels = relations::readings(&entry.key);
+        for item in entry.value.items().iter().filter(|_| !labels.is_empty()) {
+            match &item.data {
+                Data::String(text) if !text.contains("[[") => {
+                    self.claim(&labels, &Object::Name(fold(text.trim())), item.span);
+                }
+                Data::Map(_) => {}
+                _ => self.links_in(item.span, &labels),
+            }
+        }
+    }
+
+    fn line(&mut self, line: Span) {
+        let inline_field = regex!(r"[\[(]([^\[\]():]+)::((?:\[\[[^\]]*\]\]|[^\[\]()])*)[\])]");
+        let text = self.doc.source(line);
+        let mut rest = line;
+        for field in inline_field.captures_iter(text) {
+            let (whole, [label, value]) = field.extract();
+            self.links_in(Span::of(value, self.doc.text), &relations::readings(label));
+            rest = Span::new(rest.start(), rest.end().min(Span::of(whole, self.doc.text).start()));
+        }
+        if let Some(label) = self.label_of(self.doc.source(rest), line.start()) {
+            self.links_in(rest, &relations::readings(label));
+        }
+    }
+
+    fn label_of<'s>(&self, line: &'s str, offset: usize) -> Option<&'s str>
+    where
+        Self: 's,
+    {
+        let outline: &'s Outline = self.outline;
+        let in_connections = outline.connections().is_some_and(|it| it.section.contains(offset));
+        match opening_label(line) {
+            Some((label, value)) => {
+                let is_dataview_field = line[..line.len() - value.len()].contains("::");
+                (in_connections || is_dataview_field).then_some(label)
+            }
+            None => {
+                let subheading = outline.connections_subheading(offset)?;
+                Category::named(&subheading.text).is_none().then_some(&subheading.text)
+            }
+        }
+    }
+
+    /// Claims each link that ends in `span`, but for remarks in parentheses.
+    fn links_in(&mut self, span: Span, labels: &[&'static [Reading]]) {
+        let first = self.links.partition_point(|link| link.span.end() <= span.start());
+        let links = self.links.iter().enumerate().skip(first);
+        let (mut read_to, mut depth) = (span.start(), 0_usize);
+        for (index, link) in links.take_while(|(_, link)| link.span.start() < span.end()) {
+            for c in self.doc.text.get(read_to..link.span.start()).unwrap_or_default().chars() {
+                depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+            }
+            read_to = link.span.end();
+            if depth == 0 && !link.is_quiet() {
+                self.claim(labels, &Object::Link(index), link.span);
+            }
+        }
+    }
+
+    fn claim(&mut self, labels: &[&'static [Reading]], object: &Object, span: Span) {
+        let claims =
+            labels.iter().map(|&readings| Claim { readings, object: object.clone(), span });
+        self.claims.extend(claims);
+    }
+}

@@ -1,0 +1,141 @@
+//! A note's headings, and the places at which a fix can add to their sections.
+
+use canonry_syntax::text::{Span, starting_in};
+use canonry_syntax::{BlockKind, Document, Node, Section};
+
+use crate::words::{reads_as, singular, words};
+
+pub const CONNECTIONS: &str = "Connections";
+
+pub struct Outline {
+    pub headings: Vec<Heading>,
+    /// The index of the heading `Connections`.
+    connections: Option<usize>,
+    /// The end of the last line that has content.
+    pub end: usize,
+    /// Whether there is no such line.
+    pub is_blank: bool,
+    /// Whether the note ends inside a code fence, which would swallow whatever is added there.
+    pub ends_in_code: bool,
+}
+
+pub struct Heading {
+    pub level: u8,
+    /// As displayed.
+    pub text: Box<str>,
+    pub span: Span,
+    /// From the heading to the next of its rank or higher.
+    pub section: Span,
+    /// Whether the section holds nothing but headings.
+    pub is_empty: bool,
+    pub tail: Tail,
+    /// The end of the section's last list.
+    pub list_end: Option<usize>,
+}
+
+/// The end of the last line that has content, before its line break.
+#[derive(Clone, Copy)]
+pub struct Tail {
+    pub offset: usize,
+    /// Whether a list item can go on the very next line.
+    pub takes_item: bool,
+}
+
+impl Outline {
+    pub fn of(doc: &Document, is_structured: bool) -> Self {
+        let blocks: Vec<Node> = doc.top_level().filter(|it| it.kind() != BlockKind::Rule).collect();
+        let lists: Vec<Node> = blocks.iter().copied().filter(|&block| is_list(block)).collect();
+        let headings: Vec<Heading> =
+            doc.sections().iter().map(|it| Heading::of(doc, it, &blocks, &lists)).collect();
+        let is_open =
+            |kind| matches!(kind, BlockKind::Code(it) if it.fence.is_some() && !it.closed);
+        // Only the bare word shows that a free vault has taken up the convention.
+        let is_connections = |it: &Heading| {
+            it.text.eq_ignore_ascii_case(CONNECTIONS) || is_structured && it.is(CONNECTIONS)
+        };
+        Self {
+            connections: headings.iter().position(is_connections),
+            headings,
+            end: last_line_end(doc, doc.text.len()),
+            is_blank: doc.front_matter.is_none() && doc.source(doc.body).trim().is_empty(),
+            ends_in_code: blocks.last().is_some_and(|last| is_open(last.kind())),
+        }
+    }
+
+    pub fn connections(&self) -> Option<&Heading> {
+        self.connections.map(|index| &self.headings[index])
+    }
+
+    /// The headings below `parent`.
+    pub fn within(&self, parent: &Heading) -> &[Heading] {
+        let below = Span::new(parent.span.start() + 1, parent.section.end());
+        starting_in(&self.headings, below, |heading| heading.span)
+    }
+
+    /// The nearest subheading of Connections above `offset`, if that is in the section.
+    pub fn connections_subheading(&self, offset: usize) -> Option<&Heading> {
+        let below = self.within(self.connections().filter(|it| it.section.contains(offset))?);
+        below[..below.partition_point(|heading| heading.span.start() <= offset)].last()
+    }
+
+    /// The headings below the title that hold the words of `phrase`, singular or plural.
+    pub fn sections(&self, phrase: &str) -> impl Iterator<Item = &Heading> {
+        let stems = |text: &str| -> Vec<_> { words(text).iter().map(|it| singular(it)).collect() };
+        let wanted = stems(phrase);
+        self.headings.iter().filter(move |heading| {
+            heading.level > 1
+                && !wanted.is_empty()
+                && stems(&heading.text).windows(wanted.len()).any(|run| run == wanted)
+        })
+    }
+
+    /// Whether the section of `heading` runs on into the code fence that the note ends in.
+    pub fn runs_into_code(&self, heading: &Heading) -> bool {
+        self.ends_in_code && heading.tail.offset == self.end
+    }
+
+    /// The level-2 headings.
+    pub fn main_sections(&self) -> impl Iterator<Item = &Heading> {
+        self.headings.iter().filter(|heading| heading.level == 2)
+    }
+}
+
+impl Heading {
+    fn of(doc: &Document, section: &Section, blocks: &[Node], lists: &[Node]) -> Self {
+        let last = last_before(blocks, section.span.end()).unwrap_or(section.heading);
+        let list = last_before(lists, section.span.end());
+        let is_filler = |kind| matches!(kind, BlockKind::Heading { .. } | BlockKind::Rule);
+        Self {
+            level: section.level,
+            text: section.heading.plain().text.trim().into(),
+            span: section.heading.span(),
+            section: section.span,
+            is_empty: doc.nodes_in(section.span).all(|node| is_filler(node.kind())),
+            tail: Tail {
+                offset: last_line_end(doc, last.span().end()),
+                takes_item: is_list(last) || last.heading_level().is_some(),
+            },
+            list_end: list
+                .filter(|list| section.span.contains(list.span().start()))
+                .map(|list| last_line_end(doc, list.span().end())),
+        }
+    }
+
+    pub fn is(&self, phrase: &str) -> bool {
+        reads_as(&self.text, phrase)
+    }
+}
+
+fn is_list(block: Node) -> bool {
+    matches!(block.kind(), BlockKind::List)
+}
+
+fn last_before<'d>(blocks: &[Node<'d>], end: usize) -> Option<Node<'d>> {
+    blocks[..blocks.partition_point(|block| block.span().start() < end)].last().copied()
+}
+
+fn last_line_end(doc: &Document, end: usize) -> usize {
+    let content = doc.text[..end].trim_end().len();
+    let rest = &doc.text[content..];
+    content + rest.len() - rest.trim_start_matches([' ', '\t']).len()
+}

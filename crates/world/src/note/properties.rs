@@ -1,0 +1,111 @@
+//! A note's front matter: its names, its kinds, and where each key stands.
+
+use canonry_syntax::text::{Span, fold_case};
+use canonry_syntax::{Data, Document, Entry, Value};
+
+use crate::resolver::fold;
+use crate::words::words;
+
+const ALIAS_KEYS: [&str; 3] = ["name", "alias", "aliases"];
+const KIND_KEYS: [&str; 5] =
+    ["type", "settlement_type", "establishment_type", "organization_type", "terrain_type"];
+/// Dates, climates and states are short; longer values are prose that no rule reads.
+const LONGEST_KEPT_VALUE: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FrontMatter {
+    /// With the offset at which it would go.
+    Absent(usize),
+    Invalid,
+    /// With the offset at which another key would go.
+    Valid(usize),
+}
+
+pub struct Properties {
+    pub front_matter: FrontMatter,
+    pub fields: Vec<Field>,
+    /// Its `name` and aliases, folded.
+    pub aliases: Vec<String>,
+    /// Folded, and split at `/`.
+    pub tags: Vec<String>,
+    /// The words of the keys that give a type.
+    types: Vec<String>,
+}
+
+pub struct Field {
+    /// In lower case.
+    pub key: Box<str>,
+    pub key_span: Span,
+    /// The value, or the items of a list, if that is short.
+    pub text: Box<str>,
+    /// If the value is empty: all from the end of the key to the end of the value.
+    pub blank: Option<Span>,
+}
+
+impl Properties {
+    pub fn of(doc: &Document) -> Self {
+        let texts =
+            |key: &str| doc.field(key).into_iter().flat_map(Value::items).filter_map(Value::as_str);
+        let mut aliases: Vec<String> =
+            ALIAS_KEYS.into_iter().flat_map(texts).map(|alias| fold(alias.trim())).collect();
+        aliases.sort_unstable();
+        aliases.dedup();
+        let tags = texts("tags").flat_map(|tag| tag.split(['/', ',', ' ', '#']));
+        let entries = doc.fields().map_or(&[][..], Value::entries);
+        Self {
+            front_matter: match &doc.front_matter {
+                None => FrontMatter::Absent(doc.body.start()),
+                Some(front) if front.value.is_err() => FrontMatter::Invalid,
+                Some(front) => FrontMatter::Valid(front.content.end()),
+            },
+            fields: entries.iter().map(|entry| Field::of(doc, entry)).collect(),
+            aliases,
+            tags: tags.filter(|tag| !tag.is_empty()).map(fold_case).collect(),
+            types: KIND_KEYS.into_iter().flat_map(texts).flat_map(words).collect(),
+        }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| &*field.key == key)
+    }
+
+    pub fn filled(&self, key: &str) -> Option<&Field> {
+        self.field(key).filter(|field| field.blank.is_none())
+    }
+
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    /// Whether one of `kinds` is among its tags or types.
+    pub fn is_any(&self, kinds: &[&str]) -> bool {
+        self.tags.iter().chain(&self.types).any(|kind| kinds.contains(&kind.as_str()))
+    }
+
+    pub fn is_stub(&self) -> bool {
+        self.field("status").is_some_and(|status| status.text.eq_ignore_ascii_case("stub"))
+    }
+}
+
+impl Field {
+    fn of(doc: &Document, entry: &Entry) -> Self {
+        let items: Vec<&str> = entry.value.items().iter().filter_map(Value::as_str).collect();
+        let text = Some(items.join(", ")).filter(|text| text.len() <= LONGEST_KEPT_VALUE);
+        let is_blank = entry.value.is_blank()
+            || matches!(&entry.value.data, Data::List(items) if items.iter().all(Value::is_blank));
+        Self {
+            key: fold_case(&entry.key).into(),
+            key_span: entry.key_span,
+            text: text.unwrap_or_default().trim().into(),
+            blank: is_blank.then(|| after_key(doc, entry)),
+        }
+    }
+}
+
+fn after_key(doc: &Document, entry: &Entry) -> Span {
+    let start = entry.key_span.end();
+    let colon = doc.text[start..].find(':').map_or(start, |colon| start + colon + 1);
+    let written = doc.source(entry.value.span).trim_end();
+    let value_end = if written.is_empty() { 0 } else { Span::of(written, doc.text).end() };
+    Span::new(start, colon.max(value_end))
+}

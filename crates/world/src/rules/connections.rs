@@ -1,0 +1,192 @@
+//! Links in a Connections section that the other note never returns.
+
+use std::collections::BTreeMap;
+
+use canonry_model::{Finding, Findings, Fix, Location, Rule, Severity};
+use canonry_syntax::text::{Span, counted};
+
+use super::insert::{Edits, Pending, with_fixes};
+use super::{OVERVIEW, WARNING, set_aside};
+use crate::atlas::{Atlas, NoteId};
+use crate::category::Category;
+use crate::lore::{Lore, Statement};
+use crate::note::{Heading, Note, Tail};
+use crate::relations::{Relation, Side};
+
+const CONNECTION: Rule = Rule {
+    group: "connections",
+    fix: Some("Review: adds the link back to the other note's Connections section."),
+    ..WARNING
+};
+const SILENT_TOWN: (&str, &str) = ("Settlements/Quay.md", "Nets and tar.\n");
+const MINDFUL_TOWN: (&str, &str) = ("Settlements/Quay.md", "Nets, tar and [[Nessa]].\n");
+const RESIDENT: (&str, &str) = ("Characters/Nessa.md", "## Connections\n- **Home:** [[Quay]]\n");
+const VISITOR: (&str, &str) = ("Characters/Nessa.md", "## Connections\n- **Avoids:** [[Quay]]\n");
+
+pub static ONE_WAY: Rule = Rule {
+    name: "connection-one-way",
+    summary: "A stated relation that the other note knows nothing of",
+    why: "When the party reaches the town, its note should say who lives there. Any link back \
+          will do, in prose or in a property.",
+    bad: &[OVERVIEW, RESIDENT, SILENT_TOWN],
+    good: &[OVERVIEW, RESIDENT, MINDFUL_TOWN],
+    ..CONNECTION
+};
+
+pub static UNRETURNED: Rule = Rule {
+    name: "connection-unreturned",
+    severity: Severity::Advice,
+    summary: "A mention under Connections that the other note does not return",
+    why: "A link back may be useful, but a passing mention obliges nobody.",
+    bad: &[OVERVIEW, VISITOR, SILENT_TOWN],
+    good: &[OVERVIEW, VISITOR, MINDFUL_TOWN],
+    ..CONNECTION
+};
+
+/// What the silent note would have to say.
+struct LinkBack<'a> {
+    subheading: &'a str,
+    label: &'static str,
+    link: String,
+}
+
+pub fn check(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    let has_section = |id| atlas.note(id).outline.connections().is_some();
+    if !atlas.entities().any(has_section) {
+        return set_aside([&ONE_WAY, &UNRETURNED], "no note has a Connections section", out);
+    }
+    let mut groups: BTreeMap<(NoteId, &str), Vec<Pending<LinkBack>>> = BTreeMap::new();
+    for source in atlas.entities() {
+        for (target, span, statement) in unreturned(atlas, lore, source) {
+            let rule = if statement.is_some() { &ONE_WAY } else { &UNRETURNED };
+            if out.wants(rule) && (atlas.vault.is_structured() || has_section(target)) {
+                let item = link_back(atlas, source, target, statement);
+                let finding =
+                    finding(atlas, rule, atlas.at(source, span), target, statement, &item);
+                let pending =
+                    Pending { finding, item, is_shown: atlas.shows(source, span.start(), out) };
+                groups.entry((target, rule.name)).or_default().push(pending);
+            }
+        }
+    }
+    for ((target, _), group) in groups {
+        out.found.extend(with_fixes(group, |links| add_links_back(atlas, target, links)));
+    }
+}
+
+/// For each entity that does not link back, the first link that states a relation, else the first.
+fn unreturned<'l>(
+    atlas: &Atlas,
+    lore: &'l Lore,
+    source: NoteId,
+) -> Vec<(NoteId, Span, Option<&'l Statement>)> {
+    let Some(heading) = atlas.note(source).outline.connections() else { return Vec::new() };
+    let mut links: Vec<_> = atlas
+        .links(source)
+        .filter(|(link, _)| heading.section.covers(link.span) && !link.is_quiet())
+        .filter_map(|(link, lead)| Some((atlas.note_at(lead)?, link.span)))
+        .filter(|&(to, _)| to != source && atlas.note(to).is_entity && !atlas.links_to(to, source))
+        .map(|(target, span)| (target, span, lore.statement_at(source, span)))
+        .collect();
+    links.sort_by_key(|&(target, span, statement)| (target, statement.is_none(), span));
+    links.dedup_by_key(|&mut (target, ..)| target);
+    links
+}
+
+fn finding(
+    atlas: &Atlas,
+    rule: &'static Rule,
+    at: Location,
+    target: NoteId,
+    statement: Option<&Statement>,
+    back: &Option<LinkBack>,
+) -> Finding {
+    let name = atlas.name(target);
+    let message = match statement {
+        Some(it) => format!("{}, but `{name}` has no link back", it.sentence(atlas)),
+        None => format!("`{name}` has no link back to `{}`", at.path.stem()),
+    };
+    let mut finding = Finding::new(rule, at, message);
+    finding.related(Location::file(atlas.path(target)), "the link back belongs here");
+    finding.help = back.as_ref().map(|LinkBack { subheading, label, link }| {
+        format!("in `{name}`, under Connections > {subheading}, add `{label}: {link}`")
+    });
+    finding
+}
+
+fn link_back<'a>(
+    atlas: &Atlas<'a>,
+    source: NoteId,
+    target: NoteId,
+    statement: Option<&Statement>,
+) -> Option<LinkBack<'a>> {
+    let is_army = atlas.note(source).is(Category::Organizations, &["military"]);
+    let label = statement.and_then(|it| match (it.relation(), it.reading.side) {
+        (Relation::Serves, Side::A) if is_army => Some("Armed Forces"),
+        (_, side) => it.reading.row.first_label(side.other()),
+    });
+    Some(LinkBack {
+        subheading: atlas.vault.category_name(atlas.path(source)),
+        label: label.unwrap_or("Related"),
+        link: atlas.wikilink(source, atlas.path(target))?,
+    })
+}
+
+/// Links by their label, for one subheading.
+type Lines<'l> = BTreeMap<&'static str, Vec<&'l str>>;
+
+fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<Fix> {
+    let note = atlas.note(target);
+    let mut wanted: BTreeMap<&str, Lines> = BTreeMap::new();
+    for back in links {
+        wanted.entry(back.subheading).or_default().entry(back.label).or_default().push(&back.link);
+    }
+    let section = note.outline.connections();
+    let subheadings = section.map_or(&[][..], |section| note.outline.within(section));
+    let marks = "#".repeat(section.map_or(3, |section| usize::from(section.level + 1).min(6)));
+    let (mut edits, mut new_subsections) = (Edits::default(), String::new());
+    for (name, lines) in wanted {
+        match subheadings.iter().find(|heading| heading.is(name)) {
+            Some(heading) => add_under(note, heading, lines, &mut edits),
+            None => new_subsections += &format!("\n\n{marks} {name}\n{}", items(&lines)),
+        }
+    }
+    match section {
+        Some(section) if note.outline.runs_into_code(section) => return None,
+        Some(_) if new_subsections.is_empty() => {}
+        Some(section) => edits.insert(section.tail.offset, &new_subsections),
+        None => edits.append(&note.outline, &format!("## Connections{new_subsections}"))?,
+    }
+    let description = match links {
+        [only] => format!("add a link back to {}", only.link),
+        _ => format!("add {} back", counted(links.len(), "link")),
+    };
+    Some(edits.into_fix(atlas.path(target), description))
+}
+
+fn add_under(note: &Note, heading: &Heading, mut lines: Lines, edits: &mut Edits) {
+    // `Allies/Enemies` has two labels, and takes the links of one.
+    let mut taken = Vec::new();
+    lines.retain(|label, links| {
+        let existing = note.labelled_lines.with_label(label, heading.section);
+        let Some(line) = existing.iter().find(|line| !taken.contains(&line.span)) else {
+            return true;
+        };
+        taken.push(line.span);
+        match (line.placeholder, links.join(", ")) {
+            (Some(placeholder), links) => edits.write(placeholder, &links),
+            (None, links) if line.has_value => edits.insert(line.span.end(), &format!(", {links}")),
+            (None, links) => edits.insert(line.span.end(), &format!(" {links}")),
+        }
+        false
+    });
+    if !lines.is_empty() {
+        let after_list = heading.list_end.map(|offset| Tail { offset, takes_item: true });
+        edits.add_items(after_list.unwrap_or(heading.tail), &items(&lines));
+    }
+}
+
+fn items(lines: &Lines) -> String {
+    let items = lines.iter().map(|(label, links)| format!("- **{label}:** {}", links.join(", ")));
+    items.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,78 @@
+//! Relations that cannot go round in a circle, and do.
+
+use std::collections::BTreeMap;
+
+use canonry_model::{Findings, Rule};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
+use super::{WARNING, some_names};
+use crate::atlas::{Atlas, NoteId};
+use crate::category::Category;
+use crate::lore::{Lore, Statement};
+use crate::relations::Relation;
+
+const MOST_SHOWN: usize = 8;
+
+pub static CYCLE: Rule = Rule {
+    name: "relation-cycle",
+    group: "circular",
+    summary: "Places, ranks or events that form a loop",
+    why: "A bay cannot lie within the isle that lies within it; nor can a chain of command, or \
+          of causes, end where it began.",
+    bad: &[("Bay.md", "Part Of:: [[Isle]]\n"), ("Isle.md", "Part Of:: [[Bay]]\n")],
+    good: &[("Bay.md", "Part Of:: [[Isle]]\n"), ("Isle.md", "Contains:: [[Bay]]\n")],
+    ..WARNING
+};
+
+/// Relations that must not loop when taken together, each with what such a loop is of.
+const FAMILIES: [(&str, &[Relation]); 4] = [
+    ("containment", &[Relation::Within]),
+    ("hierarchy", &[Relation::Serves, Relation::Rules]),
+    ("cause and time", &[Relation::Causes, Relation::Before]),
+    ("events within events", &[Relation::During]),
+];
+
+pub fn check(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    for (family, relations) in FAMILIES {
+        let stated = lore.statements.iter().filter(|it| relations.contains(&it.relation()));
+        let edges: Vec<_> = stated.filter_map(|it| Some((edge(atlas, it)?, it))).collect();
+        let graph: DiGraph<(), (), NoteId> =
+            DiGraph::from_edges(edges.iter().map(|&(edge, _)| edge));
+        let mut loop_of = vec![0; graph.node_count()];
+        for (index, members) in kosaraju_scc(&graph).into_iter().enumerate() {
+            members.into_iter().for_each(|member| loop_of[member.index()] = index);
+        }
+        let mut loops: BTreeMap<usize, Vec<&Statement>> = BTreeMap::new();
+        for ((from, _), statement) in
+            edges.into_iter().filter(|&((a, b), _)| loop_of[a] == loop_of[b])
+        {
+            loops.entry(loop_of[from]).or_default().push(statement);
+        }
+        loops.values().for_each(|statements| report(atlas, family, statements, out));
+    }
+}
+
+fn edge(atlas: &Atlas, statement: &Statement) -> Option<(NoteId, NoteId)> {
+    let (a, b) = statement.pair()?;
+    if statement.relation() != Relation::Rules {
+        return Some((a, b));
+    }
+    // A queen may well serve the crown that she rules; an organization that is ruled serves.
+    let is_organization = |id| atlas.note(id).category == Some(Category::Organizations);
+    (is_organization(a) && is_organization(b)).then_some((b, a))
+}
+
+fn report(atlas: &Atlas, family: &str, statements: &[&Statement], out: &mut Findings) {
+    let [first, others @ ..] = statements else { return };
+    let pairs = statements.iter().filter_map(|statement| statement.pair());
+    let mut members: Vec<NoteId> = pairs.flat_map(<[NoteId; 2]>::from).collect();
+    members.sort_unstable();
+    members.dedup();
+    let names = some_names(members.into_iter().map(|id| atlas.name(id)), MOST_SHOWN);
+    let message = format!("{}, which closes a loop of {family}: {names}", first.sentence(atlas));
+    let finding = out.report(&CYCLE, first.location(atlas), message);
+    for other in others.iter().take(MOST_SHOWN) {
+        finding.related(other.location(atlas), other.sentence(atlas));
+    }
+}

@@ -1,0 +1,45 @@
+//! Prompts for illustrations that are still to be written.
+
+use canonry_model::{Findings, Location, Rule, Severity};
+
+use super::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
+use crate::atlas::Atlas;
+
+const IMAGE: Rule = Rule { severity: Severity::Advice, group: "images", ..WARNING };
+const READY: &str = "## Image Prompts\n**Prompt:**\n> A split oar, half buried in grey shingle.\n";
+
+pub static UNFILLED: Rule = Rule {
+    name: "image-prompt-unfilled",
+    summary: "An image prompt that is empty, or still the template's instruction",
+    why: "A batch of illustrations would draw the instruction, or nothing.",
+    bad: &[OVERVIEW, ("Items/Oar.md", "## Image Prompts\n**Prompt:** [the item, up close]\n")],
+    good: &[OVERVIEW, ("Items/Oar.md", READY)],
+    ..IMAGE
+};
+
+pub static MISSING: Rule = Rule {
+    name: "image-prompts-missing",
+    summary: "An entity without image prompts, in a world that has them",
+    why: "It will be passed over when the others are illustrated.",
+    bad: &[OVERVIEW, ("Items/Oar.md", READY), ("Items/Net.md", "Torn.\n")],
+    good: &[OVERVIEW, ("Items/Oar.md", READY), ("Items/Net.md", READY)],
+    ..IMAGE
+};
+
+pub fn check(atlas: &Atlas, out: &mut Findings) {
+    if !atlas.vault.is_structured() {
+        return set_aside([&UNFILLED, &MISSING], FREE_VAULT, out);
+    }
+    if atlas.entities().all(|id| atlas.note(id).unfilled_prompts.is_none()) {
+        return set_aside([&UNFILLED, &MISSING], "no entity has an Image Prompts section", out);
+    }
+    for id in atlas.entities() {
+        let note = atlas.note(id);
+        for &label in note.unfilled_prompts.iter().flatten() {
+            out.report(&UNFILLED, atlas.at(id, label), "this prompt is not written yet");
+        }
+        if note.unfilled_prompts.is_none() && note.category.is_some() {
+            out.report(&MISSING, Location::file(atlas.path(id)), "no `Image Prompts` section");
+        }
+    }
+}

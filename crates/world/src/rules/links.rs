@@ -1,0 +1,258 @@
+//! Links that are dead in Obsidian, or do not lead where they seem to.
+
+use canonry_model::{Change, Concern, Findings, Fix, Location, Rule, Severity};
+use canonry_syntax::text::Span;
+use canonry_syntax::{Document, Value};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::WARNING;
+use super::repair::{self, Repairs};
+use crate::atlas::{Atlas, Lead, NoteId};
+use crate::note::{Anchors, Link, unquoted_link};
+use crate::resolver::{FileId, Resolved, fold, is_attachment};
+
+const LINK: Rule = Rule { group: "links", concern: Some(Concern::Links), ..WARNING };
+const ADVICE: Rule = Rule { severity: Severity::Advice, ..LINK };
+const BELL: (&str, &str) = ("Harbor Bell.md", "---\naliases: [Big Tom]\n---\n## Cracks\nThree.\n");
+
+pub static BROKEN: Rule = Rule {
+    name: "wikilink-broken",
+    summary: "A link to a note that does not exist",
+    why: "Clicking it makes an empty note. Obsidian finds a note by its file name, in any letter \
+          case; a folder in the link has to be the right one.",
+    fix: Some("Review: links to the one note with a close name; with none, creates a stub."),
+    bad: &[BELL, ("Log.md", "We rang the [[Harbour Bell]].\n")],
+    good: &[BELL, ("Log.md", "We rang the [[harbor bell]].\n")],
+    ..LINK
+};
+
+pub static ALIAS_ONLY: Rule = Rule {
+    name: "wikilink-alias-only",
+    summary: "A link to a note's alias or `name`, and not to its file",
+    why: "Obsidian offers aliases while you type, but follows only file names: the link is dead.",
+    fix: Some("Safe: links to the file, and keeps the alias as the text that is shown."),
+    bad: &[BELL, ("Log.md", "We rang [[Big Tom]].\n")],
+    good: &[BELL, ("Log.md", "We rang [[Harbor Bell|Big Tom]].\n")],
+    ..LINK
+};
+
+pub static ATTACHMENT_MISSING: Rule = Rule {
+    name: "attachment-missing",
+    summary: "A picture, recording or PDF that is not in the vault",
+    why: "The note shows a gap. It is only advice, since large files are often kept out of git.",
+    bad: &[("Log.md", "![[chart.svg]]\n")],
+    good: &[("Log.md", "![[chart.svg]]\n"), ("Maps/chart.svg", "<svg/>\n")],
+    ..ADVICE
+};
+
+pub static ANCHOR_BROKEN: Rule = Rule {
+    name: "wikilink-anchor-broken",
+    summary: "A link to a heading or block that the note does not have",
+    why: "The link opens the top of the note, and an embed shows an error.",
+    bad: &[BELL, ("Log.md", "See [[Harbor Bell#Dents]].\n")],
+    good: &[BELL, ("Log.md", "See [[Harbor Bell#Cracks]].\n")],
+    ..LINK
+};
+
+pub static TABLE_PIPE: Rule = Rule {
+    name: "wikilink-table-pipe",
+    summary: "A wikilink in a table whose pipe is not escaped",
+    why: "The pipe ends the cell, which cuts the link in two and shifts the rest of the row.",
+    fix: Some("Safe: puts a backslash before the pipe."),
+    bad: &[BELL, ("Log.md", "| Rung |\n|---|\n| [[Harbor Bell|twice]] |\n")],
+    good: &[BELL, ("Log.md", "| Rung |\n|---|\n| [[Harbor Bell\\|twice]] |\n")],
+    ..LINK
+};
+
+pub static AMBIGUOUS: Rule = Rule {
+    name: "wikilink-ambiguous",
+    summary: "A link that fits several files",
+    why: "Obsidian opens the one with the shortest path, which changes when a file is moved.",
+    bad: &[("East/Pier.md", "Oak.\n"), ("West/Pier.md", "Stone.\n"), ("Log.md", "[[Pier]]\n")],
+    good: &[
+        ("East/Pier.md", "Oak.\n"),
+        ("West/Pier.md", "Stone.\n"),
+        ("Log.md", "[[West/Pier]]\n"),
+    ],
+    ..ADVICE
+};
+
+const ONLY_FEN: (&str, &str) = ("canonry.toml", "[world]\nroot = \"Worlds/Fen\"\n");
+
+pub static OTHER_WORLD: Rule = Rule {
+    name: "wikilink-other-world",
+    summary: "A link that leads into another world",
+    why: "More likely than a crossover, this world lacks the note and another happens to have one.",
+    bad: &[ONLY_FEN, ("Worlds/Fen/Log.md", "[[Pier]]\n"), ("Worlds/Mere/Pier.md", "Oak.\n")],
+    good: &[ONLY_FEN, ("Worlds/Fen/Log.md", "[[Pier]]\n"), ("Worlds/Fen/Pier.md", "Oak.\n")],
+    ..ADVICE
+};
+
+pub static UNQUOTED: Rule = Rule {
+    name: "wikilink-unquoted",
+    summary: "A wikilink in front matter without quotes",
+    why: "YAML reads it as a list within a list, so Obsidian does not show it as a link.",
+    fix: Some("Review: puts the link in double quotes."),
+    bad: &[BELL, ("Log.md", "---\nheard: [[Harbor Bell]]\n---\n")],
+    good: &[BELL, ("Log.md", "---\nheard: \"[[Harbor Bell]]\"\n---\n")],
+    ..ADVICE
+};
+
+pub static FRONT_MATTER_INVALID: Rule = Rule {
+    name: "note-front-matter-invalid",
+    concern: Some(Concern::FrontMatterSyntax),
+    summary: "Front matter that is not valid YAML",
+    why: "Obsidian then ignores all of the note's properties, its tags and aliases among them.",
+    bad: &[("Log.md", "---\nship: \"Petrel\" (hired)\n---\n")],
+    good: &[("Log.md", "---\nship: \"Petrel (hired)\"\n---\n")],
+    ..LINK
+};
+
+pub fn check_front_matter(doc: &Document, out: &mut Findings) {
+    let Some(front_matter) = &doc.front_matter else { return };
+    if let Err(error) = &front_matter.value {
+        let fence = Location::in_doc(doc, doc.lines().span_at(front_matter.span.start()));
+        let line = doc.lines().line(error.span.start());
+        let message = format!("the properties cannot be read at line {line}: {}", error.message);
+        out.report(&FRONT_MATTER_INVALID, fence, message)
+            .related(Location::in_doc(doc, error.span), "reading stops here")
+            .help("give each key once, and put a value with `:`, `[`, `!` or `\"` in quotes as a whole");
+    }
+    for value in doc.fields().into_iter().flat_map(Value::walk) {
+        let Some(inside) = unquoted_link(doc, value) else { continue };
+        let target = inside.split(['|', '#']).next().unwrap_or_default().trim();
+        if !is_attachment(target) && !target.contains(['{', '<']) {
+            let at = Location::in_doc(doc, value.span);
+            let quoted = serde_json::Value::from(doc.source(value.span)).to_string();
+            out.report(
+                &UNQUOTED,
+                at.clone(),
+                format!("without quotes, `[[{inside}]]` is a list to YAML"),
+            )
+            .fix(Fix::review(format!("quote [[{inside}]]"), [Change::Edit(at, quoted)]));
+        }
+    }
+}
+
+pub fn check(atlas: &Atlas, out: &mut Findings) {
+    if !super::in_group("links").any(|rule| out.wants(rule)) {
+        return;
+    }
+    let checker =
+        Checker { atlas, repairs: Repairs::new(atlas), unaudited: unaudited_anchors(atlas) };
+    let by_note = atlas.ids().into_par_iter().filter(|&id| out.reports(atlas.path(id))).map(|id| {
+        let mut found = out.fork();
+        for (link, lead) in atlas.links(id).filter(|(link, _)| !link.is_quiet()) {
+            checker.link(id, link, lead, &mut found);
+        }
+        found
+    });
+    by_note.collect::<Vec<_>>().into_iter().for_each(|found| out.absorb(found));
+}
+
+/// The anchors of the notes that are linked to by anchor, and are not audited themselves.
+fn unaudited_anchors(atlas: &Atlas) -> FxHashMap<FileId, Anchors> {
+    let links = atlas.ids().flat_map(|id| atlas.links(id));
+    let mut files: Vec<FileId> = links
+        .filter(|(link, lead)| {
+            link.anchor.is_some() && !link.is_quiet() && atlas.note_at(lead).is_none()
+        })
+        .filter_map(|(_, lead)| if let Lead::File(it) = lead { Some(it.file) } else { None })
+        .filter(|&file| atlas.resolver.path(file).has_extension(&["md"]))
+        .collect();
+    files.sort_unstable();
+    files.dedup();
+    let read = |file| Some((file, atlas.read_unaudited(atlas.resolver.path(file))?.anchors));
+    files.into_par_iter().filter_map(read).collect()
+}
+
+struct Checker<'a> {
+    atlas: &'a Atlas<'a>,
+    repairs: Repairs<'a>,
+    unaudited: FxHashMap<FileId, Anchors>,
+}
+
+impl Checker<'_> {
+    fn link(&self, id: NoteId, link: &Link, lead: &Lead, out: &mut Findings) {
+        let (at, target) = (self.atlas.at(id, link.span), &link.target);
+        match lead {
+            Lead::Broken => {
+                let finding =
+                    out.report(&BROKEN, at.clone(), format!("no note is named `{target}`"));
+                self.repairs.offer(id, link, finding);
+            }
+            Lead::Alias(note) => {
+                let name = self.atlas.name(*note);
+                let message =
+                    format!("`{target}` is only an alias of `{name}`, so the link is dead");
+                let finding = out.report(&ALIAS_ONLY, at.clone(), message);
+                finding.cause(fold(target)).help(format!("write `[[{name}|{target}]]`"));
+                finding.fixes.extend(repair::through_file_name(self.atlas, id, link, *note));
+            }
+            Lead::MissingAttachment => {
+                out.report(&ATTACHMENT_MISSING, at.clone(), format!("no file is named `{target}`"))
+                    .cause(fold(target));
+            }
+            Lead::File(resolved) => self.destination(&at, target, resolved, out),
+            Lead::SameNote | Lead::Elsewhere => {}
+        }
+        self.anchor(id, link, lead, out);
+        if !link.bare_pipes.is_empty() {
+            let escape = |&pipe| Change::Edit(self.atlas.at(id, Span::at(pipe)), "\\".to_owned());
+            let escapes: Vec<Change> = link.bare_pipes.iter().map(escape).collect();
+            out.report(
+                &TABLE_PIPE,
+                at,
+                format!("the `|` in this link to `{target}` ends the cell"),
+            )
+            .help("write `\\|` in a table")
+            .fix(Fix::safe(format!("escape the pipe in a link to {target}"), escapes));
+        }
+    }
+
+    fn destination(&self, at: &Location, target: &str, resolved: &Resolved, out: &mut Findings) {
+        let Atlas { resolver, vault, project, .. } = self.atlas;
+        let winner = resolver.path(resolved.file);
+        if !resolved.rivals.is_empty() {
+            let message = format!(
+                "`{target}` fits several files; Obsidian opens `{}`",
+                project.display(winner)
+            );
+            let finding = out.report(&AMBIGUOUS, at.clone(), message);
+            finding.cause(fold(target)).help("add the folder to the link");
+            finding.related(Location::file(winner), "this one is opened");
+            for &rival in &resolved.rivals {
+                finding.related(Location::file(resolver.path(rival)), "this one fits too");
+            }
+        }
+        if let Some(world) = vault.other_world(winner) {
+            out.report(
+                &OTHER_WORLD,
+                at.clone(),
+                format!("`{target}` is in another world, {world}"),
+            )
+            .related(Location::file(winner), "the link leads here");
+        }
+    }
+
+    fn anchor(&self, id: NoteId, link: &Link, lead: &Lead, out: &mut Findings) {
+        let Some(anchor) = &link.anchor else { return };
+        let of_note = |note| Some((self.atlas.path(note), &self.atlas.note(note).anchors));
+        let target = match (lead, self.atlas.note_at(lead)) {
+            (Lead::SameNote, _) => of_note(id),
+            (_, Some(note)) => of_note(note),
+            (Lead::File(it), None) => self
+                .unaudited
+                .get(&it.file)
+                .map(|anchors| (self.atlas.resolver.path(it.file), anchors)),
+            _ => None,
+        };
+        if let Some((path, _)) = target.filter(|(_, anchors)| !anchors.has(anchor)) {
+            let kind = if anchor.starts_with('^') { "block" } else { "heading" };
+            let message = format!("`{}` has no {kind} `{anchor}`", path.stem());
+            out.report(&ANCHOR_BROKEN, self.atlas.at(id, link.span), message)
+                .cause(format!("{path}#{}", fold(anchor)));
+        }
+    }
+}

@@ -1,0 +1,315 @@
+//! Lore that contradicts itself, as far as that shows in what notes state of each other.
+
+use canonry_model::{Finding, Findings, Location, Rule, Severity};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{FREE_VAULT, OVERVIEW, WARNING, in_group, set_aside};
+use crate::atlas::{Atlas, NoteId};
+use crate::category::Category::{self, *};
+use crate::dates::Period;
+use crate::lore::{About, Lore, Statement, Tie};
+use crate::note::Note;
+use crate::relations::Relation::{self, *};
+use crate::relations::{Side, TOWNS, readings};
+use crate::words::words;
+
+const LORE: Rule = Rule { group: "consistency", ..WARNING };
+const SHRINE: (&str, &str) =
+    ("Settlements/Shrine.md", "---\ntags: [temple]\ndeity: \"[[Orm]]\"\n---\n");
+const GOD: (&str, &str) = ("Concepts/Orm.md", "God of fog.\n");
+
+pub static TARGET_MISSING: Rule = Rule {
+    name: "lore-target-missing",
+    summary: "A region, ruler, god or war that is relied on and was never written",
+    why: "Players ask about the things that a note depends on.",
+    bad: &[OVERVIEW, SHRINE],
+    good: &[OVERVIEW, SHRINE, GOD],
+    ..LORE
+};
+
+pub static WRONG_KIND: Rule = Rule {
+    name: "lore-wrong-kind",
+    summary: "A relation to a note of the wrong category",
+    why: "A temple's deity that turns out to be a boat is a link to the wrong note, or a note in \
+          the wrong folder.",
+    bad: &[OVERVIEW, SHRINE, ("Items/Orm.md", "A rowing boat.\n")],
+    good: &[OVERVIEW, SHRINE, GOD],
+    ..LORE
+};
+
+const FOG_GOD: (&str, &str) = ("Concepts/Orm.md", "---\npantheon: \"[[Tide Court]]\"\n---\n");
+
+pub static NOT_LISTED: Rule = Rule {
+    name: "lore-not-listed",
+    summary: "A god, army, ruler or battle that the other note's list leaves out",
+    why: "The two notes give different answers to the same question.",
+    bad: &[OVERVIEW, FOG_GOD, ("Concepts/Tide Court.md", "Seven gods.\n")],
+    good: &[OVERVIEW, FOG_GOD, ("Concepts/Tide Court.md", "Gods:: [[Orm]]\n")],
+    ..LORE
+};
+
+const CLAIMANT: (&str, &str) = ("Quay.md", "Capital Of:: [[League]]\n");
+
+pub static CONFLICT: Rule = Rule {
+    name: "lore-conflict",
+    summary: "Two capitals for one realm",
+    why: "One of the notes is out of date. A realm that has two can name both.",
+    bad: &[CLAIMANT, ("League.md", "Capital:: [[Skerry]]\n"), ("Skerry.md", "Rocks.\n")],
+    good: &[CLAIMANT, ("League.md", "Capital:: [[Quay]]\n")],
+    ..LORE
+};
+
+const RIVER: (&str, &str) =
+    ("Geography/Ebb.md", "---\ntags: [river]\nsource: \"[[Waste]]\"\n---\n");
+
+pub static TERRAIN: Rule = Rule {
+    name: "lore-terrain",
+    summary: "A river that runs the wrong way, or a climate at odds with its region",
+    why: "Unless magic explains it, a source and a mouth have been swapped or a note was copied.",
+    bad: &[OVERVIEW, RIVER, ("Geography/Waste.md", "---\ntags: [desert]\n---\n")],
+    good: &[OVERVIEW, RIVER, ("Geography/Waste.md", "---\ntags: [hills]\n---\n")],
+    ..LORE
+};
+
+pub static DATE: Rule = Rule {
+    name: "lore-date",
+    summary: "Dates that cannot all be true",
+    why: "Nobody dies before being born or fights after dying, and no cause follows its effect. \
+          Only plain years of one era are compared.",
+    bad: &[OVERVIEW, ("Characters/Nessa.md", "---\nborn: 212 LH\ndied: 190 LH\n---\n")],
+    good: &[OVERVIEW, ("Characters/Nessa.md", "---\nborn: 212 BL\ndied: 190 BL\n---\n")],
+    ..LORE
+};
+
+pub static RELATION_MISSING: Rule = Rule {
+    name: "lore-relation-missing",
+    severity: Severity::Advice,
+    summary: "A temple without a god, an army without a master, a town without a region",
+    why: "Such a note hangs loose from the rest of the world.",
+    bad: &[OVERVIEW, ("Settlements/Shrine.md", "---\ntags: [temple]\n---\n")],
+    good: &[OVERVIEW, SHRINE, GOD],
+    ..LORE
+};
+
+pub static PLAUSIBILITY: Rule = Rule {
+    name: "lore-plausibility",
+    severity: Severity::Advice,
+    summary: "Whether the lore makes sense; never assessed",
+    why: "Whether an order suits its god, or a shop's goods its region, takes a reader. The rule \
+          is listed so that a clean report is not taken to vouch for that.",
+    ..LORE
+};
+
+/// Relations whose other end a world cannot do without.
+const NEEDS_ITS_TARGET: [Relation; 13] = [
+    Within, Rules, Serves, Worships, Pantheon, Capital, Site, During, IssuedBy, Party, Source,
+    Mouth, Ends,
+];
+/// Relations whose labels are seldom used loosely.
+const NEEDS_ITS_KIND: [Relation; 9] =
+    [Within, Worships, Pantheon, Capital, During, IssuedBy, Source, Mouth, Ends];
+
+type Kinds = &'static [&'static str];
+
+/// A note of this category and kind should state this relation.
+const EXPECTED: [(Category, Kinds, Relation, &str); 7] = [
+    (Settlements, &["temple"], Worships, "name its deity"),
+    (Organizations, &["military"], Serves, "say whom it serves"),
+    (History, &["battle"], During, "name its war"),
+    (History, &["dynasty"], Rules, "name its realm"),
+    (Organizations, &["dynasty"], Rules, "name its realm"),
+    (Concepts, &["currency"], IssuedBy, "name its issuer"),
+    (Settlements, TOWNS, Within, "name its region"),
+];
+
+/// Where no river does this.
+const IMPOSSIBLE_ENDS: [(Relation, Kinds); 2] =
+    [(Source, &["desert", "ocean", "sea"]), (Mouth, &["mountain", "mountains", "hills"])];
+const CLIMATES: [(&str, Kinds); 2] = [
+    ("cold", &["arctic", "subarctic", "polar", "tundra", "glacial", "frozen"]),
+    ("hot", &["tropical", "subtropical", "jungle", "equatorial"]),
+];
+const RESTLESS_DEAD: Kinds = &["undead", "ghost", "resurrected"];
+
+pub fn check(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    out.not_assessed(&PLAUSIBILITY, "whether lore makes sense takes a reader");
+    rival_capitals(atlas, lore, out);
+    if !atlas.vault.is_structured() {
+        let others = in_group(LORE.group).filter(|&it| it != &CONFLICT && it != &PLAUSIBILITY);
+        return set_aside(others, FREE_VAULT, out);
+    }
+    missing_targets(atlas, lore, out);
+    wrong_kinds(atlas, lore, out);
+    unlisted(atlas, lore, out);
+    terrain(atlas, lore, out);
+    dates(atlas, lore, out);
+    missing_relations(atlas, lore, out);
+}
+
+fn report<'o>(
+    rule: &'static Rule,
+    atlas: &Atlas,
+    statement: &Statement,
+    objection: &str,
+    out: &'o mut Findings,
+) -> &'o mut Finding {
+    let message = format!("{}, but {objection}", statement.sentence(atlas));
+    out.report(rule, statement.location(atlas), message)
+}
+
+/// Reports a tie, and points to the note that it is not reported in.
+fn report_tie(rule: &'static Rule, atlas: &Atlas, tie: Tie, objection: &str, out: &mut Findings) {
+    let other = if tie.statement.speaker == tie.a { tie.b } else { tie.a };
+    let at = tie.echo.map_or_else(|| Location::file(atlas.path(other)), |it| it.location(atlas));
+    report(rule, atlas, tie.statement, objection, out).related(at, "the other side");
+}
+
+fn missing_targets(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    for statement in lore.statements.iter().filter(|it| NEEDS_ITS_TARGET.contains(&it.relation())) {
+        if let About::Missing(link) = statement.about {
+            let target = &atlas.note(statement.speaker).links[link].target;
+            report(&TARGET_MISSING, atlas, statement, &format!("`{target}` has no note"), out);
+        }
+    }
+}
+
+fn wrong_kinds(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    let is_strict =
+        |it: &&Statement| NEEDS_ITS_KIND.contains(&it.relation()) && it.reading.label != "Part Of";
+    for statement in lore.misfits.iter().filter(is_strict) {
+        let Some(other) = statement.about.entity() else { continue };
+        let fitting: Vec<_> =
+            statement.reading.object_categories().iter().map(|it| it.name()).collect();
+        let (name, found) = (atlas.name(other), atlas.vault.category_name(atlas.path(other)));
+        let objection = format!("`{name}` is in {found}, not in {}", fitting.join(" or "));
+        report(&WRONG_KIND, atlas, statement, &objection, out)
+            .related(Location::file(atlas.path(other)), "the link leads here");
+    }
+}
+
+fn unlisted(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    let belongs_on_a_list = |relation, a: &Note, b: &Note| match relation {
+        Serves => a.is(Organizations, &["military"]) && b.category == Some(Organizations),
+        During => a.is(History, &["battle"]) && b.is(History, &["war"]),
+        _ => true,
+    };
+    for relation in [Pantheon, IssuedBy, Party, Rules, Serves, During] {
+        for Tie { a, b, statement, echo } in lore.ties(relation) {
+            let list = lore.stated(b, relation, Side::B).next();
+            if statement.speaker != a
+                || echo.is_some()
+                || list.is_none() && atlas.links_to(b, a)
+                || !belongs_on_a_list(relation, atlas.note(a), atlas.note(b))
+            {
+                continue;
+            }
+            let (fault, at) = match list {
+                Some(it) => {
+                    (format!("lists only others as its {}", it.reading.label), it.location(atlas))
+                }
+                None => ("never mentions it".to_owned(), Location::file(atlas.path(b))),
+            };
+            report(&NOT_LISTED, atlas, statement, &format!("`{}` {fault}", atlas.name(b)), out)
+                .related(at, format!("`{}` is missing here", atlas.name(a)));
+        }
+    }
+}
+
+fn rival_capitals(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    let mut claims: Vec<Tie> = lore.ties(Capital);
+    claims.retain(|tie| tie.statement.speaker == tie.a && tie.echo.is_none());
+    let mut claimants: FxHashMap<NoteId, Vec<Tie>> = FxHashMap::default();
+    claims.iter().for_each(|&claim| claimants.entry(claim.b).or_default().push(claim));
+    for claim in claims {
+        let rival_claim =
+            || claimants[&claim.b].iter().find(|it| it.a != claim.a).map(|it| it.statement);
+        if let Some(rival) = lore.stated(claim.b, Capital, Side::B).next().or_else(rival_claim) {
+            let objection = format!("elsewhere {}", rival.sentence(atlas));
+            report(&CONFLICT, atlas, claim.statement, &objection, out)
+                .related(rival.location(atlas), rival.sentence(atlas));
+        }
+    }
+}
+
+fn terrain(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    for (relation, kinds) in IMPOSSIBLE_ENDS {
+        for tie in lore.ties(relation) {
+            let is = |id, kind| atlas.note(id).properties.is_any(&[kind]);
+            if let Some(kind) = kinds.iter().find(|kind| is(tie.a, "river") && is(tie.b, kind)) {
+                report_tie(&TERRAIN, atlas, tie, &format!("that is marked as `{kind}`"), out);
+            }
+        }
+    }
+    for tie in lore.ties(Within) {
+        let climates = climate(atlas.note(tie.a)).zip(climate(atlas.note(tie.b)));
+        if let Some((inner, outer)) = climates.filter(|(inner, outer)| inner != outer) {
+            let objection = format!("the first is {inner} and the second {outer}");
+            report_tie(&TERRAIN, atlas, tie, &objection, out);
+        }
+    }
+}
+
+/// `None` for a place that claims both, or neither.
+fn climate(note: &Note) -> Option<&'static str> {
+    let stated = note.properties.field("climate").map(|it| words(&it.text)).unwrap_or_default();
+    let mut claimed = CLIMATES.iter().filter(|(_, kinds)| {
+        note.properties.is_any(kinds) || stated.iter().any(|word| kinds.contains(&word.as_str()))
+    });
+    claimed.next().filter(|_| claimed.next().is_none()).map(|&(name, _)| name)
+}
+
+fn dates(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    let period = |id| Period::of(&atlas.note(id).properties);
+    for id in atlas.entities() {
+        let own = period(id);
+        if let Some((begin, end)) = own.begins_after(&own) {
+            let (begin, end) = (begin.field, end.field);
+            let message =
+                format!("`{}` ({}) is before `{}` ({})", end.key, end.text, begin.key, begin.text);
+            out.report(&DATE, atlas.at(id, end.key_span), message)
+                .related(atlas.at(id, begin.key_span), "it begins here");
+        }
+    }
+    for tie in [TookPart, During, Causes, Before].into_iter().flat_map(|it| lore.ties(it)) {
+        let must_meet = match tie.statement.relation() {
+            TookPart => !atlas.note(tie.a).properties.is_any(RESTLESS_DEAD),
+            relation => relation == During,
+        };
+        let gap = |late, early| {
+            let (later, earlier) = (period(late), period(early));
+            let (begin, end) = later.begins_after(&earlier)?;
+            Some(((late, begin.field), (early, end.field)))
+        };
+        let gap = gap(tie.a, tie.b).or_else(|| gap(tie.b, tie.a).filter(|_| must_meet));
+        let Some(((late, begin), (early, end))) = gap else { continue };
+        let (first, second) = (atlas.name(late), atlas.name(early));
+        let objection =
+            format!("`{first}` dates from {} and `{second}` ends in {}", begin.text, end.text);
+        report(&DATE, atlas, tie.statement, &objection, out)
+            .related(atlas.at(late, begin.key_span), "the beginning")
+            .related(atlas.at(early, end.key_span), "the end");
+    }
+}
+
+fn missing_relations(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+    let given: FxHashSet<(NoteId, Relation)> = (lore.statements.iter().chain(&lore.misfits))
+        .filter_map(|it| {
+            let a = if it.reading.side == Side::A { it.speaker } else { it.about.entity()? };
+            Some((a, it.relation()))
+        })
+        .collect();
+    for id in atlas.entities().filter(|&id| !atlas.note(id).properties.is_stub()) {
+        let note = atlas.note(id);
+        let has_key = |relation| {
+            let filled = note.properties.fields.iter().filter(|field| field.blank.is_none());
+            let mut meanings = filled.flat_map(|field| readings(&field.key)).flatten();
+            meanings.any(|it| it.row.relation == relation && it.side == Side::A)
+        };
+        for (category, kinds, relation, what) in EXPECTED {
+            if note.is(category, kinds) && !given.contains(&(id, relation)) && !has_key(relation) {
+                let message = format!("`{}` does not {what}", atlas.name(id));
+                out.report(&RELATION_MISSING, Location::file(atlas.path(id)), message);
+            }
+        }
+    }
+}

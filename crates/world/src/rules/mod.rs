@@ -1,0 +1,133 @@
+//! The world audit's rules, a file for each family, and when each of them applies.
+
+mod connections;
+mod cycles;
+mod images;
+mod insert;
+mod links;
+mod lore;
+mod orphans;
+mod repair;
+mod stats;
+mod templates;
+
+use canonry_model::{FILE_UNREADABLE, Findings, Rule, Severity};
+use canonry_syntax::Document;
+
+use super::atlas::Atlas;
+use super::lore::Lore;
+use super::note::Note;
+use super::stats::Blocks;
+use super::vault::Vault;
+pub use links::BROKEN;
+pub use orphans::{ENTITY_ORPHAN, NOTE_ORPHAN};
+
+pub static ALL: &[&Rule] = &[
+    &links::BROKEN,
+    &links::ALIAS_ONLY,
+    &links::ATTACHMENT_MISSING,
+    &links::ANCHOR_BROKEN,
+    &links::TABLE_PIPE,
+    &links::AMBIGUOUS,
+    &links::OTHER_WORLD,
+    &links::UNQUOTED,
+    &links::FRONT_MATTER_INVALID,
+    &connections::ONE_WAY,
+    &connections::UNRETURNED,
+    &stats::basics::XP,
+    &stats::basics::PROFICIENCY,
+    &stats::basics::MODIFIER,
+    &stats::hit_points::HIT_POINTS,
+    &stats::hit_points::ROLLED,
+    &stats::hit_points::HIT_DICE,
+    &stats::combat::DAMAGE_AVERAGE,
+    &stats::combat::ATTACK_BONUS,
+    &stats::combat::SPELL_DC,
+    &stats::combat::SPELL_SLOTS,
+    &stats::combat::OFF_FORMULA,
+    &stats::training::SAVE,
+    &stats::training::SKILL,
+    &stats::training::PASSIVE_PERCEPTION,
+    &stats::hit_points::DIE_SIZE,
+    &stats::training::CLASS_FEATURE,
+    &stats::basics::CONFLICT,
+    &stats::basics::OUT_OF_RANGE,
+    &stats::UNREADABLE,
+    &stats::roles::MODE,
+    &stats::roles::LEGENDARY,
+    &orphans::ENTITY_ORPHAN,
+    &orphans::NOTE_ORPHAN,
+    &templates::required::FIELD_MISSING,
+    &templates::required::SECTION_MISSING,
+    &templates::required::SECTION_EMPTY,
+    &templates::WRONG_FOLDER,
+    &templates::OVERVIEW_MISSING,
+    &templates::habits::DRIFT,
+    &templates::habits::SECTION_ORDER,
+    &templates::PLACEHOLDER,
+    &templates::STUB,
+    &lore::TARGET_MISSING,
+    &lore::WRONG_KIND,
+    &lore::NOT_LISTED,
+    &lore::CONFLICT,
+    &lore::TERRAIN,
+    &lore::DATE,
+    &lore::RELATION_MISSING,
+    &lore::PLAUSIBILITY,
+    &images::UNFILLED,
+    &images::MISSING,
+    &cycles::CYCLE,
+    &FILE_UNREADABLE,
+];
+
+/// What a family's own defaults start from.
+const WARNING: Rule = Rule::base(Severity::Warning, "");
+
+/// With this and a category folder, an example is a structured world.
+const OVERVIEW: (&str, &str) = ("World Overview.md", "# Mere\n");
+
+const FREE_VAULT: &str = "a free vault keeps its own conventions";
+
+/// The rules that need a note's text.
+pub fn check_note(doc: &Document, note: &Note, blocks: &Blocks, vault: &Vault, out: &mut Findings) {
+    links::check_front_matter(doc, out);
+    stats::check_blocks(doc, note, blocks, vault, out);
+    if vault.is_structured() {
+        stats::roles::check_mode(doc, note, out);
+        templates::check_placeholders(doc, note, out);
+    }
+}
+
+/// The rules that compare notes.
+pub fn check_world(atlas: &Atlas, out: &mut Findings) {
+    links::check(atlas, out);
+    if out.hurried {
+        return;
+    }
+    let lore = Lore::of(atlas);
+    connections::check(atlas, &lore, out);
+    stats::say_what_was_skipped(atlas, out);
+    orphans::check(atlas, out);
+    templates::check(atlas, out);
+    lore::check(atlas, &lore, out);
+    images::check(atlas, out);
+    cycles::check(atlas, &lore, out);
+}
+
+fn in_group(group: &str) -> impl Iterator<Item = &'static Rule> {
+    ALL.iter().copied().filter(move |rule| rule.group == group)
+}
+
+fn set_aside(rules: impl IntoIterator<Item = &'static Rule>, reason: &str, out: &mut Findings) {
+    rules.into_iter().for_each(|rule| out.not_applicable(rule, reason));
+}
+
+/// "`a`, `b` and 3 more".
+fn some_names<'n>(names: impl IntoIterator<Item = &'n str>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(most).map(|name| format!("`{name}`")).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,60 @@
+//! The notes whose names are close to that of a missing one.
+
+use canonry_syntax::text::{RelPath, SimilarNames};
+use rustc_hash::FxHashMap;
+
+use super::MOST_CANDIDATES;
+use crate::atlas::Atlas;
+use crate::resolver::fold;
+use crate::words::words;
+
+#[derive(Default)]
+pub struct CloseNames<'a> {
+    paths: Vec<&'a RelPath>,
+    similar: SimilarNames,
+    /// These and the next are indexes of `paths`, in rising order.
+    by_name: FxHashMap<String, Vec<usize>>,
+    by_essence: FxHashMap<String, Vec<usize>>,
+}
+
+impl<'a> CloseNames<'a> {
+    pub fn of(atlas: &'a Atlas) -> Self {
+        let vault = atlas.vault;
+        let notes = atlas.resolver.paths().filter(|path| {
+            path.has_extension(&["md"])
+                && path.is_within(vault.own_root())
+                && vault.other_world(path).is_none()
+                && vault.templates.binary_search(path).is_err()
+        });
+        let mut names = Self { paths: notes.collect(), ..Self::default() };
+        for (index, path) in names.paths.iter().enumerate() {
+            names.by_name.entry(fold(path.stem())).or_default().push(index);
+            names.by_essence.entry(essence(path.stem())).or_default().push(index);
+        }
+        names.by_essence.remove("");
+        Self { similar: SimilarNames::new(names.by_name.keys().cloned()), ..names }
+    }
+
+    /// The first few notes that the folded name `target` may have meant.
+    pub fn to(&self, target: &str) -> Vec<&'a RelPath> {
+        let edits = match target.chars().count() {
+            0..5 => 0,
+            5..10 => 1,
+            _ => 2,
+        };
+        let slips = self.similar.within(target, edits).into_iter();
+        let groups = slips.map(|(_, name)| &self.by_name[name]);
+        let groups = groups.chain(self.by_essence.get(&essence(target)));
+        let mut close: Vec<_> = groups.flat_map(|it| it.iter().take(MOST_CANDIDATES)).collect();
+        close.sort_unstable();
+        close.dedup();
+        close.into_iter().take(MOST_CANDIDATES).map(|&index| self.paths[index]).collect()
+    }
+}
+
+/// A name without punctuation or a leading `The`.
+fn essence(name: &str) -> String {
+    let words = words(name);
+    let article = usize::from(words.len() > 1 && words[0] == "the");
+    words[article..].concat()
+}

@@ -1,0 +1,122 @@
+//! What a template suggests without requiring it: the order of sections, and whatever nearly all
+//! notes made from it have kept.
+
+use std::collections::BTreeMap;
+
+use canonry_model::{Findings, Location, Rule};
+
+use super::{ADVICE, Subject, Template};
+use crate::atlas::Atlas;
+use crate::note::{CONNECTIONS, Heading, Note};
+use crate::rules::{OVERVIEW, some_names};
+use crate::words::reads_as;
+
+/// A habit needs this many notes of one template, and this share of them to keep it.
+const FEWEST_NOTES: usize = 5;
+const USUAL_PERCENT: usize = 80;
+
+const BOAT: (&str, &str) = ("Templates/Boat.md", "---\ntags: [item]\n---\n## Hull\n\n## Crew\n");
+const IN_ORDER: &str = "## Hull\nOak.\n\n## Crew\nTwo.\n";
+
+const fn fleet(fifth: &'static str) -> [(&'static str, &'static str); 7] {
+    [
+        OVERVIEW,
+        BOAT,
+        ("Items/Auk.md", IN_ORDER),
+        ("Items/Gull.md", IN_ORDER),
+        ("Items/Skua.md", IN_ORDER),
+        ("Items/Tern.md", IN_ORDER),
+        ("Items/Wren.md", fifth),
+    ]
+}
+
+pub static DRIFT: Rule = Rule {
+    name: "template-drift",
+    summary: "A note that lacks what nearly all notes of its template have",
+    why: "Real notes drop most of a template, so only what its siblings kept is worth missing.",
+    bad: &fleet("## Hull\nPine.\n"),
+    good: &fleet(IN_ORDER),
+    ..ADVICE
+};
+
+pub static SECTION_ORDER: Rule = Rule {
+    name: "template-section-order",
+    summary: "Sections in another order than the template's",
+    why: "Notes of one kind are quicker to scan when they run alike.",
+    bad: &[OVERVIEW, BOAT, ("Items/Auk.md", "## Crew\nTwo.\n\n## Hull\nOak.\n")],
+    good: &[OVERVIEW, BOAT, ("Items/Auk.md", IN_ORDER)],
+    ..ADVICE
+};
+
+pub(super) fn check(atlas: &Atlas, subjects: &[Subject], out: &mut Findings) {
+    let mut siblings: BTreeMap<_, Vec<&Subject>> = BTreeMap::new();
+    for subject in subjects {
+        let note = atlas.note(subject.id);
+        let misplaced = match subject.templates[..] {
+            [template] => {
+                siblings.entry(template.path).or_default().push(subject);
+                out_of_order(note, &template.note)
+            }
+            _ if atlas.vault.templates.is_empty() => out_of_usual_order(note, subject),
+            _ => None,
+        };
+        if let Some((late, early)) = misplaced {
+            let message = format!("`{}` belongs before `{}`", late.text, early.text);
+            out.report(&SECTION_ORDER, atlas.at(subject.id, late.span), message);
+        }
+    }
+    for group in siblings.values().filter(|group| group.len() >= FEWEST_NOTES) {
+        drift(atlas, group[0].templates[0], group, out);
+    }
+}
+
+/// The first section that comes too late, and one that it belongs before.
+fn out_of_order<'n>(note: &'n Note, template: &Note) -> Option<(&'n Heading, &'n Heading)> {
+    let rank =
+        |heading: &Heading| template.outline.main_sections().position(|it| it.is(&heading.text));
+    let ranked: Vec<_> =
+        note.outline.main_sections().filter_map(|it| Some((rank(it)?, it))).collect();
+    ranked.windows(2).find(|pair| pair[1].0 < pair[0].0).map(|pair| (pair[1].1, pair[0].1))
+}
+
+fn out_of_usual_order<'n>(note: &'n Note, subject: &Subject) -> Option<(&'n Heading, &'n Heading)> {
+    let is_main = |heading: &&Heading| heading.level == 2;
+    let first = note.outline.main_sections().next()?;
+    let overview = note.outline.sections("Overview").find(is_main);
+    let late_overview = overview.filter(|it| it.span != first.span).map(|it| (it, first));
+    late_overview.or_else(|| {
+        let connections = note.outline.connections()?;
+        let required = subject.requirements.iter().filter(|it| it.names() != [CONNECTIONS]);
+        let earliest =
+            required.filter_map(|it| it.headings(note).into_iter().min_by_key(|it| it.span));
+        let late = earliest.filter(is_main).filter(|it| it.span > connections.span);
+        Some((late.min_by_key(|heading| heading.span)?, connections))
+    })
+}
+
+fn drift(atlas: &Atlas, template: &Template, group: &[&Subject], out: &mut Findings) {
+    type Has = fn(&Note, &str) -> bool;
+    let has_key: Has = |note, key| note.properties.field(key).is_some();
+    let has_section: Has = |note, name| note.outline.sections(name).next().is_some();
+    let keys = template.note.properties.fields.iter().map(|field| (&*field.key, has_key));
+    let sections = template.note.outline.main_sections().map(|it| (&*it.text, has_section));
+    let mut lacking = vec![Vec::new(); group.len()];
+    for (name, has) in keys.chain(sections) {
+        let without: Vec<usize> =
+            (0..group.len()).filter(|&it| !has(atlas.note(group[it].id), name)).collect();
+        if (group.len() - without.len()) * 100 >= group.len() * USUAL_PERCENT {
+            without.into_iter().for_each(|index| lacking[index].push(name));
+        }
+    }
+    for (subject, mut names) in group.iter().zip(lacking) {
+        let required = subject.requirements.iter().flat_map(|requirement| requirement.names());
+        names.retain(|name| !required.clone().any(|other| reads_as(name, other)));
+        if !names.is_empty() {
+            let (names, kind) = (some_names(names, 8), template.path.stem());
+            let message =
+                format!("lacks {names}, which most notes from the `{kind}` template have");
+            out.report(&DRIFT, Location::file(atlas.path(subject.id)), message)
+                .related(Location::file(template.path), "the template");
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! A note's body as a flat run of headings, passages and tables: quotes, lists, HTML and
+//! admonition fences make no difference to a stat block.
+
+use canonry_syntax::text::{Span, starting_in};
+use canonry_syntax::{BlockKind, Dialect, Document, Node, Plain, Tag};
+
+use super::labels::Label;
+use super::sheet::Score;
+use super::{Text, abilities};
+
+/// Admonitions within admonitions are read this deep.
+const DEEPEST_FENCE: usize = 3;
+
+pub struct Item {
+    pub start: usize,
+    /// The outermost quote or fence around it.
+    pub quote: Option<Span>,
+    pub content: Content,
+    pub values: Vec<(Label, Text)>,
+}
+
+pub enum Content {
+    Heading(u8, Text),
+    Passage(Text),
+    Scores(Vec<Score>),
+    /// A header and rows, whose text follows as passages.
+    Table(Vec<Vec<Text>>),
+}
+
+impl Item {
+    pub fn has(&self, label: Label) -> bool {
+        self.values.iter().any(|(own, _)| *own == label)
+    }
+
+    pub fn is_scores(&self) -> bool {
+        matches!(self.content, Content::Scores(_))
+    }
+
+    pub fn marks_a_block(&self) -> bool {
+        self.values.iter().any(|(label, value)| label.marks_a_block(value))
+    }
+}
+
+pub fn is_admonition(doc: &Document, node: Node) -> bool {
+    matches!(node.kind(), BlockKind::Code(code) if doc.source(code.info).starts_with("ad-"))
+}
+
+/// The Markdown inside `node`, if that is an admonition that is not nested too deep.
+pub fn admonition<'a>(doc: &Document<'a>, node: Node, depth: usize) -> Option<Document<'a>> {
+    let BlockKind::Code(code) = node.kind() else { return None };
+    let is_read = is_admonition(doc, node) && depth < DEEPEST_FENCE;
+    is_read.then(|| Document::parse_part(doc.path, doc.text, code.content, Dialect::OBSIDIAN))
+}
+
+pub fn items(doc: &Document) -> Vec<Item> {
+    let mut reader = Reader::default();
+    reader.read(doc, 0);
+    reader.items
+}
+
+#[derive(Default)]
+struct Reader {
+    items: Vec<Item>,
+    quote: Option<Span>,
+    /// The end of the last HTML table, which blank lines can spread over several blocks.
+    html_end: usize,
+    /// Those of the last table, if it had not all six.
+    some_scores: Vec<Score>,
+}
+
+impl Reader {
+    fn read(&mut self, doc: &Document, depth: usize) {
+        for node in doc.nodes() {
+            let start = node.span().start();
+            self.quote = self.quote.filter(|quote| quote.contains(start));
+            match node.kind() {
+                BlockKind::Quote => _ = self.quote.get_or_insert(node.span()),
+                _ if let Some(inner) = admonition(doc, node, depth) => {
+                    self.quote.get_or_insert(node.span());
+                    self.read(&inner, depth + 1);
+                }
+                BlockKind::Heading { level, .. } => self.heading(node, level),
+                BlockKind::Paragraph | BlockKind::Html => self.with_html_tables(doc, node),
+                BlockKind::Table => {
+                    let cells =
+                        |row: Node| row.children().map(|it| Text::rendered(it.plain())).collect();
+                    let rows = node.children().map(|row| (row.span(), cells(row)));
+                    self.table(doc, rows.collect());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn push(&mut self, start: usize, content: Content, values: Vec<(Label, Text)>) {
+        self.items.push(Item { start, quote: self.quote, content, values });
+    }
+
+    fn heading(&mut self, node: Node, level: u8) {
+        let text = Text::rendered(node.plain());
+        self.some_scores.clear();
+        // Blocks are often ruled off with `---`, which makes a heading of the lines above.
+        if !node.source().starts_with('#') && lines(&text).any(|it| Label::of_line(&it).is_some()) {
+            self.passage(&text);
+        } else {
+            self.push(node.span().start(), Content::Heading(level, text), Vec::new());
+        }
+    }
+
+    /// Each labelled line starts a passage of its own, so that a block can start or end there.
+    fn passage(&mut self, text: &Text) {
+        let labelled = lines(text).filter_map(|line| Some((Label::of_line(&line)?, line)));
+        let (mut from, mut values) = (0, Vec::new());
+        for (value, line) in labelled {
+            let next = text.before(&line).len();
+            self.part_of_passage(text.part(&text[from..next]), values);
+            (from, values) = (next, vec![value]);
+        }
+        self.part_of_passage(text.part(&text[from..]), values);
+    }
+
+    fn part_of_passage(&mut self, text: Text, values: Vec<(Label, Text)>) {
+        if !text.is_empty() {
+            self.push(text.span().start(), Content::Passage(text), values);
+        }
+    }
+
+    fn table(&mut self, doc: &Document, rows: Vec<(Span, Vec<Text>)>) {
+        let (spans, rows): (Vec<Span>, Vec<Vec<Text>>) = rows.into_iter().unzip();
+        let Some(start) = spans.first().map(|span| span.start()) else { return };
+        let values: Vec<_> = rows.iter().map(|row| value_in_row(row)).collect();
+        let across = values_across(&rows);
+        let is_across = !across.is_empty();
+        let content = self.scores_in(&rows).map_or(Content::Table(rows), Content::Scores);
+        self.push(start, content, across);
+        for (span, value) in spans.into_iter().zip(values) {
+            let text = text_in(doc, span);
+            self.part_of_passage(text, value.filter(|_| !is_across).into_iter().collect());
+        }
+    }
+
+    /// The six scores, if this table has them all or completes those of the table just before.
+    fn scores_in(&mut self, rows: &[Vec<Text>]) -> Option<Vec<Score>> {
+        let own = abilities::scores(rows);
+        let joined = [std::mem::take(&mut self.some_scores), own.clone()].concat();
+        let all = [own.clone(), joined].into_iter().find(|scores| abilities::are_all_six(scores));
+        self.some_scores = if all.is_some() { Vec::new() } else { own };
+        all
+    }
+
+    fn with_html_tables(&mut self, doc: &Document, node: Node) {
+        let span = node.span();
+        let first = doc.tags.partition_point(|tag| tag.span.start() < span.start());
+        let tags = doc.tags.iter().enumerate().skip(first);
+        let mut from = span.start().max(self.html_end);
+        for (index, tag) in tags.take_while(|(_, tag)| tag.span.start() < span.end()) {
+            if tag.span.start() >= from && !tag.closing && tag.is(doc, "table") {
+                self.text_between(doc, from, tag.span.start());
+                let (rows, end) = html_rows(doc, index);
+                self.table(doc, rows);
+                (from, self.html_end) = (end, end);
+            }
+        }
+        self.text_between(doc, from, span.end());
+    }
+
+    fn text_between(&mut self, doc: &Document, start: usize, end: usize) {
+        if start < end {
+            self.passage(&text_in(doc, Span::new(start, end)));
+        }
+    }
+}
+
+fn lines(text: &Text) -> impl Iterator<Item = Text> {
+    text.lines().map(|line| text.part(line.trim()))
+}
+
+fn text_in(doc: &Document, span: Span) -> Text {
+    Text::rendered(Plain::of(doc, starting_in(&doc.inlines, span, |inline| inline.span)))
+}
+
+/// The rows of the table that the tag at `opening` opens, and where the table ends.
+fn html_rows(doc: &Document, opening: usize) -> (Vec<(Span, Vec<Text>)>, usize) {
+    let is_any = |tag: &Tag, names: &[&str]| names.iter().any(|it| tag.is(doc, it));
+    let mut rows: Vec<(Span, Vec<Text>)> = Vec::new();
+    let (mut cell_start, mut end) = (None, doc.tags[opening].span.end());
+    for tag in doc.tags[opening + 1..].iter().filter(|it| is_any(it, &["table", "tr", "td", "th"]))
+    {
+        end = tag.span.start();
+        if let Some((start, (span, cells))) = cell_start.take().zip(rows.last_mut()) {
+            *span = Span::new(span.start(), end);
+            cells.push(text_in(doc, Span::new(start, end)));
+        }
+        match tag.closing {
+            _ if tag.is(doc, "table") => break,
+            false if tag.is(doc, "tr") => rows.push((tag.span, Vec::new())),
+            false => cell_start = Some(tag.span.end()),
+            true => {}
+        }
+    }
+    (rows, end)
+}
+
+/// `| Armor Class | 15 |`, in two cells or one; but not a row that compares several creatures or levels.
+fn value_in_row(row: &[Text]) -> Option<(Label, Text)> {
+    let (label, value, others) = match row {
+        [label, value, others @ ..] if !value.is_empty() => (label, value, others),
+        _ => return Label::of_line(row.first()?),
+    };
+    let compares = others.first().is_some_and(|other| other.number().is_some());
+    Label::of_cell(label).filter(|_| !compares).map(|label| (label, value.clone()))
+}
+
+/// `| AC | HP | Speed |` above one row of values.
+fn values_across(rows: &[Vec<Text>]) -> Vec<(Label, Text)> {
+    let [header, row] = rows else { return Vec::new() };
+    let cells = header.iter().zip(row);
+    let values: Vec<_> =
+        cells.filter_map(|(title, value)| Some((Label::of_cell(title)?, value.clone()))).collect();
+    let has = |label| values.iter().any(|(own, _)| *own == label);
+    if has(Label::Armor) && has(Label::HitPoints) { values } else { Vec::new() }
+}

@@ -1,0 +1,167 @@
+//! The report as a Markdown document, to be read in the vault itself.
+
+use canonry_model::{Block, Reported, Severity};
+use canonry_syntax::text::counted;
+
+use super::{Tally, Urgency, fields, urgency};
+use crate::resolver::without_md;
+
+/// How the report speaks of one group of rules.
+struct Topic {
+    group: &'static str,
+    /// In the tables of the summary.
+    label: &'static str,
+    /// Above its findings.
+    heading: &'static str,
+    /// What to do about them: a verb, and what is counted.
+    task: (&'static str, &'static str),
+    is_pressing: bool,
+}
+
+const fn topic(
+    group: &'static str,
+    label: &'static str,
+    heading: &'static str,
+    task: (&'static str, &'static str),
+    is_pressing: bool,
+) -> Topic {
+    Topic { group, label, heading, task, is_pressing }
+}
+
+#[rustfmt::skip]
+const TOPICS: [Topic; 9] = [
+    topic("links", "Broken Links", "Broken Links Report", ("Mend", "link problem"), true),
+    topic("connections", "One-Way Links", "One-Way Connection Report", ("Return", "one-way connection"), true),
+    topic("stats", "Stat Block Errors", "D&D 5e Stat Block Errors", ("Recheck", "stat block value"), true),
+    topic("orphans", "Orphan Entities", "Orphan Entities", ("Link to or retire", "orphan"), false),
+    topic("templates", "Template Compliance", "Template Compliance Issues", ("Close", "template gap"), false),
+    topic("consistency", "Consistency Issues", "Cross-Entity Consistency Issues", ("Settle", "lore question"), false),
+    topic("images", "Image Prompts", "Image Prompt Status", ("Write", "image prompt"), false),
+    topic("circular", "Circular References", "Circular Reference Analysis", ("Break", "loop"), false),
+    topic("input", "Unreadable Files", "Unreadable Files", ("Save anew as UTF-8", "file"), true),
+];
+
+impl Tally<'_> {
+    pub(super) fn document(&self) -> Vec<Block> {
+        let (critical, warnings) = (self.count(Urgency::Critical), self.count(Urgency::Warning));
+        let issues = format!(
+            "{} ({critical} critical, {})",
+            critical + warnings,
+            counted(warnings, "warning")
+        );
+        let mut blocks = vec![
+            Block::heading(1, format!("World Audit Report: {}", self.vault.name)),
+            Block::heading(2, "Overview"),
+            fields([
+                ("Total Entities", self.survey.entities().count().to_string()),
+                ("Audit Date", self.vault.today.to_string()),
+                ("Issues Found", issues),
+            ]),
+            Block::heading(2, "Entity Count"),
+            self.category_table(),
+            Block::heading(2, "Issue Summary"),
+            Block::heading(3, "Critical Issues (Must Fix)"),
+            self.issue_table(Urgency::Critical),
+            Block::heading(3, "Warnings (Should Review)"),
+            self.issue_table(Urgency::Warning),
+            Block::heading(2, "Connection Statistics"),
+            self.connection_statistics(),
+            Block::heading(2, "Recommendations"),
+            Block::heading(3, "High Priority"),
+            self.tasks(|topic, severity| severity > Severity::Advice && topic.is_pressing),
+            Block::heading(3, "Medium Priority"),
+            self.tasks(|topic, severity| severity > Severity::Advice && !topic.is_pressing),
+            Block::heading(3, "Low Priority"),
+            self.tasks(|_, severity| severity == Severity::Advice),
+            Block::heading(2, "Next Steps"),
+            self.next_steps(),
+        ];
+        blocks.extend(TOPICS.iter().flat_map(|topic| self.findings_by_note(topic)));
+        blocks
+    }
+
+    fn about(&self, topic: &Topic, keep: impl Fn(&Reported) -> bool) -> Vec<&Reported> {
+        self.findings
+            .iter()
+            .copied()
+            .filter(|it| it.rule.group == topic.group && keep(it))
+            .collect()
+    }
+
+    fn issue_table(&self, wanted: Urgency) -> Block {
+        let rows = TOPICS.iter().filter_map(|topic| {
+            let findings = self.about(topic, |finding| urgency(finding) == wanted);
+            let first = findings.iter().min_by_key(|it| std::cmp::Reverse(it.severity))?;
+            let example = format!("{}: {}", first.at.path.name(), first.message);
+            Some(vec![topic.label.to_owned(), findings.len().to_string(), example])
+        });
+        match rows.collect::<Vec<_>>() {
+            rows if rows.is_empty() => Block::line("None."),
+            rows => Block::table(&["Issue Type", "Count", "Example"], rows),
+        }
+    }
+
+    fn tasks(&self, belongs: fn(&Topic, Severity) -> bool) -> Block {
+        let tasks = TOPICS.iter().filter_map(|topic| {
+            let findings = self.about(topic, |finding| belongs(topic, finding.severity));
+            let (verb, noun) = topic.task;
+            let notes = counted(by_note(&findings).count(), "note");
+            (!findings.is_empty())
+                .then(|| format!("{verb} {} in {notes}", counted(findings.len(), noun)))
+        });
+        match tasks.collect::<Vec<_>>() {
+            tasks if tasks.is_empty() => Block::line("Nothing to do."),
+            tasks => Block::List(tasks),
+        }
+    }
+
+    fn next_steps(&self) -> Block {
+        let folder = self.project.display(&self.vault.folder);
+        let command = format!("canonry world \"{folder}\"");
+        let fixable = self.findings.iter().filter(|finding| finding.sole_fix().is_some()).count();
+        let steps = [
+            (fixable > 0).then(|| {
+                let count = counted(fixable, "finding");
+                format!("Run `{command} --fix` to mend {count}; `canonry undo` takes that back")
+            }),
+            self.missing.first().map(|target| {
+                let links = counted(target.linked_from.len(), "link");
+                format!("Decide on `{}`, the most wanted missing note ({links})", target.name)
+            }),
+            self.findings.first().map(|it| {
+                format!("Ask why a rule matters, as in `canonry explain {}`", it.rule.name)
+            }),
+            Some(format!("Run `{command}` again after your next changes")),
+        ];
+        Block::List(steps.into_iter().flatten().collect())
+    }
+
+    fn findings_by_note(&self, topic: &Topic) -> Vec<Block> {
+        let findings = self.about(topic, |_| true);
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let notes = counted(by_note(&findings).count(), "note");
+        let mut blocks = vec![
+            Block::heading(2, topic.heading),
+            Block::line(format!("{} in {notes}.", counted(findings.len(), "finding"))),
+        ];
+        for in_note in by_note(&findings) {
+            let path = &in_note[0].at.path;
+            let below = path.below(&self.vault.folder).unwrap_or(path);
+            blocks.push(Block::heading(3, without_md(below)));
+            blocks.push(Block::List(in_note.iter().map(|finding| entry(finding)).collect()));
+        }
+        blocks
+    }
+}
+
+fn by_note<'f>(findings: &'f [&'f Reported]) -> impl Iterator<Item = &'f [&'f Reported]> {
+    findings.chunk_by(|a, b| a.at.path == b.at.path)
+}
+
+fn entry(finding: &Reported) -> String {
+    let help = finding.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+    let (line, rule) = (finding.start.line, finding.rule.name);
+    format!("Line {line}, {} `{rule}`: {}{help}", finding.severity, finding.message)
+}

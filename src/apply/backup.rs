@@ -1,0 +1,223 @@
+//! Backups: the originals of one run, with a manifest. A backup is there whole, or not at all.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+use canonry_engine::fix::Revision;
+use canonry_syntax::text::RelPath;
+use jiff::Timestamp;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::host::write::{IndexEntry, Lock, Root, digest};
+
+const FOLDER: &str = ".audit-backup";
+const MANIFEST: &str = "manifest.json";
+/// Where a backup is put together.
+const PARTIAL: &str = ".partial";
+/// Marks a backup that has been restored.
+const UNDONE: &str = ".undone";
+const VERSION: u32 = 1;
+
+/// Paths are from the audited root.
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    version: u32,
+    /// RFC 3339.
+    pub created: String,
+    pub files: Vec<Entry>,
+    /// The folders that the run made.
+    #[serde(default)]
+    pub folders: BTreeSet<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub path: String,
+    action: Action,
+    changes: Vec<String>,
+    /// SHA-256; `None` where the file does not exist.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    /// Entries with one number are undone together or not at all.
+    pub group: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_from: Option<String>,
+    /// What git's index held for a tracked file that was moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<IndexEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Modified,
+    Created,
+    Moved,
+    Deleted,
+}
+
+pub struct Backup {
+    /// From the project root.
+    pub folder: RelPath,
+    pub undone: bool,
+    pub manifest: Result<Manifest>,
+}
+
+/// The backups of one audited root, held against any other run.
+pub struct Store<'r> {
+    root: &'r Root,
+    pub lock: Lock,
+}
+
+impl Entry {
+    pub fn new(file: &Revision, group: usize, index: Option<IndexEntry>) -> Self {
+        let action = match (&file.before, &file.after, &file.moved_from) {
+            (_, None, _) => Action::Deleted,
+            (Some(_), ..) => Action::Modified,
+            (None, _, None) => Action::Created,
+            (None, _, Some(_)) => Action::Moved,
+        };
+        Self {
+            path: file.path.to_string(),
+            action,
+            changes: file.changes(),
+            before: file.before.as_deref().map(digest),
+            after: file.after.as_deref().map(digest),
+            group,
+            moved_from: file.moved_from.as_ref().map(RelPath::to_string),
+            index,
+        }
+    }
+
+    pub fn is_as_before(&self, root: &Root) -> bool {
+        let now = root.read(&RelPath::new(&self.path));
+        now.is_ok_and(|text| text.as_deref().map(digest) == self.before)
+    }
+}
+
+impl Manifest {
+    pub fn new(root: &Root, files: Vec<Entry>, now: Timestamp) -> Self {
+        let new = files.iter().filter(|entry| entry.before.is_none());
+        let above = new.flat_map(|entry| {
+            let missing = |folder: &RelPath| !folder.is_root() && !root.exists(folder);
+            let first = RelPath::new(&entry.path).parent();
+            std::iter::successors(Some(first), |folder| Some(folder.parent())).take_while(missing)
+        });
+        let folders = above.map(|folder| folder.to_string()).collect();
+        Self { version: VERSION, created: now.to_string(), files, folders }
+    }
+
+    fn read(root: &Root, backup: &RelPath) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let text = root.read(&backup.join(MANIFEST))?.context("it has no manifest")?;
+        let damaged = "its manifest is damaged";
+        let Versioned { version } = serde_json::from_str(&text).context(damaged)?;
+        ensure!(
+            version == VERSION,
+            "its manifest has version {version}; this canonry reads {VERSION}"
+        );
+        serde_json::from_str(&text).context(damaged)
+    }
+
+    /// Removes the folders that the run made, where nothing is left in them.
+    pub fn remove_empty_folders(&self, root: &Root) {
+        self.folders.iter().rev().for_each(|folder| root.remove_if_empty(&RelPath::new(folder)));
+    }
+}
+
+impl Backup {
+    pub fn name(&self) -> &str {
+        self.folder.name()
+    }
+
+    /// The folder whose files it holds.
+    pub(super) fn audited_root(&self) -> RelPath {
+        self.folder.parent().parent()
+    }
+}
+
+/// The backups of a project and of every world in it, the latest first.
+pub fn backups(project: &Root) -> Vec<Backup> {
+    let folders = project.folders_named(FOLDER).into_iter();
+    let mut found: Vec<Backup> = folders
+        .flat_map(|store| project.subfolders(&store))
+        .filter(|folder| folder.name() != PARTIAL)
+        .map(|folder| Backup {
+            undone: project.exists(&folder.join(UNDONE)),
+            manifest: Manifest::read(project, &folder),
+            folder,
+        })
+        .collect();
+    // A name gives the second. Only between the stores of two worlds can that be a tie.
+    found.sort_by_cached_key(|backup| {
+        let created = backup.manifest.as_ref().ok().and_then(|read| read.created.parse().ok());
+        let (second, _) = backup.name().split_once('_').unwrap_or((backup.name(), ""));
+        std::cmp::Reverse((
+            second.to_owned(),
+            created.unwrap_or(Timestamp::MAX),
+            backup.folder.clone(),
+        ))
+    });
+    found
+}
+
+impl<'r> Store<'r> {
+    pub fn exists(root: &Root) -> bool {
+        root.exists(&RelPath::new(FOLDER))
+    }
+
+    /// Also clears up after a run that was killed.
+    pub fn open(root: &'r Root) -> Result<Self> {
+        let lock = Lock::take(root, &Self::path(".lock")).context(FOLDER)?;
+        root.discard(&Self::path(PARTIAL));
+        let ignore = Self::path(".gitignore");
+        if root.read(&ignore).context(FOLDER)?.is_none_or(|rules| rules.is_empty()) {
+            _ = root.remove(&ignore);
+            root.create(&ignore, "*\n", None).context(FOLDER)?;
+        }
+        Ok(Self { root, lock })
+    }
+
+    /// The place of something in the store, from the audited root.
+    pub fn path(name: &str) -> RelPath {
+        RelPath::new(FOLDER).join(name)
+    }
+
+    /// Returns the new backup's folder.
+    pub fn save(
+        &self,
+        manifest: &Manifest,
+        files: &[&Revision],
+        now: Timestamp,
+    ) -> Result<RelPath> {
+        let partial = Self::path(PARTIAL);
+        let second = now.strftime("%Y%m%d-%H%M%S").to_string();
+        let later = (2..).map(|number| format!("{second}_{number}"));
+        let mut names = [second.clone()].into_iter().chain(later).map(|name| Self::path(&name));
+        let folder = names.find(|folder| !self.root.exists(folder)).unwrap_or_default();
+        let saved = self.fill(&partial, manifest, files);
+        saved
+            .and_then(|()| self.root.rename(&partial, &folder))
+            .inspect_err(|_| self.root.discard(&partial))?;
+        Ok(folder)
+    }
+
+    fn fill(&self, folder: &RelPath, manifest: &Manifest, files: &[&Revision]) -> Result<()> {
+        self.root.create(&folder.join(".gitignore"), "*\n", None)?;
+        files.par_iter().try_for_each(|file| {
+            let Some(text) = &file.before else { return Ok(()) };
+            self.root.create(&folder.join(&file.path), text, Some(&file.path))
+        })?;
+        let json = serde_json::to_string_pretty(manifest)? + "\n";
+        self.root.create(&folder.join(MANIFEST), &json, None)
+    }
+
+    pub fn mark_undone(&self, name: &str) -> Result<()> {
+        let mark = Self::path(name).join(UNDONE);
+        if self.root.exists(&mark) { Ok(()) } else { self.root.create(&mark, "", None) }
+    }
+}

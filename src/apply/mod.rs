@@ -1,0 +1,14 @@
+//! The one way in which a user's files change: a changeset is written after a backup, which
+//! [`undo`] takes back.
+
+mod backup;
+mod commit;
+mod confine;
+mod transaction;
+mod undo;
+
+pub use backup::{Backup, backups};
+pub use commit::{Written, commit};
+pub use confine::confine;
+pub use transaction::LeftAlone;
+pub use undo::{Undone, undo};

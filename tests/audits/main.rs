@@ -1,0 +1,15 @@
+//! Files in, findings out: the rules and the fix loop, run through the command line in this process.
+
+mod config_schema;
+mod content;
+mod coverage;
+mod design;
+mod examples;
+mod fix_loop;
+mod links;
+mod placement;
+mod rule_docs;
+#[path = "../sandbox/mod.rs"]
+mod sandbox;
+mod testing;
+mod world;
