@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use canonry_content::{self as content, Code, Profile, ReportRequest};
+use canonry_content::{self as content, LanguageCode, Profile, ReportRequest};
 use canonry_model::Report;
 use canonry_project::probe::{Prober, parse_url};
 use canonry_syntax::text::RelPath;
@@ -43,7 +43,7 @@ pub struct Arguments {
 pub struct CheckArguments {
     /// The language of every file, as an ISO 639-1 code
     #[arg(long, value_name = "CODE")]
-    lang: Option<Code>,
+    lang: Option<LanguageCode>,
     /// Probe the images and links of the site that is served here, and links to other sites
     #[arg(long, value_name = "URL", value_parser = parse_url)]
     live_url: Option<Url>,

@@ -7,7 +7,7 @@ use canonry_model::{Reported, Severity, Status};
 use canonry_syntax::text::{RelPath, Span, line_ending, printable};
 
 use super::rules;
-use super::summary::Run;
+use super::run::Run;
 
 const TITLE: &str = "# Tech Debt Backlog";
 const HEADER: [&str; 2] = [
@@ -95,7 +95,7 @@ fn is_mended(row: &Row, (path, rule): &Key, run: &Run) -> bool {
         check.rule.name == *rule
             && check.enabled
             && check.status != Status::NotAssessed
-            && run.audit.place(&path).is_subject_to(check.rule)
+            && rules::applies(check.rule, run.audit.info_of(&path))
     });
     let is_clean = has_run && run.outcome.read.binary_search(&path).is_ok();
     let is_gone = || !path.contains("://") && run.project.tree.file(&path).is_none();

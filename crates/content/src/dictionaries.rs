@@ -7,10 +7,10 @@ use canonry_project::Project;
 use canonry_syntax::text::RelPath;
 use encoding_rs::{Encoding, UTF_8};
 
-use super::language::Code;
+use super::language::LanguageCode;
 
 /// The `.aff` file of each language that has one.
-pub struct Dictionaries(BTreeMap<Code, RelPath>);
+pub struct Dictionaries(BTreeMap<LanguageCode, RelPath>);
 
 impl Dictionaries {
     /// Looks in the `configured` folder, then in those of `DICPATH`, then in the system's.
@@ -37,7 +37,8 @@ impl Dictionaries {
                 Some((language, region)) => 2 - u8::from(language.eq_ignore_ascii_case(region)),
             });
             for path in affixes {
-                if let Some(language) = path.stem().split(['_', '-']).next().and_then(Code::of_tag)
+                if let Some(language) =
+                    path.stem().split(['_', '-']).next().and_then(LanguageCode::of_tag)
                 {
                     found.entry(language).or_insert(path);
                 }
@@ -46,7 +47,7 @@ impl Dictionaries {
         Ok(Self(found))
     }
 
-    pub fn has(&self, language: Code) -> bool {
+    pub fn has(&self, language: LanguageCode) -> bool {
         self.0.contains_key(&language)
     }
 
@@ -54,7 +55,7 @@ impl Dictionaries {
     pub fn load(
         &self,
         project: &Project,
-        language: Code,
+        language: LanguageCode,
     ) -> Option<Result<(String, spellbook::Dictionary)>> {
         let stem = self.0.get(&language)?.strip_suffix(".aff")?;
         let loaded = read(project, stem).with_context(|| format!("the dictionary `{stem}`"));

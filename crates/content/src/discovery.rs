@@ -1,6 +1,7 @@
 //! Which files are content: the roots, what lies in them, and what `check` reads beside them.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
 use canonry_model::Call;
@@ -8,9 +9,10 @@ use canonry_project::sites::Role;
 use canonry_project::{Project, obsidian};
 use canonry_syntax::text::{RelPath, is_closed_folder};
 use rayon::prelude::*;
+use regex::Regex;
 
 use super::cms::{self, Cms};
-use super::{Options, Settings, exports};
+use super::{Options, Settings};
 
 const USUAL_ROOTS: &[&str] = &["content", "posts", "articles", "docs", "blog"];
 const BUILD_OUTPUT: &[&str] = &["dist", "_site", "public"];
@@ -37,7 +39,7 @@ const BINARIES: &[&str] = &[
 ];
 
 #[derive(Default)]
-pub struct Manifest {
+pub struct Discovered {
     pub roots: Vec<RelPath>,
     pub roots_are_given: bool,
     /// Each file to read, with the root that it is content of. One with none is a repository doc,
@@ -56,40 +58,40 @@ pub fn discover(
     settings: &Settings,
     options: &Options,
     call: &Call,
-) -> Result<Manifest> {
+) -> Result<Discovered> {
     let given = given_roots(project, settings, options)?;
     let roots_are_given = !given.is_empty();
     let roots = if roots_are_given { given } else { detected_roots(project) };
-    let mut manifest = Manifest { roots_are_given, ..Manifest::default() };
+    let mut discovered = Discovered { roots_are_given, ..Discovered::default() };
     let bounds = Bounds::of(project);
     for root in &roots {
-        manifest.add_root(&bounds, root);
+        discovered.add_root(&bounds, root);
     }
-    manifest.roots = roots;
-    if manifest.files.is_empty() {
-        manifest.cms = cms::detect(project);
-        if manifest.cms.is_some() {
-            return Ok(manifest);
+    discovered.roots = roots;
+    if discovered.files.is_empty() {
+        discovered.cms = cms::detect(project);
+        if discovered.cms.is_some() {
+            return Ok(discovered);
         }
         if !roots_are_given {
-            manifest.take_whole_repository(&bounds);
+            discovered.take_whole_repository(&bounds);
         }
     }
     if call.alone {
         for named in &call.paths {
-            manifest.add_named(&bounds, named);
+            discovered.add_named(&bounds, named);
         }
     }
     let outside: Vec<&RelPath> =
-        bounds.repository_docs().filter(|path| !manifest.files.contains_key(*path)).collect();
+        bounds.repository_docs().filter(|path| !discovered.files.contains_key(*path)).collect();
     if call.alone {
-        manifest.unread = outside.len();
+        discovered.unread = outside.len();
     } else {
-        manifest.files.extend(outside.into_iter().map(|path| (path.clone(), None)));
+        discovered.files.extend(outside.into_iter().map(|path| (path.clone(), None)));
     }
-    manifest.skipped.sort_unstable();
-    manifest.skipped.dedup();
-    Ok(manifest)
+    discovered.skipped.sort_unstable();
+    discovered.skipped.dedup();
+    Ok(discovered)
 }
 
 fn given_roots(project: &Project, settings: &Settings, options: &Options) -> Result<Vec<RelPath>> {
@@ -128,7 +130,7 @@ fn detected_roots(project: &Project) -> Vec<RelPath> {
     roots
 }
 
-impl Manifest {
+impl Discovered {
     fn add_root(&mut self, bounds: &Bounds, root: &RelPath) {
         let project = bounds.project;
         let is_source = project.sites.all().iter().any(|site| site.sources.contains(root));
@@ -223,7 +225,7 @@ impl<'p> Bounds<'p> {
         let is_built = |output: &RelPath| path.is_within(output) && !root.is_within(output);
         !self.build_output.iter().any(is_built)
             && !self.project.is_excluded(path)
-            && !exports::is_own_output(path)
+            && !is_own_output(path)
     }
 
     fn is_own(&self, path: &RelPath) -> bool {
@@ -243,4 +245,15 @@ impl<'p> Bounds<'p> {
                 && self.project.sites.role(path) != Role::Template
         })
     }
+}
+
+pub const BACKLOG: &str = "memory/backlog.md";
+
+/// Whether this audit wrote the file. It quotes defects, so it is never audited.
+pub fn is_own_output(path: &RelPath) -> bool {
+    static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^content-audit-[0-9]{4}-[0-9]{2}-[0-9]{2}(-[0-9]+)?\.md$").unwrap()
+    });
+    path.as_str() == BACKLOG
+        || (path.name().starts_with("content-") && REPORT.is_match(path.name()))
 }

@@ -1,27 +1,14 @@
 //! The files that `--report` and `--persist-backlog` ask for. They are returned, never written here.
 
-use std::sync::LazyLock;
-
 use canonry_model::{Check, Export, ExportBody, Reported, Rule, Safety, Severity, Status};
 use canonry_project::ReadError;
 use canonry_syntax::text::{RelPath, counted};
-use regex::Regex;
 use serde_json::{Map, Value, json};
 
-use super::score::{self, Standing, rounded};
-use super::summary::Run;
+use super::discovery::BACKLOG;
+use super::run::Run;
+use super::score::{self, DimensionStatus, rounded};
 use super::{ReportRequest, backlog, rules};
-
-const BACKLOG: &str = "memory/backlog.md";
-
-/// Whether this audit wrote the file. It quotes defects, so it is never audited.
-pub fn is_own_output(path: &RelPath) -> bool {
-    static REPORT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^content-audit-[0-9]{4}-[0-9]{2}-[0-9]{2}(-[0-9]+)?\.md$").unwrap()
-    });
-    path.as_str() == BACKLOG
-        || (path.name().starts_with("content-") && REPORT.is_match(path.name()))
-}
 
 /// `CC3-php-tag`.
 pub fn check_id(rule: &Rule) -> String {
@@ -98,17 +85,17 @@ fn twin(run: &Run, request: &ReportRequest) -> Value {
 
 fn gate(run: &Run, check: &Check) -> Value {
     let found = run.settled.kept.iter().filter(|finding| finding.rule == check.rule).count();
-    let standing = match check.status {
-        Status::Pass => Standing::Pass,
-        Status::Fail => Standing::Fail,
-        Status::NotApplicable => Standing::NotApplicable,
-        Status::NotAssessed => Standing::InsufficientData,
+    let status = match check.status {
+        Status::Pass => DimensionStatus::Pass,
+        Status::Fail => DimensionStatus::Fail,
+        Status::NotApplicable => DimensionStatus::NotApplicable,
+        Status::NotAssessed => DimensionStatus::InsufficientData,
     };
     let count = || format!("{} in {}", counted(found, "finding"), counted(run.files, "file"));
     json!({
         "id": check_id(check.rule),
         "name": check.rule.summary,
-        "status": standing.name(),
+        "status": status.name(),
         "evidence": check.reason.clone().unwrap_or_else(count),
     })
 }

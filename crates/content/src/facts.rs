@@ -3,24 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use canonry_model::Findings;
 use canonry_project::Project;
-use canonry_syntax::LinkForm;
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, Span};
+use jiff::civil::Date;
 
-use super::Content;
-use super::language::Code;
+use super::audit::Content;
+use super::file_info::FileInfo;
+use super::language::LanguageCode;
 use super::live;
-use super::page::{Page, Place};
-use super::rules::{Fields, Paragraphs, Vocabulary, is_empty};
 
 /// With fewer pages than this, a section has no conventions.
 const SMALLEST_SECTION: usize = 5;
 
 #[derive(Default)]
 pub struct Facts {
-    pub place: Arc<Place>,
-    pub language: Option<Code>,
+    pub info: Arc<FileInfo>,
+    pub language: Option<LanguageCode>,
     /// Whether all of it is UTF-8, so that its words could be checked.
     pub is_legible: bool,
     /// Whether it is Markdown or HTML.
@@ -28,9 +26,9 @@ pub struct Facts {
     pub has_links: bool,
     pub has_images: bool,
     pub is_empty: bool,
-    pub fields: Fields,
-    pub paragraphs: Paragraphs,
-    pub vocabulary: Vocabulary,
+    pub fields: FrontMatterFacts,
+    pub paragraphs: ParagraphHashes,
+    pub words: DistinctWords,
     /// What there is to probe, if anything may be.
     pub remote: Vec<live::Remote>,
 }
@@ -45,43 +43,13 @@ pub struct Pages<'a> {
     pub all: &'a [Scanned],
 }
 
-impl Facts {
-    pub fn of(page: &Page, out: &Findings) -> Self {
-        let doc = page.doc;
-        let unread = Self { place: page.place.clone(), ..Self::default() };
-        if doc.is_wide {
-            return unread;
-        }
-        let mut facts = Self {
-            language: page.language,
-            is_legible: doc.bad_byte.is_none(),
-            vocabulary: Vocabulary::of(page, out),
-            ..unread
-        };
-        if page.is_document() {
-            let links = || doc.links.iter().filter(|link| link.form != LinkForm::Wiki);
-            let has_tag = |name| doc.tags.iter().any(|tag| tag.is(doc, name));
-            facts.is_document = true;
-            facts.has_links = links().any(|link| !link.is_image) || has_tag("a");
-            facts.has_images = links().any(|link| link.is_image) || has_tag("img");
-            facts.is_empty = is_empty(doc);
-            facts.fields = Fields::of(doc, page.audit.call.today);
-            facts.paragraphs = Paragraphs::of(page, out);
-            if page.audit.options.prober.is_some() {
-                facts.remote = live::scan(page);
-            }
-        }
-        facts
-    }
-}
-
 impl<'a> Pages<'a> {
     /// The Markdown and HTML files of each section, as far as `counts` takes them.
-    pub fn sections(&self, counts: impl Fn(&Place) -> bool) -> Vec<Vec<&'a Scanned>> {
+    pub fn sections(&self, counts: impl Fn(&FileInfo) -> bool) -> Vec<Vec<&'a Scanned>> {
         let mut sections: BTreeMap<&RelPath, Vec<&Scanned>> = BTreeMap::new();
         for page in self.all.iter().filter(|(_, facts)| facts.is_document) {
-            let place = &page.1.place;
-            if let Some(section) = place.section.as_ref().filter(|_| counts(place)) {
+            let info = &page.1.info;
+            if let Some(section) = info.section.as_ref().filter(|_| counts(info)) {
                 sections.entry(section).or_default().push(page);
             }
         }
@@ -111,4 +79,36 @@ pub fn is_convention(count: usize, size: usize) -> bool {
 /// A page whose body the generator fills with a list of others.
 pub fn is_list_page(path: &RelPath) -> bool {
     path.stem().split('.').next() == Some("_index")
+}
+
+/// What a page's front matter says of it.
+#[derive(Clone, Copy, Default)]
+pub struct FrontMatterFacts {
+    pub is_present: bool,
+    pub is_malformed: bool,
+    pub has_title: bool,
+    pub has_description: bool,
+    pub has_date: bool,
+    /// The key of a date after today.
+    pub future: Option<Span>,
+    pub updated: Option<Date>,
+    /// The key of `draft: true`.
+    pub draft: Option<Span>,
+}
+
+/// The long top-level paragraphs of a file.
+#[derive(Default)]
+pub struct ParagraphHashes {
+    /// Each with where its triples end.
+    pub spans: Box<[(Span, u32)]>,
+    /// For each paragraph in turn, sorted and distinct.
+    pub triples: Box<[u32]>,
+}
+
+/// A file's distinct words and where each first stands, if a Hunspell dictionary is to check them.
+#[derive(Default)]
+pub struct DistinctWords {
+    /// Parted by spaces.
+    pub words: Box<str>,
+    pub spans: Box<[Span]>,
 }

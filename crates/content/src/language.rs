@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 /// An ISO 639-1 code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Code(&'static str);
+pub struct LanguageCode(&'static str);
 
 const CODES: &str = "\
     aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da \
@@ -26,7 +26,7 @@ const CODES: &str = "\
 /// Where a project with no known generator keeps its layouts.
 const LAYOUT_FOLDERS: &[&str] = &["layouts", "_layouts", "_includes", "templates", "src/layouts"];
 
-impl Code {
+impl LanguageCode {
     pub const ENGLISH: Self = Self("en");
 
     /// The language of a tag such as `pt`, `pt-BR`, `zh_Hant` or `es-419`.
@@ -64,7 +64,7 @@ impl Code {
     }
 }
 
-impl FromStr for Code {
+impl FromStr for LanguageCode {
     type Err = String;
 
     fn from_str(tag: &str) -> Result<Self, String> {
@@ -73,7 +73,7 @@ impl FromStr for Code {
     }
 }
 
-impl fmt::Display for Code {
+impl fmt::Display for LanguageCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0)
     }
@@ -85,7 +85,7 @@ pub struct Cascade<'p> {
     /// By folder: whether its subfolders, and whether its file names, are named for languages.
     sorted_by_language: FxHashMap<String, (bool, bool)>,
     /// By the config of each site; `None` stands for the files of no site.
-    defaults: FxHashMap<Option<RelPath>, Option<Code>>,
+    defaults: FxHashMap<Option<RelPath>, Option<LanguageCode>>,
 }
 
 impl<'p> Cascade<'p> {
@@ -93,7 +93,7 @@ impl<'p> Cascade<'p> {
         Self { project, sorted_by_language: FxHashMap::default(), defaults: FxHashMap::default() }
     }
 
-    pub fn language_of(&mut self, path: &RelPath) -> Option<Code> {
+    pub fn language_of(&mut self, path: &RelPath) -> Option<LanguageCode> {
         let project = self.project;
         let site = project.sites.of(path);
         self.in_path(path, site).or_else(|| {
@@ -102,17 +102,17 @@ impl<'p> Cascade<'p> {
         })
     }
 
-    fn in_path(&mut self, path: &RelPath, site: Option<&Site>) -> Option<Code> {
+    fn in_path(&mut self, path: &RelPath, site: Option<&Site>) -> Option<LanguageCode> {
         let is_declared = |code| {
             let mut tags = site.iter().flat_map(|site| site.languages.iter().chain(&site.language));
-            tags.any(|tag| Code::of_tag(tag) == Some(code))
+            tags.any(|tag| LanguageCode::of_tag(tag) == Some(code))
         };
-        let in_name = Code::of_name(path)
+        let in_name = LanguageCode::of_name(path)
             .filter(|&code| is_declared(code) || self.is_sorted_by_language(path.folder()).1);
         in_name.or_else(|| {
             let in_folders = path.ancestors().skip(1).filter_map(|folder| {
                 let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
-                Code::of_tag(name)
+                LanguageCode::of_tag(name)
                     .filter(|&code| is_declared(code) || self.is_sorted_by_language(parent).0)
             });
             // The outermost: below `de/`, a folder `it/` is a topic.
@@ -125,8 +125,9 @@ impl<'p> Cascade<'p> {
             let entries = self.project.tree.list(&RelPath::new(folder));
             let visible = entries.iter().filter(|entry| !entry.path.name().starts_with('.'));
             let (folders, files): (Vec<_>, Vec<_>) = visible.partition(|entry| entry.is_folder);
-            let coded_folders = folders.iter().filter_map(|it| Code::of_tag(it.path.name()));
-            let mut coded_names = files.iter().filter_map(|it| Code::of_name(&it.path));
+            let coded_folders =
+                folders.iter().filter_map(|it| LanguageCode::of_tag(it.path.name()));
+            let mut coded_names = files.iter().filter_map(|it| LanguageCode::of_name(&it.path));
             let first = coded_names.next();
             (
                 folders.len() == 1 || coded_folders.count() > 1,
@@ -137,19 +138,19 @@ impl<'p> Cascade<'p> {
 }
 
 /// The language of the site's config, else the one that all of its layouts give.
-fn default_language(project: &Project, site: Option<&Site>) -> Option<Code> {
+fn default_language(project: &Project, site: Option<&Site>) -> Option<LanguageCode> {
     static HTML_LANG: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?i-u:<html\s)(?:[^>]*[ \t\n])?lang=["']?([A-Za-z0-9_-]+)["'> ]"#).unwrap()
     });
     let tree = &project.tree;
-    site.and_then(|site| Code::of_tag(site.language.as_ref()?)).or_else(|| {
+    site.and_then(|site| LanguageCode::of_tag(site.language.as_ref()?)).or_else(|| {
         let layouts = match site {
             Some(site) => site.layout_files(tree),
             None => LAYOUT_FOLDERS.iter().flat_map(|it| tree.files_under(it)).cloned().collect(),
         };
-        let mut codes = layouts
-            .iter()
-            .filter_map(|path| Code::of_tag(&HTML_LANG.captures(&tree.read(path).ok()?)?[1]));
+        let mut codes = layouts.iter().filter_map(|path| {
+            LanguageCode::of_tag(&HTML_LANG.captures(&tree.read(path).ok()?)?[1])
+        });
         codes.next().filter(|&first| codes.all(|code| code == first))
     })
 }
@@ -161,10 +162,10 @@ mod tests {
     #[test]
     fn a_tag_gives_its_language_and_a_word_gives_none() {
         for tag in ["pt", "pt-BR", "PT_br", "pt-Latn-BR"] {
-            assert_eq!(Code::of_tag(tag), Some(Code("pt")), "{tag}");
+            assert_eq!(LanguageCode::of_tag(tag), Some(LanguageCode("pt")), "{tag}");
         }
         for word in ["python", "js", "my-blog", "de-", "é", ""] {
-            assert_eq!(Code::of_tag(word), None, "{word}");
+            assert_eq!(LanguageCode::of_tag(word), None, "{word}");
         }
     }
 }

@@ -1,40 +1,48 @@
 //! The content audit: the encoding, Markdown, front matter, links and wording of a site or of a
 //! repository's docs, graded from A to D.
 
+mod audit;
 mod backlog;
 mod cms;
+mod code_pages;
 mod dictionaries;
 mod discovery;
 mod edits;
 mod exports;
 mod facts;
+mod file_info;
+mod host;
 mod language;
 mod links;
 mod live;
 mod page;
 mod rules;
+mod run;
 mod score;
 mod script;
 mod settings;
 mod summary;
+mod text;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use canonry_model::{Audit, AuditKind, Call, Finding, Findings, Plan, Rule, Settled, Summary};
+use canonry_model::{Audit, AuditKind, Call, Finding, Findings, Plan, Settled, Summary};
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, fold_case};
 use canonry_syntax::{Dialect, Document, Language};
-use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use audit::Content;
 use dictionaries::Dictionaries;
-use discovery::Manifest;
+use discovery::Discovered;
 use facts::{Facts, Pages, Scanned};
+use file_info::FileInfo;
+use host::{bare_host, split_host};
 use language::Cascade;
-pub use language::Code;
-use page::{Page, Place};
-use settings::Thresholds;
+pub use language::LanguageCode;
+use page::Page;
+pub use run::Outcome;
 pub use settings::{Options, Profile, ReportRequest, Settings};
 
 pub static KIND: AuditKind = AuditKind {
@@ -44,49 +52,15 @@ pub static KIND: AuditKind = AuditKind {
     smallest_project: &[("docs/index.md", "# Harbor\n\nBoats come and go.\n")],
 };
 
-pub struct Content {
-    call: Call,
-    /// With the config's language, if the command line gave none.
-    options: Options,
-    thresholds: Thresholds,
-    manifest: Manifest,
-    /// Sorted.
-    files: Vec<RelPath>,
-    /// In their place, for a site whose content is in a CMS: the URLs of its pages, sorted.
-    served: Vec<RelPath>,
-    /// Neighbours mostly have the same place, and then share it.
-    places: FxHashMap<RelPath, Arc<Place>>,
-    /// Hosts here are in lower case and have no `www.`.
-    old_domains: Vec<String>,
-    live_host: Option<String>,
-    /// The files that came along from Joomla, each from `images/stories/` on.
-    joomla_images: FxHashSet<String>,
-    accepted_words: FxHashSet<String>,
-    dictionaries: Dictionaries,
-    max_image_kb: u64,
-}
-
-/// What judging leaves for the summary.
-#[derive(Default)]
-pub struct Outcome {
-    links: links::Outcome,
-    /// How many of the reported files are in each known language.
-    languages: BTreeMap<Code, usize>,
-    dictionaries: Vec<String>,
-    unprobed: Vec<live::Unprobed>,
-    /// The reported files that could be read, sorted.
-    read: Vec<RelPath>,
-}
-
 pub fn plan(
     project: &Project,
     settings: &Settings,
     options: &Options,
     call: &Call,
 ) -> Result<Plan<Content>> {
-    let manifest = discovery::discover(project, settings, options, call)?;
-    let mut audit = Content::new(project, settings, options, call, manifest)?;
-    if let Some(cms) = audit.manifest.cms {
+    let discovered = discovery::discover(project, settings, options, call)?;
+    let mut audit = Content::new(project, settings, options, call, discovered)?;
+    if let Some(cms) = audit.discovered.cms {
         let inaccessible = format!("CONTENT INACCESSIBLE: the content is in {}", cms.name);
         let prober = options.prober.as_deref().filter(|prober| prober.live_url().is_some());
         let served = match prober {
@@ -115,41 +89,38 @@ impl Content {
         settings: &Settings,
         options: &Options,
         call: &Call,
-        mut manifest: Manifest,
+        mut discovered: Discovered,
     ) -> Result<Self> {
-        let lang = settings.lang.as_deref().map(str::parse::<Code>).transpose();
+        let lang = settings.lang.as_deref().map(str::parse::<LanguageCode>).transpose();
         let lang = options.lang.or(lang.map_err(|error| anyhow!("`lang` of [content]: {error}"))?);
         let mut cascade = Cascade::new(project);
-        let files = manifest.files.keys().cloned().collect();
-        let mut last = Arc::<Place>::default();
-        let places = std::mem::take(&mut manifest.files).into_iter().map(|(path, root)| {
+        let files = discovered.files.keys().cloned().collect();
+        let mut last = Arc::<FileInfo>::default();
+        let infos = std::mem::take(&mut discovered.files).into_iter().map(|(path, root)| {
             let language = lang.or_else(|| cascade.language_of(&path));
-            let place = Place::new(project, &path, root.as_ref(), language);
-            if *last != place {
-                last = Arc::new(place);
+            let info = FileInfo::new(project, &path, root.as_ref(), language);
+            if *last != info {
+                last = Arc::new(info);
             }
             (path, last.clone())
         });
-        let host_of = |written: &String| match rules::split_host(written) {
+        let host_of = |written: &String| match split_host(written) {
             Some((host, _)) => host,
-            None => rules::bare_host(written.trim_end_matches('/')),
+            None => bare_host(written.trim_end_matches('/')),
         };
         let in_joomla_folder =
             |path: &RelPath| Some(path[path.find(rules::JOOMLA_IMAGES)?..].to_owned());
         Ok(Self {
             call: call.clone(),
             options: Options { lang, ..options.clone() },
+            only: if options.quick { Some(rules::QUICK) } else { None },
             thresholds: options.profile.unwrap_or(settings.profile).thresholds(),
             files,
             served: Vec::new(),
-            places: places.collect(),
-            manifest,
+            infos: infos.collect(),
+            discovered,
             old_domains: settings.old_domains.iter().map(host_of).collect(),
-            live_host: options
-                .live_url
-                .as_ref()
-                .and_then(|url| url.host_str())
-                .map(rules::bare_host),
+            live_host: options.live_url.as_ref().and_then(|url| url.host_str()).map(bare_host),
             joomla_images: project.tree.files().iter().filter_map(in_joomla_folder).collect(),
             accepted_words: settings.words.iter().map(|word| fold_case(word)).collect(),
             dictionaries: Dictionaries::find(project, settings.dictionaries.as_deref())?,
@@ -158,12 +129,12 @@ impl Content {
     }
 
     fn take_served(&mut self, urls: Vec<RelPath>) {
-        let place = Arc::new(Place {
+        let info = Arc::new(FileInfo {
             section: Some(RelPath::root()),
             is_site_page: true,
-            ..Place::default()
+            ..FileInfo::default()
         });
-        self.places = urls.iter().map(|url| (url.clone(), place.clone())).collect();
+        self.infos = urls.iter().map(|url| (url.clone(), info.clone())).collect();
         self.served = urls;
     }
 
@@ -174,20 +145,6 @@ impl Content {
             Some((url.clone(), self.scan(&Document::parse(url, &text, html), out)))
         };
         self.served.iter().filter_map(scan).collect()
-    }
-
-    fn place(&self, path: &RelPath) -> &Arc<Place> {
-        static OUTSIDE: LazyLock<Arc<Place>> = LazyLock::new(Arc::default);
-        self.places.get(path).unwrap_or(&OUTSIDE)
-    }
-
-    fn takes(&self, rule: &Rule) -> bool {
-        !self.options.quick || rules::QUICK.contains(&rule)
-    }
-
-    /// Whether it is worth looking for findings of `rule`.
-    fn runs(&self, rule: &Rule, out: &Findings) -> bool {
-        out.wants(rule) && self.takes(rule)
     }
 
     fn judge_sources(&self, pages: &Pages, out: &mut Findings) -> links::Outcome {
@@ -227,7 +184,7 @@ impl Content {
                 out.not_applicable(rule, reason);
             }
         }
-        let has_content = reported.iter().any(|(_, facts)| facts.place.section.is_some());
+        let has_content = reported.iter().any(|(_, facts)| facts.info.section.is_some());
         for rule in rules::ALL {
             if !self.takes(rule) {
                 out.skipped.retain(|(skipped, _)| skipped != rule);
@@ -256,7 +213,7 @@ impl Audit for Content {
         if out.reports(doc.path) {
             rules::scan(&page, out);
         }
-        Facts::of(&page, out)
+        rules::facts_of(&page, out)
     }
 
     fn judge(&self, project: &Project, facts: &[Scanned], out: &mut Findings) -> Outcome {
@@ -280,7 +237,7 @@ impl Audit for Content {
     }
 
     fn keeps(&self, _outcome: &Outcome, finding: &Finding) -> bool {
-        self.takes(finding.rule) && self.place(&finding.at.path).is_subject_to(finding.rule)
+        self.takes(finding.rule) && rules::applies(finding.rule, self.info_of(&finding.at.path))
     }
 
     fn summarize(&self, project: &Project, outcome: Outcome, settled: &Settled) -> Summary {

@@ -3,36 +3,22 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use canonry_model::Rule;
-use canonry_project::Project;
-use canonry_syntax::text::{RelPath, Span};
+use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Inline, InlineKind, Language, LinkForm, is_phrasing};
 
-use super::Content;
-use super::language::Code;
-use super::rules::{self, Garbled};
+use super::audit::Content;
+use super::code_pages::Garbled;
+use super::file_info::FileInfo;
+use super::language::LanguageCode;
 
 /// How many tags are searched for one that opens or closes an element, which keeps that cheap.
 const NESTED_TAGS: usize = 24;
 
-/// What is known of a file before it is read. The default is that of a file that is no content.
-#[derive(Default, PartialEq)]
-pub struct Place {
-    /// The first-level folder of its root, or the root itself. `None` outside the roots.
-    pub section: Option<RelPath>,
-    pub is_site_page: bool,
-    /// Whether it is among the sources of a site whose config is here.
-    pub has_generator: bool,
-    /// The host of its site's address, less `www.`.
-    pub domain: Option<String>,
-    pub language: Option<Code>,
-}
-
 pub struct Page<'a> {
     pub doc: &'a Document<'a>,
     pub audit: &'a Content,
-    pub place: &'a Arc<Place>,
-    pub language: Option<Code>,
+    pub info: &'a Arc<FileInfo>,
+    pub language: Option<LanguageCode>,
     is_ascii: bool,
     targets: OnceCell<Vec<Target<'a>>>,
     garbled: OnceCell<Vec<Garbled>>,
@@ -58,41 +44,18 @@ pub enum Neighbour<'a> {
     Nothing,
 }
 
-impl Place {
-    pub fn new(
-        project: &Project,
-        path: &RelPath,
-        root: Option<&RelPath>,
-        language: Option<Code>,
-    ) -> Self {
-        let section_in = |root: &RelPath| match path.below(root).and_then(|it| it.split_once('/')) {
-            Some((folder, _)) => root.join(folder),
-            None => root.clone(),
-        };
-        let site = project.sites.of(path);
-        let address = site.and_then(|site| rules::split_host(site.address.as_ref()?));
-        Self {
-            section: root.map(section_in),
-            is_site_page: root.is_some() && project.sites.is_site_page(path),
-            has_generator: site.is_some(),
-            domain: address.map(|(host, _)| host),
-            language,
-        }
-    }
-
-    pub fn is_subject_to(&self, rule: &Rule) -> bool {
-        self.section.is_some() || rules::holds_for_repository_docs(rule)
-    }
-}
-
 impl<'a> Page<'a> {
     pub fn new(audit: &'a Content, doc: &'a Document<'a>) -> Self {
-        let place = audit.place(doc.path);
+        let info = audit.info_of(doc.path);
         Self {
             doc,
             audit,
-            place,
-            language: audit.options.lang.or_else(|| Code::declared_in(doc)).or(place.language),
+            info,
+            language: audit
+                .options
+                .lang
+                .or_else(|| LanguageCode::declared_in(doc))
+                .or(info.language),
             is_ascii: doc.text.is_ascii(),
             targets: OnceCell::new(),
             garbled: OnceCell::new(),
@@ -111,7 +74,7 @@ impl<'a> Page<'a> {
 
     /// Whether `host`, which has no `www.`, is or was that of the page's site.
     pub fn is_own_host(&self, host: &str) -> bool {
-        let mut own = self.place.domain.iter().chain(&self.audit.live_host);
+        let mut own = self.info.domain.iter().chain(&self.audit.live_host);
         own.any(|own| own == host) || self.audit.old_domains.iter().any(|old| old == host)
     }
 
@@ -131,7 +94,12 @@ impl<'a> Page<'a> {
 
     /// The runs of mojibake in the body, in order.
     pub fn garbled(&self) -> &[Garbled] {
-        self.garbled.get_or_init(|| Garbled::in_body(self))
+        self.garbled.get_or_init(|| {
+            if !self.has_unicode() {
+                return Vec::new();
+            }
+            Garbled::in_parts(self.doc, self.outside_code())
+        })
     }
 
     /// In source order. An unused definition is none.

@@ -19,7 +19,7 @@ const GRADES: [(f64, &str, Tone); 3] =
     [(90.0, "A", Tone::Good), (75.0, "B", Tone::Notable), (50.0, "C", Tone::Doubtful)];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum DimensionStatus {
     Pass,
     Partial,
     Fail,
@@ -32,7 +32,7 @@ pub struct Dimension {
     pub title: &'static str,
     pub passed: usize,
     pub counted: usize,
-    pub standing: Standing,
+    pub status: DimensionStatus,
 }
 
 pub struct Score {
@@ -56,7 +56,7 @@ pub struct Counts {
     pub review_fixes: usize,
 }
 
-impl Standing {
+impl DimensionStatus {
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "PASS",
@@ -86,14 +86,16 @@ impl Dimension {
         let counted =
             checks().filter(|it| matches!(it.status, Status::Pass | Status::Fail)).count();
         let passed = counted.saturating_sub(failed.len());
-        let standing = match counted {
-            0 if checks().any(|it| it.status == Status::NotAssessed) => Standing::InsufficientData,
-            0 => Standing::NotApplicable,
-            _ if passed * 2 < counted || findings().any(is_error) => Standing::Fail,
-            _ if passed == counted => Standing::Pass,
-            _ => Standing::Partial,
+        let status = match counted {
+            0 if checks().any(|it| it.status == Status::NotAssessed) => {
+                DimensionStatus::InsufficientData
+            }
+            0 => DimensionStatus::NotApplicable,
+            _ if passed * 2 < counted || findings().any(is_error) => DimensionStatus::Fail,
+            _ if passed == counted => DimensionStatus::Pass,
+            _ => DimensionStatus::Partial,
         };
-        Self { id, title, passed, counted, standing }
+        Self { id, title, passed, counted, status }
     }
 
     pub fn score(&self) -> Option<f64> {

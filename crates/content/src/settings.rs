@@ -7,7 +7,7 @@ use canonry_project::sites::LinkSettings;
 use canonry_syntax::text::RelPath;
 use serde::Deserialize;
 
-use super::language::Code;
+use super::language::LanguageCode;
 
 /// `[content]` of `canonry.toml`.
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
@@ -35,7 +35,7 @@ pub struct Settings {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub content_paths: Vec<RelPath>,
-    pub lang: Option<Code>,
+    pub lang: Option<LanguageCode>,
     pub profile: Option<Profile>,
     pub quick: bool,
     /// As given, whether or not it may be probed.

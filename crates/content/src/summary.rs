@@ -1,29 +1,15 @@
 //! What the audit says besides its findings: `details`, the text around them, and the report.
 
-use std::cmp::Reverse;
-
 use canonry_model::{Bar, Block, Figure, Reported, Settled, Status, Summary};
 use canonry_project::Project;
-use canonry_syntax::text::{RelPath, counted};
+use canonry_syntax::text::counted;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::score::{Counts, Dimension, Score, rounded};
-use super::{Content, Outcome, exports, links};
-
-/// A finished run, as each form of the summary needs it.
-pub struct Run<'a> {
-    pub project: &'a Project,
-    pub audit: &'a Content,
-    pub outcome: &'a Outcome,
-    pub settled: &'a Settled<'a>,
-    pub score: Score,
-    /// What no baseline hides, from blocking to advisory.
-    pub shown: Vec<&'a Reported>,
-    pub counts: Counts,
-    pub files: usize,
-    pub skipped: Vec<String>,
-}
+use super::audit::Content;
+use super::run::{Outcome, Run};
+use super::score::{Dimension, rounded};
+use super::{exports, links};
 
 pub fn summarize(
     project: &Project,
@@ -72,33 +58,10 @@ pub fn framework(project: &Project) -> &'static str {
 }
 
 pub fn roots(project: &Project, audit: &Content) -> Vec<String> {
-    audit.manifest.roots.iter().map(|root| project.display(root)).collect()
+    audit.discovered.roots.iter().map(|root| project.display(root)).collect()
 }
 
-impl<'a> Run<'a> {
-    fn new(
-        project: &'a Project,
-        audit: &'a Content,
-        outcome: &'a Outcome,
-        settled: &'a Settled<'a>,
-    ) -> Self {
-        let mut shown: Vec<&Reported> = settled.kept.iter().filter(|it| !it.in_baseline).collect();
-        shown.sort_by_key(|finding| Reverse(finding.severity));
-        let is_reported = |path: &&RelPath| path.is_in_scope(&audit.call.paths);
-        let skipped = audit.manifest.skipped.iter().filter(is_reported);
-        Self {
-            project,
-            audit,
-            outcome,
-            settled,
-            score: Score::of(settled),
-            counts: Counts::of(&shown),
-            shown,
-            files: audit.files.iter().chain(&audit.served).filter(is_reported).count(),
-            skipped: skipped.map(|path| project.display(path)).collect(),
-        }
-    }
-
+impl Run<'_> {
     fn not_assessed(&self, reason: String) -> Summary {
         let mut details = self.details(&[]);
         for key in ["score", "grade", "result"] {
@@ -110,14 +73,8 @@ impl<'a> Run<'a> {
         Summary { details, not_assessed, headline, terminal, ..Summary::default() }
     }
 
-    /// The commonest known language; the first in the alphabet on a tie.
-    pub fn language(&self) -> &'static str {
-        let commonest = self.outcome.languages.iter().min_by_key(|(_, files)| Reverse(**files));
-        commonest.map_or("unknown", |(code, _)| code.as_str())
-    }
-
     fn root_source(&self) -> &'static str {
-        if self.audit.manifest.roots_are_given { "override" } else { "auto-detected" }
+        if self.audit.discovered.roots_are_given { "override" } else { "auto-detected" }
     }
 
     fn details(&self, reports: &[String]) -> Value {
@@ -125,7 +82,7 @@ impl<'a> Run<'a> {
         let languages =
             outcome.languages.iter().map(|(code, &files)| (code.to_string(), files.into()));
         let dimensions = score.dimensions.iter().map(|it| {
-            let (status, score) = (it.standing.name(), rounded(it.score()));
+            let (status, score) = (it.status.name(), rounded(it.score()));
             let shown = json!({ "status": status, "score": score, "passed": it.passed, "counted": it.counted });
             (it.id.to_owned(), shown)
         });
@@ -133,7 +90,7 @@ impl<'a> Run<'a> {
             "framework": outcome.links.framework,
             "content_paths": roots(self.project, audit),
             "content_path_source": self.root_source(),
-            "cms": audit.manifest.cms.map(|cms| cms.id),
+            "cms": audit.discovered.cms.map(|cms| cms.id),
             "language": self.language(),
             "languages": languages.collect::<Map<_, _>>(),
             "profile": audit.thresholds.name,
@@ -182,8 +139,8 @@ impl<'a> Run<'a> {
             format!("  Profile: {}", audit.thresholds.name),
         ];
         lines.extend(outcome.dictionaries.iter().map(|files| format!("  Dictionary: {files}")));
-        if audit.manifest.unread > 0 && audit.call.paths.is_empty() {
-            let unread = counted(audit.manifest.unread, "Markdown file");
+        if audit.discovered.unread > 0 && audit.call.paths.is_empty() {
+            let unread = counted(audit.discovered.unread, "Markdown file");
             lines
                 .push(format!("  Outside the content path: {unread}, which `canonry check` reads"));
         }
@@ -297,7 +254,7 @@ impl<'a> Run<'a> {
             label: format!("{} {}", dimension.id, dimension.title),
             share: dimension.score().map(|score| score / 100.0),
             caption: caption(dimension),
-            tone: dimension.standing.tone(),
+            tone: dimension.status.tone(),
         });
         let bars = Figure::Bars { title: "Dimensions".to_owned(), bars: bars.collect() };
         badge.into_iter().chain([bars]).collect()
@@ -306,8 +263,8 @@ impl<'a> Run<'a> {
 
 fn caption(dimension: &Dimension) -> String {
     match dimension.score() {
-        score @ Some(_) => format!("{} ({}%)", dimension.standing.name(), rounded(score)),
-        None => dimension.standing.name().to_owned(),
+        score @ Some(_) => format!("{} ({}%)", dimension.status.name(), rounded(score)),
+        None => dimension.status.name().to_owned(),
     }
 }
 

@@ -5,8 +5,9 @@ use canonry_project::url::{decoded, is_route, sought_id};
 use canonry_syntax::text::nfc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::answers::{Answered, Silences, shown};
 use super::crawl::with_html;
-use super::{Answered, LINK_ANCHOR_BROKEN, Reply, Silences, shown};
+use super::{LINK_ANCHOR_BROKEN, Reply};
 
 pub(super) fn judge(answered: &[Answered], silences: &mut Silences, out: &mut Findings) {
     let mut ids_of = FxHashMap::default();

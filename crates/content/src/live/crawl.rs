@@ -7,7 +7,7 @@ use canonry_syntax::{Dialect, Document, Language, decode_entities};
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::describe;
+use super::answers::describe;
 
 const MOST_PAGES: usize = 200;
 const MOST_SITEMAPS: usize = 10;

@@ -2,10 +2,10 @@
 //! that gave none is listed as unprobed.
 
 mod anchors;
+mod answers;
 mod crawl;
+mod remote;
 mod rules;
-
-use std::collections::BTreeMap;
 
 use canonry_model::{Findings, Location, Rule};
 use canonry_project::probe::{Answer, Prober, Reply, Silence, Want, parse_url};
@@ -15,26 +15,11 @@ use url::Url;
 
 use super::links::{LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN, Served};
 use super::page::Page;
+use answers::{Answered, Silences, shown};
 pub use crawl::crawl;
+pub use remote::Remote;
+use remote::RemoteKind;
 pub use rules::{IMG_404_LIVE, LINK_EXTERNAL_DEAD, LINK_EXTERNAL_REDIRECT};
-
-/// An image or link that a server could be asked about.
-#[derive(Clone)]
-pub struct Remote {
-    at: Location,
-    kind: Kind,
-    /// `None` is a local image, whose URL only its site can tell.
-    url: Option<Url>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Image,
-    Link,
-    /// A relative link of a page that was fetched from the live site.
-    Internal,
-    Anchor,
-}
 
 /// An entry of `details.unprobed`.
 #[derive(Clone, Debug, Serialize)]
@@ -42,10 +27,6 @@ pub struct Unprobed {
     pub url: String,
     pub reason: String,
 }
-
-/// The reasons for silence, by URL.
-#[derive(Default)]
-struct Silences(BTreeMap<String, String>);
 
 pub fn scan(page: &Page) -> Vec<Remote> {
     let served_at = parse_url(page.doc.path).ok();
@@ -64,14 +45,14 @@ pub fn scan(page: &Page) -> Vec<Remote> {
         let url = absolute.or_else(|| served_at.as_ref()?.join(&written).ok());
         let kind = match &url {
             Some(url) if !matches!(url.scheme(), "http" | "https") => continue,
-            _ if target.is_image => Kind::Image,
-            Some(_) if is_relative => Kind::Internal,
-            Some(_) => Kind::Link,
+            _ if target.is_image => RemoteKind::Image,
+            Some(_) if is_relative => RemoteKind::Internal,
+            Some(_) => RemoteKind::Link,
             None => continue,
         };
         let remote = Remote { at: Location::in_doc(page.doc, target.destination), kind, url };
-        if kind == Kind::Internal && written.contains('#') {
-            found.push(Remote { kind: Kind::Anchor, ..remote.clone() });
+        if kind == RemoteKind::Internal && written.contains('#') {
+            found.push(Remote { kind: RemoteKind::Anchor, ..remote.clone() });
         }
         found.push(remote);
     }
@@ -101,12 +82,12 @@ pub fn judge<'r>(
     };
     let on_site = live_url.map(|live_url| on_live_site(served, live_url)).unwrap_or_default();
     let is_wanted = |remote: &Remote| {
-        (live_url.is_some() || remote.kind == Kind::Link)
+        (live_url.is_some() || remote.kind == RemoteKind::Link)
             && remote.kind.rules().iter().any(|rule| out.wants(rule))
             && out.reports(&remote.at.path)
     };
     let wanted = remote.cloned().chain(on_site).filter(is_wanted);
-    let (anchors, others): (Vec<_>, Vec<_>) = wanted.partition(|it| it.kind == Kind::Anchor);
+    let (anchors, others): (Vec<_>, Vec<_>) = wanted.partition(|it| it.kind == RemoteKind::Anchor);
 
     let mut silences = Silences::default();
     anchors::judge(&ask(prober, &anchors, Want::Page), &mut silences, out);
@@ -117,7 +98,7 @@ pub fn judge<'r>(
             _ => silences.add(url, answer),
         }
     }
-    for kind in [Kind::Image, Kind::Link] {
+    for kind in [RemoteKind::Image, RemoteKind::Link] {
         let answers = answered.iter().filter(|(remote, ..)| remote.kind == kind).map(|it| &it.2);
         let has_targets = others.iter().any(|remote| remote.kind == kind);
         if let Some(reason) = why_not_assessed(answers).filter(|_| has_targets) {
@@ -127,7 +108,7 @@ pub fn judge<'r>(
     silences.0.into_iter().map(|(url, reason)| Unprobed { url, reason }).collect()
 }
 
-impl Kind {
+impl RemoteKind {
     /// The first is the one that a dead URL breaks.
     fn rules(self) -> Vec<&'static Rule> {
         match self {
@@ -145,13 +126,11 @@ fn on_live_site(served: &[Served], live_url: &Url) -> Vec<Remote> {
     let prefix = if served.iter().any(|it| it.url.starts_with(&folder)) { "/" } else { &folder };
     let remote = |served: &Served| Remote {
         at: served.at.clone(),
-        kind: if served.is_image { Kind::Image } else { Kind::Anchor },
+        kind: if served.is_image { RemoteKind::Image } else { RemoteKind::Anchor },
         url: live_url.join(&format!("{prefix}{}", served.url.trim_start_matches('/'))).ok(),
     };
     served.iter().map(remote).collect()
 }
-
-type Answered<'r> = (&'r Remote, Url, Answer);
 
 fn ask<'r>(prober: &dyn Prober, remotes: &'r [Remote], want: Want) -> Vec<Answered<'r>> {
     let (remotes, urls): (Vec<_>, Vec<_>) =
@@ -182,7 +161,7 @@ fn report(remote: &Remote, url: &Url, reply: &Reply, out: &mut Findings) {
         if reply.redirects > 0 {
             finding.help(format!("it redirects to `{}`", reply.url));
         }
-    } else if remote.kind == Kind::Link && reply.redirects >= 3 {
+    } else if remote.kind == RemoteKind::Link && reply.redirects >= 3 {
         out.report(
             &LINK_EXTERNAL_REDIRECT,
             at,
@@ -199,27 +178,4 @@ fn why_not_assessed<'a>(mut answers: impl Iterator<Item = &'a Answer> + Clone) -
     }
     let is_answered = answers.any(|answer| answer.as_ref().is_ok_and(is_verdict));
     (!is_answered).then(|| "no URL gave an answer".to_owned())
-}
-
-impl Silences {
-    fn add(&mut self, url: &Url, answer: &Answer) {
-        self.0.insert(shown(url), describe(answer));
-    }
-}
-
-/// Why an answer gave no verdict or no page.
-fn describe(answer: &Answer) -> String {
-    match answer {
-        Ok(Reply { status: 200..300, .. }) => "no HTML page".to_owned(),
-        Ok(reply) => format!("status {}", reply.status),
-        Err(silence) => silence.to_string(),
-    }
-}
-
-/// The URL as it was asked for, and without any credentials.
-fn shown(url: &Url) -> String {
-    let mut url = url.clone();
-    url.set_fragment(None);
-    _ = (url.set_username(""), url.set_password(None));
-    url.into()
 }

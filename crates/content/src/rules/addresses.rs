@@ -10,6 +10,7 @@ use memchr::memmem::Finder;
 use regex::regex;
 use rustc_hash::FxHashSet;
 
+use crate::host::split_host;
 use crate::page::{Page, Target};
 
 pub static JOOMLA_PATH: Rule = Rule {
@@ -44,23 +45,6 @@ pub static CMS_URL_INTERNAL: Rule = Rule {
 pub const JOOMLA_IMAGES: &str = "images/stories/";
 /// No URL is read further than this many bytes from where it was recognised.
 const LONGEST_URL: usize = 512;
-
-/// The host of an absolute or scheme-relative URL in lower case and less `www.`, and what follows.
-pub fn split_host(url: &str) -> Option<(String, &str)> {
-    let rest =
-        ["//", "http://", "https://"].iter().find_map(|start| super::after_prefix(url, start))?;
-    let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-    let address = authority.rsplit('@').next()?;
-    let host = match address.find(']') {
-        Some(end) => &address[..=end],
-        None => address.split(':').next()?,
-    };
-    Some((bare_host(host), path))
-}
-
-pub fn bare_host(host: &str) -> String {
-    super::after_prefix(host, "www.").unwrap_or(host).to_ascii_lowercase()
-}
 
 pub fn check_joomla(page: &Page, out: &mut Findings) {
     static SIGNS: LazyLock<[Finder; 2]> =
@@ -102,7 +86,7 @@ fn url_around(text: &str, sign: Span) -> &str {
 pub fn check_hosts(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let is_code = |kind| matches!(kind, InlineKind::Code | InlineKind::CodeSpan);
-    let is_no_tutorial = page.place.is_site_page && !doc.inlines.iter().any(|it| is_code(it.kind));
+    let is_no_tutorial = page.info.is_site_page && !doc.inlines.iter().any(|it| is_code(it.kind));
     let mut reported = FxHashSet::default();
     for target in page.targets() {
         let Some((host, path)) = split_host(target.url) else { continue };

@@ -7,6 +7,7 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, InlineKind, LinkForm, Node};
 
 use crate::page::Page;
+use crate::text::{blocks_showing, holds_template};
 
 pub static MALFORMED_LINK: Rule = Rule {
     name: "malformed-link",
@@ -48,7 +49,7 @@ pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     check_parsed(doc, out);
     let knows_every_label = LazyCell::new(|| knows_every_label(doc));
-    for block in super::blocks_showing(doc, *b"[]") {
+    for block in blocks_showing(doc, *b"[]") {
         let mut reported_to = 0;
         // To a lenient renderer, a line that looks like a list item can go on with a paragraph.
         let may_run_on =
@@ -155,7 +156,7 @@ impl Brackets<'_> {
         let closed = rest.split_once(')').map(|(destination, _)| destination);
         let destination = closed.unwrap_or_else(|| rest.lines().next().unwrap_or_default());
         let first_word = destination.split(char::is_whitespace).next().unwrap_or_default();
-        if super::holds_template(destination) || (self.is_index() && !is_url(first_word)) {
+        if holds_template(destination) || (self.is_index() && !is_url(first_word)) {
             return None;
         }
         let fault = match (self.before, closed) {
@@ -192,7 +193,7 @@ impl Brackets<'_> {
             && !label.starts_with('^')
             && !label.contains('[')
             && !is_item
-            && !super::holds_template(label);
+            && !holds_template(label);
         is_link.then_some(("no definition has this label", written.len() + "[]".len()))
     }
 }

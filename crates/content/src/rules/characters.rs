@@ -6,9 +6,9 @@ use aho_corasick::AhoCorasick;
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, InlineKind};
 
-use super::Garbled;
+use crate::code_pages::Garbled;
 use crate::edits::Edit;
-use crate::language::Code;
+use crate::language::LanguageCode;
 use crate::page::{Neighbour, Page};
 use crate::script::{Script, is_dash, is_quote};
 
@@ -232,6 +232,6 @@ impl<'a> Spot<'a, '_> {
         before.ends_with(|c| binds(c) || is_dash(c) || "«‹".contains(c))
             || after.starts_with(|c| binds(c) || ":;!?»›".contains(c))
             || is_name
-            || (is_short && self.page.language != Some(Code::ENGLISH))
+            || (is_short && self.page.language != Some(LanguageCode::ENGLISH))
     }
 }

@@ -6,6 +6,7 @@ use canonry_syntax::{BlockKind, CodeBlock, Document, InlineKind, Node};
 
 use crate::edits::{self, Edit};
 use crate::page::Page;
+use crate::text::blocks_showing;
 
 pub static ORPHAN_BACKSLASH: Rule = Rule {
     name: "orphan-backslash",
@@ -59,7 +60,7 @@ pub fn check(page: &Page, out: &mut Findings) {
             _ => {}
         }
     }
-    for block in super::blocks_showing(doc, *b"``") {
+    for block in blocks_showing(doc, *b"``") {
         check_backticks(doc, block, out);
     }
 }

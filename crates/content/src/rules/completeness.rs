@@ -178,7 +178,7 @@ fn stale_pages(pages: &Pages, git: &dyn Git, out: &mut Findings) -> anyhow::Resu
     // Asking git about a page costs a twentieth of what auditing it does.
     sections.retain(|(size, old)| !is_archive(*size, old.len().saturating_sub(MOST_UNCOMMITTED)));
     let place_of = |path| {
-        let section = audit.place(path).section.as_ref();
+        let section = audit.info_of(path).section.as_ref();
         section.filter(|folder| !folder.is_root()).unwrap_or(path)
     };
     let mut places: Vec<&RelPath> =

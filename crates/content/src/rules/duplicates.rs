@@ -12,8 +12,8 @@ use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::facts::Pages;
-use crate::language::Code;
+use crate::facts::{Pages, ParagraphHashes};
+use crate::language::LanguageCode;
 use crate::page::Page;
 use crate::script::{Script, is_cjk};
 
@@ -42,18 +42,9 @@ const BOILERPLATE_FILES: usize = 5;
 /// How many paragraphs with one rare triple are compared. Past that, the triple is not rare.
 const MOST_CANDIDATES: usize = 64;
 
-/// The long top-level paragraphs of a file.
-#[derive(Default)]
-pub struct Paragraphs {
-    /// Each with where its triples end.
-    spans: Box<[(Span, u32)]>,
-    /// For each paragraph in turn, sorted and distinct.
-    triples: Box<[u32]>,
-}
-
-impl Paragraphs {
+impl ParagraphHashes {
     pub fn of(page: &Page, out: &Findings) -> Self {
-        if page.place.section.is_none() || !page.audit.runs(&CONTENT_DUPLICATE_PARAGRAPH, out) {
+        if page.info.section.is_none() || !page.audit.runs(&CONTENT_DUPLICATE_PARAGRAPH, out) {
             return Self::default();
         }
         let shortest = page.audit.thresholds.duplicate_words;
@@ -155,14 +146,14 @@ fn is_in_word(c: char) -> bool {
 }
 
 /// One set of triples, and every paragraph that has just that set, in path order.
-struct Text<'a> {
+struct ParagraphGroup<'a> {
     triples: &'a [u32],
     /// Each triple flips one bit, so two texts differ in at least as many triples as bits.
     parity: [u64; 4],
     places: Vec<(&'a RelPath, Span)>,
 }
 
-impl<'a> Text<'a> {
+impl<'a> ParagraphGroup<'a> {
     fn new(triples: &'a [u32]) -> Self {
         let mut parity = [0; 4];
         for &triple in triples {
@@ -215,14 +206,14 @@ pub fn judge(pages: &Pages, out: &mut Findings) {
     }
 }
 
-fn distinct_texts<'a>(pages: &Pages<'a>) -> Vec<Text<'a>> {
-    let mut texts: Vec<Text> = Vec::new();
+fn distinct_texts<'a>(pages: &Pages<'a>) -> Vec<ParagraphGroup<'a>> {
+    let mut texts: Vec<ParagraphGroup> = Vec::new();
     let mut known: FxHashMap<&[u32], usize> = FxHashMap::default();
     for (path, facts) in pages.all {
         for (span, triples) in facts.paragraphs.iter() {
             let index = *known.entry(triples).or_insert(texts.len());
             if index == texts.len() {
-                texts.push(Text::new(triples));
+                texts.push(ParagraphGroup::new(triples));
             }
             texts[index].places.push((path, span));
         }
@@ -231,7 +222,7 @@ fn distinct_texts<'a>(pages: &Pages<'a>) -> Vec<Text<'a>> {
 }
 
 /// For each text, the triples of which any like text must share one, less those that no other has.
-fn rarest_triples(texts: &[Text]) -> Vec<Vec<u32>> {
+fn rarest_triples(texts: &[ParagraphGroup]) -> Vec<Vec<u32>> {
     let total: usize = texts.iter().map(|text| text.triples.len()).sum();
     let mask = (total * 2).next_power_of_two() - 1;
     let mut counts = vec![0_u8; mask + 1];
@@ -239,7 +230,7 @@ fn rarest_triples(texts: &[Text]) -> Vec<Vec<u32>> {
         let count = &mut counts[triple as usize & mask];
         *count = count.saturating_add(1);
     }
-    let rarest = |text: &Text| {
+    let rarest = |text: &ParagraphGroup| {
         let enough = text.triples.len() - (text.triples.len() * LIKENESS).div_ceil(100) + 1;
         let counted = || text.triples.iter().map(|&it| (counts[it as usize & mask], it));
         if counted().filter(|&(count, _)| count == 1).nth(enough - 1).is_some() {
@@ -254,8 +245,8 @@ fn rarest_triples(texts: &[Text]) -> Vec<Vec<u32>> {
 
 /// Each place of `text` that repeats an earlier file, with the first place that it repeats.
 fn copies_of<'t>(
-    text: &'t Text,
-    candidates: impl Iterator<Item = &'t Text<'t>>,
+    text: &'t ParagraphGroup,
+    candidates: impl Iterator<Item = &'t ParagraphGroup<'t>>,
 ) -> Vec<(Location, Location)> {
     // The first place in each file.
     let mut firsts: Vec<(&RelPath, Span)> = Vec::new();
@@ -281,7 +272,9 @@ fn copies_of<'t>(
 fn is_same_page(a: &RelPath, b: &RelPath) -> bool {
     fn page(path: &RelPath) -> &str {
         let name = path.strip_suffix(path.extension()).unwrap_or(path).trim_end_matches('.');
-        name.rsplit_once('.').filter(|_| Code::of_name(path).is_some()).map_or(name, |it| it.0)
+        name.rsplit_once('.')
+            .filter(|_| LanguageCode::of_name(path).is_some())
+            .map_or(name, |it| it.0)
     }
     let is_edition_of = |edition: &RelPath, other: &RelPath| {
         edition.ancestors().skip(1).find(|it| names_edition(it)).is_some_and(|folder| {
@@ -299,7 +292,7 @@ fn names_edition(folder: &str) -> bool {
         && number.chars().all(|c| c.is_ascii_digit() || ".x".contains(c))
         && (number != name || name.contains('.'));
     is_version
-        || Code::of_tag(name).is_some()
+        || LanguageCode::of_tag(name).is_some()
         || matches!(name, "current" | "latest" | "next" | "stable")
         || name.starts_with("version-")
         || name.starts_with("docusaurus-plugin-content-")

@@ -7,6 +7,7 @@ use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use crate::edits::{self, Edit, SideEffects};
 use crate::page::Page;
 use crate::script::{is_cjk, is_quote};
+use crate::text::blocks_showing;
 
 pub static BROKEN_ITALIC: Rule = Rule {
     name: "broken-italic",
@@ -67,7 +68,7 @@ enum Split {
 pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     let mut footnote = 0;
-    for block in super::blocks_showing(doc, *b"*_") {
+    for block in blocks_showing(doc, *b"*_") {
         let markers = markers(doc, block);
         let mut rest = markers.as_slice();
         while let [marker, later @ ..] = rest {

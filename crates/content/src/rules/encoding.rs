@@ -5,9 +5,11 @@ use canonry_syntax::text::{BOM, Span};
 use canonry_syntax::{Data, Document, Value};
 
 use super::characters::Strays;
-use super::{Garbled, front_matter};
+use super::front_matter;
+use crate::code_pages::Garbled;
 use crate::edits::{self, Edit, SideEffects, by_line};
 use crate::page::Page;
+use crate::text::excerpt;
 
 pub static NBSP_PRESENT: Rule = Rule {
     name: "nbsp-present",
@@ -146,10 +148,10 @@ pub fn check_mojibake(page: &Page, out: &mut Findings) {
 fn report_garbled(doc: &Document, rule: &'static Rule, runs: &[Garbled], out: &mut Findings) {
     let first = &runs[0];
     let meant = match &first.repair {
-        Some(repair) => format!("\"{}\"", super::excerpt(repair)),
+        Some(repair) => format!("\"{}\"", excerpt(repair)),
         None => "an en dash or an em dash".to_owned(),
     };
-    let (shown, code_page) = (super::excerpt(doc.source(first.span)), first.code_page());
+    let (shown, code_page) = (excerpt(doc.source(first.span)), first.code_page());
     let message = format!("\"{shown}\" should be {meant} (UTF-8 read as {code_page})");
     let finding = out.report(rule, Location::in_doc(doc, first.span), message);
     let repairs: Vec<Edit> =

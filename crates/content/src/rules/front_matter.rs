@@ -5,8 +5,9 @@ use canonry_syntax::text::{RelPath, Span};
 use canonry_syntax::{BlockKind, Document, Entry, FrontMatter, Inline, InlineKind, Node};
 use jiff::civil::Date;
 
-use crate::facts::{self, Facts, Pages};
+use crate::facts::{self, Facts, FrontMatterFacts, Pages};
 use crate::page::Page;
+use crate::text::holds_template;
 
 pub static FM_YAML_MALFORMED: Rule = Rule {
     name: "fm-yaml-malformed",
@@ -76,21 +77,6 @@ pub const DATE_KEYS: &[&str] = &["date", "publishDate", "pubDate", "created"];
 pub const UPDATE_KEYS: &[&str] = &["lastmod", "updated", "last_modified_at"];
 pub const DESCRIPTION_KEYS: &[&str] = &["description", "summary", "excerpt"];
 
-/// What a page's front matter says of it.
-#[derive(Clone, Copy, Default)]
-pub struct Fields {
-    pub is_present: bool,
-    pub is_malformed: bool,
-    has_title: bool,
-    has_description: bool,
-    pub has_date: bool,
-    /// The key of a date after today.
-    future: Option<Span>,
-    pub updated: Option<Date>,
-    /// The key of `draft: true`.
-    pub draft: Option<Span>,
-}
-
 /// The entries with one of `keys`, in any letter case.
 fn entries<'d>(doc: &'d Document, keys: &'d [&str]) -> impl Iterator<Item = &'d Entry> {
     let all = doc.fields().into_iter().flat_map(|fields| fields.entries());
@@ -126,15 +112,15 @@ pub fn fault(doc: &Document) -> Option<(Span, String)> {
 
 pub fn check_syntax(page: &Page, out: &mut Findings) {
     // Where no generator reads it, front matter with a template tag is that of a scaffold.
-    let is_templated = |front: &FrontMatter| super::holds_template(page.doc.source(front.span));
+    let is_templated = |front: &FrontMatter| holds_template(page.doc.source(front.span));
     let is_scaffold =
-        || !page.place.is_site_page && page.doc.front_matter.as_ref().is_some_and(is_templated);
+        || !page.info.is_site_page && page.doc.front_matter.as_ref().is_some_and(is_templated);
     if let Some((span, message)) = fault(page.doc).filter(|_| !is_scaffold()) {
         out.report(&FM_YAML_MALFORMED, Location::in_doc(page.doc, span), message);
     }
 }
 
-impl Fields {
+impl FrontMatterFacts {
     pub fn of(doc: &Document, today: Date) -> Self {
         let has_text = |keys| entries(doc, keys).any(|entry| !entry.value.is_blank());
         let is_ahead = |entry: &&Entry| day_of(entry).is_some_and(|day| day > today);
@@ -174,7 +160,7 @@ fn is_named_for_day(path: &RelPath) -> bool {
 }
 
 pub fn judge(pages: &Pages, out: &mut Findings) {
-    type Lacks = fn(&RelPath, &Fields) -> bool;
+    type Lacks = fn(&RelPath, &FrontMatterFacts) -> bool;
     let missing: [(&'static Rule, &str, Lacks); 3] = [
         (&FM_TITLE_MISSING, "the page has no title", |_, it| !it.has_title),
         (&FM_DESCRIPTION_MISSING, "the page has no description", |_, it| !it.has_description),

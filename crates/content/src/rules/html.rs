@@ -55,7 +55,7 @@ pub fn check(page: &Page, out: &mut Findings) {
     check_elements(doc, out);
     for tag in doc.tags.iter().filter(|tag| !tag.attributes.is_empty() && !is_custom(doc, tag)) {
         if let Some(align) = tag.attribute(doc, "align")
-            && page.place.is_site_page
+            && page.info.is_site_page
             && !is_one_of(tag, TABLE_PARTS)
             && !is_one_of(tag, DROPPED_ELEMENTS)
         {

@@ -4,7 +4,6 @@ mod addresses;
 mod brackets;
 mod characters;
 mod code;
-mod code_pages;
 mod completeness;
 mod duplicates;
 mod emphasis;
@@ -18,21 +17,17 @@ mod targets;
 mod typography;
 mod word_lists;
 
-use std::borrow::Cow;
-
 use canonry_model::{FILE_UNREADABLE, Findings, Rule, Severity};
-use canonry_syntax::{BlockKind, Document, InlineKind, Node};
+use canonry_syntax::LinkForm;
 
-use super::facts::Pages;
+use super::facts::{DistinctWords, Facts, FrontMatterFacts, Pages, ParagraphHashes};
+use super::file_info::FileInfo;
 use super::page::Page;
 use super::{links, live};
-pub use addresses::{JOOMLA_IMAGES, bare_host, split_host};
-pub use code_pages::Garbled;
-pub use completeness::{is_empty, judge_history, judge_orphans};
-pub use duplicates::Paragraphs;
+pub use addresses::JOOMLA_IMAGES;
+pub use completeness::{judge_history, judge_orphans};
 pub use encoding::RESTORE_GARBLED;
-pub use front_matter::{DATE_KEYS, Fields};
-pub use spelling::Vocabulary;
+pub use front_matter::DATE_KEYS;
 
 pub static ALL: &[&Rule] = &[
     &encoding::NBSP_PRESENT,
@@ -120,6 +115,10 @@ pub static NEED_SOURCES: &[&Rule] = &[
     &completeness::CONTENT_STALE,
 ];
 
+pub fn applies(rule: &Rule, file: &FileInfo) -> bool {
+    file.section.is_some() || holds_for_repository_docs(rule)
+}
+
 /// Whether a rule also holds outside the content roots: errors, and what is broken or unread.
 pub fn holds_for_repository_docs(rule: &Rule) -> bool {
     let broken = [
@@ -199,11 +198,40 @@ pub fn scan(page: &Page, out: &mut Findings) {
             Reads::LegibleDocuments => page.is_document() && is_legible,
             Reads::Legible => is_legible,
         };
-        let runs = |rule: &&Rule| page.audit.runs(rule, out) && page.place.is_subject_to(rule);
+        let runs = |rule: &&Rule| page.audit.runs(rule, out) && applies(rule, page.info);
         if is_read && rules.iter().any(runs) {
             check(page, out);
         }
     }
+}
+
+/// What the rules that compare files need of this one.
+pub fn facts_of(page: &Page, out: &Findings) -> Facts {
+    let doc = page.doc;
+    let unread = Facts { info: page.info.clone(), ..Facts::default() };
+    if doc.is_wide {
+        return unread;
+    }
+    let mut facts = Facts {
+        language: page.language,
+        is_legible: doc.bad_byte.is_none(),
+        words: DistinctWords::of(page, out),
+        ..unread
+    };
+    if page.is_document() {
+        let links = || doc.links.iter().filter(|link| link.form != LinkForm::Wiki);
+        let has_tag = |name| doc.tags.iter().any(|tag| tag.is(doc, name));
+        facts.is_document = true;
+        facts.has_links = links().any(|link| !link.is_image) || has_tag("a");
+        facts.has_images = links().any(|link| link.is_image) || has_tag("img");
+        facts.is_empty = completeness::is_empty(doc);
+        facts.fields = FrontMatterFacts::of(doc, page.audit.call.today);
+        facts.paragraphs = ParagraphHashes::of(page, out);
+        if page.audit.options.prober.is_some() {
+            facts.remote = live::scan(page);
+        }
+    }
+    facts
 }
 
 /// Runs the rules that compare the text of files. Returns the names of the dictionaries used.
@@ -219,32 +247,4 @@ pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
         duplicates::judge(pages, out);
     }
     if runs("CC8", out) { spelling::judge(pages, out) } else { Vec::new() }
-}
-
-/// The blocks in which Markdown's markers have their meaning, and one of two shows as it is.
-fn blocks_showing<'d>(doc: &'d Document, [a, b]: [u8; 2]) -> Vec<Node<'d>> {
-    let marked = doc.inlines_holding(move |text| memchr::memchr2(a, b, text));
-    let shown = marked.filter(|it| matches!(it.kind, InlineKind::Text | InlineKind::Escape));
-    let mut blocks: Vec<Node> = shown.filter_map(|it| doc.node_at(it.span.start())).collect();
-    blocks.dedup();
-    blocks.retain(|node| node.is_text() && node.kind() != BlockKind::Html);
-    blocks
-}
-
-/// What follows `prefix`, which may be in any letter case.
-fn after_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
-    let (start, rest) = text.split_at_checked(prefix.len())?;
-    start.eq_ignore_ascii_case(prefix).then_some(rest)
-}
-
-fn holds_template(text: &str) -> bool {
-    ["{{", "{%", "<%", "${"].iter().any(|opening| text.contains(opening))
-}
-
-/// As much of a user's text as a message should quote.
-fn excerpt(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
 }

@@ -201,12 +201,12 @@ pub fn check_variables(page: &Page, out: &mut Findings) {
         Regex::new(&format!(r"{braces}|{joomla}|%[A-Z_]{{3,}}%")).unwrap()
     });
     let (doc, body) = (page.doc, page.doc.source(page.doc.body));
-    if !page.place.is_site_page || memchr::memchr2(b'{', b'%', body.as_bytes()).is_none() {
+    if !page.info.is_site_page || memchr::memchr2(b'{', b'%', body.as_bytes()).is_none() {
         return;
     }
     let is_mdx = doc.dialect.language == Language::Mdx;
     // A file with statements is a template, unless a known generator makes it a page without one.
-    let may_be_template = !page.place.has_generator || doc.dialect.language == Language::Html;
+    let may_be_template = !page.info.has_generator || doc.dialect.language == Language::Html;
     let has_statements = may_be_template && body.contains("{% ");
     for found in VARIABLE.find_iter(body) {
         let span = Span::from(found.range()).shifted(doc.body.start());
@@ -230,7 +230,7 @@ pub fn check_variables(page: &Page, out: &mut Findings) {
 fn is_templated(page: &Page, variable: &str) -> bool {
     let name = variable.trim_matches(['{', '}', ' ']);
     let is_liquid = ["site.", "page.", "post."].iter().any(|start| name.starts_with(start));
-    page.doc.dialect.expands_templates || (is_liquid && !page.place.has_generator)
+    page.doc.dialect.expands_templates || (is_liquid && !page.info.has_generator)
 }
 
 fn is_placeholder(name: &str, after: &str) -> bool {

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::misspellings;
 use super::word_lists::Accents;
-use crate::facts::{Pages, Scanned};
-use crate::language::Code;
+use crate::facts::{DistinctWords, Pages, Scanned};
+use crate::language::LanguageCode;
 use crate::page::{Neighbour, Page};
 use crate::script::{Script, is_quote};
 
@@ -52,14 +52,6 @@ const COMMONEST_ENGLISH: &[&str] = &[
 const FILES_OF_A_TERM: usize = 3;
 /// Finding a suggestion is slow, so only this many words of a language get one.
 const MOST_SUGGESTIONS: usize = 200;
-
-/// A file's distinct words and where each first stands, if a Hunspell dictionary is to check them.
-#[derive(Default)]
-pub struct Vocabulary {
-    /// Parted by spaces.
-    words: Box<str>,
-    spans: Box<[Span]>,
-}
 
 /// Calls `visit` with each stretch of `prose` between spaces, less the punctuation around it, that
 /// begins with a lower-case letter. Whether it is a whole word is left to [`is_plain_word`].
@@ -136,7 +128,7 @@ pub fn check_diacritics(page: &Page, out: &mut Findings) {
 }
 
 pub fn check_english(page: &Page, out: &mut Findings) {
-    if page.language != Some(Code::ENGLISH) {
+    if page.language != Some(LanguageCode::ENGLISH) {
         return;
     }
     let doc = page.doc;
@@ -176,9 +168,10 @@ fn report_misspelling(at: Location, word: &str, meant: &[impl AsRef<str>], out: 
     }
 }
 
-impl Vocabulary {
+impl DistinctWords {
     pub fn of(page: &Page, out: &Findings) -> Self {
-        let has_dictionary = |code| code != Code::ENGLISH && page.audit.dictionaries.has(code);
+        let has_dictionary =
+            |code| code != LanguageCode::ENGLISH && page.audit.dictionaries.has(code);
         if !page.language.is_some_and(has_dictionary)
             || page.doc.bad_byte.is_some()
             || !page.audit.runs(&TYPO_SPELL_CHECK, out)
@@ -208,10 +201,10 @@ impl Vocabulary {
 /// Checks the languages that need a dictionary, and says what neither rule could read. Returns the
 /// dictionaries used.
 pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
-    let mut by_language: BTreeMap<Code, Vec<&Scanned>> = BTreeMap::new();
+    let mut by_language: BTreeMap<LanguageCode, Vec<&Scanned>> = BTreeMap::new();
     let mut reported = BTreeSet::new();
     for page @ (path, facts) in pages.all {
-        let is_read = facts.is_legible && facts.place.section.is_some();
+        let is_read = facts.is_legible && facts.info.section.is_some();
         if let Some(language) = facts.language.filter(|_| is_read) {
             by_language.entry(language).or_default().push(page);
             reported.extend(out.reports(path).then_some(language));
@@ -224,7 +217,7 @@ pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
     } else if !reported.iter().any(|&language| Accents::of(language).is_some()) {
         out.not_applicable(&TYPO_DIACRITICS, "there is no word list for these languages");
     }
-    reported.retain(|&it| it != Code::ENGLISH && pages.audit.runs(&TYPO_SPELL_CHECK, out));
+    reported.retain(|&it| it != LanguageCode::ENGLISH && pages.audit.runs(&TYPO_SPELL_CHECK, out));
     let (mut used, mut lacking) = (Vec::new(), Vec::new());
     for language in reported {
         match pages.audit.dictionaries.load(pages.project, language) {
@@ -248,11 +241,11 @@ pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
 
 fn check_with(dictionary: &spellbook::Dictionary, files: &[&Scanned], out: &mut Findings) {
     let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-    for (word, _) in files.iter().flat_map(|(_, facts)| facts.vocabulary.iter()) {
+    for (word, _) in files.iter().flat_map(|(_, facts)| facts.words.iter()) {
         *uses.entry(word).or_default() += 1;
     }
     let shown = files.iter().filter(|(path, _)| out.reports(path));
-    let words = shown.flat_map(|(path, it)| it.vocabulary.iter().map(move |word| (path, word)));
+    let words = shown.flat_map(|(path, it)| it.words.iter().map(move |word| (path, word)));
     let rare: Vec<_> = words.filter(|(_, (word, _))| uses[word] < FILES_OF_A_TERM).collect();
     let wrong: Vec<_> =
         rare.into_par_iter().filter(|(_, (word, _))| !dictionary.check(word)).collect();

@@ -10,6 +10,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use crate::page::{Page, Target};
+use crate::text::{after_prefix, excerpt, holds_template};
 
 pub static IMG_ALT_QUALITY: Rule = Rule {
     name: "img-alt-quality",
@@ -108,7 +109,7 @@ fn alt_fault(doc: &Document, image: &Target, previous: Option<&Target>) -> Optio
     } else {
         return None;
     };
-    Some(format!("the alt text `{}` is {fault}", super::excerpt(&alt)))
+    Some(format!("the alt text `{}` is {fault}", excerpt(&alt)))
 }
 
 fn is_own_name(alt: &str, url: &str) -> bool {
@@ -124,7 +125,7 @@ fn has_attribute(doc: &Document, target: &Target, is_wanted: impl Fn(&str) -> bo
 }
 
 fn leads_nowhere(doc: &Document, link: &Target) -> bool {
-    if !matches!(link.url, "" | "#") && super::after_prefix(link.url, "javascript:").is_none() {
+    if !matches!(link.url, "" | "#") && after_prefix(link.url, "javascript:").is_none() {
         return false;
     }
     let is_control = |name: &str| {
@@ -140,7 +141,7 @@ fn leads_nowhere(doc: &Document, link: &Target) -> bool {
 }
 
 fn mailto_fault(url: &str) -> Option<String> {
-    let rest = super::after_prefix(url, "mailto:").filter(|rest| !super::holds_template(rest))?;
+    let rest = after_prefix(url, "mailto:").filter(|rest| !holds_template(rest))?;
     let (recipients, query) = rest.split_once('?').unwrap_or((rest, ""));
     if recipients.is_empty() {
         return query.is_empty().then(|| "the link has no recipient".to_owned());
@@ -157,5 +158,5 @@ fn mailto_fault(url: &str) -> Option<String> {
         }) && !text.contains(char::is_whitespace)
     };
     let wrong = recipients.split([',', ';']).map(str::trim).find(|it| !is_address(it))?;
-    Some(format!("`{}` is not a mail address", super::excerpt(wrong)))
+    Some(format!("`{}` is not a mail address", excerpt(wrong)))
 }

@@ -7,7 +7,7 @@ use canonry_syntax::text::{Span, counted};
 use canonry_syntax::{BlockKind, Document, InlineKind};
 use memchr::memmem::Finder;
 
-use super::Garbled;
+use crate::code_pages::Garbled;
 use crate::edits::{self, Edit, by_line};
 use crate::page::{Neighbour, Page};
 use crate::script::is_quote;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::language::Code;
+use crate::language::LanguageCode;
 
 struct List {
     language: &'static str,
@@ -82,7 +82,7 @@ pub struct Accents {
 }
 
 impl Accents {
-    pub fn of(language: Code) -> Option<&'static Self> {
+    pub fn of(language: LanguageCode) -> Option<&'static Self> {
         static ALL: LazyLock<Vec<Accents>> =
             LazyLock::new(|| LISTS.iter().map(Accents::new).collect());
         LISTS.iter().position(|list| list.language == language.as_str()).map(|index| &ALL[index])

@@ -8,8 +8,7 @@ use canonry_syntax::text::Span;
 use encoding_rs::{Encoding, ISO_8859_2, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254};
 use unicode_normalization::char::is_public_assigned;
 
-use crate::page::Page;
-use crate::script::{Script, is_dash, is_quote};
+use super::script::{Script, is_dash, is_quote};
 
 /// Of two that explain as much and as well, the earlier wins.
 static CODE_PAGES: [(&str, &Encoding); 5] = [
@@ -49,13 +48,9 @@ pub struct Garbled {
 }
 
 impl Garbled {
-    pub fn in_body(page: &Page) -> Vec<Self> {
-        if !page.has_unicode() {
-            return Vec::new();
-        }
-        let doc = page.doc;
-        let mut runs: Vec<Self> =
-            page.outside_code().into_iter().flat_map(|part| runs(doc.text, part)).collect();
+    /// Judges the runs of one block together, since a block is garbled by one code page.
+    pub fn in_parts(doc: &Document, parts: Vec<Span>) -> Vec<Self> {
+        let mut runs: Vec<Self> = parts.into_iter().flat_map(|part| runs(doc.text, part)).collect();
         runs.sort_by_key(|run| run.span.start());
         let blocks = runs.chunk_by(|a, b| block_at(doc, a.span) == block_at(doc, b.span));
         blocks.flat_map(|runs| convicted(doc.text, runs)).collect()

@@ -1,0 +1,43 @@
+//! What the project says of a file, apart from its text.
+
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+
+use super::host::split_host;
+use super::language::LanguageCode;
+
+/// What is known of a file before it is read. The default is that of a file that is no content.
+#[derive(Default, PartialEq)]
+pub struct FileInfo {
+    /// The first-level folder of its root, or the root itself. `None` outside the roots.
+    pub section: Option<RelPath>,
+    pub is_site_page: bool,
+    /// Whether it is among the sources of a site whose config is here.
+    pub has_generator: bool,
+    /// The host of its site's address, less `www.`.
+    pub domain: Option<String>,
+    pub language: Option<LanguageCode>,
+}
+
+impl FileInfo {
+    pub fn new(
+        project: &Project,
+        path: &RelPath,
+        root: Option<&RelPath>,
+        language: Option<LanguageCode>,
+    ) -> Self {
+        let section_in = |root: &RelPath| match path.below(root).and_then(|it| it.split_once('/')) {
+            Some((folder, _)) => root.join(folder),
+            None => root.clone(),
+        };
+        let site = project.sites.of(path);
+        let address = site.and_then(|site| split_host(site.address.as_ref()?));
+        Self {
+            section: root.map(section_in),
+            is_site_page: root.is_some() && project.sites.is_site_page(path),
+            has_generator: site.is_some(),
+            domain: address.map(|(host, _)| host),
+            language,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Small questions about text that several rules ask.
+
+use std::borrow::Cow;
+
+use canonry_syntax::{BlockKind, Document, InlineKind, Node};
+
+/// The blocks in which Markdown's markers have their meaning, and one of two shows as it is.
+pub fn blocks_showing<'d>(doc: &'d Document, [a, b]: [u8; 2]) -> Vec<Node<'d>> {
+    let marked = doc.inlines_holding(move |text| memchr::memchr2(a, b, text));
+    let shown = marked.filter(|it| matches!(it.kind, InlineKind::Text | InlineKind::Escape));
+    let mut blocks: Vec<Node> = shown.filter_map(|it| doc.node_at(it.span.start())).collect();
+    blocks.dedup();
+    blocks.retain(|node| node.is_text() && node.kind() != BlockKind::Html);
+    blocks
+}
+
+/// What follows `prefix`, which may be in any letter case.
+pub fn after_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+pub fn holds_template(text: &str) -> bool {
+    ["{{", "{%", "<%", "${"].iter().any(|opening| text.contains(opening))
+}
+
+/// As much of a user's text as a message should quote.
+pub fn excerpt(text: &str) -> Cow<'_, str> {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
