@@ -14,6 +14,7 @@ use canonry_report::Format;
 use canonry_syntax::text::RelPath;
 
 use super::arguments::Shared;
+use super::destination::Destination;
 use super::{Console, baseline};
 use crate::host::{self, Disk};
 
@@ -90,6 +91,13 @@ impl<'a> Context<'a> {
         self.workdir
             .locate(typed)
             .or_else(|| self.workdir.locate(host::real_path(&self.workdir.absolute(typed)).ok()?))
+    }
+
+    pub fn destination(&self) -> Destination<'a> {
+        match &self.shared.output {
+            Some(file) => Destination::File(self.workdir.absolute(file)),
+            None => Destination::Stdout(self.console),
+        }
     }
 
     pub fn files(&self) -> Files {

@@ -9,6 +9,7 @@ mod content;
 mod context;
 mod coverage;
 mod design;
+mod destination;
 mod explain;
 mod fix;
 mod init;
@@ -26,10 +27,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::host::write::write_output;
 use arguments::{Cli, Command};
 pub use console::Console;
 use context::Context;
+use destination::Destination;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -73,10 +74,12 @@ fn dispatch(
 ) -> Result<Exit> {
     let context = || Context::new(&shared, arguments, folder, console);
     let print = |text: String| {
-        match &shared.output {
-            Some(file) => write_output(&context()?.workdir.absolute(file), text.as_bytes())?,
-            None => console.print(&text)?,
-        }
+        // Only a file needs the project, so a broken config does not stand in the way of help.
+        let destination = match shared.output {
+            Some(_) => context()?.destination(),
+            None => Destination::Stdout(console),
+        };
+        destination.print(&text)?;
         Ok(Exit::Clean)
     };
     match command.unwrap_or_else(|| Command::Check(check::Arguments::default())) {

@@ -4,7 +4,6 @@ use anyhow::Result;
 use canonry_engine::Request;
 use canonry_model::{AuditReport, Export, ExportBody, Report, Verdict};
 use canonry_report::{self as report, Format, TextOptions, markdown};
-use clap::ColorChoice;
 
 use super::arguments::Shared;
 use super::{Context, Exit, baseline, watch};
@@ -43,18 +42,11 @@ impl Context<'_> {
     }
 
     pub fn print(&self, report: &Report, request: &Request) -> Result<()> {
-        let &Shared { format, ref output, color, quiet, verbose, .. } = self.shared;
-        let color =
-            color == ColorChoice::Always || output.is_none() && self.console.colors_out(color);
+        let &Shared { format, color, quiet, verbose, .. } = self.shared;
+        let destination = self.destination();
+        let color = destination.takes_color(color);
         let options = TextOptions { color, verbose, quiet, selected: request.select.clone() };
-        match output {
-            Some(file) => {
-                let mut bytes = Vec::new();
-                format.render(report, &options, &mut bytes)?;
-                write::write_output(&self.workdir.absolute(file), &bytes)?;
-            }
-            None => self.console.write(|out| format.render(report, &options, out))?,
-        }
+        destination.write(|out| format.render(report, &options, out))?;
         self.remark_on(report);
         Ok(())
     }

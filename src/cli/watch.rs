@@ -39,20 +39,19 @@ fn audit(context: &mut Context, first: &Request, shown: &mut Vec<u8>) -> Result<
     let request = Request { options, ..context.request(first.only, first.paths.clone())? };
     let report = context.open(request.clone())?.report()?;
 
-    let Context { shared, console, .. } = context;
+    let format = context.shared.format;
     let mut latest = report.baseline_note().unwrap_or_default().into_bytes();
     let in_full = TextOptions { verbose: true, ..TextOptions::default() };
-    shared.format.render(&report, &in_full, &mut latest)?;
+    format.render(&report, &in_full, &mut latest)?;
     latest.push(b'\n');
     if latest == *shown {
         return Ok(());
     }
     *shown = latest;
-    if shared.format == Format::Text
-        && shared.output.is_none()
-        && console.colors_out(ColorChoice::Auto)
-    {
-        console.print(CLEAR_SCREEN)?;
+    let destination = context.destination();
+    // A terminal that takes colour also understands the sequence that clears it.
+    if format == Format::Text && destination.takes_color(ColorChoice::Auto) {
+        destination.print(CLEAR_SCREEN)?;
     }
     context.print(&report, &request)?;
     context.remark("Watching for changes. Ctrl-C stops.");

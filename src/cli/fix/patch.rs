@@ -9,7 +9,7 @@ use canonry_syntax::text::{RelPath, revealed};
 
 use super::{Consent, Context, Exit, open, report_left_alone, warn_of_unmade};
 use crate::apply;
-use crate::host::write::{Root, write_output};
+use crate::host::write::Root;
 
 /// `canonry fix --diff`.
 pub(super) fn print(context: &Context, request: &Request, up_to: Option<Safety>) -> Result<Exit> {
@@ -25,13 +25,12 @@ pub(super) fn print(context: &Context, request: &Request, up_to: Option<Safety>)
     let mut files = groups.concat();
     files.sort_by(|a, b| a.path.cmp(&b.path));
     let patch = patch(context, &files);
-    let Context { shared, console, workdir, .. } = context;
-    match &shared.output {
-        Some(file) => write_output(&workdir.absolute(file), patch.as_bytes())?,
-        None if console.out_is_terminal => {
-            console.print(&legible(&patch, console.colors_out(shared.color)))?;
-        }
-        None => console.print(&patch)?,
+    let destination = context.destination();
+    if destination.is_terminal() {
+        destination.print(&legible(&patch, destination.takes_color(context.shared.color)))?;
+    } else {
+        // `git apply` needs every byte as it is.
+        destination.print(&patch)?;
     }
     let complete = left_alone.is_empty() && draft.report().crashed.is_empty();
     Ok(match (complete, patch.is_empty()) {
