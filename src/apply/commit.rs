@@ -16,7 +16,7 @@ use crate::host::write::{IndexEntry, Root};
 
 /// Paths are from the project root, and sorted.
 #[derive(Default)]
-pub struct Written {
+pub struct CommitOutcome {
     pub files: Vec<Revision>,
     pub left_alone: Vec<LeftAlone>,
     /// `None` if nothing was written.
@@ -37,11 +37,11 @@ pub fn commit(
     audited: &RelPath,
     changeset: &Changeset,
     now: Timestamp,
-) -> Result<Written> {
+) -> Result<CommitOutcome> {
     let project = Root::open(project)?;
     let (root, folder) = (project.narrowed(audited)?, project.real_name(audited)?);
     let (confined, left_alone) = confine(changeset, &project, &folder);
-    let mut written = Written { left_alone, ..Written::default() };
+    let mut written = CommitOutcome { left_alone, ..CommitOutcome::default() };
     let mut leave = |left: Vec<LeftAlone>| {
         let from_project = |file: LeftAlone| LeftAlone { path: folder.join(&file.path), ..file };
         written.left_alone.extend(left.into_iter().map(from_project));

@@ -8,7 +8,7 @@ mod transaction;
 mod undo;
 
 pub use backup::{Backup, backups};
-pub use commit::{Written, commit};
+pub use commit::{CommitOutcome, commit};
 pub use confine::confine;
 pub use transaction::LeftAlone;
 pub use undo::{Undone, undo};

@@ -1,37 +1,15 @@
-//! `--baseline` and `--write-baseline`.
+//! `--write-baseline`.
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use canonry_engine::Request;
-use canonry_engine::baseline::Baseline;
 use canonry_model::Report;
-use canonry_project::ReadError;
 use canonry_syntax::text::counted;
 
-use super::output::exit_status;
-use super::{Context, Exit};
+use super::Context;
+use super::exit::{Exit, exit_status};
 use crate::host;
-
-/// The baseline that a flag or the config names. Under `--write-baseline` that is the file as it
-/// stands, so that the report tells what to add to it and what to drop.
-pub fn load(context: &Context) -> Result<Option<Baseline>> {
-    let to_write = context.shared.write_baseline.as_deref();
-    let (named, path) =
-        match (to_write.or(context.shared.baseline.as_deref()), &context.config.baseline) {
-            (Some(typed), _) => (typed, context.workdir.absolute(typed)),
-            (None, Some(configured)) => {
-                (Path::new(configured), context.workdir.root().join(configured))
-            }
-            (None, None) => return Ok(None),
-        };
-    let baseline = match host::read_text(&path) {
-        Err(ReadError::Missing) if to_write.is_some() => return Ok(None),
-        Ok(text) if to_write.is_some() && text.trim().is_empty() => return Ok(None),
-        read => read.map_err(Into::into).and_then(|text| Baseline::parse(&text)),
-    };
-    baseline.map(Some).with_context(|| format!("the baseline {}", named.display()))
-}
 
 pub fn write(context: &Context, file: &Path, report: &Report, request: &Request) -> Result<Exit> {
     if let exit @ (Exit::Trouble | Exit::NotAssessed) = exit_status(report) {

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Context, Exit, content};
+use super::exit::Exit;
+use super::{Context, content};
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {

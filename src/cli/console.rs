@@ -12,7 +12,7 @@ use canonry_syntax::text::printable;
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::Exit;
+use super::exit::Exit;
 
 pub struct Console {
     out: RefCell<Box<dyn Write>>,

@@ -10,8 +10,9 @@ use canonry_project::probe::{Prober, parse_url};
 use canonry_syntax::text::RelPath;
 use url::Url;
 
-use super::arguments::one_of;
-use super::{Context, Exit};
+use super::Context;
+use super::exit::Exit;
+use super::shared::one_of;
 use crate::host::probe::{HttpProber, is_loopback};
 
 #[derive(clap::Args)]

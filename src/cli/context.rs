@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail};
+use canonry_engine::baseline::Baseline;
 use canonry_engine::config::{self, Config};
 use canonry_engine::{Extras, Request, Session};
 use canonry_model::{AuditKind, Report};
-use canonry_project::Files;
-use canonry_project::Workdir;
+use canonry_project::{Files, ReadError, Workdir};
 use canonry_report::Format;
 use canonry_syntax::text::RelPath;
 
-use super::arguments::Shared;
+use super::Console;
 use super::destination::Destination;
-use super::{Console, baseline};
+use super::shared::SharedOptions;
 use crate::host::{self, Disk};
 
 pub struct Context<'a> {
-    pub shared: &'a Shared,
+    pub shared: &'a SharedOptions,
     pub console: &'a Console,
     pub workdir: Workdir,
     pub config: Arc<Config>,
@@ -29,7 +29,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(
-        shared: &'a Shared,
+        shared: &'a SharedOptions,
         arguments: &[OsString],
         folder: &Path,
         console: &'a Console,
@@ -110,7 +110,7 @@ impl<'a> Context<'a> {
         only: Option<&'static AuditKind>,
         paths: Vec<RelPath>,
     ) -> Result<Request> {
-        let Shared { format, select, ignore, fail_on, quiet, .. } = self.shared;
+        let SharedOptions { format, select, ignore, fail_on, quiet, .. } = self.shared;
         let trimmed = |names: &[String]| names.iter().map(|name| name.trim().to_owned()).collect();
         Ok(Request {
             only,
@@ -118,11 +118,31 @@ impl<'a> Context<'a> {
             select: trimmed(select),
             ignore: trimmed(ignore),
             fail_on: fail_on.unwrap_or(self.config.fail_on),
-            baseline: baseline::load(self)?.map(Arc::new),
+            baseline: self.load_baseline()?.map(Arc::new),
             extras: Extras { excerpts: format.shows_source(), edits: format.carries_edits() },
             progress: self.console.progress().filter(|_| !quiet),
             ..Request::new(self.shared.today())
         })
+    }
+
+    /// The baseline that a flag or the config names. Under `--write-baseline` that is the file as it
+    /// stands, so that the report tells what to add to it and what to drop.
+    fn load_baseline(&self) -> Result<Option<Baseline>> {
+        let to_write = self.shared.write_baseline.as_deref();
+        let (named, path) =
+            match (to_write.or(self.shared.baseline.as_deref()), &self.config.baseline) {
+                (Some(typed), _) => (typed, self.workdir.absolute(typed)),
+                (None, Some(configured)) => {
+                    (Path::new(configured), self.workdir.root().join(configured))
+                }
+                (None, None) => return Ok(None),
+            };
+        let baseline = match host::read_text(&path) {
+            Err(ReadError::Missing) if to_write.is_some() => return Ok(None),
+            Ok(text) if to_write.is_some() && text.trim().is_empty() => return Ok(None),
+            read => read.map_err(Into::into).and_then(|text| Baseline::parse(&text)),
+        };
+        baseline.map(Some).with_context(|| format!("the baseline {}", named.display()))
     }
 
     pub fn open(&self, request: Request) -> Result<Session> {
@@ -141,7 +161,7 @@ impl<'a> Context<'a> {
 
     /// Whether a person is reading the report, and may be asked about it.
     pub fn is_attended(&self) -> bool {
-        let Shared { format, yes, watch, write_baseline, .. } = self.shared;
+        let SharedOptions { format, yes, watch, write_baseline, .. } = self.shared;
         let is_unattended = *yes || *watch || write_baseline.is_some();
         self.console.interactive && *format == Format::Text && !is_unattended
     }

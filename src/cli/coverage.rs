@@ -5,8 +5,9 @@ use canonry_coverage::{self as coverage, Tier};
 use canonry_model::Report;
 use canonry_report::Format;
 
-use super::arguments::one_of;
-use super::{Context, Exit};
+use super::Context;
+use super::exit::Exit;
+use super::shared::one_of;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -6,7 +6,8 @@ use anyhow::Result;
 use canonry_design as design;
 use canonry_model::Question;
 
-use super::{Console, Context, Exit};
+use super::exit::Exit;
+use super::{Console, Context};
 
 /// Related conflicts are easier to decide when they are seen together.
 const QUESTIONS_AT_A_TIME: usize = 4;

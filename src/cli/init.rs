@@ -10,7 +10,8 @@ use canonry_model::{Report, Severity};
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, counted, printable};
 
-use super::{Context, Exit};
+use super::Context;
+use super::exit::Exit;
 use crate::host;
 
 const GENERAL: &str = r#"

@@ -1,6 +1,7 @@
 //! The command line: arguments, prompts, progress and the exit status. A file for each command.
 
 mod arguments;
+mod audit;
 mod baseline;
 mod check;
 mod completions;
@@ -10,11 +11,13 @@ mod context;
 mod coverage;
 mod design;
 mod destination;
+mod exit;
 mod explain;
 mod fix;
 mod init;
 mod output;
 mod placement;
+mod shared;
 mod undo;
 mod watch;
 mod world;
@@ -25,22 +28,14 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use arguments::{Cli, Command};
 pub use console::Console;
 use context::Context;
 use destination::Destination;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Clean = 0,
-    /// A finding reaches `--fail-on`.
-    Findings = 1,
-    /// The call or the config is wrong, or the work could not be done.
-    Trouble = 2,
-    NotAssessed = 3,
-}
+pub use exit::Exit;
+use shared::local_date;
 
 pub fn main() -> ExitCode {
     let console = Console::standard();
@@ -93,7 +88,7 @@ fn dispatch(
         Command::Undo(arguments) => undo::run(context()?, arguments),
         Command::Init => init::run(context()?),
         Command::Explain(arguments) => print(explain::text(&arguments)?),
-        Command::Completions(arguments) => print(completions::script(&arguments)?),
-        Command::Lsp => crate::lsp::serve(arguments::local_date).map(|()| Exit::Clean),
+        Command::Completions(arguments) => print(completions::script(&arguments, Cli::command())?),
+        Command::Lsp => crate::lsp::serve(local_date).map(|()| Exit::Clean),
     }
 }

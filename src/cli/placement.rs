@@ -6,12 +6,13 @@ use anyhow::{Context as _, Result, bail};
 use canonry_engine::Request;
 use canonry_engine::fix::{Draft, Revision};
 use canonry_model::{Change, Report};
-use canonry_placement::{self as placement, Moved, Relocation, Wanted};
+use canonry_placement::{self as placement, Moved, Relocation, ScopeRequest};
 use canonry_syntax::text::{RelPath, counted};
 use jiff::Timestamp;
 
+use super::Context;
+use super::exit::Exit;
 use super::fix::{report_left_alone, show_diff, warn_of_unmade};
-use super::{Context, Exit};
 use crate::apply;
 
 #[derive(clap::Args)]
@@ -39,9 +40,9 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let paths = context.paths(&typed)?;
     let mut request = context.request(Some(&placement::KIND), paths)?;
     request.options.placement.scope = match typed[..] {
-        [] if all => Wanted::All,
-        [] => Wanted::Changed { since },
-        _ => Wanted::Named,
+        [] if all => ScopeRequest::All,
+        [] => ScopeRequest::Changed { since },
+        _ => ScopeRequest::Named,
     };
     match doc {
         Some(doc) => move_named(&context, request, &doc, to.as_deref()),

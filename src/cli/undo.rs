@@ -3,8 +3,9 @@
 use anyhow::{Context as _, Result, ensure};
 use canonry_syntax::text::{counted, printable};
 
+use super::Context;
+use super::exit::Exit;
 use super::fix::report_left_alone;
-use super::{Context, Exit};
 use crate::apply::{self, Backup, Undone};
 use crate::host::write::Root;
 

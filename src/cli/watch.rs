@@ -7,7 +7,8 @@ use canonry_engine::Request;
 use canonry_report::{Format, TextOptions};
 use clap::ColorChoice;
 
-use super::{Context, Exit};
+use super::Context;
+use super::exit::Exit;
 use crate::host::watch::watch;
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";

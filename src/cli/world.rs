@@ -7,7 +7,8 @@ use canonry_project::Tree;
 use canonry_syntax::text::{RelPath, fold_case};
 use canonry_world as world;
 
-use super::{Context, Exit, fix};
+use super::exit::Exit;
+use super::{Context, fix};
 
 #[derive(clap::Args)]
 pub struct Arguments {

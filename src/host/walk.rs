@@ -7,7 +7,7 @@ use canonry_project::Walk;
 use canonry_syntax::text::{RelPath, is_closed_folder};
 use ignore::{WalkBuilder, WalkState};
 
-enum Found {
+enum WalkEntry {
     File(RelPath),
     Folder(RelPath),
     Problem(String),
@@ -27,10 +27,10 @@ pub fn walk(root: &Path) -> Walk {
                 let found = match entry {
                     Ok(entry) if entry.depth() == 0 => return WalkState::Continue,
                     Ok(entry) => classify(root, &entry),
-                    Err(error) => Found::Problem(error.to_string()),
+                    Err(error) => WalkEntry::Problem(error.to_string()),
                 };
                 let closed =
-                    matches!(&found, Found::Folder(folder) if is_closed_folder(folder.name()));
+                    matches!(&found, WalkEntry::Folder(folder) if is_closed_folder(folder.name()));
                 match sender.send(found) {
                     Ok(()) if closed => WalkState::Skip,
                     Ok(()) => WalkState::Continue,
@@ -43,23 +43,23 @@ pub fn walk(root: &Path) -> Walk {
     let mut walk = Walk::default();
     for found in receiver {
         match found {
-            Found::File(path) => walk.files.push(path),
-            Found::Folder(path) => walk.folders.push(path),
-            Found::Problem(problem) => walk.problems.push(problem),
+            WalkEntry::File(path) => walk.files.push(path),
+            WalkEntry::Folder(path) => walk.folders.push(path),
+            WalkEntry::Problem(problem) => walk.problems.push(problem),
         }
     }
     walk
 }
 
-fn classify(root: &Path, entry: &ignore::DirEntry) -> Found {
+fn classify(root: &Path, entry: &ignore::DirEntry) -> WalkEntry {
     let below = entry.path().strip_prefix(root).unwrap_or(entry.path());
     let Some(name) = below.to_str() else {
-        return Found::Problem(format!("{}: the name is not UTF-8", below.display()));
+        return WalkEntry::Problem(format!("{}: the name is not UTF-8", below.display()));
     };
     let path =
         if cfg!(windows) { RelPath::new(name.replace('\\', "/")) } else { RelPath::new(name) };
     let is_folder = entry
         .file_type()
         .is_some_and(|kind| kind.is_dir() || kind.is_symlink() && entry.path().is_dir());
-    if is_folder { Found::Folder(path) } else { Found::File(path) }
+    if is_folder { WalkEntry::Folder(path) } else { WalkEntry::File(path) }
 }

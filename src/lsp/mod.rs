@@ -8,25 +8,15 @@ mod places;
 mod server;
 mod workspace;
 
-use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
 use anyhow::{Result, ensure};
-use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
-use lsp_server::{Connection, Message};
+use lsp_server::Connection;
 use serde_json::json;
 
-use server::Server;
-
-enum Event {
-    Editor(Message),
-    /// Files of the project with this root changed on disk.
-    Disk(PathBuf, Vec<RelPath>),
-    /// The editor said `exit`, or went away.
-    End,
-}
+use server::{Event, Server};
 
 pub fn serve(today: fn() -> Date) -> Result<()> {
     let (connection, io_threads) = Connection::stdio();

@@ -17,11 +17,11 @@ use jiff::civil::Date;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, from_value, json};
 
+use super::actions;
 use super::diagnostics::View;
 use super::document::OpenDocument;
 use super::places::path_of;
 use super::workspace::Workspace;
-use super::{Event, actions};
 use crate::host::{self, watch};
 
 /// A keystroke waits while a project is judged. So the pause that starts that is at least this
@@ -36,14 +36,14 @@ pub struct Server {
     /// The folders that the editor has open.
     folders: Vec<PathBuf>,
     can_create_files: bool,
-    projects: BTreeMap<PathBuf, Served>,
+    projects: BTreeMap<PathBuf, OpenProject>,
     pause: Duration,
     /// When the whole of each project that is behind is to be judged.
     due: Instant,
     pub is_shut_down: bool,
 }
 
-struct Served {
+struct OpenProject {
     workspace: Workspace,
     /// What the user was last told is wrong with the set-up.
     fault: Option<String>,
@@ -127,7 +127,7 @@ impl Server {
     /// Publishes the diagnostics of the files that `step` names. A fault is told once.
     fn judge(&mut self, step: impl Fn(&mut Workspace) -> Result<Vec<RelPath>>) {
         let mut projects = std::mem::take(&mut self.projects);
-        for Served { workspace, fault, .. } in projects.values_mut() {
+        for OpenProject { workspace, fault, .. } in projects.values_mut() {
             match step(workspace) {
                 Ok(judged) => {
                     for mut view in judged.iter().filter_map(|path| View::new(workspace, path)) {
@@ -240,7 +240,7 @@ impl Server {
     }
 
     fn find(&mut self, uri: &Uri) -> Option<(&mut Workspace, RelPath)> {
-        self.projects.values_mut().find_map(|Served { workspace, .. }| {
+        self.projects.values_mut().find_map(|OpenProject { workspace, .. }| {
             let path = workspace.documents.iter().find(|(_, open)| open.uri == *uri)?.0.clone();
             Some((workspace, path))
         })
@@ -253,7 +253,7 @@ impl Server {
         host::marked_root(folder).or_else(opened).unwrap_or_else(|| folder.to_owned())
     }
 
-    fn start_serving(&self, root: &Path) -> Served {
+    fn start_serving(&self, root: &Path) -> OpenProject {
         let (events, key) = (self.events.clone(), root.to_owned());
         let watcher =
             watch::watch(root, move |paths| _ = events.send(Event::Disk(key.clone(), paths)));
@@ -261,7 +261,7 @@ impl Server {
             let message = format!("Canonry will miss changes made outside the editor: {error:#}");
             self.tell("window/showMessage", MessageType::Warning, message);
         }
-        Served {
+        OpenProject {
             workspace: Workspace::new(root.to_owned(), self.today),
             fault: None,
             _watcher: watcher.ok(),
@@ -279,4 +279,12 @@ impl Server {
             Notification::new(method.to_owned(), ShowMessageParams { kind, message }).into(),
         );
     }
+}
+
+pub enum Event {
+    Editor(Message),
+    /// Files of the project with this root changed on disk.
+    Disk(PathBuf, Vec<RelPath>),
+    /// The editor said `exit`, or went away.
+    End,
 }

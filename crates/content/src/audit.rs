@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use canonry_model::{Call, Findings, Rule};
+use canonry_model::{Findings, Invocation, Rule};
 use canonry_syntax::text::RelPath;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +12,7 @@ use super::file_info::FileInfo;
 use super::settings::{Options, Thresholds};
 
 pub struct Content {
-    pub(crate) call: Call,
+    pub(crate) invocation: Invocation,
     /// With the config's language, if the command line gave none.
     pub(crate) options: Options,
     /// Under `--quick`, all the rules that run.

@@ -83,7 +83,7 @@ fn seen_again(line: &str, row: &Row, run: &Run) -> String {
     let (seen, added) = (row.last_cell(2), row.last_cell(1));
     let count = seen.parse::<u64>().unwrap_or(1).saturating_add(1);
     let mut line_now = line.to_owned();
-    line_now.replace_range(Span::of(added, line).range(), &run.audit.call.today.to_string());
+    line_now.replace_range(Span::of(added, line).range(), &run.audit.invocation.today.to_string());
     line_now.replace_range(Span::of(seen, line).range(), &count.to_string());
     line_now
 }
@@ -119,7 +119,7 @@ fn new_row(finding: &Reported, id: u64, run: &Run) -> String {
         category,
         SOURCE,
         "1",
-        &run.audit.call.today.to_string(),
+        &run.audit.invocation.today.to_string(),
     ];
     format!("| {} |", cells.map(|cell| printable(cell).replace('|', "\\|")).join(" | "))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use canonry_model::Call;
+use canonry_model::Invocation;
 use canonry_project::sites::Role;
 use canonry_project::{Project, obsidian};
 use canonry_syntax::text::{RelPath, is_closed_folder};
@@ -57,7 +57,7 @@ pub fn discover(
     project: &Project,
     settings: &Settings,
     options: &Options,
-    call: &Call,
+    invocation: &Invocation,
 ) -> Result<Discovered> {
     let given = given_roots(project, settings, options)?;
     let roots_are_given = !given.is_empty();
@@ -77,14 +77,14 @@ pub fn discover(
             discovered.take_whole_repository(&bounds);
         }
     }
-    if call.alone {
-        for named in &call.paths {
+    if invocation.alone {
+        for named in &invocation.paths {
             discovered.add_named(&bounds, named);
         }
     }
     let outside: Vec<&RelPath> =
         bounds.repository_docs().filter(|path| !discovered.files.contains_key(*path)).collect();
-    if call.alone {
+    if invocation.alone {
         discovered.unread = outside.len();
     } else {
         discovered.files.extend(outside.into_iter().map(|path| (path.clone(), None)));

@@ -33,7 +33,7 @@ pub fn reports(run: &Run) -> Vec<Export> {
     let Some(request) = &run.audit.options.report else { return Vec::new() };
     let paths = |number: usize| {
         let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-        let stem = format!("content-audit-{}{suffix}", run.audit.call.today);
+        let stem = format!("content-audit-{}{suffix}", run.audit.invocation.today);
         ["md", "json"].map(|extension| request.folder.join(&format!("{stem}.{extension}")))
     };
     let is_free = |path: &RelPath| run.project.tree.files_view().is_folder(path).is_none();

@@ -28,7 +28,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use canonry_model::{Audit, AuditKind, Call, Finding, Findings, Plan, Settled, Summary};
+use canonry_model::{Audit, AuditKind, Finding, Findings, Invocation, Plan, Settled, Summary};
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, fold_case};
 use canonry_syntax::{Dialect, Document, Language};
@@ -56,10 +56,10 @@ pub fn plan(
     project: &Project,
     settings: &Settings,
     options: &Options,
-    call: &Call,
+    invocation: &Invocation,
 ) -> Result<Plan<Content>> {
-    let discovered = discovery::discover(project, settings, options, call)?;
-    let mut audit = Content::new(project, settings, options, call, discovered)?;
+    let discovered = discovery::discover(project, settings, options, invocation)?;
+    let mut audit = Content::new(project, settings, options, invocation, discovered)?;
     if let Some(cms) = audit.discovered.cms {
         let inaccessible = format!("CONTENT INACCESSIBLE: the content is in {}", cms.name);
         let prober = options.prober.as_deref().filter(|prober| prober.live_url().is_some());
@@ -88,7 +88,7 @@ impl Content {
         project: &Project,
         settings: &Settings,
         options: &Options,
-        call: &Call,
+        invocation: &Invocation,
         mut discovered: Discovered,
     ) -> Result<Self> {
         let lang = settings.lang.as_deref().map(str::parse::<LanguageCode>).transpose();
@@ -111,7 +111,7 @@ impl Content {
         let in_joomla_folder =
             |path: &RelPath| Some(path[path.find(rules::JOOMLA_IMAGES)?..].to_owned());
         Ok(Self {
-            call: call.clone(),
+            invocation: invocation.clone(),
             options: Options { lang, ..options.clone() },
             only: if options.quick { Some(rules::QUICK) } else { None },
             thresholds: options.profile.unwrap_or(settings.profile).thresholds(),

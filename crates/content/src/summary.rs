@@ -25,10 +25,15 @@ pub fn summarize(
         None
     });
     if run.files == 0 && run.shown.is_empty() {
-        let named: Vec<String> = audit.call.paths.iter().map(|it| project.display(it)).collect();
+        let named: Vec<String> =
+            audit.invocation.paths.iter().map(|it| project.display(it)).collect();
         let summary = run.not_assessed(format!("no content files in `{}`", named.join("`, `")));
         // A hook gives `check` whatever was committed, and must not fail for it.
-        return if audit.call.alone { summary } else { Summary { not_assessed: None, ..summary } };
+        return if audit.invocation.alone {
+            summary
+        } else {
+            Summary { not_assessed: None, ..summary }
+        };
     }
     Summary {
         details: run.details(&report_paths),
@@ -139,7 +144,7 @@ impl Run<'_> {
             format!("  Profile: {}", audit.thresholds.name),
         ];
         lines.extend(outcome.dictionaries.iter().map(|files| format!("  Dictionary: {files}")));
-        if audit.discovered.unread > 0 && audit.call.paths.is_empty() {
+        if audit.discovered.unread > 0 && audit.invocation.paths.is_empty() {
             let unread = counted(audit.discovered.unread, "Markdown file");
             lines
                 .push(format!("  Outside the content path: {unread}, which `canonry check` reads"));

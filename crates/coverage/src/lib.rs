@@ -9,24 +9,25 @@ mod pieces;
 mod report;
 mod rules;
 mod settings;
+mod source;
 mod statements;
 mod words;
 
 use canonry_model::{
-    Audit, AuditKind, Call, FILE_UNREADABLE, Findings, Location, Plan, Settled, Summary,
+    Audit, AuditKind, FILE_UNREADABLE, Findings, Invocation, Plan, Settled, Summary,
 };
 use canonry_project::Project;
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document};
 
-use inputs::{INDEX, Layout, Selection, System, Systems, Workflow};
+use inputs::{EngineFolders, INDEX, Selection, System, Systems, Workflow};
 use matching::Matching;
-use pieces::Built;
-use report::{Outcome, Run, Wording};
+use pieces::BuiltContent;
+use report::{Outcome, RunInfo, Wording};
 use settings::Corrections;
 pub use settings::{Options, Settings, Tier};
-use statements::{Gdd, Registry, Remark, Weighing};
-use words::Vocabulary;
+use statements::{Gdd, PlanInputs, Registry, Remark};
+use words::Lexicon;
 
 pub static KIND: AuditKind = AuditKind {
     name: "coverage",
@@ -46,35 +47,28 @@ pub static KIND: AuditKind = AuditKind {
 
 const GDDS: &str = "design/gdd/*.md";
 
-/// A place in the design, with its line.
-#[derive(Clone, Debug)]
-pub struct Source {
-    at: Location,
-    line: u32,
-}
-
 pub struct Coverage {
     gdds: Vec<RelPath>,
-    vocabulary: Vocabulary,
+    lexicon: Lexicon,
     corrections: Corrections,
-    layout: Layout,
+    layout: EngineFolders,
     workflow: Workflow,
     systems: Systems,
     registry: Registry,
     selection: Option<Selection>,
-    run: Run,
+    run: RunInfo,
 }
 
 pub fn plan(
     project: &Project,
     settings: &Settings,
     options: &Options,
-    call: &Call,
+    invocation: &Invocation,
 ) -> anyhow::Result<Plan<Coverage>> {
-    if !call.alone && project.tree.file(INDEX).is_none() {
+    if !invocation.alone && project.tree.file(INDEX).is_none() {
         return Ok(Plan::NoInput(format!("no `{INDEX}`")));
     }
-    let mut audit = Coverage::new(project, settings, options, call)?;
+    let mut audit = Coverage::new(project, settings, options, invocation)?;
     if let Err(reason) = audit.read_index(project) {
         let outcome = Outcome { stopped: Some(reason), ..Outcome::default() };
         return Ok(Plan::NotAssessed(Box::new(audit.summary(project, &outcome))));
@@ -90,20 +84,19 @@ impl Coverage {
         project: &Project,
         settings: &Settings,
         options: &Options,
-        call: &Call,
+        invocation: &Invocation,
     ) -> anyhow::Result<Self> {
         let mut notes = Vec::new();
         let [local, shared] = ["project.local.yaml", "project.yaml"]
             .map(|name| inputs::project_settings(project, name, &mut notes));
         let workflow = Workflow::resolve(options.workflow, shared.as_ref(), &mut notes);
-        let layout = Layout::detect(project, &[local.as_ref(), shared.as_ref()]);
+        let layout = EngineFolders::detect(project, &[local.as_ref(), shared.as_ref()]);
 
-        let mut vocabulary = Vocabulary::built_in();
-        let corrections = settings.apply(&mut vocabulary)?;
-        pieces::learn_types(project, &layout, &mut vocabulary);
+        let mut lexicon = Lexicon::built_in();
+        let corrections = settings.apply(&mut lexicon)?;
+        pieces::learn_types(project, &layout, &mut lexicon);
 
-        let (gdds, registry) =
-            (inputs::gdds(project, &vocabulary), Registry::read(project, &vocabulary));
+        let (gdds, registry) = (inputs::gdds(project, &lexicon), Registry::read(project, &lexicon));
         if let Some((at, why)) = &registry.problem {
             notes.push(format!("`{}` is passed over: {why}", project.display(&at.path)));
         }
@@ -111,30 +104,20 @@ impl Coverage {
             project.tree.file(INDEX).is_none().then_some(INDEX),
             (gdds.is_empty() && registry.entries.is_empty()).then_some(GDDS),
         ];
-        let run = Run {
+        let run = RunInfo {
             tier: workflow.tier,
             full_game: options.full_game,
             engine: layout.engine.map(|engine| engine.name),
             code_root: layout.code_root,
             system: options.system.clone(),
             summary_only: options.summary,
-            alone: call.alone,
-            today: call.today,
+            alone: invocation.alone,
+            today: invocation.today,
             missing_inputs: missing_inputs.into_iter().flatten().collect(),
             notes,
         };
         let (systems, selection) = (Systems::default(), None);
-        Ok(Self {
-            gdds,
-            vocabulary,
-            corrections,
-            layout,
-            workflow,
-            systems,
-            registry,
-            selection,
-            run,
-        })
+        Ok(Self { gdds, lexicon, corrections, layout, workflow, systems, registry, selection, run })
     }
 
     /// The error is why the audit cannot start.
@@ -157,7 +140,7 @@ impl Coverage {
         if let Some(limit) = doc.refusal {
             return Err(unreadable(limit));
         }
-        self.systems = Systems::read(&doc, &self.vocabulary);
+        self.systems = Systems::read(&doc, &self.lexicon);
         if self.systems.is_empty() {
             self.run.notes.push(format!("`{INDEX}` lists no systems, so none has a priority"));
         }
@@ -165,7 +148,7 @@ impl Coverage {
     }
 
     fn summary(&self, project: &Project, outcome: &Outcome) -> Summary {
-        report::summary(outcome, &self.run, &Wording { project, vocabulary: &self.vocabulary })
+        report::summary(outcome, &self.run, &Wording { project, lexicon: &self.lexicon })
     }
 
     fn is_selected(&self, system: &System, gdd: &RelPath) -> bool {
@@ -182,20 +165,19 @@ impl Audit for Coverage {
     }
 
     fn scan(&self, doc: &Document, _out: &mut Findings) -> Gdd {
-        Gdd::read(doc, &self.systems, &self.vocabulary)
+        Gdd::read(doc, &self.systems, &self.lexicon)
     }
 
     fn judge(&self, project: &Project, gdds: &[(RelPath, Gdd)], out: &mut Findings) -> Outcome {
-        let Self { vocabulary, registry, systems, workflow, layout, corrections, .. } = self;
+        let Self { lexicon, registry, systems, workflow, layout, corrections, .. } = self;
         let Corrections { disabled, searches } = corrections;
         let (full_game, has_code_root) = (self.run.full_game, layout.code_root.is_some());
 
         let design =
-            Weighing { gdds, registry, systems, workflow, vocabulary, disabled, full_game }
-                .design();
-        let built = &Built::find(project, layout, searches, vocabulary);
+            PlanInputs { gdds, registry, systems, workflow, lexicon, disabled, full_game }.design();
+        let built = &BuiltContent::find(project, layout, searches, lexicon);
         let mut rows =
-            Matching { project, vocabulary, built, searches, has_code_root }.rows(design.rows);
+            Matching { project, lexicon, built, searches, has_code_root }.rows(design.rows);
 
         // Rows share their pieces, so one system is picked out only when all are matched.
         rows.retain(|row| self.is_selected(&row.planned.system, &row.planned.gdd));
@@ -211,7 +193,7 @@ impl Audit for Coverage {
             no_counts: no_counts.map(|(_, gdd)| gdd).collect(),
             stopped: None,
         };
-        rules::report(&outcome, registry, &Wording { project, vocabulary }, out);
+        rules::report(&outcome, registry, &Wording { project, lexicon }, out);
         outcome
     }
 

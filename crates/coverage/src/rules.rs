@@ -108,7 +108,7 @@ pub fn report(outcome: &Outcome, registry: &Registry, wording: &Wording, out: &m
             .help("the content that only it names is not counted");
     }
     for each in &outcome.unspecified {
-        let content = wording.vocabulary.name(each.content);
+        let content = wording.lexicon.name(each.content);
         let message = format!("no GDD says how many {content} there are");
         out.report(&UNSPECIFIED, each.source.at.clone(), message)
             .help(format!("write a count, such as `The MVP has 6 {content}.`"));

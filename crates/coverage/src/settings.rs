@@ -8,7 +8,7 @@ use globset::GlobSet;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::words::{ContentType, Vocabulary};
+use super::words::{ContentType, Lexicon};
 
 /// `[coverage]` of `canonry.toml`.
 #[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
@@ -82,10 +82,10 @@ pub struct Search {
 
 impl Settings {
     /// Teaches `vocabulary` the nouns, and returns the rest.
-    pub(super) fn apply(&self, vocabulary: &mut Vocabulary) -> anyhow::Result<Corrections> {
+    pub(super) fn apply(&self, lexicon: &mut Lexicon) -> anyhow::Result<Corrections> {
         let mut corrections = Corrections::default();
         for (name, settings) in &self.types {
-            let content = vocabulary.configure(name, &settings.nouns);
+            let content = lexicon.configure(name, &settings.nouns);
             let search =
                 settings.search(content).with_context(|| format!("in [coverage.types.{name}]"))?;
             corrections.searches.extend(search);

@@ -2,7 +2,7 @@
 
 use canonry_model::{Change, Finding, Fix, Location, Rule};
 
-use super::ids::Kind;
+use super::ids::IdKind;
 
 #[derive(Default)]
 pub struct Conflicts(pub Vec<Conflict>);
@@ -34,7 +34,7 @@ pub struct Delta {
 pub struct StaleRow {
     pub map: &'static str,
     pub title: &'static str,
-    pub kind_of_rows: Kind,
+    pub kind_of_rows: IdKind,
     pub staleness: Staleness,
     /// The deferred sections, and how many may be, where the row does not say so rightly.
     pub partial: Option<(usize, usize)>,

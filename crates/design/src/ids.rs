@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// What an id names: a row of one of the registry's lists, or a criterion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum IdKind {
     Pillar,
     System,
     Flow,
@@ -23,33 +23,33 @@ pub enum Kind {
 
 /// What follows the prefix.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+enum IdShape {
     Number,
     Slug,
     NumberedSlug,
 }
 
 /// Events and terms have no prefix, so text is never searched for them as ids.
-const PREFIXES: &[(Kind, &str, Shape)] = &[
-    (Kind::Pillar, "PIL", Shape::Number),
-    (Kind::System, "SYS", Shape::Slug),
-    (Kind::Flow, "FLOW", Shape::Slug),
-    (Kind::Goal, "GOAL", Shape::NumberedSlug),
-    (Kind::Criterion, "AC", Shape::NumberedSlug),
-    (Kind::Entity, "ENT", Shape::Slug),
-    (Kind::Formula, "FORM", Shape::Slug),
-    (Kind::ContentType, "CT", Shape::Slug),
-    (Kind::Unit, "CU", Shape::NumberedSlug),
-    (Kind::Resource, "RES", Shape::Slug),
-    (Kind::Track, "TRACK", Shape::Slug),
-    (Kind::Knob, "KNOB", Shape::Slug),
+const PREFIXES: &[(IdKind, &str, IdShape)] = &[
+    (IdKind::Pillar, "PIL", IdShape::Number),
+    (IdKind::System, "SYS", IdShape::Slug),
+    (IdKind::Flow, "FLOW", IdShape::Slug),
+    (IdKind::Goal, "GOAL", IdShape::NumberedSlug),
+    (IdKind::Criterion, "AC", IdShape::NumberedSlug),
+    (IdKind::Entity, "ENT", IdShape::Slug),
+    (IdKind::Formula, "FORM", IdShape::Slug),
+    (IdKind::ContentType, "CT", IdShape::Slug),
+    (IdKind::Unit, "CU", IdShape::NumberedSlug),
+    (IdKind::Resource, "RES", IdShape::Slug),
+    (IdKind::Track, "TRACK", IdShape::Slug),
+    (IdKind::Knob, "KNOB", IdShape::Slug),
 ];
 
 /// What English hangs on a name to make an adjective of it.
 const ADJECTIVE_ENDINGS: &[&str] =
     &["driven", "based", "owned", "side", "related", "specific", "like", "only", "level"];
 
-impl Kind {
+impl IdKind {
     pub fn with_prefix(prefix: &str) -> Option<Self> {
         PREFIXES.iter().find(|row| row.1.eq_ignore_ascii_case(prefix)).map(|row| row.0)
     }
@@ -64,7 +64,7 @@ impl Kind {
         Self::suggested_by(id).filter(|kind| kind.admits(id))
     }
 
-    fn spelling(self) -> Option<(&'static str, Shape)> {
+    fn spelling(self) -> Option<(&'static str, IdShape)> {
         PREFIXES.iter().find(|row| row.0 == self).map(|row| (row.1, row.2))
     }
 
@@ -78,9 +78,9 @@ impl Kind {
         };
         let is_slug = |text: &str| text.split('-').all(is_lower_word);
         match shape {
-            Shape::Number => is_number(rest),
-            Shape::Slug => is_slug(rest),
-            Shape::NumberedSlug => {
+            IdShape::Number => is_number(rest),
+            IdShape::Slug => is_slug(rest),
+            IdShape::NumberedSlug => {
                 rest.rsplit_once('-').is_some_and(|(slug, n)| is_slug(slug) && is_number(n))
             }
         }
@@ -89,15 +89,15 @@ impl Kind {
     /// The shape, as a message shows it.
     pub fn pattern(self) -> String {
         match self.spelling() {
-            Some((prefix, Shape::Number)) => format!("{prefix}-<n>"),
-            Some((prefix, Shape::Slug)) => format!("{prefix}-<slug>"),
-            Some((prefix, Shape::NumberedSlug)) => format!("{prefix}-<slug>-<n>"),
+            Some((prefix, IdShape::Number)) => format!("{prefix}-<n>"),
+            Some((prefix, IdShape::Slug)) => format!("{prefix}-<slug>"),
+            Some((prefix, IdShape::NumberedSlug)) => format!("{prefix}-<slug>-<n>"),
             None => "snake_case".to_owned(),
         }
     }
 
     pub fn is_numbered(self) -> bool {
-        self.spelling().is_some_and(|(_, shape)| shape != Shape::Slug)
+        self.spelling().is_some_and(|(_, shape)| shape != IdShape::Slug)
     }
 
     pub fn is_fact(self) -> bool {
@@ -125,7 +125,7 @@ pub fn is_snake_case(text: &str) -> bool {
 /// `sys_Deep_water` as `SYS-deep-water`. A token with no known prefix stays as it is.
 pub fn fold(token: &str) -> String {
     match token.split_once(['-', '_']) {
-        Some((prefix, rest)) if Kind::with_prefix(prefix).is_some() => {
+        Some((prefix, rest)) if IdKind::with_prefix(prefix).is_some() => {
             let rest = rest.to_ascii_lowercase().replace('_', "-");
             [&prefix.to_ascii_uppercase(), "-", &rest].concat()
         }
@@ -142,8 +142,8 @@ pub fn is_code_name(token: &str) -> bool {
 /// What stands between an id's prefix and its number, if it has one.
 pub fn slug(id: &str) -> &str {
     let rest = id.split_once('-').map_or(id, |(_, rest)| rest);
-    match Kind::suggested_by(id).and_then(Kind::spelling) {
-        Some((_, Shape::NumberedSlug)) => rest.rsplit_once('-').map_or(rest, |(slug, _)| slug),
+    match IdKind::suggested_by(id).and_then(IdKind::spelling) {
+        Some((_, IdShape::NumberedSlug)) => rest.rsplit_once('-').map_or(rest, |(slug, _)| slug),
         _ => rest,
     }
 }
@@ -169,13 +169,13 @@ pub fn candidates(text: &str) -> impl Iterator<Item = Range<usize>> {
     tokens(text).filter(|range| {
         let token = &text[range.clone()];
         let runs_on = || ["-*", "-<", "-[", "-{"].iter().any(|p| text[range.end..].starts_with(p));
-        Kind::suggested_by(token).is_some()
+        IdKind::suggested_by(token).is_some()
             && !runs_on()
             && !matches!(slug(&fold(token)), "id" | "ids" | "slug")
     })
 }
 
 /// The ids of one kind in `text`, folded.
-pub fn all_of(kind: Kind, text: &str) -> impl Iterator<Item = String> {
+pub fn all_of(kind: IdKind, text: &str) -> impl Iterator<Item = String> {
     candidates(text).map(|range| fold(&text[range])).filter(move |id| kind.admits(id))
 }

@@ -3,6 +3,8 @@
 //! The registry and the pages make one [`Workspace`]. The rules find conflicts in it, impact
 //! compares it with an earlier commit's, and the report puts each conflict on a track.
 
+mod audit;
+mod axis;
 mod conflict;
 mod ids;
 mod impact;
@@ -14,27 +16,30 @@ mod registry;
 mod report;
 mod rules;
 mod scope;
+mod settings;
 mod triage;
 mod workspace;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use canonry_model::{
-    Audit, AuditKind, Call, FILE_UNREADABLE, Finding, Findings, Location, Plan, Settled, Summary,
+    Audit, AuditKind, FILE_UNREADABLE, Finding, Findings, Invocation, Location, Plan, Settled,
+    Summary,
 };
 use canonry_project::Project;
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{DataError, Dialect, Document};
-use serde::Deserialize;
 
+pub use audit::{Design, Outcome};
+use axis::{Axis, GAME_FILE, REGISTRY_FILE, USUAL_ROOT};
 use conflict::{Conflict, Conflicts};
 use impact::Impact;
-use layout::{Axis, GAME_FILE, Layout, REGISTRY_FILE, USUAL_ROOT};
+use layout::WorkspaceFiles;
 use page::Page;
 use registry::{Registry, Unusable};
 use scope::Scope;
+pub use settings::{Options, Settings};
 use workspace::Workspace;
 
 pub static KIND: AuditKind = AuditKind {
@@ -44,47 +49,11 @@ pub static KIND: AuditKind = AuditKind {
     smallest_project: rules::SMALLEST_PROJECT,
 };
 
-/// `[design]` of `canonry.toml`.
-#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Settings {
-    /// The folder that holds `GD-IDS.yaml`, if it is not `.unikit/gamedesign`.
-    pub root: Option<String>,
-}
-
-/// What the command line adds. The default is what `check` and `fix` use.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub scope: Vec<String>,
-    pub since: Option<String>,
-    /// For each question of the interview, by its key, the index of the choice made.
-    pub answers: BTreeMap<String, usize>,
-}
-
-pub struct Design {
-    registry: Result<Arc<Registry>, DataError>,
-    layout: Layout,
-    files: Vec<RelPath>,
-    scope: Scope,
-    options: Options,
-    call: Call,
-}
-
-#[derive(Default)]
-pub struct Outcome {
-    /// `None` if the registry is broken.
-    workspace: Option<Workspace>,
-    /// By the tags of the findings.
-    conflicts: Vec<Conflict>,
-    impact: Option<Impact>,
-    not_assessed: Option<String>,
-}
-
 pub fn plan(
     project: &Project,
     settings: &Settings,
     options: &Options,
-    call: &Call,
+    invocation: &Invocation,
 ) -> Result<Plan<Design>> {
     let not_assessed = |reason| {
         Ok(Plan::NotAssessed(Box::new(Summary {
@@ -119,16 +88,16 @@ pub fn plan(
 
     let root = registry_path.parent();
     let layout = match &registry {
-        Ok(registry) => Layout::new(&root, registry, &files_on_disk(project, &root)),
-        Err(_) => Layout { root, ..Layout::default() },
+        Ok(registry) => WorkspaceFiles::new(&root, registry, &files_on_disk(project, &root)),
+        Err(_) => WorkspaceFiles { root, ..WorkspaceFiles::default() },
     };
     let design = registry.as_deref().ok().map(|registry| (registry, &layout));
-    let scope = if call.alone { Scope::of(options, project, design)? } else { Scope::All };
+    let scope = if invocation.alone { Scope::of(options, project, design)? } else { Scope::All };
     if let Scope::WithoutHistory(reason) = scope {
         return not_assessed(reason);
     }
-    let (files, options, call) = (layout.pages(), options.clone(), call.clone());
-    Ok(Plan::Run(vec![Design { registry, layout, files, scope, options, call }]))
+    let (files, options, invocation) = (layout.pages(), options.clone(), invocation.clone());
+    Ok(Plan::Run(vec![Design { registry, layout, files, scope, options, invocation }]))
 }
 
 fn find_registry(project: &Project, settings: &Settings) -> Result<Option<RelPath>> {

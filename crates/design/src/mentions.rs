@@ -2,15 +2,15 @@
 
 use canonry_syntax::text::Span;
 
-use super::ids::{self, Kind};
-use super::layout::Axis;
-use super::page::{Form, Page, Passage};
+use super::axis::Axis;
+use super::ids::{self, IdKind};
+use super::page::{Page, Passage, PassageKind};
 use super::registry::Registry;
 
 pub struct Mention {
     /// Folded.
     pub id: String,
-    pub kind: Kind,
+    pub kind: IdKind,
     pub span: Span,
     /// The spelling, where it is not that of `id`.
     pub slip: Option<String>,
@@ -18,14 +18,14 @@ pub struct Mention {
     pub is_editable: bool,
     /// An index of the page's passages.
     pub passage: usize,
-    pub opens: Option<Opened>,
+    pub opens: Option<OpenedBlock>,
     pub declares: bool,
 }
 
 /// What an id comes first in. A line that opens in bold has the form of a paragraph.
 #[derive(Clone, Copy)]
-pub struct Opened {
-    pub form: Form,
+pub struct OpenedBlock {
+    pub form: PassageKind,
     pub span: Span,
 }
 
@@ -40,14 +40,14 @@ pub fn find(page: &Page, artifact: Option<&str>, registry: &Registry) -> Vec<Men
         let mut first_word = None;
         for range in ids::candidates(passage.text()) {
             let token = &passage.text()[range.clone()];
-            let Some(kind) = Kind::suggested_by(token) else { continue };
+            let Some(kind) = IdKind::suggested_by(token) else { continue };
             let id = ids::fold(token);
             let is_first = *first_word.get_or_insert_with(|| passage.first_word(0)) == range.start;
             let opens = opened(passage, range.start, is_first);
             let span = passage.plain.span(range.clone());
             let declares = opens
                 .is_some_and(|opened| is_declared_by(kind, opened.form, page, span))
-                && !(kind == Kind::Criterion && is_foreign(&id));
+                && !(kind == IdKind::Criterion && is_foreign(&id));
             mentions.push(Mention {
                 slip: (id != token).then(|| token.to_owned()),
                 is_editable: !passage.is_code(range.start)
@@ -64,24 +64,31 @@ pub fn find(page: &Page, artifact: Option<&str>, registry: &Registry) -> Vec<Men
     mentions
 }
 
-fn opened(passage: &Passage, offset: usize, is_first: bool) -> Option<Opened> {
-    if is_first && matches!(passage.form, Form::Heading | Form::Item | Form::FirstCell(_)) {
-        return Some(Opened { form: passage.form, span: passage.whole });
+fn opened(passage: &Passage, offset: usize, is_first: bool) -> Option<OpenedBlock> {
+    if is_first
+        && matches!(
+            passage.form,
+            PassageKind::Heading | PassageKind::Item | PassageKind::FirstCell(_)
+        )
+    {
+        return Some(OpenedBlock { form: passage.form, span: passage.whole });
     }
     let index = passage.bold_leads.partition_point(|lead| lead.start <= offset).checked_sub(1)?;
     let lead = &passage.bold_leads[index];
-    (lead.contains(&offset) && passage.first_word(lead.start) == offset)
-        .then(|| Opened { form: Form::Paragraph, span: passage.plain.span(passage.led_by(index)) })
+    (lead.contains(&offset) && passage.first_word(lead.start) == offset).then(|| OpenedBlock {
+        form: PassageKind::Paragraph,
+        span: passage.plain.span(passage.led_by(index)),
+    })
 }
 
-fn is_declared_by(kind: Kind, form: Form, page: &Page, span: Span) -> bool {
+fn is_declared_by(kind: IdKind, form: PassageKind, page: &Page, span: Span) -> bool {
     let letter = page.section_at(span.start()).map(|section| section.letter);
     matches!(
         (page.axis.zip(letter), kind, form),
-        (Some((Axis::System, 'H')), Kind::Criterion, _)
-            | (Some((Axis::System, 'D')), Kind::Formula, Form::Heading)
-            | (Some((Axis::Flow, 'B')), Kind::Goal, Form::FirstCell(_))
-            | (Some((Axis::Content, 'C')), Kind::Unit, Form::FirstCell(_))
+        (Some((Axis::System, 'H')), IdKind::Criterion, _)
+            | (Some((Axis::System, 'D')), IdKind::Formula, PassageKind::Heading)
+            | (Some((Axis::Flow, 'B')), IdKind::Goal, PassageKind::FirstCell(_))
+            | (Some((Axis::Content, 'C')), IdKind::Unit, PassageKind::FirstCell(_))
     )
 }
 

@@ -12,7 +12,7 @@ pub struct Phrases<T> {
     table: FxHashMap<String, Option<T>>,
 }
 
-pub struct Found<'p, T> {
+pub struct PhraseMatch<'p, T> {
     pub value: &'p T,
     pub range: Range<usize>,
     pub is_plural: bool,
@@ -36,12 +36,12 @@ impl<T> Phrases<T> {
     }
 
     /// The longest phrase that `text` starts with.
-    pub fn opening(&self, text: &str) -> Option<Found<'_, T>> {
+    pub fn opening(&self, text: &str) -> Option<PhraseMatch<'_, T>> {
         self.longest_at(text, 0, &mut String::new())
     }
 
     /// Every phrase in `text` that is not within an earlier or longer one.
-    pub fn find_all<'p>(&'p self, text: &str) -> impl Iterator<Item = Found<'p, T>> {
+    pub fn find_all<'p>(&'p self, text: &str) -> impl Iterator<Item = PhraseMatch<'p, T>> {
         let mut key = String::new();
         let mut taken = 0;
         words(text).filter_map(move |word| {
@@ -53,7 +53,7 @@ impl<T> Phrases<T> {
         })
     }
 
-    fn longest_at(&self, text: &str, start: usize, key: &mut String) -> Option<Found<'_, T>> {
+    fn longest_at(&self, text: &str, start: usize, key: &mut String) -> Option<PhraseMatch<'_, T>> {
         let rest = &text[start..];
         let mut longest = None;
         key.clear();
@@ -63,9 +63,9 @@ impl<T> Phrases<T> {
             let exact = self.table.get(key.as_str());
             let singular = |ending| self.table.get(key.strip_suffix(ending)?)?.as_ref();
             if let Some(Some(value)) = exact {
-                longest = Some(Found { value, range, is_plural: false });
+                longest = Some(PhraseMatch { value, range, is_plural: false });
             } else if let Some(value) = singular("s").or_else(|| singular("es")) {
-                longest = Some(Found { value, range, is_plural: true });
+                longest = Some(PhraseMatch { value, range, is_plural: true });
             }
             if exact.is_none() {
                 break;

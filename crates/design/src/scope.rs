@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 use canonry_project::Project;
 use canonry_syntax::text::{fold_case, nearest, printable};
 
-use super::Options;
 use super::ids;
-use super::layout::Layout;
+use super::layout::WorkspaceFiles;
 use super::registry::Registry;
+use super::settings::Options;
 
 /// The scope by which the closing pass of `/unikit-gd-apply` makes itself known.
 const IN_APPLY: &str = "apply-phase3";
@@ -40,7 +40,7 @@ impl Scope {
     pub fn of(
         options: &Options,
         project: &Project,
-        design: Option<(&Registry, &Layout)>,
+        design: Option<(&Registry, &WorkspaceFiles)>,
     ) -> Result<Self> {
         let (words, since) = (options.words(), options.since.as_deref());
         let scope = match (words.as_str(), design) {
@@ -91,7 +91,7 @@ fn artifact(
     options: &Options,
     project: &Project,
     registry: &Registry,
-    layout: &Layout,
+    layout: &WorkspaceFiles,
 ) -> Result<Option<String>> {
     let words = options.words();
     let typed_path = project.workdir.locate(options.scope.join(" ")).map(|path| fold_case(&path));

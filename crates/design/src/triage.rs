@@ -5,7 +5,7 @@ use canonry_project::Project;
 use serde::Serialize;
 
 use super::conflict::{Conflict, Delta, Remedy};
-use super::ids::Kind;
+use super::ids::IdKind;
 use super::workspace::Workspace;
 
 pub const APPLY: &str = "/unikit-gd-apply";
@@ -96,7 +96,7 @@ impl Triage<'_> {
 
     fn owner(&self, at: &Location) -> &'static str {
         let Some(workspace) = self.workspace else { return SPEC };
-        let is_roster = workspace.row_at(at).is_some_and(|row| row.kind == Kind::System);
+        let is_roster = workspace.row_at(at).is_some_and(|row| row.kind == IdKind::System);
         let owner = workspace.owner_at(at).filter(|_| !is_roster).and_then(|row| row.artifact());
         owner.map_or(SPEC, |artifact| artifact.axis.template().owner)
     }

@@ -8,15 +8,16 @@ use canonry_syntax::text::{RelPath, SimilarNames, Span, fold_case, starting_in};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::ids::{self, Kind};
-use super::layout::{Axis, Layout};
+use super::axis::Axis;
+use super::ids::{self, IdKind};
+use super::layout::WorkspaceFiles;
 use super::mentions::{self, Mention};
 use super::page::Page;
 use super::registry::{Artifact, Registry, Row, Via};
 
 pub struct Workspace {
     pub registry: Arc<Registry>,
-    pub layout: Layout,
+    pub layout: WorkspaceFiles,
     /// `GAME.md`, then the artifacts' documents in the registry's order; those that could be read.
     pub docs: Vec<Doc>,
     doc_by_id: FxHashMap<String, usize>,
@@ -52,7 +53,7 @@ pub struct DependencyRow<'d> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum IdStatus {
     Live,
     Deprecated,
     Unknown,
@@ -63,7 +64,7 @@ pub enum Standing {
 impl Workspace {
     pub fn new(
         registry: Arc<Registry>,
-        layout: Layout,
+        layout: WorkspaceFiles,
         page_at: impl Fn(&RelPath) -> Option<Arc<Page>>,
     ) -> Self {
         let game = layout.game.iter().map(|path| (path, None));
@@ -104,7 +105,8 @@ impl Workspace {
         });
         // What a token names depends on which criteria there are, and declarations always stay.
         self.index_declarations();
-        let is_criterion = |id: &str| self.declared.contains_key(id) && Kind::Criterion.admits(id);
+        let is_criterion =
+            |id: &str| self.declared.contains_key(id) && IdKind::Criterion.admits(id);
         let is_known = |id: &str| self.registry.get(id).is_some() || is_criterion(id);
         self.docs.par_iter_mut().for_each(|doc| doc.mentions.retain_mut(|m| m.resolve(is_known)));
         self.index_declarations();
@@ -131,7 +133,7 @@ impl Workspace {
             let Some(artifact) = row.artifact() else { continue };
             let home = fold_case(&self.layout.home(row, artifact.axis));
             self.artifact_by_home.entry(home).or_insert(index);
-            if row.kind == Kind::System && !row.deprecated {
+            if row.kind == IdKind::System && !row.deprecated {
                 for link in row.links(Via::DependsOn) {
                     self.dependents.entry(link.id.clone()).or_default().push(index);
                 }
@@ -180,29 +182,29 @@ impl Workspace {
         Some((&self.docs[doc], &self.docs[doc].mentions[mention]))
     }
 
-    pub fn standing(&self, id: &str) -> Standing {
-        let of = |is_deprecated| if is_deprecated { Standing::Deprecated } else { Standing::Live };
-        match (self.registry.get(id), Kind::suggested_by(id)) {
+    pub fn id_status(&self, id: &str) -> IdStatus {
+        let of = |is_deprecated| if is_deprecated { IdStatus::Deprecated } else { IdStatus::Live };
+        match (self.registry.get(id), IdKind::suggested_by(id)) {
             (Some(row), _) => of(row.deprecated),
-            (None, Some(Kind::Criterion)) => match (self.declaration(id), self.system_of(id)) {
+            (None, Some(IdKind::Criterion)) => match (self.declaration(id), self.system_of(id)) {
                 (Some((doc, _)), _) => of(doc.is_history),
-                (None, Some(system)) if self.doc_of(&system.id).is_none() => Standing::Unjudged,
-                (None, None) if self.registry.is_unread(Kind::System) => Standing::Unjudged,
-                (None, _) => Standing::Unknown,
+                (None, Some(system)) if self.doc_of(&system.id).is_none() => IdStatus::Unjudged,
+                (None, None) if self.registry.is_unread(IdKind::System) => IdStatus::Unjudged,
+                (None, _) => IdStatus::Unknown,
             },
-            (None, Some(kind)) if self.registry.is_unread(kind) => Standing::Unjudged,
-            (None, _) => Standing::Unknown,
+            (None, Some(kind)) if self.registry.is_unread(kind) => IdStatus::Unjudged,
+            (None, _) => IdStatus::Unknown,
         }
     }
 
     /// The system that `id` is, or is a criterion of.
     pub fn system_of(&self, id: &str) -> Option<&Row> {
         let by_slug = || self.registry.get(&format!("SYS-{}", ids::slug(id)));
-        let system = match Kind::suggested_by(id) {
-            Some(Kind::Criterion) => self.declarer(id).or_else(by_slug),
+        let system = match IdKind::suggested_by(id) {
+            Some(IdKind::Criterion) => self.declarer(id).or_else(by_slug),
             _ => self.registry.get(id),
         };
-        system.filter(|row| row.kind == Kind::System)
+        system.filter(|row| row.kind == IdKind::System)
     }
 
     fn declarer(&self, id: &str) -> Option<&Row> {
@@ -211,7 +213,7 @@ impl Workspace {
 
     /// The one live artifact that the unknown `id` is a single slip away from.
     pub fn near_miss(&self, id: &str) -> Option<&str> {
-        let kind = Kind::of(id)?;
+        let kind = IdKind::of(id)?;
         // A digit that changes places is no slip either.
         let moves_digit = |other: &str| {
             let mut differing = id.bytes().zip(other.bytes()).filter(|(a, b)| a != b);
@@ -294,4 +296,12 @@ impl Doc {
             }
         })
     }
+}
+
+/// An artifact whose document could be read.
+pub struct DocumentedArtifact<'w> {
+    pub workspace: &'w Workspace,
+    pub row: &'w Row,
+    pub artifact: &'w Artifact,
+    pub doc: &'w Doc,
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use canonry_content as content;
 use canonry_coverage as coverage;
 use canonry_design as design;
-use canonry_model::{Audit, AuditKind, Call, Plan, Summary};
+use canonry_model::{Audit, AuditKind, Invocation, Plan, Summary};
 use canonry_placement as placement;
 use canonry_project::Project;
 use canonry_world as world;
@@ -30,8 +30,11 @@ pub fn plan(
     request: &Request,
     policy: &Policy,
 ) -> Result<Plans> {
-    let call =
-        &Call { alone: request.only.is_some(), paths: request.paths.clone(), today: request.today };
+    let call = &Invocation {
+        alone: request.only.is_some(),
+        paths: request.paths.clone(),
+        today: request.today,
+    };
     let options = &request.options;
     let mut planner = Planner { request, policy, plans: Plans::default() };
     planner.ask(&design::KIND, || design::plan(project, &config.design, &options.design, call))?;

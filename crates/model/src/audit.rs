@@ -9,7 +9,7 @@ use super::{Check, Finding, Findings, Reported, Summary};
 
 /// How the user asked for the audit.
 #[derive(Clone, Debug)]
-pub struct Call {
+pub struct Invocation {
     /// By its own command, and not as a part of `check`, `fix` or `lsp`.
     pub alone: bool,
     /// The `PATH`s that narrow the report; none for the whole project. The engine applies them.

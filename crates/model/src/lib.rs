@@ -7,7 +7,7 @@ mod report;
 mod rule;
 mod summary;
 
-pub use audit::{Audit, Call, Plan, Settled};
+pub use audit::{Audit, Invocation, Plan, Settled};
 pub use finding::{Change, Finding, Fix, Location, Safety};
 pub use findings::{Findings, Skip};
 pub use report::{

@@ -4,7 +4,7 @@ use canonry_syntax::text::{RelPath, Span};
 
 use super::facts::Facts;
 use super::settings::Persona;
-use super::verdict::{Confidence, Evidence, Verdict};
+use super::verdict::{Confidence, Evidence, FilingVerdict};
 use super::vocabulary::Likeness;
 
 /// How many keywords a reason quotes.
@@ -14,7 +14,7 @@ const QUOTED: usize = 3;
 pub struct Assessment {
     pub path: RelPath,
     pub current: Option<usize>,
-    pub verdict: Verdict,
+    pub verdict: FilingVerdict,
     /// For each persona, the keywords that count for it, in its order, each with its first use.
     pub keywords: Vec<Vec<(String, Span)>>,
     pub similarity: Vec<Option<f64>>,
@@ -65,7 +65,8 @@ impl Assessment {
 
     /// The keywords that the reason quotes, each with its persona.
     pub fn quoted(&self) -> impl Iterator<Item = (usize, &(String, Span))> {
-        let by_keywords = !matches!(self.verdict, Verdict::Declared(_) | Verdict::Outlier(_));
+        let by_keywords =
+            !matches!(self.verdict, FilingVerdict::Declared(_) | FilingVerdict::Outlier(_));
         let personas = self.verdict.suggested().into_iter().chain(self.verdict.rival());
         personas.filter(move |_| by_keywords).flat_map(|persona| {
             self.keywords[persona].iter().take(QUOTED).map(move |keyword| (persona, keyword))
@@ -83,7 +84,7 @@ struct Wording<'a> {
 
 impl Wording<'_> {
     /// The reason, and the motive of a move.
-    fn of(&self, verdict: Verdict) -> (String, String) {
+    fn of(&self, verdict: FilingVerdict) -> (String, String) {
         let Some(persona) = verdict.suggested() else {
             return (
                 "No clear sign of its readers; it needs a manual review".to_owned(),
@@ -96,23 +97,27 @@ impl Wording<'_> {
         let keywords_match =
             format!("content keywords match {name} ({})", self.first(persona).join(", "));
         match verdict {
-            Verdict::Declared(_) => {
+            FilingVerdict::Declared(_) => {
                 (format!("Front matter says {key}: {name}"), format!("front matter names {name}"))
             }
-            Verdict::Confirmed(_) => {
+            FilingVerdict::Confirmed(_) => {
                 (format!("{by_keywords}; its vocabulary agrees: {}", quoted(terms)), keywords_match)
             }
-            Verdict::Mixed { current, rival } if !self.keywords[current].is_empty() => {
+            FilingVerdict::Mixed { current, rival } if !self.keywords[current].is_empty() => {
                 (format!("{by_keywords} and {}", self.keywords_of(rival)), String::new())
             }
-            Verdict::Mixed { rival, .. } => (
+            FilingVerdict::Mixed { rival, .. } => (
                 format!("Contains {} and no {name} keywords", self.keywords_of(rival)),
                 String::new(),
             ),
-            _ if matches!(verdict, Verdict::Outlier(_)) || self.keywords[persona].is_empty() => (
-                format!("Its vocabulary is that of the {name} docs: {}", quoted(terms)),
-                format!("vocabulary matches {name} ({})", terms.join(", ")),
-            ),
+            _ if matches!(verdict, FilingVerdict::Outlier(_))
+                || self.keywords[persona].is_empty() =>
+            {
+                (
+                    format!("Its vocabulary is that of the {name} docs: {}", quoted(terms)),
+                    format!("vocabulary matches {name} ({})", terms.join(", ")),
+                )
+            }
             _ => (by_keywords, keywords_match),
         }
     }

@@ -27,12 +27,12 @@ pub struct KeywordId {
 #[derive(Default)]
 pub struct Matcher {
     /// By each form of their first word, in lower case.
-    phrases: FxHashMap<String, Vec<Sought<Vec<Forms>>>>,
+    phrases: FxHashMap<String, Vec<KeywordPattern<Vec<WordForms>>>>,
     /// Keywords in scripts that put no spaces between words.
-    anywhere: Vec<Sought<Regex>>,
+    anywhere: Vec<KeywordPattern<Regex>>,
 }
 
-struct Sought<Pattern> {
+struct KeywordPattern<Pattern> {
     id: KeywordId,
     length: usize,
     pattern: Pattern,
@@ -40,7 +40,7 @@ struct Sought<Pattern> {
 
 /// The ways in which one word of a keyword may be written.
 #[derive(Clone)]
-struct Forms {
+struct WordForms {
     spellings: Vec<String>,
     in_capitals: bool,
 }
@@ -67,12 +67,12 @@ impl Matcher {
         if !text.is_ascii() && UNSPACED_SCRIPT.is_match(text) {
             let encodings = [text, &text.nfd().collect::<String>()].map(regex::escape).join("|");
             let pattern = RegexBuilder::new(&encodings).case_insensitive(true).build()?;
-            self.anywhere.push(Sought { id, length, pattern });
+            self.anywhere.push(KeywordPattern { id, length, pattern });
             return Ok(());
         }
-        let pattern: Vec<Forms> = words(text).map(Forms::of).collect();
+        let pattern: Vec<WordForms> = words(text).map(WordForms::of).collect();
         for first in pattern.iter().take(1).flat_map(|forms| &forms.spellings) {
-            let sought = Sought { id, length, pattern: pattern.clone() };
+            let sought = KeywordPattern { id, length, pattern: pattern.clone() };
             self.phrases.entry(fold_case(first)).or_default().push(sought);
         }
         Ok(())
@@ -98,7 +98,7 @@ impl Matcher {
     fn all_matches(&self, Passage { plain, words }: &Passage) -> Vec<Match> {
         let mut matches = Vec::new();
         for (index, first) in words.iter().enumerate() {
-            for &Sought { id, length, ref pattern } in
+            for &KeywordPattern { id, length, ref pattern } in
                 self.phrases.get(&first.folded).into_iter().flatten()
             {
                 if let Some(run @ [.., last]) = words.get(index..index + pattern.len())
@@ -108,7 +108,7 @@ impl Matcher {
                 }
             }
         }
-        for &Sought { id, length, ref pattern } in &self.anywhere {
+        for &KeywordPattern { id, length, ref pattern } in &self.anywhere {
             matches.extend(pattern.find_iter(&plain.text).map(|found| Match {
                 id,
                 length,
@@ -119,7 +119,7 @@ impl Matcher {
     }
 }
 
-impl Forms {
+impl WordForms {
     fn of(word: &str) -> Self {
         if word.contains(char::is_uppercase) && !word.contains(char::is_lowercase) {
             return Self {

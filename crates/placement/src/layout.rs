@@ -11,13 +11,13 @@ use super::settings::{Persona, Settings};
 /// These belong to their folder, whatever they say.
 const LANDING_PAGES: [&str; 3] = ["README.md", "index.md", "_index.md"];
 
-pub struct Layout {
+pub struct PersonaFolders {
     pub root: RelPath,
     pub personas: Vec<Persona>,
     excluded: GlobSet,
 }
 
-impl Layout {
+impl PersonaFolders {
     pub fn new(tree: &Tree, settings: &Settings) -> Result<Self> {
         let as_on_disk = |folder: &RelPath| tree.folder(folder).unwrap_or_else(|| folder.clone());
         let mut personas = settings.personas()?;

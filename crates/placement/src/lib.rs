@@ -4,6 +4,7 @@
 //! them. `relocation` works out what moving a doc takes.
 
 mod assessment;
+mod audit;
 mod command;
 mod facts;
 mod keywords;
@@ -19,7 +20,7 @@ mod vocabulary;
 
 use anyhow::Result;
 use canonry_model::{
-    Audit, AuditKind, Block, Call, FILE_UNREADABLE, Finding, Findings, Plan, Settled, Summary,
+    Audit, AuditKind, Block, FILE_UNREADABLE, Finding, Findings, Invocation, Plan, Settled, Summary,
 };
 use canonry_project::Project;
 use canonry_syntax::Document;
@@ -27,14 +28,15 @@ use canonry_syntax::text::RelPath;
 use rayon::prelude::*;
 
 use assessment::Assessment;
+pub use audit::Placement;
 use facts::Facts;
 use keywords::Matcher;
-use layout::Layout;
+use layout::PersonaFolders;
 pub use relocation::{Moved, Relocation, destination};
 use scope::Scope;
-pub use scope::Wanted;
+pub use scope::ScopeRequest;
 pub use settings::Settings;
-use vocabulary::Vocabulary;
+use vocabulary::TermWeights;
 
 pub static KIND: AuditKind = AuditKind {
     name: "placement",
@@ -49,33 +51,23 @@ pub static KIND: AuditKind = AuditKind {
 /// What the command line adds. The default is what `check` and `fix` use.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub scope: Wanted,
+    pub scope: ScopeRequest,
     /// The moves that this run has made, for its report.
     pub moved: Vec<Moved>,
-}
-
-pub struct Placement {
-    layout: Layout,
-    matcher: Matcher,
-    /// All of them, since each verdict rests on the others.
-    docs: Vec<RelPath>,
-    scope: Scope,
-    learn: bool,
-    moved: Vec<Moved>,
 }
 
 pub fn plan(
     project: &Project,
     settings: &Settings,
     options: &Options,
-    call: &Call,
+    invocation: &Invocation,
 ) -> Result<Plan<Placement>> {
-    let layout = Layout::new(&project.tree, settings)?;
+    let layout = PersonaFolders::new(&project.tree, settings)?;
     let on_disk = layout.personas.iter().filter(|each| project.tree.folder(&each.folder).is_some());
     match on_disk.count() {
-        0 if call.alone => return Ok(Plan::NotAssessed(Box::new(without_personas(&layout)))),
+        0 if invocation.alone => return Ok(Plan::NotAssessed(Box::new(without_personas(&layout)))),
         // A lone `docs/builders` is more often about plugins than for people who build.
-        0 | 1 if !call.alone => {
+        0 | 1 if !invocation.alone => {
             return Ok(Plan::NoInput("fewer than two persona folders".to_owned()));
         }
         _ => {}
@@ -90,7 +82,7 @@ pub fn plan(
     }]))
 }
 
-fn without_personas(layout: &Layout) -> Summary {
+fn without_personas(layout: &PersonaFolders) -> Summary {
     let folders: Vec<&str> = layout.personas.iter().map(|each| each.folder.as_str()).collect();
     let reason = format!(
         "no persona folder exists ({}); in canonry.toml, give each kind of reader a table \
@@ -134,7 +126,7 @@ impl Audit for Placement {
         let personas = &self.layout.personas;
         let filed =
             docs.iter().filter_map(|(path, facts)| Some((facts, self.layout.current(path)?)));
-        let vocabulary = self.learn.then(|| Vocabulary::learn(filed, personas.len())).flatten();
+        let vocabulary = self.learn.then(|| TermWeights::learn(filed, personas.len())).flatten();
         match vocabulary {
             Some(_) => {}
             None if self.learn => {

@@ -7,16 +7,17 @@ use canonry_project::Project;
 use canonry_syntax::text::{RelPath, counted};
 use serde_json::{Map, Value, json};
 
+use super::Moved;
 use super::assessment::Assessment;
+use super::audit::Placement;
 use super::command::Commands;
 use super::layout::Obstacles;
 use super::scope::Scope;
-use super::{Moved, Placement};
 
 const TITLE: &str = "Documentation Persona Check";
 
 /// A doc as it is reported.
-struct Row<'a> {
+struct ReportRow<'a> {
     doc: &'a Assessment,
     proposed: Option<ProposedMove>,
 }
@@ -30,7 +31,7 @@ struct ProposedMove {
 struct Writer<'a> {
     audit: &'a Placement,
     project: &'a Project,
-    rows: Vec<Row<'a>>,
+    rows: Vec<ReportRow<'a>>,
     correct: usize,
 }
 
@@ -50,7 +51,7 @@ pub fn summarize(
         let (command, blocked) = (commands.moving(&doc.path, &to), obstacles.at(project, &to));
         Some(ProposedMove { to, command, blocked })
     };
-    let rows = docs.iter().map(|doc| Row { doc, proposed: propose(doc) }).collect();
+    let rows = docs.iter().map(|doc| ReportRow { doc, proposed: propose(doc) }).collect();
     let correct = docs.iter().filter(|doc| doc.is_correctly_placed()).count();
     let writer = Writer { audit, project, rows, correct };
 
@@ -66,12 +67,12 @@ pub fn summarize(
         terminal: blocks.clone(),
         document: blocks,
         notes: writer.notes(),
-        proposals: writer.rows.iter().filter_map(Row::proposal).collect(),
+        proposals: writer.rows.iter().filter_map(ReportRow::proposal).collect(),
         ..Summary::default()
     }
 }
 
-impl Row<'_> {
+impl ReportRow<'_> {
     fn proposal(&self) -> Option<Change> {
         let to = self.proposed.as_ref()?.to.clone();
         Some(Change::Move { from: self.doc.path.clone(), to })
@@ -86,7 +87,7 @@ impl Writer<'_> {
     fn notes(&self) -> Vec<String> {
         let widened =
             if let Scope::All(reason) = &self.audit.scope { reason.clone() } else { None };
-        let misdeclared = self.rows.iter().filter_map(|Row { doc, .. }| {
+        let misdeclared = self.rows.iter().filter_map(|ReportRow { doc, .. }| {
             Some(format!("{}: {}", self.project.display(&doc.path), doc.misdeclared.as_ref()?))
         });
         widened.into_iter().chain(misdeclared).collect()
@@ -130,7 +131,7 @@ impl Writer<'_> {
         ])
     }
 
-    fn move_block(&self, row: &Row) -> Option<Block> {
+    fn move_block(&self, row: &ReportRow) -> Option<Block> {
         let ProposedMove { command, blocked, .. } = row.proposed.as_ref()?;
         let mut lines = match blocked {
             None => vec!["Proposed move:".to_owned(), format!("  {command}")],
@@ -173,7 +174,7 @@ impl Writer<'_> {
         })
     }
 
-    fn doc_details(&self, Row { doc, proposed }: &Row) -> Value {
+    fn doc_details(&self, ReportRow { doc, proposed }: &ReportRow) -> Value {
         let names = || self.audit.layout.personas.iter().map(|persona| persona.name.clone());
         let found =
             doc.keywords.iter().map(|found| found.iter().map(|(text, _)| text.as_str()).collect());

@@ -6,7 +6,7 @@ use canonry_project::Project;
 use super::assessment::Assessment;
 use super::command::move_by_canonry;
 use super::settings::Persona;
-use super::verdict::Verdict;
+use super::verdict::FilingVerdict;
 
 pub static MISMATCH: Rule = Rule {
     name: "placement-mismatch",
@@ -90,9 +90,9 @@ const fn with_ten_filed_docs(path: &'static str) -> [(&'static str, &'static str
 
 pub fn report(project: &Project, doc: &Assessment, personas: &[Persona], out: &mut Findings) {
     let rule = match doc.verdict {
-        Verdict::Mixed { .. } => &MIXED,
-        Verdict::Unfiled(_) => &UNFILED,
-        Verdict::Outlier(_) => &OUTLIER,
+        FilingVerdict::Mixed { .. } => &MIXED,
+        FilingVerdict::Unfiled(_) => &UNFILED,
+        FilingVerdict::Outlier(_) => &OUTLIER,
         _ if doc.belongs_with().is_some() => &MISMATCH,
         _ => return,
     };

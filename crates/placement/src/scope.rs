@@ -10,7 +10,7 @@ const USUAL_BASES: [&str; 5] = ["main", "origin/HEAD", "origin/main", "master", 
 
 /// What was asked for.
 #[derive(Clone, Debug, Default)]
-pub enum Wanted {
+pub enum ScopeRequest {
     #[default]
     All,
     /// The engine narrows the report to the paths.
@@ -31,11 +31,15 @@ pub enum Scope {
 }
 
 impl Scope {
-    pub fn new(project: &Project, wanted: &Wanted, default_base: Option<&str>) -> Result<Self> {
+    pub fn new(
+        project: &Project,
+        wanted: &ScopeRequest,
+        default_base: Option<&str>,
+    ) -> Result<Self> {
         match wanted {
-            Wanted::All => Ok(Self::All(None)),
-            Wanted::Named => Ok(Self::Named),
-            Wanted::Changed { since } => match project.git() {
+            ScopeRequest::All => Ok(Self::All(None)),
+            ScopeRequest::Named => Ok(Self::Named),
+            ScopeRequest::Changed { since } => match project.git() {
                 Ok(git) => Self::changed(git, since.as_deref().or(default_base)),
                 Err(reason) => Ok(Self::widened(reason)),
             },

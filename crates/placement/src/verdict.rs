@@ -23,7 +23,7 @@ pub struct Evidence<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum FilingVerdict {
     /// Front matter names this persona.
     Declared(usize),
     /// In no persona's folder, with the keywords of this one.
@@ -55,25 +55,25 @@ pub enum Confidence {
 }
 
 impl Evidence<'_> {
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> FilingVerdict {
         let declared_here = self.current.filter(|current| self.declared.contains(current));
         if let Some(persona) = declared_here.or(self.declared.first().copied()) {
-            return Verdict::Declared(persona);
+            return FilingVerdict::Declared(persona);
         }
-        let Some((rival, leads)) = self.rival() else { return Verdict::Unclear };
+        let Some((rival, leads)) = self.rival() else { return FilingVerdict::Unclear };
         let accused = leads && self.keywords[rival] >= ENOUGH_KEYWORDS;
         match self.current {
             Some(current) => self.verdict_in_folder(current, rival, accused),
             None if accused
                 && (self.nearest() == Some(rival) || self.likeness[rival].is_none()) =>
             {
-                Verdict::Unfiled(rival)
+                FilingVerdict::Unfiled(rival)
             }
-            None => Verdict::Unclear,
+            None => FilingVerdict::Unclear,
         }
     }
 
-    fn verdict_in_folder(&self, current: usize, rival: usize, accused: bool) -> Verdict {
+    fn verdict_in_folder(&self, current: usize, rival: usize, accused: bool) -> FilingVerdict {
         let (own, theirs) = (self.keywords[current], self.keywords[rival]);
         let nearer_by = |margin| {
             self.nearest().filter(|&other| other != current && self.exceeds(other, current, margin))
@@ -84,23 +84,23 @@ impl Evidence<'_> {
         if let Some(other) = nearer_by(MARGIN)
             && self.keywords[other] >= ENOUGH_KEYWORDS.max(own + 1)
         {
-            Verdict::Confirmed(other)
+            FilingVerdict::Confirmed(other)
         } else if unjudged && accused && theirs >= 2 * own {
-            Verdict::Unopposed(rival)
+            FilingVerdict::Unopposed(rival)
         } else if let Some(other) = nearer_by(WIDE_MARGIN)
             && (self.keywords[other] > own || well_known)
         {
-            Verdict::Outlier(other)
+            FilingVerdict::Outlier(other)
         } else if theirs >= ENOUGH_KEYWORDS.max(own) && !self.exceeds(current, rival, MARGIN) {
-            Verdict::Mixed { current, rival }
+            FilingVerdict::Mixed { current, rival }
         } else if nearer_by(MARGIN).is_some() {
-            Verdict::Unclear
+            FilingVerdict::Unclear
         } else if own >= ENOUGH_KEYWORDS {
-            Verdict::Sound(current)
+            FilingVerdict::Sound(current)
         } else if own >= 1 || self.nearest() == Some(current) {
-            Verdict::Likely(current)
+            FilingVerdict::Likely(current)
         } else {
-            Verdict::Unclear
+            FilingVerdict::Unclear
         }
     }
 
@@ -129,9 +129,9 @@ impl Evidence<'_> {
     }
 }
 
-impl Verdict {
+impl FilingVerdict {
     pub fn suggested(self) -> Option<usize> {
-        use Verdict::*;
+        use FilingVerdict::*;
         match self {
             Declared(persona)
             | Unfiled(persona)

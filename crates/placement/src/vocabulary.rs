@@ -10,7 +10,7 @@ use super::facts::Facts;
 const MIN_WORDS: usize = 50;
 const MIN_REFERENCE_DOCS: usize = 10;
 
-pub struct Vocabulary<'a> {
+pub struct TermWeights<'a> {
     /// Each term's index and rarity.
     terms: FxHashMap<&'a str, (usize, f64)>,
     folders: Vec<Folder>,
@@ -40,7 +40,7 @@ struct Weight<'a> {
     value: f64,
 }
 
-impl<'a> Vocabulary<'a> {
+impl<'a> TermWeights<'a> {
     /// Learns from each doc with the persona that it is filed under. `None` if there are too few.
     pub fn learn(filed: impl Iterator<Item = (&'a Facts, usize)>, personas: usize) -> Option<Self> {
         let references: Vec<_> = filed.filter(|(doc, _)| doc.words >= MIN_WORDS).collect();

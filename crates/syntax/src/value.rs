@@ -1,6 +1,5 @@
 //! One tree, with spans, for YAML, TOML and JSON.
 
-use super::data::{self, Repeats};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,21 +47,6 @@ pub struct DataError {
 }
 
 impl Value {
-    /// Parses a whole file, which may start with a BOM. A repeated key is an error.
-    pub fn parse(format: DataFormat, text: &str) -> Result<Self, DataError> {
-        Self::parse_part(format, text, Span::new(0, text.len()))
-    }
-
-    /// Parses `part` of `text`. Spans are those of `text`.
-    pub fn parse_part(format: DataFormat, text: &str, part: Span) -> Result<Self, DataError> {
-        data::parse(format, text, part, Repeats::Refuse)
-    }
-
-    /// Like [`Self::parse_part`], but the last of a repeated key stands, as most generators have it.
-    pub fn parse_tolerant(format: DataFormat, text: &str, part: Span) -> Result<Self, DataError> {
-        data::parse(format, text, part, Repeats::LastWins)
-    }
-
     /// The entries of a map; none for anything else.
     pub fn entries(&self) -> &[Entry] {
         match &self.data {

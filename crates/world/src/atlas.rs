@@ -7,7 +7,7 @@ use canonry_syntax::{Dialect, Document};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::World;
+use super::audit::World;
 use super::note::{Link, Note, canvas_links, quiet_links};
 use super::resolver::{self, Resolved, Resolver, fold, is_attachment, without_md};
 use super::vault::Vault;

@@ -1,7 +1,7 @@
 //! Which folders of a project are worlds, and which of them a run audits.
 
 use anyhow::{Context, Result, bail};
-use canonry_model::{Call, Plan};
+use canonry_model::{Invocation, Plan};
 use canonry_project::obsidian;
 use canonry_project::{Entry, Project, Tree};
 use canonry_syntax::text::{RelPath, fold_case};
@@ -9,8 +9,9 @@ use canonry_syntax::{Dialect, Document, LinkForm};
 use memchr::memmem;
 use rayon::prelude::*;
 
+use super::Settings;
+use super::audit::World;
 use super::vault::{self, Vault};
-use super::{Settings, World};
 
 /// With this many files of wikilinks, a project is probably a vault that lost its `.obsidian`.
 const WIKI_FILES_OF_A_VAULT: usize = 10;
@@ -28,7 +29,7 @@ pub fn plan(
     project: &Project,
     settings: &Settings,
     options: &Options,
-    call: &Call,
+    invocation: &Invocation,
 ) -> Result<Plan<World>> {
     let tree = &project.tree;
     let mut folders = options.worlds.clone();
@@ -44,7 +45,7 @@ pub fn plan(
     let declared = declared_root(tree, settings)?;
     let mut audits = Vec::new();
     for folder in folders {
-        let vault = Vault::open(project, folder, declared.as_ref(), settings.layout, call);
+        let vault = Vault::open(project, folder, declared.as_ref(), settings.layout, invocation);
         if !vault.notes.is_empty() {
             let category = options.category.as_ref().map(|name| category(&vault, name));
             audits.push(World { category: category.transpose()?, vault });

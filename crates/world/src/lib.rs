@@ -2,6 +2,7 @@
 //! [`Note`] while its text is at hand; the [`Atlas`] then joins them, and the rules read that.
 
 mod atlas;
+mod audit;
 mod category;
 mod choose;
 mod dates;
@@ -13,9 +14,9 @@ mod rules;
 mod settings;
 mod stats;
 mod summary;
-mod survey;
 mod vault;
 mod words;
+mod world_stats;
 
 use canonry_model::{Audit, AuditKind, Finding, Findings, Settled, Summary};
 use canonry_project::Project;
@@ -23,12 +24,12 @@ use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document};
 
 use atlas::Atlas;
+pub use audit::World;
 pub use choose::{Options, enclosing_world, folders_of_worlds, plan, worlds};
 use note::Note;
 pub use settings::Settings;
-use survey::Survey;
-use vault::Vault;
 pub use vault::WORLDS;
+use world_stats::WorldStats;
 
 pub static KIND: AuditKind = AuditKind {
     name: "world",
@@ -37,22 +38,9 @@ pub static KIND: AuditKind = AuditKind {
     smallest_project: &[(".obsidian/app.json", "{}\n"), ("Welcome.md", "The tide is in.\n")],
 };
 
-/// The audit of one world.
-pub struct World {
-    vault: Vault,
-    /// The only category to report on, as the world spells it.
-    category: Option<String>,
-}
-
-impl World {
-    fn shows(&self, path: &RelPath) -> bool {
-        self.category.as_ref().is_none_or(|only| only == self.vault.category_name(path))
-    }
-}
-
 impl Audit for World {
     type Facts = Note;
-    type Outcome = Survey;
+    type Outcome = WorldStats;
 
     fn files(&self) -> &[RelPath] {
         &self.vault.notes
@@ -65,25 +53,30 @@ impl Audit for World {
     fn scan(&self, doc: &Document, out: &mut Findings) -> Note {
         let mut note = Note::read(doc, &self.vault);
         let blocks = stats::read(doc, &note);
-        let listings = blocks.sheets.iter().map(|it| it.listing(doc.lines().line(it.start)));
-        note.stat_blocks = listings.collect();
+        let summaries = blocks.sheets.iter().map(|it| it.summary(doc.lines().line(it.start)));
+        note.stat_blocks = summaries.collect();
         note.has_unread_block = !blocks.unread.is_empty();
         rules::check_note(doc, &note, &blocks, &self.vault, out);
         note
     }
 
-    fn judge(&self, project: &Project, notes: &[(RelPath, Note)], out: &mut Findings) -> Survey {
+    fn judge(
+        &self,
+        project: &Project,
+        notes: &[(RelPath, Note)],
+        out: &mut Findings,
+    ) -> WorldStats {
         let atlas = Atlas::new(self, project, notes, out);
         rules::check_world(&atlas, out);
-        Survey::of(&atlas)
+        WorldStats::of(&atlas)
     }
 
-    fn keeps(&self, _: &Survey, finding: &Finding) -> bool {
+    fn keeps(&self, _: &WorldStats, finding: &Finding) -> bool {
         self.shows(&finding.at.path)
     }
 
-    fn summarize(&self, project: &Project, survey: Survey, settled: &Settled) -> Summary {
-        let summary = summary::summarize(&self.vault, project, &survey, settled);
+    fn summarize(&self, project: &Project, world_stats: WorldStats, settled: &Settled) -> Summary {
+        let summary = summary::summarize(&self.vault, project, &world_stats, settled);
         Summary { partial: self.category.is_some(), ..summary }
     }
 }

@@ -44,7 +44,7 @@ pub enum Side {
     B,
 }
 
-pub struct Row {
+pub struct RelationRow {
     pub relation: Relation,
     /// Reads "A … B".
     pub phrase: &'static str,
@@ -62,13 +62,13 @@ const ALLIES: End = End("Allies, Allied With", &Category::ALL);
 const ENEMIES: End = End("Enemies, Rivals", &Category::ALL);
 const KIN: &str = "Family, Parent, Father, Mother, Child, Sibling, Brother, Sister, Spouse";
 
-const fn row(relation: Relation, phrase: &'static str, a: End, b: End) -> Row {
-    Row { relation, phrase, a, b }
+const fn row(relation: Relation, phrase: &'static str, a: End, b: End) -> RelationRow {
+    RelationRow { relation, phrase, a, b }
 }
 
 /// The first row that fits a label and both notes wins.
 #[rustfmt::skip]
-static ROWS: [Row; 25] = [
+static ROWS: [RelationRow; 25] = [
     row(Relation::Within, "lies within",
         End("Part Of, Region, Parent Region, Continent, Location, Located In, Within", PLACE),
         End("Contains, Subregions", PLACE)),
@@ -165,7 +165,7 @@ const ORNAMENTS: [&str; 7] = ["major", "notable", "key", "primary", "current", "
 /// One thing that a label can mean.
 #[derive(Clone, Copy)]
 pub struct Reading {
-    pub row: &'static Row,
+    pub row: &'static RelationRow,
     /// The side of the note that has the label.
     pub side: Side,
     /// As the table spells it.
@@ -209,7 +209,7 @@ pub fn key(label: &str) -> String {
     kept.map(|word| if word == "regions" { word.clone() } else { singular(word) }).collect()
 }
 
-impl Row {
+impl RelationRow {
     fn end(&self, side: Side) -> &End {
         match side {
             Side::A => &self.a,

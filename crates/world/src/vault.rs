@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use canonry_model::Call;
+use canonry_model::Invocation;
 use canonry_project::obsidian::{self, is_template_folder};
 use canonry_project::{Project, Tree};
 use canonry_syntax::text::RelPath;
@@ -38,7 +38,7 @@ impl Vault {
         folder: RelPath,
         declared_root: Option<&RelPath>,
         layout: Option<Layout>,
-        call: &Call,
+        invocation: &Invocation,
     ) -> Self {
         let found =
             if is_structured(&project.tree, &folder) { Layout::Structured } else { Layout::Free };
@@ -50,13 +50,13 @@ impl Vault {
             notes: Vec::new(),
             canvases: Vec::new(),
             templates: Vec::new(),
-            today: call.today,
+            today: invocation.today,
         };
-        vault.sort_files(project, call);
+        vault.sort_files(project, invocation);
         vault
     }
 
-    fn sort_files(&mut self, project: &Project, call: &Call) {
+    fn sort_files(&mut self, project: &Project, invocation: &Invocation) {
         let settings: Vec<_> =
             self.roots.iter().map(|root| obsidian::Settings::read(&project.tree, root)).collect();
         for path in project.tree.files() {
@@ -73,7 +73,7 @@ impl Vault {
             } else if path.is_within(&self.folder)
                 && !project.is_excluded(path)
                 && !settings.iter().any(|settings| settings.ignores(path))
-                && (call.alone || !project.sites.holds(path))
+                && (invocation.alone || !project.sites.holds(path))
             {
                 (if is_note { &mut self.notes } else { &mut self.canvases }).push(path.clone());
             }

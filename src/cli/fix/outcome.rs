@@ -8,7 +8,7 @@ use canonry_report::Format;
 use canonry_syntax::text::{counted, printable};
 
 use super::{Context, Exit};
-use crate::apply::{LeftAlone, Written};
+use crate::apply::{CommitOutcome, LeftAlone};
 
 /// A heading and its items, each of which may have details.
 type Section = (&'static str, Vec<(String, Vec<String>)>);
@@ -18,7 +18,7 @@ type Section = (&'static str, Vec<(String, Vec<String>)>);
 pub(super) fn conclude(
     context: &Context,
     request: &Request,
-    written: &[Written],
+    written: &[CommitOutcome],
     unasked: Option<&str>,
 ) -> Result<Exit> {
     let sections = sections(context, written);
@@ -45,7 +45,7 @@ pub(super) fn conclude(
     Ok(exit)
 }
 
-fn sections(context: &Context, written: &[Written]) -> Vec<Section> {
+fn sections(context: &Context, written: &[CommitOutcome]) -> Vec<Section> {
     let files = |is_of_kind: fn(&Revision) -> bool| {
         let files = written.iter().flat_map(|each| &each.files).filter(|file| is_of_kind(file));
         files.map(|file| (context.workdir.display(&file.path), file.changes())).collect()

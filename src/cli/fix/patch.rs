@@ -7,7 +7,9 @@ use canonry_engine::fix::{self, Draft, Revision};
 use canonry_model::Safety;
 use canonry_syntax::text::{RelPath, revealed};
 
-use super::{Consent, Context, Exit, open, report_left_alone, warn_of_unmade};
+use super::consent::Consent;
+use super::drafting::{open, warn_of_unmade};
+use super::{Context, Exit, report_left_alone};
 use crate::apply;
 use crate::host::write::Root;
 

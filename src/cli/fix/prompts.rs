@@ -7,7 +7,9 @@ use canonry_engine::fix::{Draft, Revision};
 use canonry_model::{Report, Reported, Rule};
 use canonry_syntax::text::counted;
 
-use super::{Consent, Context, show_diff, warn_of_unmade};
+use super::consent::Consent;
+use super::drafting::warn_of_unmade;
+use super::{Context, show_diff};
 
 pub(super) fn ask(context: &Context, draft: &mut Draft, consent: &mut Consent) -> Result<()> {
     offer_fixes(context, draft, consent)?;

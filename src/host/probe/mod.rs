@@ -24,9 +24,9 @@ const MOST_HOSTS_AT_ONCE: usize = 32;
 
 /// Clones share their pace and their answers, so no URL is asked for twice.
 #[derive(Clone)]
-pub struct HttpProber(Arc<Shared>);
+pub struct HttpProber(Arc<ProbeState>);
 
-struct Shared {
+struct ProbeState {
     live_url: Option<Url>,
     transport: Box<dyn Transport>,
     clock: Box<dyn Clock>,
@@ -42,7 +42,7 @@ impl HttpProber {
     }
 
     fn with(live_url: Option<Url>, transport: impl Transport, clock: impl Clock) -> Self {
-        Self(Arc::new(Shared {
+        Self(Arc::new(ProbeState {
             live_url,
             transport: Box::new(transport),
             clock: Box::new(clock),

@@ -8,12 +8,12 @@ use super::*;
 
 /// Answers with the status that is the URL's first segment, and logs each request with its time.
 #[derive(Clone, Default)]
-struct Stage {
+struct FakeNetwork {
     now: Arc<Mutex<Duration>>,
     log: Arc<Mutex<Vec<String>>>,
 }
 
-impl Clock for Stage {
+impl Clock for FakeNetwork {
     fn now(&self) -> Duration {
         *locked(&self.now)
     }
@@ -24,7 +24,7 @@ impl Clock for Stage {
     }
 }
 
-impl Transport for Stage {
+impl Transport for FakeNetwork {
     fn send(&self, method: Method, url: &Url) -> Result<Response, String> {
         locked(&self.log).push(format!("{} {method:?} {}", self.now().as_secs_f32(), url.path()));
         let (first, rest) = url.path()[1..].split_once('/').unwrap_or((&url.path()[1..], ""));
@@ -45,8 +45,8 @@ impl Transport for Stage {
 const LIVE: &str = "http://localhost:1313";
 const OTHER: &str = "https://orchard.farm";
 
-fn staged() -> (HttpProber, Stage) {
-    let stage = Stage::default();
+fn staged() -> (HttpProber, FakeNetwork) {
+    let stage = FakeNetwork::default();
     (HttpProber::with(parse_url(LIVE).ok(), stage.clone(), stage.clone()), stage)
 }
 

@@ -1,5 +1,6 @@
 //! Every write to the disk. A reader finds a file as it was or as it is to be, never in between.
 
+mod digest;
 mod index;
 mod lock;
 mod root;
@@ -9,8 +10,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use canonry_syntax::text::RelPath;
-use sha2::{Digest, Sha256};
 
+pub use digest::digest;
 pub use index::IndexEntry;
 pub use lock::Lock;
 pub use root::Root;
@@ -41,9 +42,4 @@ fn replace(folder: &Path, path: &RelPath, bytes: &[u8]) -> Result<()> {
     let root = Root::open(folder)?;
     ensure!(!root.is_read_only(path), "it is read-only");
     root.stage(path, bytes, path)?.commit()
-}
-
-/// SHA-256, in hexadecimal.
-pub fn digest(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
 }

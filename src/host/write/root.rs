@@ -9,7 +9,7 @@ use canonry_project::{ReadError, Text};
 use canonry_syntax::text::RelPath;
 
 use super::super::disk::read_bytes;
-use super::digest;
+use super::digest::digest;
 
 pub struct Root {
     real: PathBuf,

@@ -161,7 +161,7 @@ fn stale_pages(pages: &Pages, git: &dyn Git, out: &mut Findings) -> anyhow::Resu
     anyhow::ensure!(git.commit("HEAD").is_some(), "the repository has no commit yet");
     anyhow::ensure!(!git.is_shallow(), "this is a shallow clone; run `git fetch --unshallow`");
     let (audit, thresholds) = (pages.audit, &pages.audit.thresholds);
-    let limit = audit.call.today.saturating_sub(thresholds.stale_days.days());
+    let limit = audit.invocation.today.saturating_sub(thresholds.stale_days.days());
     let unchanged: FxHashSet<RelPath> = git.unchanged_since(limit)?.into_iter().collect();
     let is_old = |path: &RelPath, facts: &Facts| {
         unchanged.contains(path)

@@ -225,7 +225,7 @@ pub fn facts_of(page: &Page, out: &Findings) -> Facts {
         facts.has_links = links().any(|link| !link.is_image) || has_tag("a");
         facts.has_images = links().any(|link| link.is_image) || has_tag("img");
         facts.is_empty = completeness::is_empty(doc);
-        facts.fields = FrontMatterFacts::of(doc, page.audit.call.today);
+        facts.fields = FrontMatterFacts::of(doc, page.audit.invocation.today);
         facts.paragraphs = ParagraphHashes::of(page, out);
         if page.audit.options.prober.is_some() {
             facts.remote = live::scan(page);

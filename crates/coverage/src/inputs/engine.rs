@@ -26,14 +26,14 @@ const SKIPPED_ANYWHERE: &str = "prototypes test tests addons plugins node_module
     editor examples samples templates archive ui hud art sprites textures icons materials \
     animations audio sfx music vfx fx shaders fonts locale locales localization i18n";
 
-pub struct Layout {
+pub struct EngineFolders {
     pub engine: Option<&'static Engine>,
     pub code_root: Option<&'static str>,
     /// The folders that hold an engine's project.
     tops: Vec<String>,
 }
 
-impl Layout {
+impl EngineFolders {
     /// `settings` are the project's settings files, the one that prevails first.
     pub fn detect(project: &Project, settings: &[Option<&Value>]) -> Self {
         let mut layout = Self { engine: None, code_root: None, tops: Vec::new() };

@@ -8,8 +8,8 @@ use canonry_project::Project;
 use canonry_syntax::text::{RelPath, Span, fold_case};
 use canonry_syntax::{DataError, DataFormat, Value};
 
-use super::words::{Role, Vocabulary};
-pub use engine::Layout;
+use super::words::{Lexicon, Role};
+pub use engine::EngineFolders;
 pub use systems::{Selection, System, Systems};
 pub use workflow::Workflow;
 
@@ -23,10 +23,10 @@ pub const KIND_FIELDS: [&str; 3] = ["type", "category", "kind"];
 const OTHER_DOCUMENTS: [&str; 3] = ["systems-index", "readme", "game-pillars"];
 
 /// The design documents, the concept among them; sorted.
-pub fn gdds(project: &Project, vocabulary: &Vocabulary) -> Vec<RelPath> {
+pub fn gdds(project: &Project, lexicon: &Lexicon) -> Vec<RelPath> {
     let is_gdd = |path: &&RelPath| {
         let stem = fold_case(path.stem());
-        let words = vocabulary.name_words(path.stem());
+        let words = lexicon.name_words(path.stem());
         path.folder() == GDD_FOLDER
             && path.has_extension(&["md"])
             && !project.is_excluded(path)

@@ -7,7 +7,7 @@ use canonry_syntax::{BlockKind, Document, Node, Table};
 use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::words::{Milestone, Role, Shape, Token, Vocabulary, has};
+use crate::words::{Lexicon, Milestone, Role, Token, TokenKind, has};
 
 #[derive(Clone, Debug, Default)]
 pub struct System {
@@ -58,21 +58,21 @@ impl Selection {
 }
 
 impl Systems {
-    pub fn read(doc: &Document, vocabulary: &Vocabulary) -> Self {
+    pub fn read(doc: &Document, lexicon: &Lexicon) -> Self {
         let mut listed: Vec<Listed> = Vec::new();
         let mut seen = FxHashSet::default();
         for table in doc.nodes().filter_map(Node::as_table) {
             // `Combat (land)` and `Combat (sea)` are two systems, and a later `Combat` is neither.
-            let Some(columns) = Columns::of(&table, vocabulary) else { continue };
+            let Some(columns) = Columns::of(&table, lexicon) else { continue };
             let mut rows: Vec<_> =
-                table.rows.iter().filter_map(|&row| columns.read(row, vocabulary)).collect();
+                table.rows.iter().filter_map(|&row| columns.read(row, lexicon)).collect();
             rows.retain(|row| !seen.contains(&row.keys[1]));
             seen.extend(rows.iter().map(|row| row.keys[1].clone()));
             listed.extend(rows);
         }
         if listed.is_empty() {
             let items = doc.nodes().filter(|node| node.kind() == BlockKind::Item);
-            listed.extend(items.filter_map(|item| from_item(item, vocabulary)));
+            listed.extend(items.filter_map(|item| from_item(item, lexicon)));
         }
         for (position, each) in listed.iter_mut().enumerate() {
             each.system.position = Some(position);
@@ -181,19 +181,19 @@ struct Columns {
 
 impl Columns {
     /// `None` for a table that lists no systems with their priorities.
-    fn of(table: &Table, vocabulary: &Vocabulary) -> Option<Self> {
+    fn of(table: &Table, lexicon: &Lexicon) -> Option<Self> {
         let titles: Vec<Vec<Token>> =
-            table.header.children().map(|cell| vocabulary.tokens(&cell.plain().text)).collect();
+            table.header.children().map(|cell| lexicon.tokens(&cell.plain().text)).collect();
         let column = |is: &dyn Fn(&[Token]) -> bool| titles.iter().position(|title| is(title));
         // A `Tier` column may hold layers, beside a `Priority` column that holds the milestones.
         let ranks = |&column: &usize| has(&titles[column], Role::PriorityColumn);
         let lacks_milestones = |&column: &usize| {
-            table.rows.iter().all(|&row| milestone(&text(row, Some(column)), vocabulary).is_none())
+            table.rows.iter().all(|&row| milestone(&text(row, Some(column)), lexicon).is_none())
         };
         let columns = Self {
             name: column(&|title| {
                 matches!(title, [first, rest @ ..] if first.is(Role::SystemColumn)
-                    && rest.iter().all(|word| word.shape != Shape::Word))
+                    && rest.iter().all(|word| word.shape != TokenKind::Word))
             }),
             number: column(&|title| matches!(title, [only] if only.is_mark("#"))),
             priority: (0..titles.len()).filter(ranks).min_by_key(lacks_milestones),
@@ -206,9 +206,9 @@ impl Columns {
         (columns.name.is_some() && columns.priority.or(columns.is_mvp).is_some()).then_some(columns)
     }
 
-    fn read(&self, row: Node, vocabulary: &Vocabulary) -> Option<Listed> {
+    fn read(&self, row: Node, lexicon: &Lexicon) -> Option<Listed> {
         let in_mvp =
-            vocabulary.tokens(&text(row, self.is_mvp)).first().is_some_and(|x| x.is(Role::Yes));
+            lexicon.tokens(&text(row, self.is_mvp)).first().is_some_and(|x| x.is(Role::Yes));
         let priority = if in_mvp { "MVP".to_owned() } else { text(row, self.priority) };
         let naming = [self.doc, self.name].into_iter().filter_map(|at| row.children().nth(at?));
         let bare_stem = fold_case(RelPath::new(text(row, self.doc)).stem());
@@ -216,7 +216,7 @@ impl Columns {
             docs: naming.flat_map(|cell| documents(cell.source())).chain([bare_stem]).collect(),
             number: text(row, self.number),
             depends_on: text(row, self.depends_on),
-            ..listed(&text(row, self.name), &priority, vocabulary)?
+            ..listed(&text(row, self.name), &priority, lexicon)?
         })
     }
 }
@@ -228,25 +228,25 @@ fn text(row: Node, column: Option<usize>) -> String {
 }
 
 /// `- Enemies (MVP)`, or `- Enemies — MVP`.
-fn from_item(item: Node, vocabulary: &Vocabulary) -> Option<Listed> {
+fn from_item(item: Node, lexicon: &Lexicon) -> Option<Listed> {
     let line = item.children().next()?;
     let text = line.plain().text;
     let end = text.find(['(', '（', ':', '：', '—', '–']).or(text.find(" - "));
     let (name, rest) = text.split_at(end.unwrap_or(text.len()));
-    let tokens = vocabulary.tokens(rest);
+    let tokens = lexicon.tokens(rest);
     let priority = tokens.iter().find(|token| token_milestone(token).is_some());
     let priority = priority.map_or("", |token| &rest[token.range.clone()]);
-    Some(Listed { docs: documents(line.source()), ..listed(name, priority, vocabulary)? })
+    Some(Listed { docs: documents(line.source()), ..listed(name, priority, lexicon)? })
 }
 
-fn listed(name: &str, priority: &str, vocabulary: &Vocabulary) -> Option<Listed> {
+fn listed(name: &str, priority: &str, lexicon: &Lexicon) -> Option<Listed> {
     let decoration = regex!(r"(?i)\*|[(（]inferred[)）]");
     let name = decoration.replace_all(name, "").trim().to_owned();
     let keys = keys(&name);
     let system = System {
         name,
         priority: priority.contains(char::is_alphanumeric).then(|| priority.to_owned()),
-        milestone: milestone(priority, vocabulary).unwrap_or_default(),
+        milestone: milestone(priority, lexicon).unwrap_or_default(),
         ..System::default()
     };
     (!keys[0].is_empty()).then(|| Listed { system, keys, ..Listed::default() })
@@ -257,8 +257,8 @@ fn documents(source: &str) -> Vec<String> {
     file_name.captures_iter(source).map(|found| fold_case(&found[1])).collect()
 }
 
-fn milestone(priority: &str, vocabulary: &Vocabulary) -> Option<Milestone> {
-    vocabulary.tokens(priority).iter().find_map(token_milestone)
+fn milestone(priority: &str, lexicon: &Lexicon) -> Option<Milestone> {
+    lexicon.tokens(priority).iter().find_map(token_milestone)
 }
 
 fn token_milestone(token: &Token) -> Option<Milestone> {

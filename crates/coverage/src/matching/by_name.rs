@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::pieces::Piece;
 use crate::statements::Name;
-use crate::words::{ContentType, Key, Vocabulary};
+use crate::words::{ContentType, Key, Lexicon};
 
 /// In words. A key of more is a sentence.
 const LONGEST_BEGINNING: usize = 12;
@@ -14,29 +14,29 @@ const LONGEST_BEGINNING: usize = 12;
 const MOST_RIVALS: usize = 16;
 
 /// Places among the pieces, in rising order.
-type Places<K> = FxHashMap<K, Vec<usize>>;
+type PieceIndices<K> = FxHashMap<K, Vec<usize>>;
 
 /// The keys of some pieces, made once for all the rows of a type.
 pub struct NameIndex<'a> {
     content: ContentType,
-    vocabulary: &'a Vocabulary,
-    exact: Places<String>,
+    lexicon: &'a Lexicon,
+    exact: PieceIndices<String>,
     /// Without numbers, or the noun of the piece's own subtype.
-    loose: Places<String>,
+    loose: PieceIndices<String>,
     /// The loose keys word by word, and all of their beginnings.
-    whole: Places<Vec<String>>,
-    begun: Places<Vec<String>>,
+    whole: PieceIndices<Vec<String>>,
+    begun: PieceIndices<Vec<String>>,
 }
 
 impl<'a> NameIndex<'a> {
-    pub fn new(pieces: &[&Piece], content: ContentType, vocabulary: &'a Vocabulary) -> Self {
+    pub fn new(pieces: &[&Piece], content: ContentType, lexicon: &'a Lexicon) -> Self {
         let (exact, loose, whole, begun) = Default::default();
-        let mut index = Self { content, vocabulary, exact, loose, whole, begun };
+        let mut index = Self { content, lexicon, exact, loose, whole, begun };
         for (at, piece) in pieces.iter().enumerate() {
             for name in &piece.names {
-                let key = vocabulary.key(name, content);
+                let key = lexicon.key(name, content);
                 let subtype = piece.content.filter(|&own| own != content);
-                let own_key = subtype.map(|own| vocabulary.key(name, own));
+                let own_key = subtype.map(|own| lexicon.key(name, own));
                 add(&mut index.exact, key.joined(), at);
                 let loose = [key].into_iter().chain(own_key).map(Key::without_numbers);
                 for key in loose.filter(|key| !key.0.is_empty()) {
@@ -54,7 +54,7 @@ impl<'a> NameIndex<'a> {
     /// another such partner.
     pub fn partners(&self, names: &[Name], taken: &[bool], within: usize) -> Vec<Option<usize>> {
         let keys_of = |name: &Name| -> Vec<Key> {
-            let keys = name.aliases.iter().map(|alias| self.vocabulary.key(alias, self.content));
+            let keys = name.aliases.iter().map(|alias| self.lexicon.key(alias, self.content));
             keys.filter(|key| !key.0.is_empty()).collect()
         };
         let keys: Vec<Vec<Key>> = names.iter().map(keys_of).collect();
@@ -100,7 +100,7 @@ impl<'a> NameIndex<'a> {
     }
 }
 
-pub fn add<K: Eq + Hash>(places: &mut Places<K>, key: K, at: usize) {
+pub fn add<K: Eq + Hash>(places: &mut PieceIndices<K>, key: K, at: usize) {
     let known = places.entry(key).or_default();
     if known.last() != Some(&at) {
         known.push(at);

@@ -9,17 +9,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use canonry_project::Project;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pieces::{Built, ObstacleKind, Piece, literals};
+use super::pieces::{BuiltContent, ObstacleKind, Piece, literals};
 use super::settings::Search;
 use super::statements::Planned;
-use super::words::{ContentType, Role, Vocabulary, has};
+use super::words::{ContentType, Lexicon, Role, has};
 use by_name::NameIndex;
 pub use row::{Reason, Row, Status, Totals};
 
 pub struct Matching<'a> {
     pub project: &'a Project,
-    pub vocabulary: &'a Vocabulary,
-    pub built: &'a Built,
+    pub lexicon: &'a Lexicon,
+    pub built: &'a BuiltContent,
     pub searches: &'a [Search],
     pub has_code_root: bool,
 }
@@ -85,13 +85,13 @@ impl<'a> Matching<'a> {
             _ if !pool.is_empty() || self.search(content).is_some() => pool,
             ContentType::Levels => self.larger_set(|piece| {
                 piece.path.has_extension(&["unity", "umap"])
-                    && !has(&self.vocabulary.name_words(piece.path.folder()), Role::Showcase)
+                    && !has(&self.lexicon.name_words(piece.path.folder()), Role::Showcase)
             }),
             ContentType::Enemies if !with_rows.contains(&ContentType::Characters) => self
                 .larger_set(|piece| {
                     piece.content == Some(ContentType::Characters)
-                        && !has(&self.vocabulary.name_words(&piece.path), Role::Player)
-                        && !has(&self.vocabulary.name_words(&piece.shown), Role::Player)
+                        && !has(&self.lexicon.name_words(&piece.path), Role::Player)
+                        && !has(&self.lexicon.name_words(&piece.shown), Role::Player)
                 }),
             _ => pool,
         }
@@ -121,7 +121,7 @@ impl<'a> Matching<'a> {
         let has_names = rows.iter().any(|row| !row.planned.names.is_empty());
         let named =
             if has_names { [pool, &self.related(content, pool)[..]].concat() } else { Vec::new() };
-        let index = NameIndex::new(&named, content, self.vocabulary);
+        let index = NameIndex::new(&named, content, self.lexicon);
         // The pool comes first, so its places are the same among the pieces that can be named.
         let mut taken = vec![false; named.len().max(pool.len())];
         let mut shares: Vec<Share> = (rows.into_iter())
@@ -161,13 +161,13 @@ impl<'a> Matching<'a> {
     fn take_by_path(&self, shares: &mut [Share], pool: &[&Piece], taken: &mut [bool]) {
         let mut by_word: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (at, piece) in pool.iter().enumerate() {
-            for word in self.vocabulary.name_words(&piece.path) {
+            for word in self.lexicon.name_words(&piece.path) {
                 by_name::add(&mut by_word, word.text, at);
             }
         }
         for share in shares {
             let content = Some(share.row.planned.content);
-            let mut words = self.vocabulary.telling_words(share.row.planned.gdd.stem());
+            let mut words = self.lexicon.telling_words(share.row.planned.gdd.stem());
             words.retain(|word| word.is_content_word() && word.content() != content);
             for &at in words.iter().filter_map(|word| by_word.get(&word.text)).flatten() {
                 if !taken[at] && (share.room > 0 || !share.is_named) {
@@ -222,7 +222,7 @@ impl<'a> Matching<'a> {
         let code = row.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Code);
         let literals: Vec<Piece> = code.flat_map(|file| literals(self.project, file)).collect();
         let literals: Vec<&Piece> = literals.iter().collect();
-        let index = NameIndex::new(&literals, row.planned.content, self.vocabulary);
+        let index = NameIndex::new(&literals, row.planned.content, self.lexicon);
         let partners = index.partners(&row.missing, &vec![false; literals.len()], 0);
         let missing = std::mem::take(&mut row.missing);
         row.take_partners(missing, &partners, &literals);

@@ -3,10 +3,10 @@
 use canonry_syntax::DataFormat;
 use canonry_syntax::text::{RelPath, nfc};
 
-use crate::words::{ContentType, Role, Shape, Token, Vocabulary, has, singular};
+use crate::words::{ContentType, Lexicon, Role, Token, TokenKind, has, singular};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum FileFormat {
     /// JSON, YAML or TOML.
     Structured(DataFormat),
     /// CSV or TSV.
@@ -26,35 +26,38 @@ pub enum Form {
     Code,
 }
 
-const FORMS: &[(Form, &[&str])] = &[
-    (Form::Structured(DataFormat::Json), &["json", "jsonc"]),
-    (Form::Structured(DataFormat::Yaml), &["yaml", "yml"]),
-    (Form::Structured(DataFormat::Toml), &["toml"]),
-    (Form::Sheet, &["csv", "tsv"]),
-    (Form::GodotResource, &["tres"]),
-    (Form::UnityAsset, &["asset"]),
-    (Form::UnrealAsset, &["uasset"]),
-    (Form::Opaque, &["ron", "xml"]),
-    (Form::Prefab, &["prefab"]),
-    (Form::GodotScene, &["tscn"]),
-    (Form::Map, &["unity", "umap", "tmx", "ldtk"]),
-    (Form::DialogueScript, &["dialogue", "ink", "yarn", "dtl"]),
-    (Form::Code, &["gd", "cs", "c", "cpp", "h", "hpp", "rs", "go", "java", "kt", "swift", "dart"]),
-    (Form::Code, &["js", "mjs", "jsx", "ts", "tsx", "py", "lua", "luau"]),
+const FORMATS: &[(FileFormat, &[&str])] = &[
+    (FileFormat::Structured(DataFormat::Json), &["json", "jsonc"]),
+    (FileFormat::Structured(DataFormat::Yaml), &["yaml", "yml"]),
+    (FileFormat::Structured(DataFormat::Toml), &["toml"]),
+    (FileFormat::Sheet, &["csv", "tsv"]),
+    (FileFormat::GodotResource, &["tres"]),
+    (FileFormat::UnityAsset, &["asset"]),
+    (FileFormat::UnrealAsset, &["uasset"]),
+    (FileFormat::Opaque, &["ron", "xml"]),
+    (FileFormat::Prefab, &["prefab"]),
+    (FileFormat::GodotScene, &["tscn"]),
+    (FileFormat::Map, &["unity", "umap", "tmx", "ldtk"]),
+    (FileFormat::DialogueScript, &["dialogue", "ink", "yarn", "dtl"]),
+    (
+        FileFormat::Code,
+        &["gd", "cs", "c", "cpp", "h", "hpp", "rs", "go", "java", "kt", "swift", "dart"],
+    ),
+    (FileFormat::Code, &["js", "mjs", "jsx", "ts", "tsx", "py", "lua", "luau"]),
 ];
 
 const UNREAL_ART: [&str; 11] =
     ["T_", "M_", "MI_", "SM_", "SK_", "ABP_", "AM_", "WBP_", "NS_", "BT_", "BB_"];
 
-impl Form {
+impl FileFormat {
     pub fn of(path: &RelPath) -> Option<Self> {
-        let &(form, _) = FORMS.iter().find(|(_, extensions)| path.has_extension(extensions))?;
+        let &(format, _) = FORMATS.iter().find(|(_, extensions)| path.has_extension(extensions))?;
         match path.stem() {
-            _ if form != Self::UnrealAsset => Some(form),
+            _ if format != Self::UnrealAsset => Some(format),
             stem if stem.starts_with("DT_") => Some(Self::BinaryTable),
             stem if stem.starts_with("BP_") => Some(Self::Prefab),
             stem if stem.ends_with("_BuiltData") => None,
-            stem => (!UNREAL_ART.iter().any(|prefix| stem.starts_with(prefix))).then_some(form),
+            stem => (!UNREAL_ART.iter().any(|prefix| stem.starts_with(prefix))).then_some(format),
         }
     }
 
@@ -73,8 +76,8 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub fn new(path: &str, vocabulary: &Vocabulary) -> Self {
-        let names: Vec<Vec<Token>> = path.split('/').map(|x| vocabulary.name_words(x)).collect();
+    pub fn new(path: &str, lexicon: &Lexicon) -> Self {
+        let names: Vec<Vec<Token>> = path.split('/').map(|x| lexicon.name_words(x)).collect();
         let named = |words: &Vec<Token>| words.iter().rfind(|x| !x.is(Role::Filler))?.content();
         Self {
             content: names.iter().filter_map(named).min(),
@@ -96,7 +99,7 @@ pub fn is_data_folder(name: &[Token]) -> bool {
 
 pub struct File<'a> {
     pub path: &'a RelPath,
-    pub form: Form,
+    pub format: FileFormat,
     pub folder: &'a Folder,
     /// Its stem; or the name of its folder, where the stem is filler: `enemies/bat/stats.json`.
     pub name: &'a str,
@@ -104,10 +107,18 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn new(path: &'a RelPath, form: Form, folder: &'a Folder, vocabulary: &Vocabulary) -> Self {
-        let named = |name| Self { path, form, folder, name, words: vocabulary.name_words(name) };
+    pub fn new(
+        path: &'a RelPath,
+        format: FileFormat,
+        folder: &'a Folder,
+        lexicon: &Lexicon,
+    ) -> Self {
+        let named = |name| Self { path, format, folder, name, words: lexicon.name_words(name) };
         let file = named(path.stem());
-        if file.telling().next().is_some() || is_passed_over(file.name) || form == Form::Code {
+        if file.telling().next().is_some()
+            || is_passed_over(file.name)
+            || format == FileFormat::Code
+        {
             return file;
         }
         named(path.segments().nth_back(1).unwrap_or_default())
@@ -130,16 +141,18 @@ impl<'a> File<'a> {
                 actors.min().unwrap_or(ContentType::Characters)
             }
             Some(content) => content,
-            None if !self.form.is_scene() => by_stem?,
+            None if !self.format.is_scene() => by_stem?,
             None => by_stem.filter(|&content| {
-                let is_numbered = self.words.iter().any(|word| word.shape == Shape::Digits);
+                let is_numbered = self.words.iter().any(|word| word.shape == TokenKind::Digits);
                 content.is_actor() || content == ContentType::Levels && is_numbered
             })?,
         };
         let is_thing = content.is_actor() || ContentType::Items.covers(content);
-        match self.form {
-            Form::Map => (content == ContentType::Levels).then_some(content),
-            Form::GodotScene => (is_thing || content == ContentType::Levels).then_some(content),
+        match self.format {
+            FileFormat::Map => (content == ContentType::Levels).then_some(content),
+            FileFormat::GodotScene => {
+                (is_thing || content == ContentType::Levels).then_some(content)
+            }
             _ => Some(content),
         }
     }
@@ -164,7 +177,7 @@ impl<'a> File<'a> {
     /// What tells it from the other files of its type. Levels are often numbered anew in each
     /// numbered folder: `world_2/level_1`.
     pub fn distinct_name(&self) -> String {
-        let is_number = |word: &Token| word.shape == Shape::Digits;
+        let is_number = |word: &Token| word.shape == TokenKind::Digits;
         let folder = self.path.segments().nth_back(1).unwrap_or_default();
         let is_numbered = self.telling().all(|word| is_number(word) || word.content().is_some());
         if is_numbered && self.name != folder && self.folder.words.last().is_some_and(is_number) {

@@ -5,29 +5,29 @@ use canonry_syntax::text::{LineIndex, RelPath};
 use rayon::prelude::*;
 use regex::{Regex, regex};
 
-use super::files::{File, Folder, Form, ends_type};
-use super::records::{Holding, Record, Records, resource_class};
-use super::{Built, Obstacle, ObstacleKind, Piece};
+use super::files::{File, FileFormat, Folder, ends_type};
+use super::piece::{BuiltContent, Obstacle, ObstacleKind, Piece};
+use super::records::{Record, RecordCount, Records, resource_class};
 use crate::settings::Search;
-use crate::words::{ContentType, Token, Vocabulary};
+use crate::words::{ContentType, Lexicon, Token};
 
 /// What an engine keeps beside each file.
 const SIDECARS: [&str; 3] = ["meta", "import", "uid"];
 
 pub struct Finder<'a> {
     pub project: &'a Project,
-    pub vocabulary: &'a Vocabulary,
+    pub lexicon: &'a Lexicon,
 }
 
 impl Finder<'_> {
-    pub fn in_file(&self, file: &File) -> Built {
+    pub fn in_file(&self, file: &File) -> BuiltContent {
         let content = file.content();
-        match file.form {
-            Form::Code => obstacle(file.stores(), file, ObstacleKind::Code),
-            Form::DialogueScript => {
+        match file.format {
+            FileFormat::Code => obstacle(file.stores(), file, ObstacleKind::Code),
+            FileFormat::DialogueScript => {
                 self.whole(file, Some(ContentType::Dialogue), Record::default())
             }
-            Form::Map | Form::GodotScene if content.is_none() => {
+            FileFormat::Map | FileFormat::GodotScene if content.is_none() => {
                 self.whole(file, None, Record::default())
             }
             _ => self.in_data(file, content, false),
@@ -35,39 +35,52 @@ impl Finder<'_> {
     }
 
     /// `is_named` says that the settings name the file, so that its own name does not matter.
-    fn in_data(&self, file: &File, mut content: Option<ContentType>, is_named: bool) -> Built {
-        let text = match (file.form, content) {
-            (Form::BinaryTable, _) => return obstacle(content, file, ObstacleKind::BinaryTable),
-            (Form::Structured(_), None) if file.folder.holds_data => self.read(file),
-            (Form::GodotResource, _)
-            | (Form::Structured(_) | Form::Sheet | Form::Opaque, Some(_)) => self.read(file),
+    fn in_data(
+        &self,
+        file: &File,
+        mut content: Option<ContentType>,
+        is_named: bool,
+    ) -> BuiltContent {
+        let text = match (file.format, content) {
+            (FileFormat::BinaryTable, _) => {
+                return obstacle(content, file, ObstacleKind::BinaryTable);
+            }
+            (FileFormat::Structured(_), None) if file.folder.holds_data => self.read(file),
+            (FileFormat::GodotResource, _)
+            | (FileFormat::Structured(_) | FileFormat::Sheet | FileFormat::Opaque, Some(_)) => {
+                self.read(file)
+            }
             // An asset may well be binary.
-            (Form::UnityAsset, Some(_)) => Ok(self.read(file).unwrap_or_default()),
+            (FileFormat::UnityAsset, Some(_)) => Ok(self.read(file).unwrap_or_default()),
             (_, Some(_)) => Ok(String::new()),
-            (_, None) => return Built::default(),
+            (_, None) => return BuiltContent::default(),
         };
-        if let (Form::GodotResource, Ok(text), false) = (file.form, &text, is_named) {
-            let Some(class) = resource_class(text) else { return Built::default() };
-            content = content.or_else(|| ends_type(self.vocabulary.telling_words(class).iter()));
+        if let (FileFormat::GodotResource, Ok(text), false) = (file.format, &text, is_named) {
+            let Some(class) = resource_class(text) else { return BuiltContent::default() };
+            content = content.or_else(|| ends_type(self.lexicon.telling_words(class).iter()));
         }
         let holding = match &text {
-            Ok(text) => Records { file, content, vocabulary: self.vocabulary }.read(text),
-            Err(why) => Holding::Unreadable(why.clone()),
+            Ok(text) => Records { file, content, lexicon: self.lexicon }.read(text),
+            Err(why) => RecordCount::Unreadable(why.clone()),
         };
         match (holding, content) {
-            (Holding::Many(records), _) => self.each(file, &text.unwrap_or_default(), records),
-            (_, None) => Built::default(),
-            (Holding::Unreadable(why), Some(own)) if file.is_collection(own) => {
+            (RecordCount::Many(records), _) => self.each(file, &text.unwrap_or_default(), records),
+            (_, None) => BuiltContent::default(),
+            (RecordCount::Unreadable(why), Some(own)) if file.is_collection(own) => {
                 obstacle(content, file, ObstacleKind::Unreadable(why))
             }
-            (Holding::Unreadable(why), _) => obstacle(content, file, ObstacleKind::Malformed(why))
-                .joined(self.whole(file, content, Record::default())),
-            (Holding::One(record), Some(own))
+            (RecordCount::Unreadable(why), _) => obstacle(
+                content,
+                file,
+                ObstacleKind::Malformed(why),
+            )
+            .joined(self.whole(file, content, Record::default())),
+            (RecordCount::One(record), Some(own))
                 if !is_named && record.identities.is_empty() && file.is_bare(own) =>
             {
-                Built::default()
+                BuiltContent::default()
             }
-            (Holding::One(record), _) => self.whole(file, content, record),
+            (RecordCount::One(record), _) => self.whole(file, content, record),
         }
     }
 
@@ -76,16 +89,16 @@ impl Finder<'_> {
     }
 
     /// The file as one piece.
-    fn whole(&self, file: &File, content: Option<ContentType>, mut record: Record) -> Built {
+    fn whole(&self, file: &File, content: Option<ContentType>, mut record: Record) -> BuiltContent {
         let shown = file.distinct_name();
         // The file's name tells more than a bare number does.
         let named = record.identities.iter().take_while(|name| name.parse::<u64>().is_err());
         record.identities.insert(named.count(), shown.clone());
         let pieces = self.piece(file, content, record, shown, 1).into_iter().collect();
-        Built { pieces, obstacles: Vec::new() }
+        BuiltContent { pieces, obstacles: Vec::new() }
     }
 
-    fn each(&self, file: &File, text: &str, records: Vec<(ContentType, Record)>) -> Built {
+    fn each(&self, file: &File, text: &str, records: Vec<(ContentType, Record)>) -> BuiltContent {
         let lines = LineIndex::new(text);
         let pieces = records.into_iter().zip(1..).filter_map(|((content, record), number)| {
             let unnamed = || format!("{} #{number}", file.path.stem());
@@ -93,7 +106,7 @@ impl Finder<'_> {
             let line = lines.line(record.offset);
             self.piece(file, Some(content), record, shown, line)
         });
-        Built { pieces: pieces.collect(), obstacles: Vec::new() }
+        BuiltContent { pieces: pieces.collect(), obstacles: Vec::new() }
     }
 
     fn piece(
@@ -104,16 +117,16 @@ impl Finder<'_> {
         shown: String,
         line: u32,
     ) -> Option<Piece> {
-        let identity = record.identities.first().map(|name| self.vocabulary.name_words(name));
+        let identity = record.identities.first().map(|name| self.lexicon.name_words(name));
         let words = file.path_words().chain(identity.iter().flatten());
         let named = words.filter_map(Token::content).chain(record.says.iter().copied());
         let subtype = named.filter(|named| content.is_some() && named.parent() == content).min();
-        let (path, is_scene) = (file.path.clone(), file.form.is_scene());
+        let (path, is_scene) = (file.path.clone(), file.format.is_scene());
         let (content, names) = (subtype.or(content), record.identities);
         (!record.is_dropped).then_some(Piece { content, shown, names, path, line, is_scene })
     }
 
-    pub fn in_search(&self, search: &Search) -> Built {
+    pub fn in_search(&self, search: &Search) -> BuiltContent {
         let tree = &self.project.tree;
         // The walk enters no hidden folder, but the settings may name one.
         let fixed = search.globs.iter().filter_map(|glob| glob.split(['*', '?', '[', '{']).next());
@@ -127,18 +140,22 @@ impl Finder<'_> {
             .chain(&hidden)
             .filter(|x| search.paths.is_match(x.as_str()) && !x.has_extension(&SIDECARS));
         let found = paths.map(|path| {
-            let folder = Folder::new(path.folder(), self.vocabulary);
-            let file =
-                File::new(path, Form::of(path).unwrap_or(Form::Code), &folder, self.vocabulary);
+            let folder = Folder::new(path.folder(), self.lexicon);
+            let file = File::new(
+                path,
+                FileFormat::of(path).unwrap_or(FileFormat::Code),
+                &folder,
+                self.lexicon,
+            );
             match &search.pattern {
                 Some(pattern) => self.matches(&file, search.content, pattern),
                 None => self.in_data(&file, Some(search.content), true),
             }
         });
-        found.reduce(Built::default, Built::joined)
+        found.reduce(BuiltContent::default, BuiltContent::joined)
     }
 
-    fn matches(&self, file: &File, content: ContentType, pattern: &Regex) -> Built {
+    fn matches(&self, file: &File, content: ContentType, pattern: &Regex) -> BuiltContent {
         let text = match self.read(file) {
             Ok(text) => text,
             Err(why) => return obstacle(Some(content), file, ObstacleKind::Unreadable(why)),
@@ -153,9 +170,9 @@ impl Finder<'_> {
     }
 }
 
-fn obstacle(content: Option<ContentType>, file: &File, kind: ObstacleKind) -> Built {
+fn obstacle(content: Option<ContentType>, file: &File, kind: ObstacleKind) -> BuiltContent {
     let obstacle = content.map(|content| Obstacle { content, path: file.path.clone(), kind });
-    Built { pieces: Vec::new(), obstacles: obstacle.into_iter().collect() }
+    BuiltContent { pieces: Vec::new(), obstacles: obstacle.into_iter().collect() }
 }
 
 /// Each string literal of a source file, as a piece that a planned name may match.

@@ -4,6 +4,7 @@
 mod files;
 mod finder;
 mod learning;
+mod piece;
 mod records;
 
 use std::collections::BTreeMap;
@@ -13,63 +14,27 @@ use canonry_syntax::text::RelPath;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inputs::Layout;
+use super::inputs::EngineFolders;
 use super::settings::Search;
-use super::words::{ContentType, Vocabulary};
-use files::{File, Folder, Form};
+use super::words::{ContentType, Lexicon};
+use files::{File, FileFormat, Folder};
 use finder::Finder;
 pub use finder::literals;
 pub use learning::learn_types;
+pub use piece::{BuiltContent, Obstacle, ObstacleKind, Piece};
 
-#[derive(Clone, Debug)]
-pub struct Piece {
-    /// `None` for a scene that only a planned name can show to be content.
-    pub content: Option<ContentType>,
-    pub shown: String,
-    /// The first is the one that tells it from other pieces. A record may have none.
-    pub names: Vec<String>,
-    pub path: RelPath,
-    pub line: u32,
-    pub is_scene: bool,
-}
-
-/// A file of some type whose pieces cannot be counted, or not for certain.
-#[derive(Clone, Debug)]
-pub struct Obstacle {
-    pub content: ContentType,
-    pub path: RelPath,
-    pub kind: ObstacleKind,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ObstacleKind {
-    BinaryTable,
-    /// A collection that does not parse, and why.
-    Unreadable(String),
-    /// One piece, which is counted though it does not parse.
-    Malformed(String),
-    /// A source file that is named as if it held the content.
-    Code,
-}
-
-#[derive(Default)]
-pub struct Built {
-    pub pieces: Vec<Piece>,
-    pub obstacles: Vec<Obstacle>,
-}
-
-impl Built {
+impl BuiltContent {
     pub fn find(
         project: &Project,
-        layout: &Layout,
+        layout: &EngineFolders,
         searches: &[Search],
-        vocabulary: &Vocabulary,
+        lexicon: &Lexicon,
     ) -> Self {
-        let finder = &Finder { project, vocabulary };
-        let folders = searched_folders(project, layout, vocabulary);
+        let finder = &Finder { project, lexicon };
+        let folders = searched_folders(project, layout, lexicon);
         let found = folders.par_iter().flat_map(|(folder, paths)| {
             paths.par_iter().filter_map(move |path| {
-                let file = File::new(path, Form::of(path)?, folder, vocabulary);
+                let file = File::new(path, FileFormat::of(path)?, folder, lexicon);
                 (!file.is_scaffolding()).then(|| finder.in_file(&file))
             })
         });
@@ -79,7 +44,7 @@ impl Built {
         built.obstacles.retain(|obstacle| is_free(obstacle.content));
         let mut built = searches.iter().map(|x| finder.in_search(x)).fold(built, Self::joined);
         built.drop_nameless_copies();
-        built.drop_named_copies(vocabulary);
+        built.drop_named_copies(lexicon);
         built
     }
 
@@ -102,11 +67,11 @@ impl Built {
     }
 
     /// Two pieces are one if the first name of either is a name of the other.
-    fn drop_named_copies(&mut self, vocabulary: &Vocabulary) {
+    fn drop_named_copies(&mut self, lexicon: &Lexicon) {
         let (mut first_keys, mut all_keys) = (FxHashSet::default(), FxHashSet::default());
         self.pieces.retain(|piece| {
             let content = piece.content.unwrap_or(ContentType::Levels);
-            let keys = piece.names.iter().map(|name| vocabulary.key(name, content).joined());
+            let keys = piece.names.iter().map(|name| lexicon.key(name, content).joined());
             let keys: Vec<_> = keys.map(|key| (piece.content, piece.is_scene, key)).collect();
             let Some(first) = keys.first() else { return true };
             let is_copy = all_keys.contains(first) || keys.iter().any(|x| first_keys.contains(x));
@@ -122,13 +87,13 @@ impl Built {
 /// The folders in which content is looked for, each with its files.
 fn searched_folders<'p>(
     project: &'p Project,
-    layout: &Layout,
-    vocabulary: &Vocabulary,
+    layout: &EngineFolders,
+    lexicon: &Lexicon,
 ) -> Vec<(Folder, Vec<&'p RelPath>)> {
     let mut by_folder: BTreeMap<&str, Vec<&RelPath>> = BTreeMap::new();
     for path in project.tree.files() {
         by_folder.entry(path.folder()).or_default().push(path);
     }
     let searched = by_folder.into_iter().filter(|(folder, _)| layout.searches(folder));
-    searched.map(|(folder, paths)| (Folder::new(folder, vocabulary), paths)).collect()
+    searched.map(|(folder, paths)| (Folder::new(folder, lexicon), paths)).collect()
 }

@@ -7,9 +7,9 @@ use canonry_syntax::{Data, DataFormat, Entry, Value};
 use regex::regex;
 use rustc_hash::FxHashSet;
 
-use super::files::{File, Form, is_passed_over};
+use super::files::{File, FileFormat, is_passed_over};
 use crate::inputs::{KIND_FIELDS, parse_data};
-use crate::words::{ContentType, Role, Token, Vocabulary, has};
+use crate::words::{ContentType, Lexicon, Role, Token, has};
 
 const WRAPPERS: [&str; 2] = ["entries", "data"];
 
@@ -23,7 +23,7 @@ pub struct Record {
     pub offset: usize,
 }
 
-pub enum Holding {
+pub enum RecordCount {
     /// The file as a whole is at most one piece.
     One(Record),
     Many(Vec<(ContentType, Record)>),
@@ -36,7 +36,7 @@ pub struct Records<'a> {
     pub file: &'a File<'a>,
     /// The type of the file, if its path or its class gives it one.
     pub content: Option<ContentType>,
-    pub vocabulary: &'a Vocabulary,
+    pub lexicon: &'a Lexicon,
 }
 
 /// The class of a `.tres` that holds data, which may be empty; `None` for a material or the like.
@@ -47,21 +47,23 @@ pub fn resource_class(text: &str) -> Option<&str> {
 }
 
 impl Records<'_> {
-    pub fn read(&self, text: &str) -> Holding {
-        match self.file.form {
-            _ if text.trim_start_matches(BOM).trim().is_empty() => Holding::One(Record::default()),
-            Form::Structured(format) => match parse_data(format, text) {
+    pub fn read(&self, text: &str) -> RecordCount {
+        match self.file.format {
+            _ if text.trim_start_matches(BOM).trim().is_empty() => {
+                RecordCount::One(Record::default())
+            }
+            FileFormat::Structured(format) => match parse_data(format, text) {
                 Ok(value) => self.structured(&value),
-                Err(error) => Holding::Unreadable(error.message),
+                Err(error) => RecordCount::Unreadable(error.message),
             },
-            Form::Sheet => self.sheet(text),
-            Form::GodotResource => self.godot(text),
-            Form::UnityAsset => self.unity(text),
-            Form::Opaque if self.is_collection() => Holding::Unreadable(format!(
+            FileFormat::Sheet => self.sheet(text),
+            FileFormat::GodotResource => self.godot(text),
+            FileFormat::UnityAsset => self.unity(text),
+            FileFormat::Opaque if self.is_collection() => RecordCount::Unreadable(format!(
                 "the records of a .{} file are not read",
                 self.file.path.extension()
             )),
-            _ => Holding::One(Record::default()),
+            _ => RecordCount::One(Record::default()),
         }
     }
 
@@ -69,18 +71,18 @@ impl Records<'_> {
         self.content.is_some_and(|content| self.file.is_collection(content))
     }
 
-    fn many(&self, records: Vec<Record>) -> Holding {
+    fn many(&self, records: Vec<Record>) -> RecordCount {
         // Tiles, spawn points and lines of speech have no names, and make up one piece.
         let are_parts = records.iter().all(|record| record.identities.is_empty())
             && !self.is_collection()
             && (records.is_empty() || !self.file.is_plural());
         match self.content.filter(|_| !are_parts) {
-            Some(content) => Holding::Many(records.into_iter().map(|x| (content, x)).collect()),
-            None => Holding::One(Record::default()),
+            Some(content) => RecordCount::Many(records.into_iter().map(|x| (content, x)).collect()),
+            None => RecordCount::One(Record::default()),
         }
     }
 
-    fn structured(&self, value: &Value) -> Holding {
+    fn structured(&self, value: &Value) -> RecordCount {
         if let Data::List(_) = value.data {
             return self.many(self.records_in(value));
         }
@@ -88,10 +90,10 @@ impl Records<'_> {
         let keyed: Vec<_> =
             value.entries().iter().flat_map(|entry| self.under_key(entry)).collect();
         if !whole.identities.is_empty() && (keyed.is_empty() || !self.is_collection()) {
-            return Holding::One(whole);
+            return RecordCount::One(whole);
         }
         if !keyed.is_empty() {
-            return Holding::Many(keyed);
+            return RecordCount::Many(keyed);
         }
         let wrapped = WRAPPERS.iter().find_map(|key| value.get(key).filter(|x| is_container(x)));
         // `boots.json` may be one item, whose fields are not all objects.
@@ -100,12 +102,12 @@ impl Records<'_> {
         if self.is_collection() || self.file.is_plural() && (is_map || wrapped.is_some()) {
             return self.many(self.records_in(wrapped.unwrap_or(value)));
         }
-        Holding::One(whole)
+        RecordCount::One(whole)
     }
 
     /// The records under a key that is the noun of a type, such as `"bosses": […]`.
     fn under_key(&self, entry: &Entry) -> Vec<(ContentType, Record)> {
-        let words = self.vocabulary.telling_words(&entry.key);
+        let words = self.lexicon.telling_words(&entry.key);
         let Some(noun) = words.last().and_then(|word| word.meaning.noun) else { return vec![] };
         let is_own = self.content.is_some_and(|own| own.covers(noun.content));
         let is_open = self.file.folder.holds_data && self.file.folder.content.is_none();
@@ -155,12 +157,12 @@ impl Records<'_> {
         let mut record = Record { offset, ..Record::default() };
         let mut identities = Vec::new();
         for (key, value) in fields.filter(|(_, value)| !value.trim().is_empty()) {
-            match &self.vocabulary.name_words(key)[..] {
+            match &self.lexicon.name_words(key)[..] {
                 [word] if word.text == "status" => {
-                    record.is_dropped = has(&self.vocabulary.tokens(value), Role::Dropped);
+                    record.is_dropped = has(&self.lexicon.tokens(value), Role::Dropped);
                 }
                 [word] if KIND_FIELDS.contains(&&*word.text) => {
-                    let words = self.vocabulary.name_words(value);
+                    let words = self.lexicon.name_words(value);
                     record.says.extend(words.iter().filter_map(Token::content));
                 }
                 [is, what] if is.text == "is" => {
@@ -189,7 +191,7 @@ impl Records<'_> {
             && earlier.iter().all(is_own)
     }
 
-    fn sheet(&self, text: &str) -> Holding {
+    fn sheet(&self, text: &str) -> RecordCount {
         let body = text.trim_start_matches(BOM);
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(delimiter(body)).has_headers(false).flexible(true);
@@ -215,7 +217,7 @@ impl Records<'_> {
         self.many(records.collect())
     }
 
-    fn godot(&self, text: &str) -> Holding {
+    fn godot(&self, text: &str) -> RecordCount {
         // `id = &"bat"` in a Godot resource.
         let godot_field = regex!(r#"(?mR)^(\w+) = &?(?:"([^"\r\n]*)"|(true))"#);
         let starts: Vec<usize> = text.match_indices("\n[").map(|(at, _)| at + 1).collect();
@@ -229,7 +231,7 @@ impl Records<'_> {
             sections.partition(|(_, section)| section.starts_with("[resource]"));
         let whole = main.last().copied().map(record).unwrap_or_default();
         if !whole.identities.is_empty() || !self.is_collection() {
-            return Holding::One(whole);
+            return RecordCount::One(whole);
         }
         // A resource that another one holds, such as an enemy's attack, is a part of it.
         let parts: FxHashSet<&str> = (others.iter())
@@ -245,7 +247,7 @@ impl Records<'_> {
         self.many(records.map(record).collect())
     }
 
-    fn unity(&self, text: &str) -> Holding {
+    fn unity(&self, text: &str) -> RecordCount {
         // A field of a Unity asset, or the first field of an item in one of its lists.
         let unity_field = regex!(r"(?mR)^  (- |)(\w+): ([^{\[\s].*)$");
         let (mut fields, mut listed) = (Vec::new(), Vec::new());
@@ -263,7 +265,7 @@ impl Records<'_> {
         if whole.identities.is_empty() && self.is_collection() {
             return self.many(listed);
         }
-        Holding::One(whole)
+        RecordCount::One(whole)
     }
 }
 

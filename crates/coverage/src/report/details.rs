@@ -67,7 +67,7 @@ impl Report<'_> {
     fn remark(&self, remark: &Remark) -> Value {
         json!({
             "gdd": self.path(&remark.source.at.path),
-            "content_type": self.wording.vocabulary.name(remark.content),
+            "content_type": self.wording.lexicon.name(remark.content),
             "line": remark.source.line,
             "text": Some(&remark.text).filter(|text| !text.is_empty()),
             "section": remark.section,

@@ -27,7 +27,7 @@ pub struct Outcome {
 }
 
 /// How the audit was run.
-pub struct Run {
+pub struct RunInfo {
     pub tier: Tier,
     pub full_game: bool,
     pub engine: Option<&'static str>,
@@ -43,12 +43,12 @@ pub struct Run {
 
 struct Report<'a> {
     outcome: &'a Outcome,
-    run: &'a Run,
+    run: &'a RunInfo,
     wording: &'a Wording<'a>,
     totals: Totals,
 }
 
-pub fn summary(outcome: &Outcome, run: &Run, wording: &Wording) -> Summary {
+pub fn summary(outcome: &Outcome, run: &RunInfo, wording: &Wording) -> Summary {
     let report = Report { outcome, run, wording, totals: Totals::of(&outcome.rows) };
     let path = RelPath::new(format!("docs/content-audit-{}.md", run.today));
     let offers_report = run.alone && !run.summary_only && !outcome.rows.is_empty();

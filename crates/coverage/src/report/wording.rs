@@ -2,26 +2,26 @@
 
 use canonry_project::Project;
 
-use crate::Source;
 use crate::matching::Row;
 use crate::pieces::ObstacleKind;
+use crate::source::SourceLine;
 use crate::statements::Remark;
-use crate::words::Vocabulary;
+use crate::words::Lexicon;
 
 pub const COLUMNS: [&str; 6] = ["System", "Content Type", "Specified", "Found", "Gap", "Status"];
 
 pub struct Wording<'a> {
     pub project: &'a Project,
-    pub vocabulary: &'a Vocabulary,
+    pub lexicon: &'a Lexicon,
 }
 
 impl Wording<'_> {
     pub fn content(&self, row: &Row) -> &str {
-        self.vocabulary.name(row.planned.content)
+        self.lexicon.name(row.planned.content)
     }
 
     /// `path:line`.
-    pub fn place(&self, source: &Source) -> String {
+    pub fn place(&self, source: &SourceLine) -> String {
         format!("{}:{}", self.project.display(&source.at.path), source.line)
     }
 
@@ -89,7 +89,7 @@ impl Wording<'_> {
     pub fn unspecified(&self, remark: &Remark) -> String {
         let said =
             if remark.text.is_empty() { String::new() } else { format!(": `{}`", remark.text) };
-        format!("{} at {}{said}", self.vocabulary.name(remark.content), self.place(&remark.source))
+        format!("{} at {}{said}", self.lexicon.name(remark.content), self.place(&remark.source))
     }
 
     pub fn not_audited(&self, remark: &Remark) -> String {

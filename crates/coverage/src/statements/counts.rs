@@ -1,7 +1,7 @@
 //! The grammar of a count (`5 main quests`, `五种敌人`), and the signs that make one a rule of play.
 
 use super::passage::first_milestone;
-use crate::words::{ContentType, Milestone, Noun, Role, Shape, Token, Usage, has, singular};
+use crate::words::{ContentType, Milestone, Noun, Role, Token, TokenKind, Usage, has, singular};
 
 /// Between a number and its noun: three words, or four characters of an unspaced script.
 const MODIFIER_ROOM: usize = 12;
@@ -75,7 +75,7 @@ fn count_at(sentence: &[Token], start: usize) -> Option<Count<'_>> {
         let takes_singular = number == Some(1) || measure.is_some() || has_kind_word;
         if let Some(noun) = word.noun()
             && (kind_follows || heads_phrase(word, noun, next, takes_singular))
-            && (word.shape == Shape::Word || measure.is_some())
+            && (word.shape == TokenKind::Word || measure.is_some())
         {
             let (phrase, after) = tokens.split_at(at + 1 + usize::from(kind_follows));
             let exact = length == 1 && !before.last().is_some_and(|word| word.is(Role::About));
@@ -95,9 +95,9 @@ fn count_at(sentence: &[Token], start: usize) -> Option<Count<'_>> {
 }
 
 fn heads_phrase(word: &Token, noun: Noun, next: Option<&Token>, takes_singular: bool) -> bool {
-    let goes_on = next.is_some_and(|next| next.shape == Shape::Word && next.is_content_word());
+    let goes_on = next.is_some_and(|next| next.shape == TokenKind::Word && next.is_content_word());
     match word.shape {
-        Shape::Unspaced => next.is_none_or(|next| next.noun().is_none()),
+        TokenKind::Unspaced => next.is_none_or(|next| next.noun().is_none()),
         _ => noun.plural || !goes_on && (takes_singular || noun.usage == Usage::Mass),
     }
 }
@@ -108,7 +108,7 @@ fn modifier_width(word: &Token) -> Option<usize> {
         && word.meaning.number.is_none()
         && singular(&word.text).is_none()
         && !word.is_any(&[Role::Play, Role::Condition]);
-    fits.then(|| if word.shape == Shape::Word { 4 } else { 3 * word.text.split(' ').count() })
+    fits.then(|| if word.shape == TokenKind::Word { 4 } else { 3 * word.text.split(' ').count() })
 }
 
 impl<'s> Count<'s> {
@@ -130,7 +130,8 @@ impl<'s> Count<'s> {
     /// The word that governs the number, and the slight ones between them, nearest first.
     fn leading_words(&self) -> impl Iterator<Item = &'s Token> {
         // A word of an unspaced script that no table lists is a token for each character.
-        let is_unknown = |word: &Token| word.shape == Shape::Unspaced && !word.meaning.has_roles();
+        let is_unknown =
+            |word: &Token| word.shape == TokenKind::Unspaced && !word.meaning.has_roles();
         let passed = (self.before.iter().rev().take(2))
             .take_while(|word| word.is_any(&[Role::Slight, Role::About]) || is_unknown(word));
         self.before.iter().rev().take(passed.count() + 1)
@@ -147,8 +148,9 @@ impl<'s> Count<'s> {
         // Unspaced text has no room around a `+` that joins two counts.
         let joins = last.is_mark("+") && last.glued;
         let is_constant = last.is_mark("=") && earlier.last().is_some_and(|x| x.text.contains('_'));
-        let is_singular = last.shape == Shape::Word && last.meaning.noun.is_some_and(|x| !x.plural);
-        let in_digits = self.phrase[0].shape == Shape::Digits;
+        let is_singular =
+            last.shape == TokenKind::Word && last.meaning.noun.is_some_and(|x| !x.plural);
+        let in_digits = self.phrase[0].shape == TokenKind::Digits;
         is_sign && !joins || is_constant || in_digits && (last.is(Role::Label) || is_singular)
     }
 

@@ -1,13 +1,13 @@
 //! Whether a count is a plan. A number before a content noun is nearly always a rule of play, so
 //! the less a passage is about that content, the more evidence a count there needs.
 
+use super::context::SectionContext;
 use super::counts::Count;
-use super::place::Place;
 use crate::words::{Role, Usage};
 
 /// What a document is to one type of content.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum Ownership {
     Concept,
     Owner,
     Other,
@@ -15,7 +15,7 @@ pub enum Standing {
 
 /// The kind of block that a sentence is in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Spot {
+pub enum BlockRole {
     Heading,
     Paragraph,
     Item,
@@ -59,30 +59,38 @@ impl Evidence {
         self.kind_word || self.named || self.all || self.milestone || self.plan_word
     }
 
-    pub fn shows_plan(&self, count: &Count, standing: Standing, place: &Place, spot: Spot) -> bool {
-        let is_cell = matches!(spot, Spot::SecondColumn | Spot::OtherCell);
-        match standing {
-            Standing::Concept => match spot {
-                Spot::Volume => true,
-                Spot::Item | Spot::SecondColumn | Spot::Tally => place.in_scope,
-                Spot::Paragraph | Spot::Heading => place.in_scope && count.milestone().is_some(),
-                Spot::OtherCell => false,
+    pub fn shows_plan(
+        &self,
+        count: &Count,
+        ownership: Ownership,
+        context: &SectionContext,
+        role: BlockRole,
+    ) -> bool {
+        let is_cell = matches!(role, BlockRole::SecondColumn | BlockRole::OtherCell);
+        match ownership {
+            Ownership::Concept => match role {
+                BlockRole::Volume => true,
+                BlockRole::Item | BlockRole::SecondColumn | BlockRole::Tally => context.in_scope,
+                BlockRole::Paragraph | BlockRole::Heading => {
+                    context.in_scope && count.milestone().is_some()
+                }
+                BlockRole::OtherCell => false,
             },
-            Standing::Owner if is_cell => self.kind_word,
-            Standing::Owner => {
+            Ownership::Owner if is_cell => self.kind_word,
+            Ownership::Owner => {
                 let speaks_for_itself = self.alone
-                    || place.sums_up
-                    || place.section.is_none()
-                    || matches!(spot, Spot::Heading | Spot::Tally);
-                self.has_cue() || speaks_for_itself && !place.is_side()
+                    || context.sums_up
+                    || context.section.is_none()
+                    || matches!(role, BlockRole::Heading | BlockRole::Tally);
+                self.has_cue() || speaks_for_itself && !context.is_side()
             }
-            Standing::Other if is_cell || place.is_side() || count.noun.content.is_learned() => {
+            Ownership::Other if is_cell || context.is_side() || count.noun.content.is_learned() => {
                 false
             }
-            Standing::Other if count.noun.usage == Usage::Ambiguous => {
+            Ownership::Other if count.noun.usage == Usage::Ambiguous => {
                 self.named || self.whole_game
             }
-            Standing::Other => self.kind_word || self.milestone || self.plan_word || self.named,
+            Ownership::Other => self.kind_word || self.milestone || self.plan_word || self.named,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Names of planned pieces: what can be one, and the lists of them that run on in a sentence.
 
 use super::passage::Passage;
-use crate::Source;
-use crate::words::{ContentType, Role, Shape, Token, has};
+use crate::source::SourceLine;
+use crate::words::{ContentType, Role, Token, TokenKind, has};
 
 const MOST_WORDS: usize = 4;
 const CHARACTERS_IN_A_WORD: usize = 2;
@@ -13,13 +13,13 @@ pub struct Name {
     pub shown: String,
     /// Every spelling that a built piece may have, `shown` among them.
     pub aliases: Vec<String>,
-    pub source: Source,
+    pub source: SourceLine,
     /// It is made of words such as `passive` and `weapon` alone, or is a class such as `ItemTemplate`.
     is_category: bool,
 }
 
 impl Name {
-    pub fn new(shown: &str, source: Source) -> Self {
+    pub fn new(shown: &str, source: SourceLine) -> Self {
         // `蝙蝠 (Bat)` may be built under either half.
         let halves = shown.split(['(', ')', '（', '）', '/']).map(str::trim);
         let halves = halves.filter(|half| !half.is_empty() && *half != shown);
@@ -31,10 +31,10 @@ impl Name {
         let mut title = words.iter().take_while(|word| !word.is_mark("(")).filter(|x| x.is_word());
         let is_category = title.clone().next().is_some()
             && title.all(|word| word.is(Role::Category) || word.noun().is_some())
-            && !words.iter().any(|word| word.shape == Shape::Digits);
+            && !words.iter().any(|word| word.shape == TokenKind::Digits);
         let shown = passage.text(words);
         let is_class =
-            words.len() == 1 && has(&passage.vocabulary.name_words(&shown), Role::Scaffolding);
+            words.len() == 1 && has(&passage.lexicon.name_words(&shown), Role::Scaffolding);
         Self { is_category: is_category || is_class, ..Self::new(&shown, passage.source(words)) }
     }
 }
@@ -49,11 +49,11 @@ pub fn is_taxonomy(names: &[Name], content: ContentType) -> bool {
 pub fn can_be_name(words: &[Token]) -> bool {
     let Some(first) = words.first() else { return false };
     let width = |word: &Token| match word.shape {
-        Shape::Unspaced => word.text.split(' ').count(),
-        Shape::Mark => 0,
+        TokenKind::Unspaced => word.text.split(' ').count(),
+        TokenKind::Mark => 0,
         _ => CHARACTERS_IN_A_WORD,
     };
-    let is_remark = first.shape == Shape::Word
+    let is_remark = first.shape == TokenKind::Word
         && !first.capital
         && (first.meaning.number.is_some()
             || first.is_any(&[Role::Example, Role::Limit, Role::All])
@@ -82,7 +82,7 @@ pub fn run_on_list(passage: &Passage, tokens: &[Token]) -> Option<RunOnList> {
     let parts = parts(rest);
     for part in &parts {
         let title = part.split(|token| token.is_mark("(")).next().unwrap_or_default();
-        let is_padding = |token: &Token| token.is(Role::Etcetera) || token.shape == Shape::Mark;
+        let is_padding = |token: &Token| token.is(Role::Etcetera) || token.shape == TokenKind::Mark;
         let start = title.iter().take_while(|token| is_padding(token)).count();
         let end = title.iter().rposition(|token| !is_padding(token)).map_or(start, |at| at + 1);
         let words = &title[start..end];

@@ -4,8 +4,8 @@ use canonry_model::Location;
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Node, Plain};
 
-use crate::Source;
-use crate::words::{Milestone, Role, Shape, Token, Vocabulary};
+use crate::source::SourceLine;
+use crate::words::{Lexicon, Milestone, Role, Token, TokenKind};
 
 /// Each count looks over its whole sentence, so text without full stops is cut at this length.
 const LONGEST_SENTENCE: usize = 600;
@@ -14,18 +14,18 @@ const LONGEST_LABEL: usize = 8;
 
 pub struct Passage<'d> {
     doc: &'d Document<'d>,
-    pub vocabulary: &'d Vocabulary,
+    pub lexicon: &'d Lexicon,
     plain: Plain,
     pub tokens: Vec<Token>,
 }
 
 impl<'d> Passage<'d> {
     /// Struck text is left out.
-    pub fn of(doc: &'d Document<'d>, node: Node<'d>, vocabulary: &'d Vocabulary) -> Self {
+    pub fn of(doc: &'d Document<'d>, node: Node<'d>, lexicon: &'d Lexicon) -> Self {
         let plain = Plain::of(doc, node.inlines().iter().filter(|inline| !inline.style.struck));
-        let mut tokens = vocabulary.tokens(&plain.text);
+        let mut tokens = lexicon.tokens(&plain.text);
         mark_quoted(&mut tokens);
-        Self { doc, vocabulary, plain, tokens }
+        Self { doc, lexicon, plain, tokens }
     }
 
     /// Without their closing marks.
@@ -45,7 +45,8 @@ impl<'d> Passage<'d> {
     fn is_full_stop(&self, at: usize) -> bool {
         let token = &self.tokens[at];
         let abbreviates = at > 0 && self.tokens[at - 1].is(Role::Abbreviation);
-        let runs_on = self.tokens.get(at + 1).is_some_and(|x| x.glued && x.shape == Shape::Word);
+        let runs_on =
+            self.tokens.get(at + 1).is_some_and(|x| x.glued && x.shape == TokenKind::Word);
         // In `3. Enemies` the stop belongs to the numbering.
         let numbers = at == 1 && self.tokens[0].range.len() <= 2;
         token.is_mark("。!?") || token.is_mark(".") && !(abbreviates || runs_on || numbers)
@@ -73,9 +74,12 @@ impl<'d> Passage<'d> {
         self.plain.span(token.range.clone())
     }
 
-    pub fn source(&self, tokens: &[Token]) -> Source {
+    pub fn source(&self, tokens: &[Token]) -> SourceLine {
         let span = self.plain.span(range(tokens));
-        Source { at: Location::in_doc(self.doc, span), line: self.doc.lines().line(span.start()) }
+        SourceLine {
+            at: Location::in_doc(self.doc, span),
+            line: self.doc.lines().line(span.start()),
+        }
     }
 }
 
@@ -110,7 +114,7 @@ pub fn ends_title(token: &Token) -> bool {
 /// Without `3.`, `C.2` or `12)` at the start, and without any emoji there.
 pub fn without_numbering(tokens: &[Token]) -> &[Token] {
     let is_number = |token: &Token| {
-        token.shape == Shape::Digits
+        token.shape == TokenKind::Digits
             || token.text.contains('.') && token.text.ends_with(|c: char| c.is_ascii_digit())
     };
     let numbering = tokens.iter().enumerate().take_while(|&(at, token)| {

@@ -5,19 +5,20 @@ use std::cell::Cell;
 use canonry_syntax::text::SpanSet;
 use canonry_syntax::{BlockKind, Document, Node, Table};
 
+use super::context::SectionContext;
 use super::counts::{Count, counts};
-use super::evidence::{Evidence, Spot, Standing};
+use super::evidence::{BlockRole, Evidence, Ownership};
 use super::names::{is_taxonomy, run_on_list};
 use super::passage::{Passage, first_milestone, without_numbering};
-use super::place::Place;
+use super::rosters;
+use super::statement::{Precision, Statement};
 use super::sums::add_up;
-use super::{Form, Statement, rosters};
 use crate::inputs::is_concept;
-use crate::words::{ContentType, Milestone, Role, Token, Vocabulary, has};
+use crate::words::{ContentType, Lexicon, Milestone, Role, Token, has};
 
 pub struct Reader<'d> {
     doc: &'d Document<'d>,
-    pub vocabulary: &'d Vocabulary,
+    pub lexicon: &'d Lexicon,
     pub owned: &'d [ContentType],
     is_concept: bool,
     ignored: SpanSet,
@@ -30,8 +31,8 @@ pub struct Reader<'d> {
 struct Sentence<'a, 'd> {
     passage: &'a Passage<'d>,
     words: &'a [Token],
-    place: &'a Place,
-    spot: Spot,
+    context: &'a SectionContext,
+    role: BlockRole,
     /// Its block, if a roster may follow it.
     title: Option<Node<'d>>,
 }
@@ -39,7 +40,7 @@ struct Sentence<'a, 'd> {
 impl<'d> Reader<'d> {
     pub fn statements(
         doc: &'d Document<'d>,
-        vocabulary: &'d Vocabulary,
+        lexicon: &'d Lexicon,
         owned: &'d [ContentType],
     ) -> Vec<Statement> {
         let ignores = doc.ignores().into_iter();
@@ -47,23 +48,24 @@ impl<'d> Reader<'d> {
             ignores.filter(|each| each.names.is_empty() || each.names.contains(&"coverage"));
         let ignored = ignores.map(|each| each.span).collect();
         let (is_concept, roster_end) = (is_concept(doc.path), Cell::new(0));
-        let reader = Self { doc, vocabulary, owned, is_concept, ignored, roster_end };
-        let mut statements = reader.blocks(doc.top_level(), &Place::default(), Spot::Paragraph);
+        let reader = Self { doc, lexicon, owned, is_concept, ignored, roster_end };
+        let mut statements =
+            reader.blocks(doc.top_level(), &SectionContext::default(), BlockRole::Paragraph);
         statements.sort_by_key(|statement| statement.source.at.span.start());
         statements
     }
 
     pub fn passage(&self, node: Node<'d>) -> Passage<'d> {
-        Passage::of(self.doc, node, self.vocabulary)
+        Passage::of(self.doc, node, self.lexicon)
     }
 
-    pub fn standing(&self, content: ContentType) -> Standing {
+    pub fn ownership(&self, content: ContentType) -> Ownership {
         if self.is_concept {
-            Standing::Concept
+            Ownership::Concept
         } else if self.owned.iter().any(|owned| owned.covers(content)) {
-            Standing::Owner
+            Ownership::Owner
         } else {
-            Standing::Other
+            Ownership::Other
         }
     }
 
@@ -81,48 +83,48 @@ impl<'d> Reader<'d> {
     fn blocks(
         &self,
         nodes: impl Iterator<Item = Node<'d>>,
-        outer: &Place,
-        spot: Spot,
+        outer: &SectionContext,
+        role: BlockRole,
     ) -> Vec<Statement> {
         let mut found = Vec::new();
-        let mut headings: Vec<(u8, Place)> = Vec::new();
-        let mut led_in: Option<Place> = None;
+        let mut headings: Vec<(u8, SectionContext)> = Vec::new();
+        let mut led_in: Option<SectionContext> = None;
         for node in nodes {
             let led = led_in.take();
             if let Some(level) = node.heading_level() {
                 headings.retain(|&(above, _)| above < level);
-                let above = headings.last().map_or(outer, |(_, place)| place);
+                let above = headings.last().map_or(outer, |(_, context)| context);
                 headings.push((level, above.under_heading(level, &self.passage(node))));
             }
-            let place = headings.last().map_or(outer, |(_, place)| place);
-            if place.unread || self.is_ignored(node) {
+            let context = headings.last().map_or(outer, |(_, context)| context);
+            if context.unread || self.is_ignored(node) {
                 continue;
             }
             match node.kind() {
                 BlockKind::Heading { .. } => {
-                    found.extend(self.text(node, &self.passage(node), place, Spot::Heading));
+                    found.extend(self.text(node, &self.passage(node), context, BlockRole::Heading));
                 }
                 BlockKind::Paragraph => {
                     let passage = self.passage(node);
-                    found.extend(self.text(node, &passage, place, spot));
-                    let item = (spot == Spot::Item).then_some(&passage.tokens[..]);
-                    led_in = self.leads_in(&passage).or(item).map(|x| place.under_lead_in(x));
+                    found.extend(self.text(node, &passage, context, role));
+                    let item = (role == BlockRole::Item).then_some(&passage.tokens[..]);
+                    led_in = self.leads_in(&passage).or(item).map(|x| context.under_lead_in(x));
                 }
-                BlockKind::List => found.extend(self.list(node, led.as_ref().unwrap_or(place))),
+                BlockKind::List => found.extend(self.list(node, led.as_ref().unwrap_or(context))),
                 _ => {
-                    let place = led.as_ref().unwrap_or(place);
-                    let table = node.as_table().filter(|_| !place.unread);
-                    found.extend(table.into_iter().flat_map(|table| self.table(&table, place)));
+                    let context = led.as_ref().unwrap_or(context);
+                    let table = node.as_table().filter(|_| !context.unread);
+                    found.extend(table.into_iter().flat_map(|table| self.table(&table, context)));
                 }
             }
         }
         found
     }
 
-    fn list(&self, list: Node<'d>, place: &Place) -> Vec<Statement> {
+    fn list(&self, list: Node<'d>, context: &SectionContext) -> Vec<Statement> {
         let (mut openers, mut others) = (Vec::new(), Vec::new());
         for item in list.children() {
-            for mut statement in self.blocks(item.children(), place, Spot::Item) {
+            for mut statement in self.blocks(item.children(), context, BlockRole::Item) {
                 let opens = std::mem::take(&mut statement.opens_item);
                 if opens { &mut openers } else { &mut others }.push(statement);
             }
@@ -131,12 +133,12 @@ impl<'d> Reader<'d> {
         others
     }
 
-    fn table(&self, table: &Table<'d>, place: &Place) -> Vec<Statement> {
+    fn table(&self, table: &Table<'d>, context: &SectionContext) -> Vec<Statement> {
         let cells = |row: Node<'d>| row.children().map(|x| self.passage(x)).collect::<Vec<_>>();
         let (header, rows) = (cells(table.header), table.rows.iter().map(|&row| (row, cells(row))));
         let rows: Vec<_> = rows.filter(|(_, cells)| !cells.is_empty()).collect();
         let is_tally = header.first().is_some_and(|first| has(&first.tokens, Role::ContentColumn));
-        let has_tiers = place.in_scope
+        let has_tiers = context.in_scope
             && !is_tally
             && rows.iter().any(|(_, cells)| first_milestone(&cells[0].tokens).is_some());
         let mut found = Vec::new();
@@ -145,20 +147,20 @@ impl<'d> Reader<'d> {
             let tier = first_milestone(label).or(has_tiers.then_some(Milestone::Later));
             for (column, (cell, title)) in cells.iter().zip(&header).enumerate() {
                 let heads = first_milestone(&title.tokens);
-                let place = &place.at(tier.or(heads));
-                let spot = match column {
-                    _ if has(label, Role::ContentVolume) => Spot::Volume,
+                let context = &context.at(tier.or(heads));
+                let role = match column {
+                    _ if has(label, Role::ContentVolume) => BlockRole::Volume,
                     1.. if is_tally
                         && (heads.is_some() || has(&title.tokens, Role::CountColumn)) =>
                     {
-                        found.extend(self.tally(*row, column, place));
-                        Spot::SecondColumn
+                        found.extend(self.tally(*row, column, context));
+                        BlockRole::SecondColumn
                     }
-                    1 => Spot::SecondColumn,
-                    _ => Spot::OtherCell,
+                    1 => BlockRole::SecondColumn,
+                    _ => BlockRole::OtherCell,
                 };
                 for words in cell.sentences() {
-                    let sentence = Sentence { passage: cell, words, place, spot, title: None };
+                    let sentence = Sentence { passage: cell, words, context, role, title: None };
                     found.extend(self.sentence(sentence));
                 }
             }
@@ -167,7 +169,7 @@ impl<'d> Reader<'d> {
     }
 
     /// Reads the row `| Side quests | 12 |` as `12 Side quests`.
-    fn tally(&self, row: Node<'d>, column: usize, place: &Place) -> Vec<Statement> {
+    fn tally(&self, row: Node<'d>, column: usize, context: &SectionContext) -> Vec<Statement> {
         let passage = &self.passage(row);
         let within = |column| {
             let cell = row.children().nth(column).map(Node::span).unwrap_or_default();
@@ -175,19 +177,19 @@ impl<'d> Reader<'d> {
         };
         let number = within(column).take_while(|token| !token.is_mark("("));
         let words: &Vec<Token> = &number.chain(within(0)).cloned().collect();
-        self.sentence(Sentence { passage, words, place, spot: Spot::Tally, title: None })
+        self.sentence(Sentence { passage, words, context, role: BlockRole::Tally, title: None })
     }
 
     fn text(
         &self,
         node: Node<'d>,
         passage: &Passage<'d>,
-        place: &Place,
-        mut spot: Spot,
+        context: &SectionContext,
+        mut role: BlockRole,
     ) -> Vec<Statement> {
         let mut found = Vec::new();
         let mut sentences = passage.sentences().peekable();
-        let may_head = !place.is_side() && node.heading_level() != Some(1);
+        let may_head = !context.is_side() && node.heading_level() != Some(1);
         while let Some(words) = sentences.next() {
             let label = words.iter().position(|word| word.is_mark(":")).map(|at| &words[..at]);
             if label.is_some_and(|label| has(label, Role::Unread)) {
@@ -196,10 +198,10 @@ impl<'d> Reader<'d> {
             if self.is_concept
                 && label.and_then(<[Token]>::first).is_some_and(|x| x.is(Role::ContentVolume))
             {
-                spot = Spot::Volume;
+                role = BlockRole::Volume;
             }
             let title = (may_head && sentences.peek().is_none()).then_some(node);
-            found.extend(self.sentence(Sentence { passage, words, place, spot, title }));
+            found.extend(self.sentence(Sentence { passage, words, context, role, title }));
         }
         found
     }
@@ -218,33 +220,33 @@ impl<'d> Reader<'d> {
     }
 
     fn planned(&self, count: &Count, sentence: Sentence<'_, 'd>) -> Option<Statement> {
-        let Sentence { passage, place, spot, .. } = sentence;
+        let Sentence { passage, context, role, .. } = sentence;
         let content = count.noun.content;
-        let place = &place.at(count.milestone());
+        let context = &context.at(count.milestone());
         let list = run_on_list(passage, count.after).unwrap_or_default();
         let (mut number, mut names) = (count.number.unwrap_or(0), list.names);
         if let Some(title) = sentence.title.filter(|_| names.is_empty()) {
-            names = self.roster(title, content, count.number, place);
+            names = self.roster(title, content, count.number, context);
         }
         if is_taxonomy(&names, content) {
             return None;
         }
         let listed = names.len() as u32;
-        let standing = self.standing(content);
+        let ownership = self.ownership(content);
         // Elsewhere than in an owner, what stands in parentheses is mostly an aside.
-        let is_aside = standing == Standing::Other && list.is_in_parentheses;
+        let is_aside = ownership == Ownership::Other && list.is_in_parentheses;
         let evidence = Evidence::of(count, listed > 0 && listed == number && !is_aside);
-        if !evidence.shows_plan(count, standing, place, spot) {
+        if !evidence.shows_plan(count, ownership, context, role) {
             return None;
         }
-        let form = match count.number {
-            None => Form::Vague,
-            Some(_) if count.exact => Form::Exact,
-            Some(_) => Form::Inexact,
+        let precision = match count.number {
+            None => Precision::Vague,
+            Some(_) if count.exact => Precision::Exact,
+            Some(_) => Precision::Inexact,
         };
         let contradicted =
-            (form == Form::Exact && list.is_closed && listed != number).then_some(number);
-        if list.is_closed && form != Form::Vague {
+            (precision == Precision::Exact && list.is_closed && listed != number).then_some(number);
+        if list.is_closed && precision != Precision::Vague {
             number = number.max(listed);
         }
         if listed > number {
@@ -262,38 +264,40 @@ impl<'d> Reader<'d> {
             is_narrowed: !narrowed_by.is_empty(),
             part: narrowed_by + count.trailing_word().unwrap_or_default(),
             is_total: count.is_total(),
-            opens_item: spot == Spot::Item && count.opens_sentence(),
-            ..Statement::new(content, form, passage, count.phrase, place)
+            opens_item: role == BlockRole::Item && count.opens_sentence(),
+            ..Statement::new(content, precision, passage, count.phrase, context)
         })
     }
 
     /// A list of names that has no number: `Enemy types: Bat, Newt`, or a roster under its title.
     fn bare_list(&self, sentence: Sentence<'_, 'd>) -> Option<Statement> {
-        let Sentence { passage, words, place, spot, title } = sentence;
+        let Sentence { passage, words, context, role, title } = sentence;
         let colon = words.iter().position(|word| word.is_mark(":"));
         let label = &words[..colon.unwrap_or(words.len())];
         let content = self.announced(label, colon.is_some())?;
-        let may_plan = match self.standing(content) {
-            Standing::Concept => place.in_scope,
-            Standing::Owner => true,
-            Standing::Other => !content.is_learned() && !place.is_side(),
+        let may_plan = match self.ownership(content) {
+            Ownership::Concept => context.in_scope,
+            Ownership::Owner => true,
+            Ownership::Other => !content.is_learned() && !context.is_side(),
         };
-        if !may_plan || !matches!(spot, Spot::Heading | Spot::Paragraph | Spot::Item) {
+        if !may_plan || !matches!(role, BlockRole::Heading | BlockRole::Paragraph | BlockRole::Item)
+        {
             return None;
         }
-        let place = &place.at(first_milestone(label));
+        let context = &context.at(first_milestone(label));
         let rest = &words[label.len()..];
         let names = match run_on_list(passage, rest) {
             Some(list) => list.is_closed.then_some(list.names)?,
             None => {
                 let title = title.filter(|title| title.span().start() >= self.roster_end.get());
-                let title = title.filter(|_| rest.len() <= 1 || spot == Spot::Heading)?;
-                let names = self.roster(title, content, None, place);
+                let title = title.filter(|_| rest.len() <= 1 || role == BlockRole::Heading)?;
+                let names = self.roster(title, content, None, context);
                 (!names.is_empty()).then(|| self.close_roster(title))?;
                 names
             }
         };
-        let list = Statement::new(content, Form::List, passage, without_numbering(label), place);
+        let list =
+            Statement::new(content, Precision::List, passage, without_numbering(label), context);
         (!is_taxonomy(&names, content)).then_some(Statement {
             number: names.len() as u32,
             names,

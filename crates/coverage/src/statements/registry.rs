@@ -6,9 +6,9 @@ use canonry_syntax::text::{LineIndex, RelPath, Span};
 use canonry_syntax::{DataFormat, Value};
 
 use super::Name;
-use crate::Source;
 use crate::inputs::{GDD_FOLDER, KIND_FIELDS, REGISTRY, parse_data};
-use crate::words::{ContentType, Role, Token, Vocabulary, has};
+use crate::source::SourceLine;
+use crate::words::{ContentType, Lexicon, Role, Token, has};
 
 #[derive(Default)]
 pub struct Registry {
@@ -26,9 +26,9 @@ pub struct Entry {
 }
 
 impl Registry {
-    pub fn read(project: &Project, vocabulary: &Vocabulary) -> Self {
+    pub fn read(project: &Project, lexicon: &Lexicon) -> Self {
         let Some(path) = project.tree.file(REGISTRY) else { return Self::default() };
-        match entries(project, &path, vocabulary) {
+        match entries(project, &path, lexicon) {
             Ok(entries) => Self { entries, problem: None },
             Err(problem) => Self { entries: Vec::new(), problem: Some(problem) },
         }
@@ -38,7 +38,7 @@ impl Registry {
 fn entries(
     project: &Project,
     path: &RelPath,
-    vocabulary: &Vocabulary,
+    lexicon: &Lexicon,
 ) -> Result<Vec<Entry>, (Location, String)> {
     let text =
         project.tree.read(path).map_err(|error| (Location::file(path), error.to_string()))?;
@@ -46,7 +46,7 @@ fn entries(
         .map_err(|error| (Location::new(path, error.span), error.message))?;
     let lines = LineIndex::new(&text);
     let source =
-        |span: Span| Source { at: Location::new(path, span), line: lines.line(span.start()) };
+        |span: Span| SourceLine { at: Location::new(path, span), line: lines.line(span.start()) };
     let lists = [("entities", None), ("items", Some(ContentType::Items))];
     let records = lists.into_iter().flat_map(|(key, content)| {
         root.get(key).map_or(&[][..], Value::items).iter().map(move |record| (record, content))
@@ -54,7 +54,7 @@ fn entries(
     let entries = records.filter_map(|(record, content)| {
         let written = record.get("name").or(record.get("id"))?;
         let name = Name::new(written.as_str()?, source(written.span));
-        Entry::of(record, name, content, vocabulary)
+        Entry::of(record, name, content, lexicon)
     });
     Ok(entries.collect())
 }
@@ -65,16 +65,16 @@ impl Entry {
         record: &Value,
         mut name: Name,
         content: Option<ContentType>,
-        vocabulary: &Vocabulary,
+        lexicon: &Lexicon,
     ) -> Option<Self> {
         let field = |key| record.get(key).and_then(Value::as_str);
         let is_enum = record.get("members").or(record.get("values")).is_some();
-        if is_enum || field("status").is_some_and(|x| has(&vocabulary.tokens(x), Role::Dropped)) {
+        if is_enum || field("status").is_some_and(|x| has(&lexicon.tokens(x), Role::Dropped)) {
             return None;
         }
         name.aliases
             .extend(["id", "display_name"].into_iter().filter_map(field).map(str::to_owned));
-        let named_type = |kind| vocabulary.name_words(kind).iter().rev().find_map(Token::content);
+        let named_type = |kind| lexicon.name_words(kind).iter().rev().find_map(Token::content);
         let content =
             content.or_else(|| KIND_FIELDS.into_iter().filter_map(field).find_map(named_type));
         let gdd = field("source").and_then(document).unwrap_or_else(|| name.source.at.path.clone());

@@ -6,21 +6,15 @@ use canonry_model::Location;
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashSet;
 
-use super::{Form, Gdd, Planned, Statement, Weighing};
+use super::gdd::Gdd;
+use super::statement::{Precision, Remark, Statement};
+use super::{PlanInputs, Planned};
+use crate::Tier;
 use crate::inputs::System;
+use crate::source::SourceLine;
 use crate::words::ContentType;
-use crate::{Source, Tier};
 
-/// A statement or a type that has no row.
-pub struct Remark {
-    pub system: System,
-    pub content: ContentType,
-    pub source: Source,
-    pub text: String,
-    pub section: Option<String>,
-}
-
-impl Weighing<'_> {
+impl PlanInputs<'_> {
     /// The types that the design has, and gives no number for.
     pub(super) fn unspecified(&self, rows: &[Planned]) -> Vec<Remark> {
         let counts = self.gdds.iter().flat_map(|(_, gdd)| self.counts(gdd).map(|x| x.content));
@@ -28,7 +22,7 @@ impl Weighing<'_> {
             counts.chain(rows.iter().map(|row| row.content)).collect();
         settled.extend(self.disabled);
         let vague = self.gdds.iter().flat_map(|(_, gdd)| {
-            let vague = gdd.statements.iter().filter(|each| each.form == Form::Vague);
+            let vague = gdd.statements.iter().filter(|each| each.precision == Precision::Vague);
             vague.map(move |each| remark(gdd, each))
         });
         let mut remarks: Vec<Remark> = vague.filter(|each| settled.insert(each.content)).collect();
@@ -36,7 +30,7 @@ impl Weighing<'_> {
         remarks.extend(owned.filter(|&content| settled.insert(content)).filter_map(|content| {
             let (path, owner) = self.first_owner(content)?;
             let (system, source) =
-                (owner.system.clone(), Source { at: Location::file(path), line: 1 });
+                (owner.system.clone(), SourceLine { at: Location::file(path), line: 1 });
             Some(Remark { system, content, source, text: String::new(), section: None })
         }));
         remarks.sort_by(|a, b| a.source.at.cmp(&b.source.at));

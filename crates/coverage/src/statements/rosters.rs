@@ -2,19 +2,19 @@
 
 use canonry_syntax::{BlockKind, Node, Table};
 
-use super::evidence::Standing;
+use super::context::SectionContext;
+use super::evidence::Ownership;
 use super::names::{Name, can_be_name};
 use super::passage::{ends_title, first_milestone, without_numbering};
-use super::place::Place;
 use super::reader::Reader;
-use crate::words::{ContentType, Milestone, Role, Shape, Token, Usage, has};
+use crate::words::{ContentType, Milestone, Role, Token, TokenKind, Usage, has};
 
 /// A title of more words than this is a sentence that happens to mention a list.
 const LONGEST_TITLE: usize = 8;
 
 /// Which column is shown where a table has several that name its rows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Naming {
+enum NameColumn {
     Name,
     Noun,
     Id,
@@ -27,7 +27,7 @@ impl<'d> Reader<'d> {
             .take_while(|word| !ends_title(word))
             .filter(|word| word.meaning.milestone.is_none() && !word.is(Role::Slight))
             .collect();
-        let owned = |content: &ContentType| self.standing(*content) == Standing::Owner;
+        let owned = |content: &ContentType| self.ownership(*content) == Ownership::Owner;
         match words[..] {
             _ if words.len() > LONGEST_TITLE => None,
             [word] if word.is(Role::BareRoster) => self.owned.first().copied(),
@@ -57,30 +57,31 @@ impl<'d> Reader<'d> {
         title: Node<'d>,
         content: ContentType,
         stated: Option<u32>,
-        place: &Place,
+        context: &SectionContext,
     ) -> Vec<Name> {
-        let body = self.body(title, place);
+        let body = self.body(title, context);
         let tables: Vec<Vec<Name>> = (body.iter().filter_map(|node| node.as_table()))
-            .map(|table| self.table_names(&table, content, place.milestone))
+            .map(|table| self.table_names(&table, content, context.milestone))
             .filter(|names| !names.is_empty())
             .collect();
         let has_stated = |names: &Vec<Name>| stated == Some(names.len() as u32);
         if let Some(first) = tables.first().filter(|first| has_stated(first)) {
             return first.clone();
         }
-        let forms = [tables.concat(), self.subheading_names(&body), self.item_names(&body, place)];
+        let forms =
+            [tables.concat(), self.subheading_names(&body), self.item_names(&body, context)];
         let forms = forms.map(without_repeats);
         let usable = forms.iter().filter(|names| names.len() >= 2);
         usable.min_by_key(|names| !has_stated(names)).cloned().unwrap_or_default()
     }
 
     /// The blocks that `title` stands over, but for those put off to a later milestone or unread.
-    fn body(&self, title: Node<'d>, place: &Place) -> Vec<Node<'d>> {
+    fn body(&self, title: Node<'d>, context: &SectionContext) -> Vec<Node<'d>> {
         let mut body = Vec::new();
         let mut skipped_level = None;
         let mut skips_next = false;
         for node in below(title) {
-            let is_put_off = || is_put_off(&self.passage(node).tokens, place.milestone);
+            let is_put_off = || is_put_off(&self.passage(node).tokens, context.milestone);
             if let Some(level) = node.heading_level()
                 && skipped_level.is_none_or(|skipped| level <= skipped)
             {
@@ -100,9 +101,9 @@ impl<'d> Reader<'d> {
         // `weapon_id` is a column's title as often as `Weapon ID` is.
         let naming = |cell: Node| {
             let title = cell.plain().text;
-            naming(&self.vocabulary.name_words(title.split(['(', '（']).next()?), content)
+            naming(&self.lexicon.name_words(title.split(['(', '（']).next()?), content)
         };
-        let mut columns: Vec<(Naming, usize)> = (table.header.children().enumerate())
+        let mut columns: Vec<(NameColumn, usize)> = (table.header.children().enumerate())
             .filter_map(|(at, cell)| Some((naming(cell)?, at)))
             .collect();
         columns.sort_unstable();
@@ -116,7 +117,7 @@ impl<'d> Reader<'d> {
             }
             let naming = columns.iter().filter_map(|&(_, at)| cells.get(at));
             let mut naming =
-                naming.filter(|cell| cell.tokens.iter().any(|word| word.shape != Shape::Mark));
+                naming.filter(|cell| cell.tokens.iter().any(|word| word.shape != TokenKind::Mark));
             let shown = naming.next()?;
             let is_placeholder = [shown, &cells[0]]
                 .iter()
@@ -137,14 +138,14 @@ impl<'d> Reader<'d> {
         titles.into_iter().flatten().filter(|_| mostly_names).collect()
     }
 
-    fn item_names(&self, body: &[Node<'d>], place: &Place) -> Vec<Name> {
+    fn item_names(&self, body: &[Node<'d>], context: &SectionContext) -> Vec<Name> {
         let mut blocks = body.iter().take_while(|node| node.heading_level().is_none());
         let list = blocks.find(|node| matches!(node.kind(), BlockKind::List));
         let lines = list.into_iter().flat_map(|list| list.children());
         let lines = lines.filter_map(|item| item.children().next()).filter(|&line| {
             let words = self.passage(line).tokens;
             !self.is_struck(line)
-                && !words.split(|x| x.is_mark("()—")).any(|x| rules_out(x, place.milestone))
+                && !words.split(|x| x.is_mark("()—")).any(|x| rules_out(x, context.milestone))
         });
         lines.map(|line| self.titled(line, true)).collect::<Option<_>>().unwrap_or_default()
     }
@@ -161,14 +162,16 @@ impl<'d> Reader<'d> {
         let words = match without_numbering(&passage.tokens) {
             [label, number, mark, rest @ ..]
                 if (label.noun().is_some() || label.is(Role::Label) || label.is(Role::OneKind))
-                    && (number.shape == Shape::Digits || number.text.len() == 1)
+                    && (number.shape == TokenKind::Digits || number.text.len() == 1)
                     && mark.is_mark(":—–-.")
                     && can_be_name(title_of(rest)) =>
             {
                 rest
             }
             // `- 5 bats` is a count.
-            _ if must_be_short && passage.tokens.first()?.shape == Shape::Digits => return None,
+            _ if must_be_short && passage.tokens.first()?.shape == TokenKind::Digits => {
+                return None;
+            }
             words => words,
         };
         let title = title_of(words);
@@ -194,19 +197,19 @@ pub fn below(title: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 fn title_of(words: &[Token]) -> &[Token] {
     let title = words.split(ends_title).next().unwrap_or_default();
-    let end = title.iter().rposition(|word| word.shape != Shape::Mark);
+    let end = title.iter().rposition(|word| word.shape != TokenKind::Mark);
     &title[..end.map_or(0, |at| at + 1)]
 }
 
-fn naming(title: &[Token], content: ContentType) -> Option<Naming> {
+fn naming(title: &[Token], content: ContentType) -> Option<NameColumn> {
     let is_noun = |word: &Token| word.noun().is_some_and(|noun| noun.content.is_related(content));
     let (last, earlier) = title.split_last()?;
     match earlier {
         [] | [_] if !earlier.iter().all(is_noun) => None,
-        [] | [_] if last.is(Role::NameColumn) => Some(Naming::Name),
-        [] | [_] if last.is(Role::IdColumn) => Some(Naming::Id),
-        [] if is_noun(last) => Some(Naming::Noun),
-        [_] if last.is_any(&[Role::OneKind, Role::Kind]) => Some(Naming::Noun),
+        [] | [_] if last.is(Role::NameColumn) => Some(NameColumn::Name),
+        [] | [_] if last.is(Role::IdColumn) => Some(NameColumn::Id),
+        [] if is_noun(last) => Some(NameColumn::Noun),
+        [_] if last.is_any(&[Role::OneKind, Role::Kind]) => Some(NameColumn::Noun),
         _ => None,
     }
 }
@@ -224,7 +227,7 @@ fn is_put_off(title: &[Token], due: Milestone) -> bool {
 
 /// Whether a cell says that its row is cut, or is for a later milestone.
 fn rules_out(cell: &[Token], due: Milestone) -> bool {
-    let title = title_of(&cell[cell.iter().take_while(|x| x.shape == Shape::Mark).count()..]);
+    let title = title_of(&cell[cell.iter().take_while(|x| x.shape == TokenKind::Mark).count()..]);
     matches!(title, [word] if word.is(Role::Dropped)
         || word.meaning.milestone.is_some_and(|milestone| is_later(milestone, due)))
 }

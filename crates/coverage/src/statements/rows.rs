@@ -6,14 +6,17 @@ use std::collections::BTreeMap;
 use canonry_syntax::text::{RelPath, fold_case};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Gdd, Name, Registry, Remark, Statement};
+use super::gdd::Gdd;
+use super::statement::{Precision, Statement};
+use super::{Name, Registry, Remark};
+use crate::Tier;
 use crate::inputs::{System, Systems, Workflow, is_concept};
-use crate::words::{ContentType, Milestone, Vocabulary};
-use crate::{Source, Tier};
+use crate::source::SourceLine;
+use crate::words::{ContentType, Lexicon, Milestone};
 
 /// What the design comes to.
 #[derive(Default)]
-pub struct Design {
+pub struct PlannedContent {
     /// In the order of the report.
     pub rows: Vec<Planned>,
     pub unspecified: Vec<Remark>,
@@ -30,35 +33,35 @@ pub struct Planned {
     pub names: Vec<Name>,
     pub milestone: Milestone,
     /// Where the number comes from.
-    pub source: Source,
+    pub source: SourceLine,
     /// All that its GDD says of the type, with the text.
-    pub statements: Vec<(Source, String)>,
+    pub statements: Vec<(SourceLine, String)>,
     pub conflicts: Vec<Conflict>,
     /// No owner gives a count, so this row stands in for theirs.
     stands_in: bool,
 }
 
 pub struct Conflict {
-    pub source: Source,
+    pub source: SourceLine,
     pub stated: u32,
     /// The length of its own list, if that is what it disagrees with.
     pub listed: Option<usize>,
 }
 
 /// All that the rows are weighed from.
-pub struct Weighing<'a> {
+pub struct PlanInputs<'a> {
     /// Sorted by path.
     pub gdds: &'a [(RelPath, Gdd)],
     pub registry: &'a Registry,
     pub systems: &'a Systems,
     pub workflow: &'a Workflow,
-    pub vocabulary: &'a Vocabulary,
+    pub lexicon: &'a Lexicon,
     pub disabled: &'a [ContentType],
     pub full_game: bool,
 }
 
-impl Weighing<'_> {
-    pub fn design(&self) -> Design {
+impl PlanInputs<'_> {
+    pub fn design(&self) -> PlannedContent {
         let mut candidates: BTreeMap<ContentType, Vec<(Planned, &Gdd)>> = BTreeMap::new();
         for (path, gdd) in self.gdds {
             let mut by_type: BTreeMap<ContentType, Vec<&Statement>> = BTreeMap::new();
@@ -80,12 +83,12 @@ impl Weighing<'_> {
         });
         let unspecified = self.unspecified(&rows);
         let no_counts = self.without_counts(&rows, &unspecified);
-        Design { rows, unspecified, not_audited: self.not_audited(), no_counts }
+        PlannedContent { rows, unspecified, not_audited: self.not_audited(), no_counts }
     }
 
     pub(super) fn counts<'g>(&self, gdd: &'g Gdd) -> impl Iterator<Item = &'g Statement> {
         let enabled = gdd.statements.iter().filter(|each| !self.disabled.contains(&each.content));
-        enabled.filter(|each| each.form != Form::Vague)
+        enabled.filter(|each| each.precision != Precision::Vague)
     }
 
     pub(super) fn is_audited(&self, statement: &Statement) -> bool {
@@ -196,7 +199,7 @@ impl Weighing<'_> {
 
     fn keys(&self, names: &[Name], content: ContentType) -> impl Iterator<Item = String> {
         let aliases = names.iter().flat_map(|name| &name.aliases);
-        aliases.map(move |alias| self.vocabulary.key(alias, content).joined())
+        aliases.map(move |alias| self.lexicon.key(alias, content).joined())
     }
 
     /// The registry holds only what documents share, so it can raise a number and never lowers one.
@@ -239,7 +242,7 @@ impl Weighing<'_> {
         Some(&self.gdds[at].1)
     }
 
-    fn empty_row(&self, gdd: &RelPath, content: ContentType, source: &Source) -> Planned {
+    fn empty_row(&self, gdd: &RelPath, content: ContentType, source: &SourceLine) -> Planned {
         Planned {
             system: self.gdd(gdd).map_or_else(|| self.systems.of(gdd, None), |x| x.system.clone()),
             gdd: gdd.clone(),
@@ -276,8 +279,8 @@ impl Planned {
 
 /// Among statements of one milestone, the least weak is believed.
 fn weakness(statement: &Statement) -> u8 {
-    match statement.form {
-        Form::List => 2,
+    match statement.precision {
+        Precision::List => 2,
         _ if statement.names_all() => 0,
         _ if statement.is_firm() => 1,
         _ if statement.has_cue => 3,
@@ -291,7 +294,7 @@ fn conflict(statement: &Statement, winner: &Statement) -> Option<Conflict> {
         return Some(Conflict { source, stated, listed: Some(statement.names.len()) });
     }
     let disagrees = statement.is_firm()
-        && winner.form == Form::Exact
+        && winner.precision == Precision::Exact
         && statement.milestone == winner.milestone
         && statement.number != winner.number;
     disagrees.then_some(Conflict { source, stated: statement.number, listed: None })

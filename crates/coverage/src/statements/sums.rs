@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Statement};
+use super::statement::{Precision, Statement};
 
 /// Counts of one type and milestone are parts of one whole if each has words of its own
 /// (`5 main quests`, `12 side quests`), or if one of them is their total.
@@ -13,7 +13,7 @@ pub fn add_up(statements: Vec<Statement>) -> Vec<Statement> {
     let mut groups: Vec<Vec<Statement>> = Vec::new();
     let mut positions = FxHashMap::default();
     for statement in statements {
-        let key = (statement.content, statement.milestone, statement.form == Form::Vague);
+        let key = (statement.content, statement.milestone, statement.precision == Precision::Vague);
         let position = *positions.entry(key).or_insert(groups.len());
         groups.resize_with(groups.len().max(position + 1), Vec::new);
         groups[position].push(statement);
@@ -42,8 +42,8 @@ impl Statement {
         self.part += &other.part;
         self.has_cue |= other.has_cue;
         (self.is_narrowed, self.contradicted) = (false, None);
-        if other.form == Form::Inexact {
-            self.form = Form::Inexact;
+        if other.precision == Precision::Inexact {
+            self.precision = Precision::Inexact;
         }
         self
     }

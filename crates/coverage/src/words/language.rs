@@ -1,9 +1,7 @@
 //! The shape of a language's table. The grammar asks what role a word plays, never which word it
-//! is, so another language is another table in [`LANGUAGES`].
+//! is, so another language is another table in [`super::LANGUAGES`].
 
-use super::{ContentType, chinese, english, spanish};
-
-pub const LANGUAGES: [&Language; 3] = [&english::ENGLISH, &chinese::CHINESE, &spanish::SPANISH];
+use super::ContentType;
 
 /// Each string is a list of words and phrases, parted by commas. Case and accents do not matter.
 pub struct Language {

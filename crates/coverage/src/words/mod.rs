@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 
 pub use content_type::ContentType;
 pub use english::singular;
-use language::{LANGUAGES, Language};
+use language::Language;
 pub use language::{Milestone, Role, Usage};
 use token::Meaning;
-pub use token::{Noun, Shape, Token, has};
+pub use token::{Noun, Token, TokenKind, has};
 
 #[derive(Default)]
-pub struct Vocabulary {
+pub struct Lexicon {
     /// By the texts of a phrase's tokens, with spaces between them.
     meanings: FxHashMap<String, Meaning>,
     /// For the first token of any phrase, the most tokens that such a phrase has.
@@ -41,13 +41,13 @@ impl Key {
     }
 }
 
-impl Vocabulary {
+impl Lexicon {
     pub fn built_in() -> Self {
-        let mut vocabulary = Self::default();
+        let mut lexicon = Self::default();
         for language in LANGUAGES {
-            vocabulary.add_language(language);
+            lexicon.add_language(language);
         }
-        vocabulary
+        lexicon
     }
 
     fn add_language(&mut self, language: &Language) {
@@ -146,7 +146,7 @@ impl Vocabulary {
                 (token.text, token.range.end) = (text, last.range.end);
             }
             token.meaning = self.meanings.get(&token.text).copied().unwrap_or_default();
-            if token.shape == Shape::Digits {
+            if token.shape == TokenKind::Digits {
                 token.meaning.number = token.text.parse().ok();
             }
             if token.is(Role::OnlyAlone) && rest.as_slice().first().is_some_and(Token::is_word) {
@@ -199,3 +199,5 @@ fn listed<T: Copy>(rows: &'static [(T, &str)]) -> impl Iterator<Item = (T, &'sta
 fn phrase_of(tokens: &[Token]) -> String {
     tokens.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ")
 }
+
+pub const LANGUAGES: [&Language; 3] = [&english::ENGLISH, &chinese::CHINESE, &spanish::SPANISH];

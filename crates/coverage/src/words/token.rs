@@ -12,7 +12,7 @@ pub struct Token {
     /// Lower case, without accents. The parts of a phrase or a hyphenated word are spaced.
     pub text: String,
     pub range: Range<usize>,
-    pub shape: Shape,
+    pub shape: TokenKind,
     /// No space comes before it.
     pub glued: bool,
     pub capital: bool,
@@ -22,7 +22,7 @@ pub struct Token {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum TokenKind {
     Word,
     /// Of a script that is written without spaces.
     Unspaced,
@@ -66,11 +66,13 @@ impl Token {
 
     /// Whether this is one of the characters of `marks`. Full-width marks equal their plain forms.
     pub fn is_mark(&self, marks: &str) -> bool {
-        self.shape == Shape::Mark && self.text.chars().count() == 1 && marks.contains(&self.text)
+        self.shape == TokenKind::Mark
+            && self.text.chars().count() == 1
+            && marks.contains(&self.text)
     }
 
     pub fn is_word(&self) -> bool {
-        matches!(self.shape, Shape::Word | Shape::Unspaced)
+        matches!(self.shape, TokenKind::Word | TokenKind::Unspaced)
     }
 
     /// A word that can be a part of a noun phrase.
@@ -106,13 +108,13 @@ pub fn cut(text: &str) -> Vec<Token> {
         }
         let written = &text[range.clone()];
         let (shape, text) = if is_unspaced(first) {
-            (Shape::Unspaced, fold(written))
+            (TokenKind::Unspaced, fold(written))
         } else if !is_letter(first) {
-            (Shape::Mark, fold(written))
+            (TokenKind::Mark, fold(written))
         } else if written.chars().all(|c| c.is_numeric() || c == ',') {
-            (Shape::Digits, fold(written).replace(',', ""))
+            (TokenKind::Digits, fold(written).replace(',', ""))
         } else {
-            (Shape::Word, fold(written).replace('-', " "))
+            (TokenKind::Word, fold(written).replace('-', " "))
         };
         let glued = tokens.last().is_some_and(|last| last.range.end == range.start);
         let (capital, meaning) = (first.is_uppercase(), Meaning::default());

@@ -9,7 +9,8 @@ use canonry_syntax::{Dialect, Document};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::layout::{Axis, GAME_FILE, Layout};
+use crate::axis::{Axis, GAME_FILE};
+use crate::layout::WorkspaceFiles;
 use crate::page::Page;
 use crate::registry::Registry;
 use crate::workspace::Workspace;
@@ -48,7 +49,7 @@ pub(super) fn read(
         let text = git.read_at(commit, &[registry_path])?.pop().flatten();
         Arc::new(text.and_then(|read| Registry::parse(&read.text).ok()).unwrap_or_default())
     };
-    let layout = Layout::new(root, &registry, &files);
+    let layout = WorkspaceFiles::new(root, &registry, &files);
 
     let pages_now = now.layout.pages();
     let is_page_now = |path: &RelPath| pages_now.binary_search(path).is_ok();

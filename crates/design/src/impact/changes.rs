@@ -6,10 +6,10 @@ use std::sync::Arc;
 use canonry_syntax::text::{BOM, RelPath, Span, nfc};
 use canonry_syntax::{Data, Value};
 
-use crate::ids::Kind;
+use crate::ids::IdKind;
 use crate::page::Page;
 use crate::registry::{Row, Via};
-use crate::workspace::{Standing, Workspace};
+use crate::workspace::{IdStatus, Workspace};
 
 /// Keys that record where a row came from or how far it has got, and not what it says.
 pub(super) const BOOKKEEPING: &[&str] =
@@ -54,19 +54,19 @@ impl Changes {
         self.changed.extend(owners.filter(|_| row_differs).map(|owner| owner.id.clone()));
 
         let owner = then.owner(id);
-        let kind = old.map(|row| row.kind).or(Kind::suggested_by(id));
+        let kind = old.map(|row| row.kind).or(IdKind::suggested_by(id));
         let is_offered = kind.is_some_and(|kind| {
-            kind.is_fact() || matches!(kind, Kind::System | Kind::Criterion | Kind::Pillar)
+            kind.is_fact() || matches!(kind, IdKind::System | IdKind::Criterion | IdKind::Pillar)
         });
         if !is_offered
-            || owner.is_some_and(|owner| owner.kind != Kind::System)
+            || owner.is_some_and(|owner| owner.kind != IdKind::System)
             || !is_live(then, id)
         {
             return;
         }
         let record = if !is_live(now, id) {
             &mut self.removed
-        } else if row_differs && old.is_some_and(|row| row.kind != Kind::System)
+        } else if row_differs && old.is_some_and(|row| row.kind != IdKind::System)
             || block_differs(id, then, now)
         {
             &mut self.altered
@@ -99,7 +99,7 @@ impl Changes {
         if doc_differs {
             self.changed.insert(id.clone());
         }
-        if row.kind == Kind::System && self.changed.contains(id) {
+        if row.kind == IdKind::System && self.changed.contains(id) {
             let [old_edges, new_edges] = [then, now].map(|state| {
                 let links =
                     state.registry.get(id).into_iter().flat_map(|row| row.links(Via::DependsOn));
@@ -115,10 +115,10 @@ impl Changes {
 
 /// A formula needs no row to be live, as long as a live system declares it.
 fn is_live(state: &Workspace, id: &str) -> bool {
-    match state.standing(id) {
-        Standing::Live => true,
-        Standing::Deprecated => false,
-        Standing::Unknown | Standing::Unjudged => {
+    match state.id_status(id) {
+        IdStatus::Live => true,
+        IdStatus::Deprecated => false,
+        IdStatus::Unknown | IdStatus::Unjudged => {
             state.declaration(id).is_some_and(|(doc, _)| !doc.is_history)
         }
     }

@@ -9,12 +9,11 @@ use std::collections::BTreeSet;
 
 use canonry_project::Git;
 use canonry_syntax::text::RelPath;
-use serde::Serialize;
 
 use super::workspace::Workspace;
 pub use base::edited_files;
 use changes::Changes;
-pub use verdicts::edges;
+pub use verdicts::{Affected, ImpactVerdict, edges};
 
 pub struct Impact {
     /// The commit that is compared with.
@@ -24,21 +23,6 @@ pub struct Impact {
     pub altered: BTreeSet<String>,
     /// By id.
     pub affected: Vec<Affected>,
-}
-
-#[derive(Serialize)]
-pub struct Affected {
-    pub id: String,
-    pub relation: String,
-    pub verdict: Verdict,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(into = "&str")]
-pub enum Verdict {
-    StillValid,
-    NeedsReview,
-    LikelyStale,
 }
 
 impl Impact {
@@ -57,25 +41,15 @@ impl Impact {
         Ok(Self { base: commit.to_owned(), changed, removed, altered, affected })
     }
 
-    pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &str> {
+    pub fn with_verdict(&self, verdict: ImpactVerdict) -> impl Iterator<Item = &str> {
         self.affected
             .iter()
             .filter(move |each| each.verdict == verdict)
             .map(|each| each.id.as_str())
     }
 
-    pub fn verdict_of(&self, id: &str) -> Option<Verdict> {
+    pub fn verdict_of(&self, id: &str) -> Option<ImpactVerdict> {
         let index = self.affected.binary_search_by(|each| each.id.as_str().cmp(id)).ok()?;
         Some(self.affected[index].verdict)
-    }
-}
-
-impl From<Verdict> for &'static str {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::StillValid => "Still Valid",
-            Verdict::NeedsReview => "Needs Review",
-            Verdict::LikelyStale => "Likely Stale",
-        }
     }
 }

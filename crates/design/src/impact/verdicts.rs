@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use canonry_syntax::Value;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 
 use super::changes::{BOOKKEEPING, Changes};
-use super::{Affected, Verdict};
-use crate::ids::{self, Kind};
-use crate::layout::Axis;
+use crate::axis::Axis;
+use crate::ids::{self, IdKind};
 use crate::registry::{Row, Via};
 use crate::workspace::Workspace;
 
@@ -44,13 +44,13 @@ pub fn edges(workspace: &Workspace, artifact: &Row) -> BTreeSet<String> {
     let links = workspace.owned_by(&artifact.id).flat_map(|row| &row.links);
     let links = links.filter(|link| match link.via {
         Via::DependsOn | Via::BelongsTo => true,
-        Via::Targets => artifact.kind == Kind::Flow,
-        Via::Ref => artifact.kind == Kind::ContentType,
+        Via::Targets => artifact.kind == IdKind::Flow,
+        Via::Ref => artifact.kind == IdKind::ContentType,
         Via::Implements | Via::Flow | Via::Type => false,
     });
-    let systems = links.filter_map(|link| match Kind::suggested_by(&link.id)? {
-        Kind::System => Some(link.id.clone()),
-        Kind::Criterion => Some(workspace.system_of(&link.id)?.id.clone()),
+    let systems = links.filter_map(|link| match IdKind::suggested_by(&link.id)? {
+        IdKind::System => Some(link.id.clone()),
+        IdKind::Criterion => Some(workspace.system_of(&link.id)?.id.clone()),
         _ => None,
     });
     systems.filter(|system| *system != artifact.id).collect()
@@ -84,16 +84,16 @@ impl<'w> Dependent<'w> {
         now: &Workspace,
         all: &BTreeMap<&str, Self>,
         paths: &Paths,
-    ) -> Option<(Verdict, String)> {
+    ) -> Option<(ImpactVerdict, String)> {
         if let Some((used, _)) = self.removed {
-            return Some((Verdict::LikelyStale, format!("uses {used} (removed)")));
+            return Some((ImpactVerdict::LikelyStale, format!("uses {used} (removed)")));
         }
         match self.cause_for_review(changes, now, all) {
             Some(cause) if now.layout.documents.contains_key(&self.row.id) => {
-                Some((Verdict::NeedsReview, cause))
+                Some((ImpactVerdict::NeedsReview, cause))
             }
-            Some(cause) => Some((Verdict::StillValid, cause)),
-            None => Some((Verdict::StillValid, self.cause_for_listing(changes, paths)?)),
+            Some(cause) => Some((ImpactVerdict::StillValid, cause)),
+            None => Some((ImpactVerdict::StillValid, self.cause_for_listing(changes, paths)?)),
         }
     }
 
@@ -146,9 +146,9 @@ impl<'w> Dependent<'w> {
 fn used_ids(artifact: &Row, now: &Workspace) -> BTreeSet<String> {
     let mut used = BTreeSet::new();
     if let Some(doc) = now.doc_of(&artifact.id) {
-        let dependencies = doc.page.section('F').filter(|_| artifact.kind == Kind::System);
+        let dependencies = doc.page.section('F').filter(|_| artifact.kind == IdKind::System);
         for mention in &doc.mentions {
-            if mention.kind != Kind::System
+            if mention.kind != IdKind::System
                 || dependencies.is_none_or(|f| !f.span.covers(mention.span))
             {
                 // An id that is gone is no longer known, so its adjective was not seen through.
@@ -163,7 +163,7 @@ fn used_ids(artifact: &Row, now: &Workspace) -> BTreeSet<String> {
         entries.filter(|entry| entry.key != "goals" && !BOOKKEEPING.contains(&entry.key.as_str()));
     let values =
         entries.flat_map(|entry| entry.value.walk()).filter_map(Value::as_str).map(str::trim);
-    used.extend(values.filter(|value| Kind::suggested_by(value).is_some()).map(ids::fold));
+    used.extend(values.filter(|value| IdKind::suggested_by(value).is_some()).map(ids::fold));
     used
 }
 
@@ -174,7 +174,8 @@ type Paths<'w> = FxHashMap<&'w str, Vec<(&'w str, &'w str)>>;
 /// since in a cycle one of them is the system itself.
 fn paths_to_changes<'w>(changes: &'w Changes, now: &'w Workspace) -> Paths<'w> {
     let mut paths = Paths::default();
-    let origins = changes.changed.iter().filter(|id| Kind::suggested_by(id) == Some(Kind::System));
+    let origins =
+        changes.changed.iter().filter(|id| IdKind::suggested_by(id) == Some(IdKind::System));
     let mut frontier: Vec<(&str, &str, &str)> = origins.map(|id| (&**id, &**id, &**id)).collect();
     while !frontier.is_empty() {
         frontier.sort_unstable();
@@ -189,4 +190,29 @@ fn paths_to_changes<'w>(changes: &'w Changes, now: &'w Workspace) -> Paths<'w> {
         }
     }
     paths
+}
+
+#[derive(Serialize)]
+pub struct Affected {
+    pub id: String,
+    pub relation: String,
+    pub verdict: ImpactVerdict,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+pub enum ImpactVerdict {
+    StillValid,
+    NeedsReview,
+    LikelyStale,
+}
+
+impl From<ImpactVerdict> for &'static str {
+    fn from(verdict: ImpactVerdict) -> Self {
+        match verdict {
+            ImpactVerdict::StillValid => "Still Valid",
+            ImpactVerdict::NeedsReview => "Needs Review",
+            ImpactVerdict::LikelyStale => "Likely Stale",
+        }
+    }
 }

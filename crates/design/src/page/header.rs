@@ -3,8 +3,8 @@
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Plain};
 
-use super::read::live_text;
-use crate::ids::{self, Kind};
+use super::text::live_text;
+use crate::ids::{self, IdKind};
 use crate::registry::{MODES, SCALES, STAGES};
 
 pub struct Header {
@@ -46,7 +46,7 @@ impl Header {
             version: find("version", &|value| value.parse::<u64>().is_ok()),
             mode: find("mode", &|value| MODES.contains(&value)),
             scale: find("scale", &|value| SCALES.contains(&value)),
-            belongs_to: find("belongs to", &|value| Kind::System.admits(value)),
+            belongs_to: find("belongs to", &|value| IdKind::System.admits(value)),
         }
     }
 }
@@ -77,7 +77,7 @@ fn field(plain: &Plain, text: &str) -> Option<HeaderField> {
 
 fn first_system(text: &str) -> Option<&str> {
     let mut tokens = ids::candidates(text).map(|range| &text[range]);
-    tokens.find(|token| Kind::suggested_by(token) == Some(Kind::System))
+    tokens.find(|token| IdKind::suggested_by(token) == Some(IdKind::System))
 }
 
 fn first_word(text: &str) -> &str {

@@ -3,37 +3,8 @@
 use canonry_syntax::text::{Span, starting_in};
 use canonry_syntax::{Document, Node};
 
-use super::read::live_text;
-use super::{Heading, Page};
-
-pub struct Map {
-    /// As in its markers: `system-map`.
-    pub name: String,
-    /// Its heading, or its opening marker if it has none.
-    pub heading: Span,
-    /// Up to the closing marker.
-    pub span: Span,
-    pub tables: Vec<MapTable>,
-}
-
-pub struct MapTable {
-    pub span: Span,
-    /// The text and the line of the heading above it, within the map.
-    pub group: Option<(String, Span)>,
-    pub titles: Vec<String>,
-    pub rows: Vec<MapRow>,
-}
-
-pub struct MapRow {
-    pub span: Span,
-    pub cells: Vec<MapCell>,
-}
-
-pub struct MapCell {
-    pub text: String,
-    /// Without padding. `None` if the row ends before this column.
-    pub span: Option<Span>,
-}
+use super::text::live_text;
+use super::{Heading, Map, MapCell, MapRow, MapTable, Page};
 
 pub(super) fn read(doc: &Document, page: &Page) -> Vec<Map> {
     let map = |name: &str, heading, span| Map {

@@ -4,6 +4,7 @@
 mod header;
 mod maps;
 mod read;
+mod text;
 
 use std::ops::Range;
 
@@ -11,9 +12,8 @@ use canonry_model::Location;
 use canonry_syntax::Plain;
 use canonry_syntax::text::{RelPath, Span, nfc, starting_in};
 
-use super::layout::Axis;
+use super::axis::Axis;
 pub use header::{Header, HeaderField};
-pub use maps::{Map, MapCell, MapRow, MapTable};
 
 pub struct Page {
     pub path: RelPath,
@@ -57,7 +57,7 @@ pub struct Section {
 pub struct Passage {
     pub plain: Plain,
     pub span: Span,
-    pub form: Form,
+    pub form: PassageKind,
     /// The section of a heading, the row of a cell, the item of a paragraph; else its own span.
     pub whole: Span,
     /// The number of list items around it.
@@ -67,7 +67,7 @@ pub struct Passage {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum PassageKind {
     Heading,
     Paragraph,
     /// The first paragraph of a list item.
@@ -119,7 +119,8 @@ impl Page {
     /// The first passage of each list item and table row within `span`.
     pub fn rows_in(&self, span: Span) -> impl Iterator<Item = &Passage> + Clone {
         let passages = self.passages_in(span).iter();
-        passages.filter(|passage| matches!(passage.form, Form::FirstCell(_) | Form::Item))
+        passages
+            .filter(|passage| matches!(passage.form, PassageKind::FirstCell(_) | PassageKind::Item))
     }
 
     pub fn tables_in(&self, span: Span) -> &[Table] {
@@ -172,7 +173,7 @@ impl Passage {
     }
 
     pub fn is_cell(&self) -> bool {
-        matches!(self.form, Form::FirstCell(_) | Form::OtherCell)
+        matches!(self.form, PassageKind::FirstCell(_) | PassageKind::OtherCell)
     }
 
     /// Where the first word at or after `from` starts, a checkbox apart.
@@ -188,4 +189,33 @@ impl Passage {
         let start = self.bold_leads[index].start;
         start..start + self.text()[start..end].trim_end().len()
     }
+}
+
+pub struct Map {
+    /// As in its markers: `system-map`.
+    pub name: String,
+    /// Its heading, or its opening marker if it has none.
+    pub heading: Span,
+    /// Up to the closing marker.
+    pub span: Span,
+    pub tables: Vec<MapTable>,
+}
+
+pub struct MapTable {
+    pub span: Span,
+    /// The text and the line of the heading above it, within the map.
+    pub group: Option<(String, Span)>,
+    pub titles: Vec<String>,
+    pub rows: Vec<MapRow>,
+}
+
+pub struct MapRow {
+    pub span: Span,
+    pub cells: Vec<MapCell>,
+}
+
+pub struct MapCell {
+    pub text: String,
+    /// Without padding. `None` if the row ends before this column.
+    pub span: Option<Span>,
 }

@@ -6,8 +6,9 @@ use canonry_syntax::text::{Span, SpanSet, starting_in};
 use canonry_syntax::{BlockKind, Document, Inline, InlineKind, Node, Plain};
 use regex::regex;
 
-use super::{Form, Header, Heading, Page, Passage, Section, Table, TableRow, maps};
-use crate::layout::Axis;
+use super::text::live_text;
+use super::{Header, Heading, Page, Passage, PassageKind, Section, Table, TableRow, maps};
+use crate::axis::Axis;
 
 impl Page {
     pub fn read(doc: &Document, axis: Option<Axis>) -> Self {
@@ -96,12 +97,12 @@ impl Page {
             BlockKind::Heading { .. } => {
                 let own = self.headings_over(node.span().start()).next();
                 let whole = own.map_or(node.span(), |heading| heading.span);
-                self.passages.push(passage(doc, node, Form::Heading, whole));
+                self.passages.push(passage(doc, node, PassageKind::Heading, whole));
             }
             BlockKind::Paragraph | BlockKind::Html => {
                 let item = node.ancestors().find(|around| around.kind() == BlockKind::Item);
                 let is_first = item.and_then(|item| item.children().next()) == Some(node);
-                let form = if is_first { Form::Item } else { Form::Paragraph };
+                let form = if is_first { PassageKind::Item } else { PassageKind::Paragraph };
                 self.passages.push(passage(doc, node, form, item.unwrap_or(node).span()));
             }
             _ => {}
@@ -110,15 +111,15 @@ impl Page {
 
     fn take_table(&mut self, doc: &Document, node: Node) {
         let Some(table) = node.as_table() else { return };
-        let first_cell = Form::FirstCell(self.tables.len());
-        let mut take_row = |row: Node, first: Form| {
+        let first_cell = PassageKind::FirstCell(self.tables.len());
+        let mut take_row = |row: Node, first: PassageKind| {
             let start = self.passages.len();
-            let forms = std::iter::once(first).chain(std::iter::repeat(Form::OtherCell));
+            let forms = std::iter::once(first).chain(std::iter::repeat(PassageKind::OtherCell));
             let cells = row.children().zip(forms);
             self.passages.extend(cells.map(|(cell, form)| passage(doc, cell, form, row.span())));
             TableRow { span: row.span(), cells: start..self.passages.len() }
         };
-        let titles = take_row(table.header, Form::OtherCell);
+        let titles = take_row(table.header, PassageKind::OtherCell);
         let rows = table.rows.into_iter().map(|row| take_row(row, first_cell)).collect();
         self.tables.push(Table { titles, rows });
     }
@@ -143,9 +144,9 @@ fn headings(doc: &Document) -> Vec<Heading> {
         .collect()
 }
 
-fn passage(doc: &Document, node: Node, form: Form, whole: Span) -> Passage {
+fn passage(doc: &Document, node: Node, form: PassageKind, whole: Span) -> Passage {
     let plain = live_text(doc, node);
-    let is_prose = matches!(form, Form::Paragraph | Form::Item);
+    let is_prose = matches!(form, PassageKind::Paragraph | PassageKind::Item);
     Passage {
         bold_leads: if is_prose { bold_leads(&plain) } else { Vec::new() },
         depth: node.ancestors().filter(|around| around.kind() == BlockKind::Item).count(),
@@ -154,24 +155,6 @@ fn passage(doc: &Document, node: Node, form: Form, whole: Span) -> Passage {
         form,
         whole,
     }
-}
-
-/// What a block shows, less what is struck, a URL or a block of code.
-pub(super) fn live_text(doc: &Document, node: Node) -> Plain {
-    let reread = |inline: &Inline| {
-        let before = &doc.text[..inline.span.start()];
-        let kind = match inline.kind {
-            InlineKind::Url | InlineKind::Code => InlineKind::Template,
-            // `ref<SYS>`, `list<int>` and `SYS-<slug>` only look like HTML.
-            InlineKind::Tag if ["ref", "list", "-"].iter().any(|word| before.ends_with(word)) => {
-                InlineKind::Text
-            }
-            other => other,
-        };
-        Inline { kind, ..*inline }
-    };
-    let live: Vec<_> = node.inlines().iter().filter(|i| !i.style.struck).map(reread).collect();
-    Plain::of(doc, &live)
 }
 
 fn bold_leads(plain: &Plain) -> Vec<Range<usize>> {

@@ -5,8 +5,8 @@ use std::fmt;
 use canonry_syntax::text::nfc;
 use canonry_syntax::{MAX_DEPTH, Value};
 
-use super::Field;
-use crate::ids::{self, Kind};
+use super::spanned::Spanned;
+use crate::ids::{self, IdKind};
 
 #[derive(Clone, Debug)]
 pub enum FieldType {
@@ -47,7 +47,7 @@ impl FieldType {
                 let bare = |value: &str| value.trim().trim_matches(['"', '\'']).to_owned();
                 Self::Enum(values.map(bare).collect())
             }
-            ("ref", Some(prefix)) if Kind::with_prefix(prefix.trim()).is_some() => {
+            ("ref", Some(prefix)) if IdKind::with_prefix(prefix.trim()).is_some() => {
                 Self::Ref(prefix.trim().to_uppercase())
             }
             ("list", Some(item)) if depth < MAX_DEPTH => {
@@ -93,9 +93,9 @@ impl FieldType {
             }
             Self::Scalar(_) => unless(text.is_some(), "a single value"),
             Self::Ref(prefix) => {
-                let kind = text.and_then(|text| Kind::of(&ids::fold(text)));
+                let kind = text.and_then(|text| IdKind::of(&ids::fold(text)));
                 unless(
-                    kind == Kind::with_prefix(prefix),
+                    kind == IdKind::with_prefix(prefix),
                     &format!("an id that starts with {prefix}-"),
                 )
             }
@@ -126,4 +126,11 @@ impl fmt::Display for FieldType {
             Self::List(item) => write!(f, "list<{item}>"),
         }
     }
+}
+
+pub struct Field {
+    pub name: Spanned<String>,
+    pub kind: Option<FieldType>,
+    pub range: Option<[f64; 2]>,
+    pub values: Vec<String>,
 }

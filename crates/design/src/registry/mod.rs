@@ -2,15 +2,17 @@
 
 mod field_type;
 mod read;
+mod spanned;
 
 use canonry_syntax::text::{RelPath, Span};
 use canonry_syntax::{Entry, Value};
 use rustc_hash::FxHashMap;
 
-use super::ids::Kind;
-use super::layout::{Axis, USUAL_ROOT};
-pub use field_type::FieldType;
+use super::axis::{Axis, USUAL_ROOT};
+use super::ids::IdKind;
+pub use field_type::{Field, FieldType};
 pub use read::Unusable;
+pub use spanned::Spanned;
 
 pub const MODES: &[&str] = &["linear", "conditional", "emergent"];
 pub const SCALES: &[&str] = &["bulk", "curated"];
@@ -24,9 +26,9 @@ pub struct Registry {
     pub repeats: Vec<Row>,
     pub problems: Vec<Problem>,
     by_id: FxHashMap<String, usize>,
-    kinds_in_use: Vec<Kind>,
+    kinds_in_use: Vec<IdKind>,
     /// The kinds whose list was not read, so that none of their ids can be called unknown.
-    kinds_unread: Vec<Kind>,
+    kinds_unread: Vec<IdKind>,
 }
 
 pub struct Problem {
@@ -35,17 +37,11 @@ pub struct Problem {
     pub message: String,
 }
 
-#[derive(Clone)]
-pub struct Spanned<T> {
-    pub value: T,
-    pub span: Span,
-}
-
 pub struct Row {
     /// Folded, where that makes it well-formed.
     pub id: String,
     pub written: Spanned<String>,
-    pub kind: Kind,
+    pub kind: IdKind,
     pub name: Option<String>,
     pub deprecated: bool,
     pub links: Vec<Link>,
@@ -87,13 +83,6 @@ pub enum Stage {
     Detailed,
     Reviewed,
     Revised,
-}
-
-pub struct Field {
-    pub name: Spanned<String>,
-    pub kind: Option<FieldType>,
-    pub range: Option<[f64; 2]>,
-    pub values: Vec<String>,
 }
 
 pub struct Goal {
@@ -169,20 +158,20 @@ impl Registry {
         self.rows.iter().filter_map(|row| Some((row, row.artifact()?)))
     }
 
-    pub fn has_any(&self, kind: Kind) -> bool {
+    pub fn has_any(&self, kind: IdKind) -> bool {
         self.kinds_in_use.contains(&kind)
     }
 
-    pub fn is_unread(&self, kind: Kind) -> bool {
+    pub fn is_unread(&self, kind: IdKind) -> bool {
         self.kinds_unread.contains(&kind)
     }
 
     /// A project with no flows, or no content types, has opted out of all that concerns them.
     pub fn uses(&self, axis: Axis) -> bool {
         match axis {
-            Axis::System => !self.is_unread(Kind::System),
-            Axis::Flow => self.has_any(Kind::Flow),
-            Axis::Content => self.has_any(Kind::ContentType),
+            Axis::System => !self.is_unread(IdKind::System),
+            Axis::Flow => self.has_any(IdKind::Flow),
+            Axis::Content => self.has_any(IdKind::ContentType),
         }
     }
 

@@ -3,28 +3,29 @@
 use canonry_syntax::text::Span;
 use canonry_syntax::{Data, DataError, DataFormat, Entry, Value};
 
-use super::field_type::truth;
+use super::field_type::{Field, truth};
+use super::spanned::Spanned;
 use super::{
-    Artifact, Detail, Field, FieldType, Formula, Goal, Link, MODES, Problem, Registry, Row, SCALES,
-    STAGES, Spanned, Stage, Stat, Term, Unit, Via,
+    Artifact, Detail, FieldType, Formula, Goal, Link, MODES, Problem, Registry, Row, SCALES,
+    STAGES, Stage, Stat, Term, Unit, Via,
 };
-use crate::ids::{self, Kind};
-use crate::layout::Axis;
+use crate::axis::Axis;
+use crate::ids::{self, IdKind};
 
 /// Each list's key, its rows' kind, and the list without which it is skipped.
-const LISTS: &[(&str, Kind, Option<&str>)] = &[
-    ("pillars", Kind::Pillar, None),
-    ("systems", Kind::System, None),
-    ("flows", Kind::Flow, None),
-    ("events", Kind::Event, Some("flows")),
-    ("entities", Kind::Entity, None),
-    ("formulas", Kind::Formula, None),
-    ("terms", Kind::Term, None),
-    ("content_types", Kind::ContentType, None),
-    ("content", Kind::Unit, Some("content_types")),
-    ("resources", Kind::Resource, None),
-    ("tracks", Kind::Track, None),
-    ("knobs", Kind::Knob, None),
+const LISTS: &[(&str, IdKind, Option<&str>)] = &[
+    ("pillars", IdKind::Pillar, None),
+    ("systems", IdKind::System, None),
+    ("flows", IdKind::Flow, None),
+    ("events", IdKind::Event, Some("flows")),
+    ("entities", IdKind::Entity, None),
+    ("formulas", IdKind::Formula, None),
+    ("terms", IdKind::Term, None),
+    ("content_types", IdKind::ContentType, None),
+    ("content", IdKind::Unit, Some("content_types")),
+    ("resources", IdKind::Resource, None),
+    ("tracks", IdKind::Track, None),
+    ("knobs", IdKind::Knob, None),
 ];
 
 pub enum Unusable {
@@ -65,12 +66,12 @@ impl Registry {
         Ok(registry)
     }
 
-    fn read_list(&mut self, key: &str, kind: Kind, list: &Value, flow: Option<(&str, bool)>) {
+    fn read_list(&mut self, key: &str, kind: IdKind, list: &Value, flow: Option<(&str, bool)>) {
         let Data::List(items) = &list.data else {
             let message = format!("`{key}` must be a list of rows");
             self.problems.push(Problem { span: list.span, row: None, message });
             self.kinds_unread.push(kind);
-            self.kinds_unread.extend((kind == Kind::Flow).then_some(Kind::Goal));
+            self.kinds_unread.extend((kind == IdKind::Flow).then_some(IdKind::Goal));
             return;
         };
         for (index, value) in items.iter().enumerate() {
@@ -98,8 +99,8 @@ impl Registry {
         }
         self.by_id.insert(id.clone(), self.rows.len());
         self.rows.push(row);
-        if let (Kind::Flow, Some(goals)) = (kind, value.get("goals").filter(|v| !v.is_blank())) {
-            self.read_list("goals", Kind::Goal, goals, Some((&id, is_deprecated)));
+        if let (IdKind::Flow, Some(goals)) = (kind, value.get("goals").filter(|v| !v.is_blank())) {
+            self.read_list("goals", IdKind::Goal, goals, Some((&id, is_deprecated)));
         }
     }
 
@@ -153,12 +154,13 @@ struct RowReader<'a> {
 
 impl<'a> RowReader<'a> {
     fn new(
-        kind: Kind,
+        kind: IdKind,
         written: Spanned<String>,
         value: &'a Value,
         problems: &'a mut Vec<Problem>,
     ) -> Self {
-        let id = if kind == Kind::Term { written.value.clone() } else { ids::fold(&written.value) };
+        let id =
+            if kind == IdKind::Term { written.value.clone() } else { ids::fold(&written.value) };
         let row = Row {
             id,
             written,
@@ -181,18 +183,18 @@ impl<'a> RowReader<'a> {
         self.row.name = self.text("name");
         self.row.source = self.text("source");
         match self.row.kind {
-            Kind::System => self.artifact(Axis::System),
-            Kind::Flow => self.artifact(Axis::Flow),
-            Kind::ContentType => self.artifact(Axis::Content),
-            Kind::Goal => self.goal(),
-            Kind::Formula => self.formula(),
-            Kind::Term => self.term(),
-            Kind::Unit => self.unit(),
-            Kind::Event => self.link("flow", Via::Flow),
-            Kind::Entity => _ = self.stats("attributes"),
-            Kind::Track => self.stat("tiers"),
-            Kind::Knob => self.stat("current"),
-            Kind::Pillar | Kind::Resource | Kind::Criterion => {}
+            IdKind::System => self.artifact(Axis::System),
+            IdKind::Flow => self.artifact(Axis::Flow),
+            IdKind::ContentType => self.artifact(Axis::Content),
+            IdKind::Goal => self.goal(),
+            IdKind::Formula => self.formula(),
+            IdKind::Term => self.term(),
+            IdKind::Unit => self.unit(),
+            IdKind::Event => self.link("flow", Via::Flow),
+            IdKind::Entity => _ = self.stats("attributes"),
+            IdKind::Track => self.stat("tiers"),
+            IdKind::Knob => self.stat("current"),
+            IdKind::Pillar | IdKind::Resource | IdKind::Criterion => {}
         }
         self.row
     }

@@ -5,7 +5,7 @@ use canonry_syntax::text::counted;
 
 use super::Verification;
 use crate::conflict::Remedy;
-use crate::impact::{Affected, Impact, Verdict};
+use crate::impact::{Affected, Impact, ImpactVerdict};
 use crate::triage::{EXPLORE, Track, Triaged};
 
 impl Verification<'_> {
@@ -36,7 +36,7 @@ impl Verification<'_> {
     }
 
     fn findings(&self, is_for_terminal: bool) -> Vec<Block> {
-        let title = format!("Verify: {} — {}", self.scope(), self.design.call.today);
+        let title = format!("Verify: {} — {}", self.scope(), self.design.invocation.today);
         let result = format!("{}{}", self.result(), self.silenced_note());
         if self.has_nothing_to_show() {
             return vec![Block::line(format!("{title} — {result}"))];
@@ -110,7 +110,7 @@ impl Verification<'_> {
         let name: &str = (*verdict).into();
         let artifact =
             self.workspace().and_then(|workspace| workspace.registry.get(id)?.artifact());
-        match artifact.filter(|_| *verdict != Verdict::StillValid) {
+        match artifact.filter(|_| *verdict != ImpactVerdict::StillValid) {
             Some(artifact) => format!("{name}: re-author with {}", artifact.axis.template().owner),
             None => name.to_owned(),
         }

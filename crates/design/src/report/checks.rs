@@ -2,8 +2,8 @@
 
 use canonry_model::Rule;
 
-use crate::ids::Kind;
-use crate::layout::Axis;
+use crate::axis::Axis;
+use crate::ids::IdKind;
 use crate::rules::*;
 
 pub struct Label {
@@ -12,7 +12,7 @@ pub struct Label {
     pub axis: Axis,
     pub rules: &'static [&'static Rule],
     /// Narrows it to findings about such ids.
-    about: &'static [Kind],
+    about: &'static [IdKind],
 }
 
 /// Has no rule: it says whether impact was worked out.
@@ -22,7 +22,7 @@ const fn label(
     axis: Axis,
     name: &'static str,
     rules: &'static [&'static Rule],
-    about: &'static [Kind],
+    about: &'static [IdKind],
 ) -> Label {
     Label { name, axis, rules, about }
 }
@@ -45,28 +45,32 @@ pub static LABELS: &[Label] = {
         label(System, "AC-presence", &[&AC_MISSING], &[]),
         label(System, "placeholder", &[&PLACEHOLDER], &[]),
         label(System, "core-floor", &[&CORE_DEFERRED], &[]),
-        label(Flow, "GOAL-ids", &[&ID_MALFORMED, &ID_DUPLICATE], &[Kind::Goal]),
-        label(Flow, "dangling-GOAL", &[&GOAL_TARGET, &REFERENCE_DANGLING, &REFERENCE_DEPRECATED], &[Kind::Goal]),
-        label(Flow, "flow-status/version", &[&STATUS_MISMATCH, &VERSION_MISMATCH], &[Kind::Flow]),
-        label(Flow, "flow-Depends-3way", &[&DEPENDS_MISMATCH], &[Kind::Flow]),
+        label(Flow, "GOAL-ids", &[&ID_MALFORMED, &ID_DUPLICATE], &[IdKind::Goal]),
+        label(Flow, "dangling-GOAL", &[&GOAL_TARGET, &REFERENCE_DANGLING, &REFERENCE_DEPRECATED], &[IdKind::Goal]),
+        label(Flow, "flow-status/version", &[&STATUS_MISMATCH, &VERSION_MISMATCH], &[IdKind::Flow]),
+        label(Flow, "flow-Depends-3way", &[&DEPENDS_MISMATCH], &[IdKind::Flow]),
         label(Flow, "mode↔structure", &[&MODE_MISMATCH], &[]),
         label(Flow, "win/lose↔terminal-GOAL", &[&OUTCOME_ORPHAN, &GOAL_ORPHAN], &[]),
         label(Flow, "funnel-continuity", &[&FUNNEL_BLIND, &EVENT_DANGLING], &[]),
-        label(Flow, "flow/funnel-freshness", &[&MAP_STALE], &[Kind::Flow, Kind::Event]),
-        label(Content, "CT/CU-ids", &[&ID_MALFORMED, &ID_DUPLICATE], &[Kind::ContentType, Kind::Unit]),
+        label(Flow, "flow/funnel-freshness", &[&MAP_STALE], &[IdKind::Flow, IdKind::Event]),
+        label(Content, "CT/CU-ids", &[&ID_MALFORMED, &ID_DUPLICATE], &[IdKind::ContentType, IdKind::Unit]),
         label(Content, "CU⊆CT", &[&UNIT_INVALID, &SCHEMA_MISMATCH], &[]),
         label(Content, "ref<>-resolve", &[&REF_UNRESOLVED], &[]),
         label(Content, "scale↔structure", &[&SCALE_MISMATCH], &[]),
         label(Content, "belongs_to-3way", &[&BELONGS_TO], &[]),
-        label(Content, "content-status/version", &[&STATUS_MISMATCH, &VERSION_MISMATCH], &[Kind::ContentType]),
-        label(Content, "content-map-freshness", &[&MAP_STALE], &[Kind::ContentType]),
-        label(Content, "RES/TRACK/KNOB", &[&FACT_UNREGISTERED, &REFERENCE_DEPRECATED], &[Kind::Resource, Kind::Track, Kind::Knob]),
+        label(Content, "content-status/version", &[&STATUS_MISMATCH, &VERSION_MISMATCH], &[IdKind::ContentType]),
+        label(Content, "content-map-freshness", &[&MAP_STALE], &[IdKind::ContentType]),
+        label(Content, "RES/TRACK/KNOB", &[&FACT_UNREGISTERED, &REFERENCE_DEPRECATED], &[IdKind::Resource, IdKind::Track, IdKind::Knob]),
         label(Content, CROSS_AXIS, &[], &[]),
     ]
 };
 
 /// The narrowest label, on a line that is shown, for a finding about an id of kind `about`.
-pub fn label_of(rule: &Rule, about: Option<Kind>, is_shown: impl Fn(Axis) -> bool) -> &'static str {
+pub fn label_of(
+    rule: &Rule,
+    about: Option<IdKind>,
+    is_shown: impl Fn(Axis) -> bool,
+) -> &'static str {
     let labels = || LABELS.iter().filter(|label| label.rules.contains(&rule));
     let narrow = labels().find(|label| {
         is_shown(label.axis) && about.is_some_and(|kind| label.about.contains(&kind))

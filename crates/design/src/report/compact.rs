@@ -4,9 +4,9 @@ use canonry_model::Status;
 
 use super::Verification;
 use super::checks::{CROSS_AXIS, LABELS, Label};
+use crate::axis::Axis;
 use crate::conflict::{Conflict, StaleRow};
-use crate::impact::{Impact, Verdict};
-use crate::layout::Axis;
+use crate::impact::{Impact, ImpactVerdict};
 use crate::rules::MAP_STALE;
 use crate::triage::{APPLY, Track};
 
@@ -24,7 +24,7 @@ impl Verification<'_> {
             0 => "apply-ready empty → routes only".to_owned(),
             _ => format!("printed deltas + bare {APPLY}"),
         };
-        lines.extend(self.design.call.alone.then(|| format!("Handoff: {handoff}")));
+        lines.extend(self.design.invocation.alone.then(|| format!("Handoff: {handoff}")));
         let report =
             if self.has_nothing_to_show() { "none (clean PASS)" } else { "printed to console" };
         lines.push(format!("Report: {report}"));
@@ -94,7 +94,7 @@ impl Verification<'_> {
 }
 
 fn affected_line(impact: &Impact) -> String {
-    let [review, stale] = [Verdict::NeedsReview, Verdict::LikelyStale].map(|verdict| {
+    let [review, stale] = [ImpactVerdict::NeedsReview, ImpactVerdict::LikelyStale].map(|verdict| {
         let ids = impact.with_verdict(verdict).collect::<Vec<_>>().join(", ");
         if ids.is_empty() { "none".to_owned() } else { ids }
     });

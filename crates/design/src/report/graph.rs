@@ -3,7 +3,7 @@
 use canonry_model::{Figure, GraphNode, Tone};
 use rustc_hash::FxHashMap;
 
-use crate::impact::{self, Impact, Verdict};
+use crate::impact::{self, Impact, ImpactVerdict};
 use crate::workspace::Workspace;
 
 pub fn dependencies(workspace: &Workspace, impact: Option<&Impact>) -> Figure {
@@ -26,10 +26,10 @@ pub fn dependencies(workspace: &Workspace, impact: Option<&Impact>) -> Figure {
 
 fn state(impact: &Impact, id: &str) -> (&'static str, Tone) {
     match impact.verdict_of(id) {
-        Some(verdict @ Verdict::LikelyStale) => (verdict.into(), Tone::Bad),
-        Some(verdict @ Verdict::NeedsReview) => (verdict.into(), Tone::Doubtful),
+        Some(verdict @ ImpactVerdict::LikelyStale) => (verdict.into(), Tone::Bad),
+        Some(verdict @ ImpactVerdict::NeedsReview) => (verdict.into(), Tone::Doubtful),
         _ if impact.changed.contains(id) => ("changed", Tone::Notable),
-        Some(verdict @ Verdict::StillValid) => (verdict.into(), Tone::Good),
+        Some(verdict @ ImpactVerdict::StillValid) => (verdict.into(), Tone::Good),
         None => ("not affected", Tone::Neutral),
     }
 }

@@ -10,14 +10,15 @@ use canonry_model::{Finding, Settled, Summary};
 use canonry_project::Project;
 use serde_json::{Value, json};
 
+use super::Scope;
+use super::audit::{Design, Outcome};
+use super::axis::Axis;
 use super::conflict::{Conflict, Remedy, StaleRow};
-use super::ids::Kind;
-use super::impact::{Impact, Verdict};
-use super::layout::Axis;
+use super::ids::IdKind;
+use super::impact::{Impact, ImpactVerdict};
 use super::rules::DEPENDS_MISMATCH;
 use super::triage::{APPLY, EXPLORE, REVIEW, Track, Triage, Triaged};
 use super::workspace::Workspace;
-use super::{Design, Outcome, Scope};
 
 /// One run, with its findings sorted onto their tracks.
 struct Verification<'a> {
@@ -108,7 +109,7 @@ impl Verification<'_> {
 
     /// Under `check` there is nobody to hand off to, and a handoff from an apply would loop.
     fn hands_off(&self) -> bool {
-        self.design.call.alone && !self.is_in_apply()
+        self.design.invocation.alone && !self.is_in_apply()
     }
 
     /// The icon and the command that end the report.
@@ -137,7 +138,7 @@ impl Verification<'_> {
             _ if finding.rule == &DEPENDS_MISMATCH => {
                 self.workspace().and_then(|it| it.owner_at(&finding.at)).map(|row| row.kind)
             }
-            _ => subject.as_deref().and_then(Kind::suggested_by),
+            _ => subject.as_deref().and_then(IdKind::suggested_by),
         };
         checks::label_of(finding.rule, about, |axis| self.has_line_for(axis))
     }
@@ -168,9 +169,9 @@ impl Verification<'_> {
                 "removed": impact.removed,
                 "altered": impact.altered,
                 "affected": impact.affected,
-                "still_valid": impact.with_verdict(Verdict::StillValid).count(),
-                "needs_review": impact.with_verdict(Verdict::NeedsReview).count(),
-                "likely_stale": impact.with_verdict(Verdict::LikelyStale).count(),
+                "still_valid": impact.with_verdict(ImpactVerdict::StillValid).count(),
+                "needs_review": impact.with_verdict(ImpactVerdict::NeedsReview).count(),
+                "likely_stale": impact.with_verdict(ImpactVerdict::LikelyStale).count(),
             })
         });
         json!({

@@ -3,11 +3,11 @@
 use canonry_model::{Location, Rule, Severity};
 use canonry_syntax::text::Span;
 
-use super::{GENERAL, REGISTRY, TIDE, Written};
+use super::base::{GENERAL, REGISTRY, TIDE};
+use crate::axis::Axis;
 use crate::conflict::{Conflicts, Delta, Remedy};
-use crate::layout::Axis;
 use crate::registry::Stage;
-use crate::workspace::Workspace;
+use crate::workspace::{DocumentedArtifact, Workspace};
 
 pub static DOC_MISSING: Rule = Rule {
     name: "gd-doc-missing",
@@ -81,7 +81,7 @@ pub(super) fn roster(workspace: &Workspace, out: &mut Conflicts) {
     }
 }
 
-pub(super) fn of_detailed(it: &Written, out: &mut Conflicts) {
+pub(super) fn of_detailed(it: &DocumentedArtifact, out: &mut Conflicts) {
     let Some(stage) = it.artifact.stage.filter(|&stage| stage >= Stage::Detailed) else { return };
     let (id, page) = (it.row.id.as_str(), &it.doc.page);
     let mut report = |rule, span, lack: &str, task: &str| {

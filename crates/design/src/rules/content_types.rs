@@ -4,14 +4,16 @@ use canonry_model::{Rule, Severity};
 use canonry_syntax::text::Span;
 use regex::regex;
 
+use super::FACT_MISMATCH;
+use super::base::{CONTENT, REGISTRY};
 use super::facts::Number;
-use super::headers::{HEADER_FIX, Repeated};
-use super::{CONTENT, FACT_MISMATCH, REGISTRY, Written};
+use super::headers::{HEADER_FIX, MirroredField};
 use crate::conflict::Conflicts;
-use crate::ids::{self, Kind};
+use crate::ids::{self, IdKind};
 use crate::mentions::Mention;
 use crate::page::{Section, Table, TableRow};
 use crate::registry::{SCALES, Spanned, Via};
+use crate::workspace::DocumentedArtifact;
 
 pub(super) const BUOY: &str = "content-types/CT-buoy.md";
 pub(super) const WITH_TYPE: (&str, &str) = (
@@ -41,10 +43,11 @@ pub static BELONGS_TO: Rule = Rule {
     ..CONTENT
 };
 
-static SCALE: Repeated = Repeated { rule: &SCALE_MISMATCH, label: "Scale", key: "scale" };
-static CONSUMER: Repeated = Repeated { rule: &BELONGS_TO, label: "Belongs to", key: "belongs_to" };
+static SCALE: MirroredField = MirroredField { rule: &SCALE_MISMATCH, label: "Scale", key: "scale" };
+static CONSUMER: MirroredField =
+    MirroredField { rule: &BELONGS_TO, label: "Belongs to", key: "belongs_to" };
 
-pub(super) fn against_registry(it: &Written, out: &mut Conflicts) {
+pub(super) fn against_registry(it: &DocumentedArtifact, out: &mut Conflicts) {
     let page = &it.doc.page;
     if let Some(scale) = it.artifact.class() {
         SCALE.check_choice(it, page.header.scale.as_ref(), scale, SCALES, out);
@@ -55,13 +58,14 @@ pub(super) fn against_registry(it: &Written, out: &mut Conflicts) {
     consumer(it, out);
 }
 
-fn scale_form(it: &Written, scale: &str, section: &Section, out: &mut Conflicts) {
+fn scale_form(it: &DocumentedArtifact, scale: &str, section: &Section, out: &mut Conflicts) {
     let (id, page) = (it.row.id.as_str(), &it.doc.page);
     let count_label = regex!(r"(?i-u)^count\s*(?:$|[(:])");
     let tables = page.tables_in(section.span);
     let mut rows = tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row)));
     let count_row = rows.find(|(_, row)| count_label.is_match(page.cell(row, 0)));
-    let has_unit = |span| it.doc.mentions_in(span).iter().any(|mention| mention.kind == Kind::Unit);
+    let has_unit =
+        |span| it.doc.mentions_in(span).iter().any(|mention| mention.kind == IdKind::Unit);
     let is_catalog = |table: &&Table| {
         table.rows.iter().any(|row| it.doc.mentions_in(row.span).iter().any(|m| m.declares))
     };
@@ -100,7 +104,7 @@ fn gives_a_count(text: &str, counts: &[&Spanned<u64>]) -> bool {
     numbers.any(|(number, _)| is_registered(&number, counts))
 }
 
-fn count(it: &Written, row: &TableRow, counts: &[&Spanned<u64>], out: &mut Conflicts) {
+fn count(it: &DocumentedArtifact, row: &TableRow, counts: &[&Spanned<u64>], out: &mut Conflicts) {
     let (id, page) = (it.row.id.as_str(), &it.doc.page);
     let (Some(first), Some(cell)) = (counts.first(), page.cells(row).get(1)) else { return };
     if let Some(number) = Number::whole(cell.text()).filter(|number| !is_registered(number, counts))
@@ -117,7 +121,7 @@ fn count(it: &Written, row: &TableRow, counts: &[&Spanned<u64>], out: &mut Confl
     }
 }
 
-fn consumer(it: &Written, out: &mut Conflicts) {
+fn consumer(it: &DocumentedArtifact, out: &mut Conflicts) {
     let (id, page, registry) = (it.row.id.as_str(), &it.doc.page, &it.workspace.registry);
     let Some(link) = it.row.link(Via::BelongsTo).filter(|link| registry.live(&link.id).is_some())
     else {
@@ -125,7 +129,7 @@ fn consumer(it: &Written, out: &mut Conflicts) {
     };
     let wanted = link.id.as_str();
     let is_another = |other: &str| {
-        other != wanted && registry.live(other).is_some_and(|row| row.kind == Kind::System)
+        other != wanted && registry.live(other).is_some_and(|row| row.kind == IdKind::System)
     };
     let field = page.header.belongs_to.as_ref();
     if field.is_some_and(|field| is_another(&field.value)) {

@@ -4,12 +4,12 @@ use canonry_model::Rule;
 use canonry_syntax::text::Span;
 use rustc_hash::FxHashSet;
 
-use super::{GENERAL, REGISTRY, TIDE, Written};
+use super::base::{GENERAL, REGISTRY, TIDE};
+use crate::axis::Axis;
 use crate::conflict::Conflicts;
-use crate::layout::Axis;
 use crate::page::Section;
 use crate::registry::{Row, Stage, Via};
-use crate::workspace::{DependencyRow, INCOMING, OUTGOING};
+use crate::workspace::{DependencyRow, DocumentedArtifact, INCOMING, OUTGOING};
 
 const FERRY_NEEDS_TIDE: (&str, &str) = (
     REGISTRY,
@@ -34,7 +34,7 @@ pub static DEPENDS_RECIPROCAL: Rule = Rule {
     ..GENERAL
 };
 
-pub(super) fn against_registry(it: &Written, out: &mut Conflicts) {
+pub(super) fn against_registry(it: &DocumentedArtifact, out: &mut Conflicts) {
     let letter = match it.artifact.axis {
         Axis::System => 'F',
         Axis::Flow => 'D',
@@ -54,11 +54,17 @@ pub(super) fn against_registry(it: &Written, out: &mut Conflicts) {
     omissions(it, section, out);
 }
 
-fn other_live_system<'w>(it: &Written<'w>, id: &str) -> Option<&'w Row> {
+fn other_live_system<'w>(it: &DocumentedArtifact<'w>, id: &str) -> Option<&'w Row> {
     it.workspace.system_of(id).filter(|system| !system.deprecated && system.id != it.row.id)
 }
 
-fn check_edge(it: &Written, row: &DependencyRow, other: &Row, span: Span, out: &mut Conflicts) {
+fn check_edge(
+    it: &DocumentedArtifact,
+    row: &DependencyRow,
+    other: &Row,
+    span: Span,
+    out: &mut Conflicts,
+) {
     let may_depend =
         |from: &Row, on: &Row| from.depends_on(&on.id) || from.is_invalid("depends_on");
     let (has_outgoing, has_incoming) = (may_depend(it.row, other), may_depend(other, it.row));
@@ -89,7 +95,7 @@ fn check_edge(it: &Written, row: &DependencyRow, other: &Row, span: Span, out: &
         .apply(edit);
 }
 
-fn omissions(it: &Written, section: &Section, out: &mut Conflicts) {
+fn omissions(it: &DocumentedArtifact, section: &Section, out: &mut Conflicts) {
     let mentions = it.doc.mentions_in(section.span).iter();
     let named: FxHashSet<&str> =
         mentions.filter_map(|m| Some(it.workspace.system_of(&m.id)?.id.as_str())).collect();

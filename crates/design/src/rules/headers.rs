@@ -3,11 +3,11 @@
 use canonry_model::Rule;
 use canonry_syntax::text::Span;
 
-use super::{GENERAL, TIDE, Written};
+use super::base::{GENERAL, TIDE};
 use crate::conflict::Conflicts;
 use crate::page::HeaderField;
 use crate::registry::Stage;
-use crate::workspace::Workspace;
+use crate::workspace::{DocumentedArtifact, Workspace};
 
 pub(super) const HEADER_FIX: Option<&str> =
     Some("Review: writes the registry's value in the header.");
@@ -33,20 +33,22 @@ pub static VERSION_MISMATCH: Rule = Rule {
 };
 
 /// A field of the header, and the key of the registry that it repeats.
-pub(super) struct Repeated {
+pub(super) struct MirroredField {
     pub rule: &'static Rule,
     pub label: &'static str,
     pub key: &'static str,
 }
 
-static STATUS: Repeated = Repeated { rule: &STATUS_MISMATCH, label: "Status", key: "doc_status" };
-static VERSION: Repeated = Repeated { rule: &VERSION_MISMATCH, label: "Version", key: "version" };
+static STATUS: MirroredField =
+    MirroredField { rule: &STATUS_MISMATCH, label: "Status", key: "doc_status" };
+static VERSION: MirroredField =
+    MirroredField { rule: &VERSION_MISMATCH, label: "Version", key: "version" };
 
-impl Repeated {
+impl MirroredField {
     /// Reports a field that has one of `choices`, and not the registry's.
     pub fn check_choice(
         &self,
-        it: &Written,
+        it: &DocumentedArtifact,
         field: Option<&HeaderField>,
         wanted: &str,
         choices: &[&str],
@@ -60,7 +62,7 @@ impl Repeated {
     /// Reports that the header does not have the registry's value, which wins.
     pub fn report(
         &self,
-        it: &Written,
+        it: &DocumentedArtifact,
         field: Option<&HeaderField>,
         wanted: &str,
         out: &mut Conflicts,
@@ -87,7 +89,7 @@ impl Repeated {
     }
 }
 
-pub(super) fn status(it: &Written, out: &mut Conflicts) {
+pub(super) fn status(it: &DocumentedArtifact, out: &mut Conflicts) {
     let Some(stage) = it.artifact.stage else { return };
     let field = it.doc.page.header.status.as_ref();
     let agrees =
@@ -105,7 +107,7 @@ pub(super) fn status(it: &Written, out: &mut Conflicts) {
     }
 }
 
-pub(super) fn version(it: &Written, out: &mut Conflicts) {
+pub(super) fn version(it: &DocumentedArtifact, out: &mut Conflicts) {
     let Some(version) = it.artifact.version else { return };
     let field = it.doc.page.header.version.as_ref();
     let agrees = field.is_some_and(|field| field.value.parse() == Ok(version as f64));

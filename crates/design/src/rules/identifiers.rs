@@ -3,9 +3,9 @@
 use canonry_model::{Location, Rule, Severity};
 use rustc_hash::FxHashMap;
 
-use super::{GENERAL, REGISTRY, TIDE};
+use super::base::{GENERAL, REGISTRY, TIDE};
 use crate::conflict::{Conflict, Conflicts};
-use crate::ids::{self, Kind};
+use crate::ids::{self, IdKind};
 use crate::mentions::Mention;
 use crate::workspace::{Doc, Workspace};
 
@@ -75,7 +75,7 @@ pub(super) fn in_document(doc: &Doc, out: &mut Conflicts) {
         let first = *declared.entry((&mention.id, opened.form)).or_insert(mention.span);
         if first != mention.span {
             let conflict = duplicate(at(), doc.page.at(first), &mention.id, mention.kind, out);
-            if mention.kind == Kind::Criterion {
+            if mention.kind == IdKind::Criterion {
                 let fresh = next_criterion(doc, mention, &mut highest);
                 conflict.apply(format!("renumber the later {} as {fresh}", mention.id));
                 conflict.rewrite_if(mention.is_editable, &fresh);
@@ -99,7 +99,7 @@ fn next_criterion<'d>(
 ) -> String {
     let slug = ids::slug(&like.id);
     let number = highest.entry(slug).or_insert_with(|| {
-        let all = ids::all_of(Kind::Criterion, &doc.page.text).filter(|id| ids::slug(id) == slug);
+        let all = ids::all_of(IdKind::Criterion, &doc.page.text).filter(|id| ids::slug(id) == slug);
         all.filter_map(|id| id.rsplit('-').next()?.parse().ok()).max().unwrap_or(0)
     });
     *number = number.saturating_add(1);
@@ -109,7 +109,7 @@ fn next_criterion<'d>(
 pub(super) fn malformed<'o>(
     at: Location,
     written: &str,
-    kind: Kind,
+    kind: IdKind,
     out: &'o mut Conflicts,
 ) -> &'o mut Conflict {
     let id = ids::fold(written);
@@ -129,7 +129,7 @@ fn duplicate<'o>(
     at: Location,
     first: Location,
     id: &str,
-    kind: Kind,
+    kind: IdKind,
     out: &'o mut Conflicts,
 ) -> &'o mut Conflict {
     let conflict = out.report(&ID_DUPLICATE, at, id, format!("{id} is declared a second time"));

@@ -1,5 +1,6 @@
 //! The design rules. Each is a function of the workspace, or of one of its documents.
 
+mod base;
 mod completeness;
 mod content_types;
 mod dependencies;
@@ -13,14 +14,14 @@ mod schema;
 mod terms;
 mod units;
 
-use canonry_model::{Example, FILE_UNREADABLE, Findings, Rule, Severity};
+use canonry_model::{Example, FILE_UNREADABLE, Findings, Rule};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::axis::{Axis, GAME_FILE};
 use super::conflict::{Conflict, Conflicts};
-use super::layout::{Axis, GAME_FILE};
-use super::registry::{Artifact, Row};
-use super::workspace::{Doc, Workspace};
+use super::workspace::{DocumentedArtifact, Workspace};
+use base::{CONTENT, FLOW, REGISTRY, TIDE};
 pub use completeness::{AC_MISSING, CORE_DEFERRED, DOC_MISSING, DOC_UNREGISTERED, PLACEHOLDER};
 pub use content_types::{BELONGS_TO, SCALE_MISMATCH};
 pub use dependencies::{DEPENDS_MISMATCH, DEPENDS_RECIPROCAL};
@@ -71,14 +72,6 @@ pub const ALL: &[&Rule] = &[
     &FILE_UNREADABLE,
 ];
 
-/// What the declarations of each group have in common.
-const GENERAL: Rule = Rule::base(Severity::Warning, "gd-general");
-const FLOW: Rule = Rule { group: "gd-flow", ..GENERAL };
-const CONTENT: Rule = Rule { group: "gd-content", ..GENERAL };
-
-const REGISTRY: &str = "GD-IDS.yaml";
-const TIDE: &str = "systems/SYS-tide.md";
-
 pub const SMALLEST_PROJECT: Example = &[
     (
         REGISTRY,
@@ -95,14 +88,6 @@ pub const SMALLEST_PROJECT: Example = &[
 const REGISTRY_ONLY: &[&Rule] =
     &[&REGISTRY_INVALID, &DOC_MISSING, &DOC_UNREGISTERED, &UNIT_INVALID, &REF_UNRESOLVED];
 
-/// An artifact whose document could be read.
-pub struct Written<'w> {
-    workspace: &'w Workspace,
-    row: &'w Row,
-    artifact: &'w Artifact,
-    doc: &'w Doc,
-}
-
 pub fn run(workspace: &Workspace) -> Vec<Conflict> {
     let mut out = Conflicts::default();
     identifiers::in_registry(workspace, &mut out);
@@ -113,13 +98,13 @@ pub fn run(workspace: &Workspace) -> Vec<Conflict> {
     units::against_schemas(workspace, &mut out);
     maps::freshness(workspace, &mut out);
 
-    let references = references::Index::new(workspace);
+    let references = references::ReferenceIndex::new(workspace);
     let subjects = facts::Subjects::new(&workspace.registry);
     let glossary = terms::Glossary::new(&workspace.registry);
     let of_docs = workspace.docs.par_iter().map(|doc| {
         let mut out = Conflicts::default();
         if let Some((row, artifact)) = workspace.row_of(doc) {
-            of_artifact(&Written { workspace, row, artifact, doc }, &mut out);
+            of_artifact(&DocumentedArtifact { workspace, row, artifact, doc }, &mut out);
         }
         if !doc.is_history {
             identifiers::in_document(doc, &mut out);
@@ -145,7 +130,7 @@ fn without_echoes(by_doc: Vec<Vec<Conflict>>) -> impl Iterator<Item = Conflict> 
     })
 }
 
-fn of_artifact(it: &Written, out: &mut Conflicts) {
+fn of_artifact(it: &DocumentedArtifact, out: &mut Conflicts) {
     headers::status(it, out);
     headers::version(it, out);
     if it.row.deprecated {

@@ -5,12 +5,13 @@ use canonry_syntax::text::RelPath;
 use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BELONGS_TO, CONTENT, EVENT_DANGLING, FLOW, GENERAL, REGISTRY, TIDE, identifiers};
+use super::base::{CONTENT, FLOW, GENERAL, REGISTRY, TIDE};
+use super::{BELONGS_TO, EVENT_DANGLING, identifiers};
 use crate::conflict::{Conflict, Conflicts};
-use crate::ids::Kind;
+use crate::ids::IdKind;
 use crate::mentions::Mention;
 use crate::registry::{Link, Row, Via};
-use crate::workspace::{Doc, Standing, Workspace};
+use crate::workspace::{Doc, IdStatus, Workspace};
 
 pub static REFERENCE_DANGLING: Rule = Rule {
     name: "gd-reference-dangling",
@@ -80,19 +81,19 @@ pub static REF_UNRESOLVED: Rule = Rule {
 
 /// The rule that a reference to `id` breaks, if any. `via` is `None` in text.
 fn broken_rule(workspace: &Workspace, id: &str, via: Option<Via>) -> Option<&'static Rule> {
-    let is_fact = Kind::of(id).is_some_and(Kind::is_fact);
-    let is_term = || workspace.registry.get(id).is_some_and(|row| row.kind == Kind::Term);
-    Some(match (workspace.standing(id), via) {
-        (Standing::Live | Standing::Unjudged, _) => return None,
-        (Standing::Unknown, _) if is_fact => &FACT_UNREGISTERED,
-        (Standing::Deprecated, _) if is_fact => &REFERENCE_DEPRECATED,
+    let is_fact = IdKind::of(id).is_some_and(IdKind::is_fact);
+    let is_term = || workspace.registry.get(id).is_some_and(|row| row.kind == IdKind::Term);
+    Some(match (workspace.id_status(id), via) {
+        (IdStatus::Live | IdStatus::Unjudged, _) => return None,
+        (IdStatus::Unknown, _) if is_fact => &FACT_UNREGISTERED,
+        (IdStatus::Deprecated, _) if is_fact => &REFERENCE_DEPRECATED,
         (_, Some(Via::Targets)) if is_term() => return None,
         (_, Some(Via::Targets)) => &GOAL_TARGET,
         (_, Some(Via::Flow)) => &EVENT_DANGLING,
         (_, Some(Via::BelongsTo)) => &BELONGS_TO,
         (_, Some(Via::Ref)) => &REF_UNRESOLVED,
-        (Standing::Unknown, _) => &REFERENCE_DANGLING,
-        (Standing::Deprecated, _) => &REFERENCE_DEPRECATED,
+        (IdStatus::Unknown, _) => &REFERENCE_DANGLING,
+        (IdStatus::Deprecated, _) => &REFERENCE_DEPRECATED,
     })
 }
 
@@ -110,8 +111,8 @@ fn check_link(workspace: &Workspace, row: &Row, link: &Link, out: &mut Conflicts
     if link.id != link.written.value && workspace.registry.get(&link.written.value).is_some() {
         return;
     }
-    if let Some(kind) = Kind::of(&link.id).filter(|_| link.id != link.written.value)
-        && workspace.standing(&link.id) != Standing::Unknown
+    if let Some(kind) = IdKind::of(&link.id).filter(|_| link.id != link.written.value)
+        && workspace.id_status(&link.id) != IdStatus::Unknown
     {
         identifiers::malformed(at(), &link.written.value, kind, out);
     }
@@ -135,7 +136,7 @@ fn report<'w, 'o>(
     let row = workspace.registry.get(id).or_else(|| workspace.system_of(id));
     let row_at = row.map(|row| workspace.in_registry(row.span_of("status")));
 
-    if let (Standing::Deprecated, Some(row_at)) = (workspace.standing(id), row_at) {
+    if let (IdStatus::Deprecated, Some(row_at)) = (workspace.id_status(id), row_at) {
         let conflict = out.report(rule, at, id, format!("{lead} {id}, which is deprecated"));
         let edits = [repoint, format!("make {id} active again")];
         return (conflict.against(row_at, "deprecated here", edits), None);
@@ -160,18 +161,18 @@ fn report<'w, 'o>(
 }
 
 /// What must be known of all documents before the references of one can be judged.
-pub(super) struct Index<'w> {
+pub(super) struct ReferenceIndex<'w> {
     workspace: &'w Workspace,
     /// For each entity and formula, the files that mention it.
     spread: FxHashMap<&'w str, FxHashSet<&'w RelPath>>,
 }
 
-impl<'w> Index<'w> {
+impl<'w> ReferenceIndex<'w> {
     pub(super) fn new(workspace: &'w Workspace) -> Self {
         let mut spread: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
         for doc in workspace.docs.iter().filter(|doc| !doc.is_history) {
             for mention in
-                doc.mentions.iter().filter(|m| matches!(m.kind, Kind::Entity | Kind::Formula))
+                doc.mentions.iter().filter(|m| matches!(m.kind, IdKind::Entity | IdKind::Formula))
             {
                 spread.entry(mention.id.as_str()).or_default().insert(&doc.page.path);
             }
@@ -186,7 +187,7 @@ impl<'w> Index<'w> {
         let consumer = workspace.row_of(doc).and_then(|(row, _)| row.link(Via::BelongsTo));
         let mut suspects: Vec<&Mention> = (doc.mentions.iter())
             .filter(|m| m.kind.admits(&m.id) && consumer.is_none_or(|link| link.id != m.id))
-            .filter(|m| workspace.standing(&m.id) != Standing::Live)
+            .filter(|m| workspace.id_status(&m.id) != IdStatus::Live)
             .collect();
         suspects.sort_by_key(|mention| &mention.id);
 

@@ -4,11 +4,12 @@ use canonry_model::Rule;
 use canonry_syntax::text::{Span, fold_case};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::base::CONTENT;
 use super::content_types::{BUOY, WITH_TYPE};
-use super::{CONTENT, Written};
 use crate::conflict::Conflicts;
 use crate::page::{Page, Table, TableRow};
 use crate::registry::{Field, FieldType, Spanned};
+use crate::workspace::DocumentedArtifact;
 
 pub static SCHEMA_MISMATCH: Rule = Rule {
     name: "gd-schema-mismatch",
@@ -22,7 +23,7 @@ pub static SCHEMA_MISMATCH: Rule = Rule {
     ..CONTENT
 };
 
-pub(super) fn against_registry(it: &Written, out: &mut Conflicts) {
+pub(super) fn against_registry(it: &DocumentedArtifact, out: &mut Conflicts) {
     let (id, page, fields) = (&it.row.id, &it.doc.page, &it.artifact.fields);
     let Some(section) = page.written('B').filter(|_| !it.row.is_invalid("fields")) else { return };
     let tables = page.tables_in(section.span).iter();
@@ -72,7 +73,7 @@ fn field_name<'p>(page: &'p Page, row: &TableRow) -> &'p str {
 
 /// `field` is the registry's field of the row's name.
 fn check_row(
-    it: &Written,
+    it: &DocumentedArtifact,
     row: &TableRow,
     column: usize,
     field: Option<&Field>,
@@ -102,7 +103,7 @@ fn check_row(
 }
 
 fn report(
-    it: &Written,
+    it: &DocumentedArtifact,
     here: Span,
     in_registry: Span,
     message: String,

@@ -8,7 +8,7 @@ use canonry_syntax::text::Span;
 use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{GENERAL, TIDE};
+use super::base::{GENERAL, TIDE};
 use crate::conflict::Conflicts;
 use crate::page::{Page, Passage};
 use crate::phrases::{Phrases, sentences};

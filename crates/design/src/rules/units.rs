@@ -3,7 +3,7 @@
 use canonry_model::{Rule, Severity};
 use canonry_syntax::text::Span;
 
-use super::{CONTENT, REGISTRY};
+use super::base::{CONTENT, REGISTRY};
 use crate::conflict::Conflicts;
 use crate::registry::{Artifact, Row, Unit, Via};
 use crate::workspace::Workspace;
@@ -27,7 +27,7 @@ pub static UNIT_INVALID: Rule = Rule {
 };
 
 /// What is wrong with a unit, and the part of its type that says so.
-struct Fault {
+struct UnitError {
     span: Span,
     words: String,
     against: Span,
@@ -38,7 +38,7 @@ pub(super) fn against_schemas(workspace: &Workspace, out: &mut Conflicts) {
         let of_type = row.link(Via::Type).and_then(|link| workspace.registry.live(&link.id));
         let (Some(unit), Some(of_type)) = (row.unit(), of_type) else { continue };
         let Some(schema) = of_type.artifact() else { continue };
-        for Fault { span, words, against } in faults(row, unit, of_type, schema) {
+        for UnitError { span, words, against } in faults(row, unit, of_type, schema) {
             let (id, type_id) = (row.id.as_str(), &of_type.id);
             let edits = [
                 format!("make {id} fit {type_id}"),
@@ -54,7 +54,7 @@ pub(super) fn against_schemas(workspace: &Workspace, out: &mut Conflicts) {
     }
 }
 
-fn faults(row: &Row, unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<Fault> {
+fn faults(row: &Row, unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<UnitError> {
     let against = of_type.span_of("scale");
     let kind = unit.kind.as_ref().map(|kind| kind.value.as_str());
     let wanted =
@@ -64,7 +64,7 @@ fn faults(row: &Row, unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<Fault
             let has = kind.map_or("no `kind`".to_owned(), |kind| format!("`kind: {kind}`"));
             let words =
                 format!("has {has}, but {} is `{scale}` and needs `kind: {wanted}`", of_type.id);
-            vec![Fault { span: row.span_of("kind"), words, against }]
+            vec![UnitError { span: row.span_of("kind"), words, against }]
         }
         (Some("set"), _) => set_faults(row, unit, against),
         _ if of_type.is_invalid("fields") => Vec::new(),
@@ -72,28 +72,28 @@ fn faults(row: &Row, unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<Fault
     }
 }
 
-fn set_faults(row: &Row, unit: &Unit, against: Span) -> Vec<Fault> {
+fn set_faults(row: &Row, unit: &Unit, against: Span) -> Vec<UnitError> {
     let mut faults = Vec::new();
     let lacks_count = unit.count.is_none() && !row.is_invalid("count");
     let lacking = [lacks_count.then_some("`count`"), (!unit.has_spec).then_some("`spec`")];
     let lacking: Vec<_> = lacking.into_iter().flatten().collect();
     if !lacking.is_empty() {
         let words = format!("is a set without {}", lacking.join(" or "));
-        faults.push(Fault { span: row.written.span, words, against });
+        faults.push(UnitError { span: row.written.span, words, against });
     }
     if let Some(entry) = row.value.entry("fields").filter(|_| !unit.fields.is_empty()) {
         let words = "is a set, which has no `fields`".to_owned();
-        faults.push(Fault { span: entry.key_span, words, against });
+        faults.push(UnitError { span: entry.key_span, words, against });
     }
     faults
 }
 
-fn field_faults(unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<Fault> {
+fn field_faults(unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<UnitError> {
     let mut faults = Vec::new();
     for entry in &unit.fields {
         let Some(field) = schema.field(&entry.key) else {
             let words = format!("has the field `{}`, which {} lacks", entry.key, of_type.id);
-            faults.push(Fault { span: entry.key_span, words, against: of_type.written.span });
+            faults.push(UnitError { span: entry.key_span, words, against: of_type.written.span });
             continue;
         };
         for (kind, value) in field.kind.iter().flat_map(|kind| kind.leaves(&entry.value)) {
@@ -101,7 +101,7 @@ fn field_faults(unit: &Unit, of_type: &Row, schema: &Artifact) -> Vec<Fault> {
             let found =
                 value.as_str().map_or("several values".to_owned(), |text| format!("`{text}`"));
             let words = format!("has {found} for `{}`, which must be {wanted}", entry.key);
-            faults.push(Fault { span: entry.key_span, words, against: field.name.span });
+            faults.push(UnitError { span: entry.key_span, words, against: field.name.span });
         }
     }
     faults

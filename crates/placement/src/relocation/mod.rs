@@ -19,7 +19,7 @@ use globset::GlobSet;
 use rayon::prelude::*;
 
 use super::Settings;
-use super::layout::{Layout, Obstacles};
+use super::layout::{Obstacles, PersonaFolders};
 use reach::Reach;
 
 pub struct Relocation {
@@ -70,7 +70,7 @@ pub fn destination(
     named: Option<&str>,
     proposed: Option<&RelPath>,
 ) -> Result<RelPath> {
-    let layout = Layout::new(&project.tree, settings)?;
+    let layout = PersonaFolders::new(&project.tree, settings)?;
     ensure!(layout.docs(project).contains(doc), "it is not one of the docs that placement checks");
     let target = match named {
         None => proposed.context("no move is proposed for it; name a persona with --to")?.clone(),

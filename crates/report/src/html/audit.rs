@@ -4,7 +4,8 @@ use canonry_model::{AuditReport, Bar, Block, Check, Figure, Status, Tone};
 use canonry_syntax::text::counted;
 use maud::{Markup, html};
 
-use super::{class, findings, graph, pill, prose, verdict};
+use super::elements::{class, pill, prose, verdict};
+use super::{findings, graph};
 
 const STATUSES: [(Status, &str, Tone); 4] = [
     (Status::Fail, "with findings", Tone::Bad),

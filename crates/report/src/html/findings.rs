@@ -8,7 +8,7 @@ use canonry_model::{Excerpt, Report, Reported, Rule};
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
-use super::prose;
+use super::elements::prose;
 use crate::wording::{self, GRAVEST_FIRST, remedies};
 
 pub fn section(report: &Report) -> Markup {

@@ -8,8 +8,8 @@ use canonry_model::{GraphNode, Tone};
 use canonry_syntax::text::{counted, printable};
 use maud::{Markup, html};
 
-use super::layout::{Layout, Point, lay_out};
-use super::{class, prose};
+use super::elements::{class, prose};
+use super::layout::{GraphLayout, Point, lay_out};
 
 /// More than this, and names can no longer be read.
 const MOST_DRAWN: usize = 80;
@@ -113,7 +113,7 @@ fn drawing(
     let edges: Vec<Edge> = edges.iter().filter_map(among_drawn).collect();
     let labels: Vec<String> = drawn.iter().map(|&node| shortened(&nodes[node].label)).collect();
     let widths: Vec<f64> = labels.iter().map(|label| node_width(label)).collect();
-    let Layout { width, height, points } = lay_out(&widths, &edges);
+    let GraphLayout { width, height, points } = lay_out(&widths, &edges);
     let dense = edges.len() > 3 * drawn.len().max(30);
     html! {
         svg.dense[dense] role="group" aria-label=(title) viewBox=(format!("0 0 {width:.0} {height:.0}"))

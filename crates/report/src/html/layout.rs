@@ -17,7 +17,7 @@ pub struct Point {
     pub y: f64,
 }
 
-pub struct Layout {
+pub struct GraphLayout {
     pub width: f64,
     pub height: f64,
     pub points: Vec<Point>,
@@ -38,7 +38,7 @@ impl Point {
 }
 
 /// `widths` has the width of each node's label. Earlier nodes get the better places.
-pub fn lay_out(widths: &[f64], edges: &[(usize, usize)]) -> Layout {
+pub fn lay_out(widths: &[f64], edges: &[(usize, usize)]) -> GraphLayout {
     // A small graph can afford more air around each node.
     let air = 1.9 + 24.0 / (widths.len() as f64 + 3.0);
     let area = air * ROW * widths.iter().map(|width| width + GAP).sum::<f64>();
@@ -64,7 +64,7 @@ pub fn lay_out(widths: &[f64], edges: &[(usize, usize)]) -> Layout {
         points.extend(wanted.spiral(4.0).find(is_free));
     }
     let height = points.iter().map(|point| point.y).fold(0.0, f64::max) + ROW / 2.0;
-    Layout { width, height, points }
+    GraphLayout { width, height, points }
 }
 
 /// How many links lie between each pair of nodes. Pairs with no path count as a little further
@@ -132,7 +132,7 @@ mod tests {
     #[test]
     fn the_labels_of_a_crowded_star_stay_apart_and_in_the_picture() {
         let spokes: Vec<_> = (1..60).map(|leaf| (0, leaf)).collect();
-        let Layout { width, height, points } = lay_out(&[150.0; 60], &spokes);
+        let GraphLayout { width, height, points } = lay_out(&[150.0; 60], &spokes);
         for (index, a) in points.iter().enumerate() {
             assert!((75.0..width - 75.0).contains(&a.x) && (0.0..height).contains(&a.y));
             assert!(

@@ -2,15 +2,18 @@
 //! network for nothing, and text from a user's files is never markup in it.
 
 mod audit;
+mod elements;
 mod findings;
 mod graph;
 mod layout;
 
 use std::io::{self, Write};
 
-use canonry_model::{AuditReport, Report, Severity, Tone, Verdict};
+use canonry_model::Report;
 use canonry_syntax::text::printable;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use elements::{prose, verdict};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
@@ -82,39 +85,4 @@ fn remarks(report: &Report) -> Vec<String> {
     remarks.extend(crashed.map(|path| format!("Canonry itself failed on {path}")));
     remarks.extend(report.unwalked.iter().map(|problem| format!("Not read: {problem}")));
     remarks
-}
-
-fn verdict(audit: &AuditReport) -> Markup {
-    let has_defects = audit.findings.iter().any(|finding| finding.severity > Severity::Advice);
-    match audit.verdict {
-        Verdict::Pass if has_defects => pill("not failing", Tone::Neutral),
-        Verdict::Pass => pill("pass", Tone::Good),
-        Verdict::Fail => pill("fail", Tone::Bad),
-        Verdict::NotAssessed => pill("not assessed", Tone::Doubtful),
-    }
-}
-
-fn pill(text: &str, tone: Tone) -> Markup {
-    html! { span.pill.(class(tone)) { (text) } }
-}
-
-fn class(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Neutral => "neutral",
-        Tone::Notable => "notable",
-        Tone::Good => "good",
-        Tone::Doubtful => "doubtful",
-        Tone::Bad => "bad",
-    }
-}
-
-/// Plain text, with `code` between backticks.
-fn prose(text: &str) -> Markup {
-    let text = printable(text);
-    let paired = text.matches('`').count().is_multiple_of(2);
-    html! {
-        @for (index, part) in text.split(|c| paired && c == '`').enumerate() {
-            @if index % 2 == 1 { code { (part) } } @else { (part) }
-        }
-    }
 }

@@ -4,12 +4,12 @@ use canonry_model::Block;
 use canonry_syntax::text::printable;
 use unicode_width::UnicodeWidthStr;
 
-use super::{BOLD, DIM, Page};
+use super::{BOLD, DIM, ParagraphWriter};
 
 /// A longer cell overruns its column, so that one sentence does not stretch every row.
 const WIDEST_COLUMN: usize = 48;
 
-impl Page<'_> {
+impl ParagraphWriter<'_> {
     pub(super) fn block(&self, block: &Block) -> Vec<String> {
         let prefixed = |prefix: &str, lines: &[String]| {
             lines.iter().map(|line| format!("{prefix}{}", printable(line))).collect()

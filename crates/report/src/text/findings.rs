@@ -8,7 +8,7 @@ use canonry_model::{AuditReport, Concern, Reported, Rule, Safety, Severity, Stat
 use canonry_syntax::text::counted;
 use rustc_hash::FxHashMap;
 
-use super::{BOLD, DIM, Page, tint};
+use super::{BOLD, DIM, ParagraphWriter, tint};
 use crate::wording;
 
 /// A rule that fires more often than this shows only its first few.
@@ -17,7 +17,7 @@ const FIRST_FEW: usize = 5;
 /// More rules than this that were not assessed for one reason are counted, not named.
 const MOST_NAMED: usize = 6;
 
-impl Page<'_> {
+impl ParagraphWriter<'_> {
     pub(super) fn findings(&mut self, audits: &[&AuditReport]) -> io::Result<()> {
         let mut by_rule: BTreeMap<_, Vec<&Reported>> = BTreeMap::new();
         for finding in audits.iter().flat_map(|audit| &audit.findings) {

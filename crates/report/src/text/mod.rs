@@ -24,7 +24,7 @@ pub struct TextOptions {
 }
 
 /// Writes paragraphs, with one blank line between them.
-struct Page<'a> {
+struct ParagraphWriter<'a> {
     report: &'a Report,
     options: &'a TextOptions,
     out: &'a mut dyn Write,
@@ -35,7 +35,7 @@ const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
 pub fn render(report: &Report, options: &TextOptions, out: &mut dyn Write) -> io::Result<()> {
-    let mut page = Page { report, options, out, started: false };
+    let mut page = ParagraphWriter { report, options, out, started: false };
     let all: Vec<&AuditReport> = report.audits.iter().collect();
     if options.quiet {
         page.findings(&all)?;
@@ -55,7 +55,7 @@ pub fn render(report: &Report, options: &TextOptions, out: &mut dyn Write) -> io
     page.tally(&all)
 }
 
-impl Page<'_> {
+impl ParagraphWriter<'_> {
     fn audit_alone(&mut self, audit: &AuditReport) -> io::Result<()> {
         let Summary { terminal, not_assessed, .. } = &audit.summary;
         if terminal.is_empty() {

@@ -4,14 +4,14 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use canonry_model::{Excerpt, Related, Reported};
 use canonry_syntax::text::{Position, RelPath, counted, printable, revealed};
 
-use super::{BOLD, DIM, Page, tint};
+use super::{BOLD, DIM, ParagraphWriter, tint};
 use crate::wording::remedies;
 
 /// Further places than this on the other side of a disagreement are counted.
 const MOST_RELATED: usize = 3;
 const WIDTH: usize = 110;
 
-impl Page<'_> {
+impl ParagraphWriter<'_> {
     /// `repeats` is the number of other findings with the same cause.
     pub(super) fn snippet(&self, finding: &Reported, repeats: usize) -> Vec<String> {
         let Reported { severity, start, .. } = *finding;

@@ -1,7 +1,7 @@
 //! JSON with spans, comments and trailing commas, none of which `serde_json` gives. It still decodes
 //! every string and judges every number.
 
-use super::{Repeats, without_repeats};
+use super::repeats::{Repeats, without_repeats};
 use crate::text::Span;
 use crate::{Data, DataError, Entry, MAX_DEPTH, Value};
 

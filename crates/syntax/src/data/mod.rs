@@ -3,28 +3,33 @@
 
 mod flat_yaml;
 mod json;
+mod repeats;
 mod toml;
 mod yaml;
 
-use rustc_hash::FxHashMap;
-
-pub(super) use json::leading as leading_json;
-
-use super::{Data, DataError, DataFormat, Entry, MAX_DEPTH, Value};
 use crate::text::{BOM, Span};
+use crate::{Data, DataError, DataFormat, MAX_DEPTH, Value};
+pub(super) use json::leading as leading_json;
+use repeats::{Repeats, without_repeats};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Repeats {
-    Refuse,
-    LastWins,
+impl Value {
+    /// Parses a whole file, which may start with a BOM. A repeated key is an error.
+    pub fn parse(format: DataFormat, text: &str) -> Result<Self, DataError> {
+        Self::parse_part(format, text, Span::new(0, text.len()))
+    }
+
+    /// Parses `part` of `text`. Spans are those of `text`.
+    pub fn parse_part(format: DataFormat, text: &str, part: Span) -> Result<Self, DataError> {
+        parse(format, text, part, Repeats::Refuse)
+    }
+
+    /// Like [`Self::parse_part`], but the last of a repeated key stands, as most generators have it.
+    pub fn parse_tolerant(format: DataFormat, text: &str, part: Span) -> Result<Self, DataError> {
+        parse(format, text, part, Repeats::LastWins)
+    }
 }
 
-pub(super) fn parse(
-    format: DataFormat,
-    text: &str,
-    part: Span,
-    repeats: Repeats,
-) -> Result<Value, DataError> {
+fn parse(format: DataFormat, text: &str, part: Span, repeats: Repeats) -> Result<Value, DataError> {
     let part = text[part].strip_prefix(BOM).map_or(part, |rest| Span::of(rest, text));
     match format {
         DataFormat::Yaml => {
@@ -60,28 +65,4 @@ impl DataError {
             ..Self::new(format!("nesting deeper than {MAX_DEPTH} levels"), span)
         }
     }
-}
-
-/// The entries of a map, with each key once.
-fn without_repeats(entries: Vec<Entry>, repeats: Repeats) -> Result<Vec<Entry>, DataError> {
-    let mut last_of = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
-    let mut superseded = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
-        if let Some(earlier) = last_of.insert(entry.key.as_str(), index) {
-            if repeats == Repeats::Refuse {
-                return Err(DataError::new(
-                    format!("the key `{}` is repeated", entry.key),
-                    entry.key_span,
-                ));
-            }
-            superseded.push(earlier);
-        }
-    }
-    if superseded.is_empty() {
-        return Ok(entries);
-    }
-    superseded.sort_unstable();
-    let kept =
-        entries.into_iter().enumerate().filter(|(at, _)| superseded.binary_search(at).is_err());
-    Ok(kept.map(|(_, entry)| entry).collect())
 }

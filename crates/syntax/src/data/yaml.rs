@@ -4,7 +4,7 @@
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Repeats, without_repeats};
+use super::repeats::{Repeats, without_repeats};
 use crate::text::Span;
 use crate::{Data, DataError, Entry, MAX_DEPTH, Value};
 

@@ -24,7 +24,7 @@ struct Fence {
 }
 
 #[derive(Default)]
-struct Layout {
+struct BlockState {
     margins: Vec<Margin>,
     fence: Option<Fence>,
     in_paragraph: bool,
@@ -41,7 +41,7 @@ struct Line<'a> {
     rest: &'a str,
 }
 
-impl Layout {
+impl BlockState {
     fn margin(&self) -> Margin {
         self.margins.last().copied().unwrap_or_default()
     }
@@ -77,7 +77,7 @@ impl Layout {
 
 impl<'a> Scanner<'a> {
     pub(super) fn scan_markdown(&mut self) {
-        let mut layout = Layout::default();
+        let mut layout = BlockState::default();
         let mut at = self.start;
         while at < self.text.len() {
             let line = self.line(at);
@@ -106,7 +106,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Whether the line belongs to an open fence, which it may close.
-    fn stays_in_fence(&mut self, line: Line, layout: &mut Layout) -> bool {
+    fn stays_in_fence(&mut self, line: Line, layout: &mut BlockState) -> bool {
         let Some(fence) = layout.fence else { return false };
         let margin = layout.margin();
         let leaves_item =
@@ -131,7 +131,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Scans a line that is neither blank nor in a fence, and returns the line end that it reached.
-    fn scan_block_line(&mut self, line: Line<'a>, layout: &mut Layout) -> usize {
+    fn scan_block_line(&mut self, line: Line<'a>, layout: &mut BlockState) -> usize {
         let is_lazy =
             layout.in_paragraph && !starts_block(line.rest) && !line.rest.starts_with('<');
         if !is_lazy {

@@ -89,7 +89,7 @@ impl Scanner<'_> {
         }
         let is_commonmark = self.in_markdown && !self.has_jsx();
         let limit = if is_commonmark { self.paragraph_end(at) } else { self.text.len() };
-        let context = tag::Context { jsx: self.has_jsx(), quoted: self.in_quote };
+        let context = tag::TagSyntax { jsx: self.has_jsx(), quoted: self.in_quote };
         let tag = self.search.attempt(at, |text, at| tag::parse(&text[..limit], at, context))?;
         let (span, name) = (tag.span, &self.text[tag.name]);
         if is_commonmark && name.contains(NOT_IN_NAMES) {
@@ -126,7 +126,7 @@ impl Scanner<'_> {
         }
         let tag = self
             .search
-            .attempt(self.line_start, |text, at| tag::parse(text, at, tag::Context::default()));
+            .attempt(self.line_start, |text, at| tag::parse(text, at, tag::TagSyntax::default()));
         tag.is_some_and(|tag| {
             let name = &self.text[tag.name];
             let is_verbatim = VERBATIM.iter().any(|it| it.is_block && &it.opener[1..] == name);

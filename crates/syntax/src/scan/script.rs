@@ -99,7 +99,7 @@ impl Scanner<'_> {
                     let span = Span::new(at, expression_end(text, at)?);
                     Island { kind: InlineKind::Template, span, tag: None }
                 } else {
-                    let tag = tag::parse(text, at, tag::Context { jsx: true, quoted: false })?;
+                    let tag = tag::parse(text, at, tag::TagSyntax { jsx: true, quoted: false })?;
                     depth += usize::from(!tag.closing && !tag.self_closing);
                     depth = depth.checked_sub(usize::from(tag.closing)).ok_or(tag.span.end())?;
                     Island { kind: InlineKind::Tag, span: tag.span, tag: Some(tag) }

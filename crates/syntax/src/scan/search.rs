@@ -4,13 +4,13 @@ use std::ops::Range;
 
 pub(super) struct Search<'a> {
     text: &'a str,
-    answers: Vec<Answer>,
+    answers: Vec<LastSearch>,
     /// How many more bytes may be read by attempts that come to nothing.
     patience: usize,
 }
 
 /// The last search for a needle, which also answers any from between `from` and `found`.
-struct Answer {
+struct LastSearch {
     needle: &'static str,
     from: usize,
     found: Option<usize>,
@@ -31,7 +31,7 @@ impl<'a> Search<'a> {
         }
         let rest = self.text.as_bytes().get(from..)?;
         let found = memchr::memmem::find(rest, needle.as_bytes()).map(|offset| from + offset);
-        let answer = Answer { needle, from, found };
+        let answer = LastSearch { needle, from, found };
         match known {
             Some(index) => self.answers[index] = answer,
             None => self.answers.push(answer),

@@ -8,15 +8,15 @@ use crate::{Attribute, Tag};
 
 /// What the place of a tag allows in it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Context {
+pub(super) struct TagSyntax {
     pub jsx: bool,
     /// In a block quote, where a `>` that starts a line does not end the tag.
     pub quoted: bool,
 }
 
 /// Parses the tag whose `<` is at `start`, or returns how far it read.
-pub(super) fn parse(text: &str, start: usize, context: Context) -> Result<Tag, usize> {
-    let Context { jsx, quoted } = context;
+pub(super) fn parse(text: &str, start: usize, context: TagSyntax) -> Result<Tag, usize> {
+    let TagSyntax { jsx, quoted } = context;
     let mut cursor = Cursor { text, at: start + 1, jsx };
     let closing = cursor.eat("/");
     let is_fragment = jsx && cursor.rest().starts_with('>');

@@ -12,7 +12,7 @@ use canonry_syntax::Document;
 use canonry_syntax::text::{Span, SpanSet};
 
 use super::category::Category;
-use super::stats::Listing;
+use super::stats::BlockSummary;
 use super::vault::Vault;
 pub use anchors::Anchors;
 pub use claims::{Claim, Object};
@@ -39,7 +39,7 @@ pub struct Note {
     pub labelled_lines: LabelledLines,
     /// The labels of the image prompts that are still to be written; `None` without the section.
     pub unfilled_prompts: Option<Vec<Span>>,
-    pub stat_blocks: Vec<Listing>,
+    pub stat_blocks: Vec<BlockSummary>,
     pub has_unread_block: bool,
     /// What ignore comments cover.
     pub ignored: SpanSet,

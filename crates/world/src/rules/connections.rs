@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use canonry_model::{Finding, Findings, Fix, Location, Rule, Severity};
 use canonry_syntax::text::{Span, counted};
 
+use super::base::{OVERVIEW, WARNING, set_aside};
 use super::insert::{Edits, Pending, with_fixes};
-use super::{OVERVIEW, WARNING, set_aside};
 use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
 use crate::lore::{Lore, Statement};

@@ -6,7 +6,7 @@ use canonry_model::{Findings, Rule};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::{WARNING, some_names};
+use super::base::{WARNING, some_names};
 use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
 use crate::lore::{Lore, Statement};

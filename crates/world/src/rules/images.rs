@@ -2,7 +2,7 @@
 
 use canonry_model::{Findings, Location, Rule, Severity};
 
-use super::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
+use super::base::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
 use crate::atlas::Atlas;
 
 const IMAGE: Rule = Rule { severity: Severity::Advice, group: "images", ..WARNING };

@@ -6,7 +6,7 @@ use canonry_syntax::{Document, Value};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::WARNING;
+use super::base::WARNING;
 use super::repair::{self, Repairs};
 use crate::atlas::{Atlas, Lead, NoteId};
 use crate::note::{Anchors, Link, unquoted_link};

@@ -3,7 +3,8 @@
 use canonry_model::{Finding, Findings, Location, Rule, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FREE_VAULT, OVERVIEW, WARNING, in_group, set_aside};
+use super::base::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
+use super::in_group;
 use crate::atlas::{Atlas, NoteId};
 use crate::category::Category::{self, *};
 use crate::dates::Period;

@@ -1,5 +1,6 @@
 //! The world audit's rules, a file for each family, and when each of them applies.
 
+mod base;
 mod connections;
 mod cycles;
 mod images;
@@ -11,7 +12,7 @@ mod repair;
 mod stats;
 mod templates;
 
-use canonry_model::{FILE_UNREADABLE, Findings, Rule, Severity};
+use canonry_model::{FILE_UNREADABLE, Findings, Rule};
 use canonry_syntax::Document;
 
 use super::atlas::Atlas;
@@ -62,8 +63,8 @@ pub static ALL: &[&Rule] = &[
     &templates::required::SECTION_EMPTY,
     &templates::WRONG_FOLDER,
     &templates::OVERVIEW_MISSING,
-    &templates::habits::DRIFT,
-    &templates::habits::SECTION_ORDER,
+    &templates::conventions::DRIFT,
+    &templates::conventions::SECTION_ORDER,
     &templates::PLACEHOLDER,
     &templates::STUB,
     &lore::TARGET_MISSING,
@@ -79,14 +80,6 @@ pub static ALL: &[&Rule] = &[
     &cycles::CYCLE,
     &FILE_UNREADABLE,
 ];
-
-/// What a family's own defaults start from.
-const WARNING: Rule = Rule::base(Severity::Warning, "");
-
-/// With this and a category folder, an example is a structured world.
-const OVERVIEW: (&str, &str) = ("World Overview.md", "# Mere\n");
-
-const FREE_VAULT: &str = "a free vault keeps its own conventions";
 
 /// The rules that need a note's text.
 pub fn check_note(doc: &Document, note: &Note, blocks: &Blocks, vault: &Vault, out: &mut Findings) {
@@ -116,18 +109,4 @@ pub fn check_world(atlas: &Atlas, out: &mut Findings) {
 
 fn in_group(group: &str) -> impl Iterator<Item = &'static Rule> {
     ALL.iter().copied().filter(move |rule| rule.group == group)
-}
-
-fn set_aside(rules: impl IntoIterator<Item = &'static Rule>, reason: &str, out: &mut Findings) {
-    rules.into_iter().for_each(|rule| out.not_applicable(rule, reason));
-}
-
-/// "`a`, `b` and 3 more".
-fn some_names<'n>(names: impl IntoIterator<Item = &'n str>, most: usize) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(most).map(|name| format!("`{name}`")).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use canonry_model::{Change, Finding, Findings, Fix, Location, Rule, Severity};
 use canonry_syntax::text::{RelPath, counted};
 
+use super::base::{FREE_VAULT, OVERVIEW, WARNING, some_names};
 use super::insert::{Edits, Pending, with_fixes};
-use super::{FREE_VAULT, OVERVIEW, WARNING, some_names};
 use crate::atlas::{Atlas, NoteId};
 use crate::resolver::fold;
 use crate::vault;

@@ -5,7 +5,7 @@ use super::tables::{self, Ability};
 use super::{Number, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum ColumnRole {
     Score,
     Modifier,
     Save,
@@ -13,7 +13,7 @@ enum Role {
 }
 
 /// What the cells after an ability hold where no title says otherwise.
-const USUAL_ORDER: [Role; 3] = [Role::Score, Role::Modifier, Role::Save];
+const USUAL_ORDER: [ColumnRole; 3] = [ColumnRole::Score, ColumnRole::Modifier, ColumnRole::Save];
 
 /// The scores that a table gives, one for each ability at most.
 pub fn scores(rows: &[Vec<Text>]) -> Vec<Score> {
@@ -58,25 +58,30 @@ fn bare_ability(cell: &Text) -> Option<Ability> {
 }
 
 /// `None` for a title that says nothing.
-fn role(title: &Text) -> Option<Role> {
-    const STARTS: [(&str, Role); 7] = [
-        ("score", Role::Score),
-        ("value", Role::Score),
-        ("total", Role::Score),
-        ("mod", Role::Modifier),
-        ("bonus", Role::Modifier),
-        ("save", Role::Save),
-        ("saving", Role::Save),
+fn role(title: &Text) -> Option<ColumnRole> {
+    const STARTS: [(&str, ColumnRole); 7] = [
+        ("score", ColumnRole::Score),
+        ("value", ColumnRole::Score),
+        ("total", ColumnRole::Score),
+        ("mod", ColumnRole::Modifier),
+        ("bonus", ColumnRole::Modifier),
+        ("save", ColumnRole::Save),
+        ("saving", ColumnRole::Save),
     ];
     if !title.starts_with(char::is_alphabetic) || ability(title).is_some() {
         return None;
     }
     let title = title.to_ascii_lowercase();
     let title = title.trim_start_matches("ability ");
-    Some(STARTS.iter().find(|(start, _)| title.starts_with(start)).map_or(Role::Other, |it| it.1))
+    Some(
+        STARTS
+            .iter()
+            .find(|(start, _)| title.starts_with(start))
+            .map_or(ColumnRole::Other, |it| it.1),
+    )
 }
 
-fn below(rows: &[Vec<Text>], column: usize) -> Vec<(Role, Text)> {
+fn below(rows: &[Vec<Text>], column: usize) -> Vec<(ColumnRole, Text)> {
     let own = rows.iter().take_while(|row| row.iter().all(|cell| bare_ability(cell).is_none()));
     let cells = own.take(USUAL_ORDER.len() + 1).enumerate().filter_map(|(index, row)| {
         let cell = row.get(column)?;
@@ -93,14 +98,14 @@ fn beside(
     column: usize,
     header: Option<&[Text]>,
     own: Option<Text>,
-) -> Vec<(Role, Text)> {
-    let mut cells: Vec<_> = own.map(|score| (Role::Score, score)).into_iter().collect();
+) -> Vec<(ColumnRole, Text)> {
+    let mut cells: Vec<_> = own.map(|score| (ColumnRole::Score, score)).into_iter().collect();
     for (column, cell) in row.iter().enumerate().skip(column + 1) {
         if ability(cell).is_some() {
             break;
         }
         let title = header.and_then(|header| role(header.get(column)?));
-        let usual = USUAL_ORDER.get(cells.len()).copied().unwrap_or(Role::Other);
+        let usual = USUAL_ORDER.get(cells.len()).copied().unwrap_or(ColumnRole::Other);
         cells.push((title.unwrap_or(usual), cell.clone()));
     }
     cells
@@ -117,8 +122,8 @@ fn run_together(cell: &Text) -> Option<(Number, Option<Number>)> {
     (tables::modifier(score.value) == modifier.value).then_some((score, Some(modifier)))
 }
 
-fn score(ability: Ability, cells: &[(Role, Text)]) -> Option<Score> {
-    let position = cells.iter().rposition(|(role, _)| *role == Role::Score)?;
+fn score(ability: Ability, cells: &[(ColumnRole, Text)]) -> Option<Score> {
+    let position = cells.iter().rposition(|(role, _)| *role == ColumnRole::Score)?;
     let cell = &cells[position].1;
     let (first, second) = match cell.number() {
         Some(first) => {
@@ -135,7 +140,7 @@ fn score(ability: Ability, cells: &[(Role, Text)]) -> Option<Score> {
         let (_, cell) = cells[position..].iter().find(|(role, _)| *role == wanted)?;
         cell.part(cell.trim_start_matches('(')).number()
     };
-    let modifier = modifier.or_else(|| later(Role::Modifier));
-    let save = later(Role::Save);
+    let modifier = modifier.or_else(|| later(ColumnRole::Modifier));
+    let save = later(ColumnRole::Save);
     (!score.has_sign()).then_some(Score { ability, score, modifier, save })
 }

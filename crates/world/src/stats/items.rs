@@ -15,11 +15,11 @@ pub struct Item {
     pub start: usize,
     /// The outermost quote or fence around it.
     pub quote: Option<Span>,
-    pub content: Content,
+    pub content: ItemKind,
     pub values: Vec<(Label, Text)>,
 }
 
-pub enum Content {
+pub enum ItemKind {
     Heading(u8, Text),
     Passage(Text),
     Scores(Vec<Score>),
@@ -33,7 +33,7 @@ impl Item {
     }
 
     pub fn is_scores(&self) -> bool {
-        matches!(self.content, Content::Scores(_))
+        matches!(self.content, ItemKind::Scores(_))
     }
 
     pub fn marks_a_block(&self) -> bool {
@@ -92,7 +92,7 @@ impl Reader {
         }
     }
 
-    fn push(&mut self, start: usize, content: Content, values: Vec<(Label, Text)>) {
+    fn push(&mut self, start: usize, content: ItemKind, values: Vec<(Label, Text)>) {
         self.items.push(Item { start, quote: self.quote, content, values });
     }
 
@@ -103,7 +103,7 @@ impl Reader {
         if !node.source().starts_with('#') && lines(&text).any(|it| Label::of_line(&it).is_some()) {
             self.passage(&text);
         } else {
-            self.push(node.span().start(), Content::Heading(level, text), Vec::new());
+            self.push(node.span().start(), ItemKind::Heading(level, text), Vec::new());
         }
     }
 
@@ -121,7 +121,7 @@ impl Reader {
 
     fn part_of_passage(&mut self, text: Text, values: Vec<(Label, Text)>) {
         if !text.is_empty() {
-            self.push(text.span().start(), Content::Passage(text), values);
+            self.push(text.span().start(), ItemKind::Passage(text), values);
         }
     }
 
@@ -131,7 +131,7 @@ impl Reader {
         let values: Vec<_> = rows.iter().map(|row| value_in_row(row)).collect();
         let across = values_across(&rows);
         let is_across = !across.is_empty();
-        let content = self.scores_in(&rows).map_or(Content::Table(rows), Content::Scores);
+        let content = self.scores_in(&rows).map_or(ItemKind::Table(rows), ItemKind::Scores);
         self.push(start, content, across);
         for (span, value) in spans.into_iter().zip(values) {
             let text = text_in(doc, span);

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::patterns::pattern;
 use super::sheet::{Experience, Rating};
 use super::tables::{Ability, Challenge, SIZES, SKILLS, Size};
 use super::text::{DIGITS, SIGN};
-use super::{Classes, Sheet, Text, pattern};
+use super::{Classes, Sheet, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Label {

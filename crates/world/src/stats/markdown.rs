@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use canonry_syntax::{BlockKind, Document, Node};
 use regex::Regex;
 
-use super::items::{Content, Item, is_admonition, items};
+use super::items::{Item, ItemKind, is_admonition, items};
 use super::labels::Label;
-use super::{Sheet, Text, pattern};
+use super::patterns::pattern;
+use super::{Sheet, Text};
 use crate::words::reads_as;
 
 /// `properties` is the block that the front matter starts, which then takes in the whole note.
@@ -110,7 +111,7 @@ impl Opening {
     fn sheet<'a>(&self, doc: &Document<'a>, items: &[Item], limit: usize) -> Option<Sheet<'a>> {
         let ends_here = |item: &Item| match &item.content {
             _ if self.is_quoted && item.quote != items[self.table].quote => true,
-            Content::Heading(level, text) => {
+            ItemKind::Heading(level, text) => {
                 self.title.is_none_or(|(_, own)| *level <= own) && !is_part_of_a_block(text)
             }
             _ => false,
@@ -121,7 +122,7 @@ impl Opening {
         own.iter().find(|item| item.marks_a_block())?;
 
         let name = self.title.and_then(|(index, _)| match &items[index].content {
-            Content::Heading(_, text) => Some(&**text),
+            ItemKind::Heading(_, text) => Some(&**text),
             _ => None,
         });
         let start = own[0].start;
@@ -143,7 +144,7 @@ impl Opening {
 fn title(items: &[Item], range: Range<usize>) -> Option<(usize, u8)> {
     let mut deepest = u8::MAX;
     range.rev().find_map(|index| {
-        let Content::Heading(level, text) = &items[index].content else { return None };
+        let ItemKind::Heading(level, text) = &items[index].content else { return None };
         deepest = if is_part_of_a_block(text) { deepest.min(*level) } else { deepest };
         (*level <= deepest && !is_part_of_a_block(text)).then_some((index, *level))
     })
@@ -156,7 +157,7 @@ impl Sheet<'_> {
         for item in items {
             item.values.iter().for_each(|(label, value)| self.add_value(*label, value));
             match &item.content {
-                Content::Heading(level, text) => {
+                ItemKind::Heading(level, text) => {
                     heading = Some(text);
                     features_level = features_level.filter(|outer| level > outer);
                     self.features.extend(features_level.map(|_| text.clone()));
@@ -164,12 +165,12 @@ impl Sheet<'_> {
                         features_level = Some(*level);
                     }
                 }
-                Content::Passage(text) => {
+                ItemKind::Passage(text) => {
                     self.features.extend(features_level.map(|_| text.clone()));
                     self.add_prose(text, heading.map_or("", |name| name));
                 }
-                Content::Scores(scores) => self.scores.extend_from_slice(scores),
-                Content::Table(rows) => self.add_table(rows),
+                ItemKind::Scores(scores) => self.scores.extend_from_slice(scores),
+                ItemKind::Table(rows) => self.add_table(rows),
             }
         }
     }

@@ -8,6 +8,7 @@ mod fences;
 mod items;
 mod labels;
 mod markdown;
+mod patterns;
 mod prose;
 mod sheet;
 pub mod tables;
@@ -21,8 +22,8 @@ use regex::Regex;
 use super::category::Category;
 use super::note::Note;
 pub use classes::Classes;
-pub use prose::{Attack, Slots, SpellNumber};
-pub use sheet::{Listing, Mode, Sheet};
+pub use patterns::pattern;
+pub use sheet::{Attack, BlockSummary, Mode, Sheet, Slots, SpellNumber};
 pub use text::{Dice, Number, Text};
 
 /// The stat blocks of one note.
@@ -53,10 +54,4 @@ pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
         sheet.finish(note.category == Some(Category::Creatures));
     }
     Blocks { sheets, unread }
-}
-
-/// Compiles one of this module's own patterns. Its `\b` is ASCII's: a Unicode boundary takes the
-/// slowest engine as soon as the text has a dash or an accent.
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(&source.replace(r"\b", r"(?-u:\b)")).expect("valid pattern")
 }

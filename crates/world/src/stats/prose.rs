@@ -4,36 +4,14 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::patterns::pattern;
+use super::sheet::{Attack, Slots, SpellNumber};
 use super::tables::Ability;
 use super::text::{SIGN, integer};
-use super::{Number, Sheet, Text, pattern};
+use super::{Number, Sheet, Text};
 
 /// How far after an attack bonus its damage may stand, and how far before it its name.
 const REACH: usize = 300;
-
-pub struct Attack {
-    pub bonus: Number,
-    /// A weapon is wielded with Strength, Dexterity or a class's magic.
-    pub is_weapon: bool,
-    /// What is added to the first damage dice, if anything.
-    pub damage_bonus: Option<i32>,
-    /// The `+1` of a `Longsword +1`.
-    pub enchantments: Vec<i32>,
-}
-
-pub struct SpellNumber {
-    pub number: Number,
-    /// A save DC, and not an attack bonus.
-    pub is_dc: bool,
-    /// The casting ability that the same passage states.
-    pub ability: Option<Ability>,
-}
-
-pub enum Slots {
-    OfLevel(usize, Number),
-    /// `4/3/2`.
-    All(Vec<i32>, Text),
-}
 
 /// What finds a passage worth reading, so that the slower patterns see few.
 static KEYWORDS: LazyLock<Regex> =

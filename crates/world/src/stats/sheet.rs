@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 
-use super::prose::{Attack, Slots, SpellNumber};
+use super::patterns::pattern;
 use super::tables::{self, ALLOWANCES, Ability, Allowance, Challenge, Effect, Size};
-use super::{Classes, Dice, Number, Text, pattern};
+use super::{Classes, Dice, Number, Text};
 
 /// In each list, what the front matter says comes first.
 #[derive(Default)]
@@ -82,7 +82,7 @@ pub struct Experience {
 
 /// What reports say of a block.
 #[derive(Clone)]
-pub struct Listing {
+pub struct BlockSummary {
     pub line: u32,
     pub name: String,
     pub mode: Mode,
@@ -112,8 +112,8 @@ impl Sheet<'_> {
         self.casting_abilities.dedup();
     }
 
-    pub fn listing(&self, line: u32) -> Listing {
-        Listing {
+    pub fn summary(&self, line: u32) -> BlockSummary {
+        BlockSummary {
             line,
             name: self.name.clone(),
             mode: self.mode,
@@ -152,4 +152,28 @@ impl Sheet<'_> {
     pub fn has_level(&self) -> bool {
         matches!(self.mode, Mode::Pc | Mode::Both)
     }
+}
+
+pub struct Attack {
+    pub bonus: Number,
+    /// A weapon is wielded with Strength, Dexterity or a class's magic.
+    pub is_weapon: bool,
+    /// What is added to the first damage dice, if anything.
+    pub damage_bonus: Option<i32>,
+    /// The `+1` of a `Longsword +1`.
+    pub enchantments: Vec<i32>,
+}
+
+pub struct SpellNumber {
+    pub number: Number,
+    /// A save DC, and not an attack bonus.
+    pub is_dc: bool,
+    /// The casting ability that the same passage states.
+    pub ability: Option<Ability>,
+}
+
+pub enum Slots {
+    OfLevel(usize, Number),
+    /// `4/3/2`.
+    All(Vec<i32>, Text),
 }

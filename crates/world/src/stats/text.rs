@@ -9,7 +9,7 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{Dialect, Document, Plain, Value};
 use regex::Regex;
 
-use super::pattern;
+use super::patterns::pattern;
 
 /// Digits, with any of the usual separators between thousands.
 pub const DIGITS: &str = r"(?:[0-9]{1,3}(?:[,.\x20\u{a0}\u{2009}\u{202f}][0-9]{3})+\b|[0-9]+)";

@@ -53,7 +53,7 @@ impl Tally<'_> {
             Block::heading(1, format!("World Audit Report: {}", self.vault.name)),
             Block::heading(2, "Overview"),
             fields([
-                ("Total Entities", self.survey.entities().count().to_string()),
+                ("Total Entities", self.world_stats.entities().count().to_string()),
                 ("Audit Date", self.vault.today.to_string()),
                 ("Issues Found", issues),
             ]),

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::rules::{BROKEN, ENTITY_ORPHAN, NOTE_ORPHAN};
-use super::survey::{Survey, SurveyedNote};
 use super::vault::Vault;
+use super::world_stats::{NoteStats, WorldStats};
 
 /// The groups whose errors and warnings a game master should mend first.
 const CRITICAL_GROUPS: [&str; 3] = ["links", "stats", "orphans"];
@@ -29,7 +29,7 @@ enum Urgency {
 struct Tally<'a> {
     vault: &'a Vault,
     project: &'a Project,
-    survey: &'a Survey,
+    world_stats: &'a WorldStats,
     findings: Vec<&'a Reported>,
     categories: Vec<CategoryCount<'a>>,
     /// The most linked first.
@@ -49,14 +49,19 @@ struct MissingTarget<'a> {
     linked_from: Vec<usize>,
 }
 
-pub fn summarize(vault: &Vault, project: &Project, survey: &Survey, settled: &Settled) -> Summary {
+pub fn summarize(
+    vault: &Vault,
+    project: &Project,
+    world_stats: &WorldStats,
+    settled: &Settled,
+) -> Summary {
     let findings: Vec<&Reported> = settled.kept.iter().filter(|it| !it.in_baseline).collect();
     let tally = Tally {
-        categories: categories(vault, survey, &findings),
-        missing: missing_targets(survey, &findings),
+        categories: categories(vault, world_stats, &findings),
+        missing: missing_targets(world_stats, &findings),
         vault,
         project,
-        survey,
+        world_stats,
         findings,
     };
     Summary {
@@ -92,11 +97,11 @@ fn urgency(finding: &Reported) -> Urgency {
 
 fn categories<'a>(
     vault: &'a Vault,
-    survey: &Survey,
+    world_stats: &WorldStats,
     findings: &[&Reported],
 ) -> Vec<CategoryCount<'a>> {
     let mut counts: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
-    for note in survey.entities() {
+    for note in world_stats.entities() {
         counts.entry(vault.category_name(&note.path)).or_default().0 += 1;
     }
     for finding in findings.iter().filter(|finding| finding.severity > Severity::Advice) {
@@ -110,11 +115,14 @@ fn categories<'a>(
     rows.collect()
 }
 
-fn missing_targets<'a>(survey: &'a Survey, findings: &[&Reported]) -> Vec<MissingTarget<'a>> {
+fn missing_targets<'a>(
+    world_stats: &'a WorldStats,
+    findings: &[&Reported],
+) -> Vec<MissingTarget<'a>> {
     let (mut missing, mut by_cause) = (Vec::new(), FxHashMap::default());
     for finding in findings.iter().filter(|finding| finding.rule == &BROKEN) {
-        let Some(note) = survey.index_of(&finding.at.path) else { continue };
-        let broken = &survey.notes[note].broken;
+        let Some(note) = world_stats.index_of(&finding.at.path) else { continue };
+        let broken = &world_stats.notes[note].broken;
         let link = broken.partition_point(|(start, _)| *start < finding.at.span.start());
         let Some((_, name)) = broken.get(link) else { continue };
         let index = *by_cause.entry(&finding.cause).or_insert(missing.len());
@@ -133,18 +141,18 @@ impl Tally<'_> {
     }
 
     fn stat_blocks(&self) -> usize {
-        self.survey.notes.iter().map(|note| note.stat_blocks.len()).sum()
+        self.world_stats.notes.iter().map(|note| note.stat_blocks.len()).sum()
     }
 
     fn details(&self) -> Value {
-        let (survey, project) = (self.survey, self.project);
-        let connected = |note: &SurveyedNote| {
+        let (world_stats, project) = (self.world_stats, self.project);
+        let connected = |note: &NoteStats| {
             json!({
                 "path": project.display(&note.path),
                 "links": note.neighbours,
             })
         };
-        let blocks = survey.notes.iter().flat_map(|note| {
+        let blocks = world_stats.notes.iter().flat_map(|note| {
             note.stat_blocks.iter().map(|block| {
                 json!({
                     "path": project.display(&note.path),
@@ -165,7 +173,7 @@ impl Tally<'_> {
             "root": project.display(&self.vault.folder),
             "layout": self.vault.layout,
             "notes": self.vault.notes.len(),
-            "entities": survey.entities().count(),
+            "entities": world_stats.entities().count(),
             "stat_blocks": self.stat_blocks(),
             "categories": self.categories,
             "issues": {
@@ -174,14 +182,14 @@ impl Tally<'_> {
                 "advice": self.count(Urgency::Advice),
             },
             "links": {
-                "total": survey.links,
-                "average_per_entity": survey.links_per_entity(),
-                "most_connected": survey.most_connected().map(connected),
-                "least_connected": survey.least_connected().map(connected),
+                "total": world_stats.links,
+                "average_per_entity": world_stats.links_per_entity(),
+                "most_connected": world_stats.most_connected().map(connected),
+                "least_connected": world_stats.least_connected().map(connected),
             },
             "broken_targets": missing.collect::<Value>(),
             "blocks": blocks.collect::<Value>(),
-            "image_prompts": survey.image_prompts,
+            "image_prompts": world_stats.image_prompts,
         })
     }
 
@@ -189,8 +197,8 @@ impl Tally<'_> {
         format!(
             "{}: {}, {}, {}; {} critical, {}, {} advice",
             self.vault.name,
-            counted(self.survey.entities().count(), "entity"),
-            counted(self.survey.links, "link"),
+            counted(self.world_stats.entities().count(), "entity"),
+            counted(self.world_stats.links, "link"),
             counted(self.stat_blocks(), "stat block"),
             self.count(Urgency::Critical),
             counted(self.count(Urgency::Warning), "warning"),
@@ -201,7 +209,7 @@ impl Tally<'_> {
     fn category_table(&self) -> Block {
         let total = CategoryCount {
             name: "TOTAL",
-            entities: self.survey.entities().count(),
+            entities: self.world_stats.entities().count(),
             issues: self.findings.len() - self.count(Urgency::Advice),
         };
         let rows = self.categories.iter().chain([&total]);
@@ -211,27 +219,27 @@ impl Tally<'_> {
     }
 
     fn connection_statistics(&self) -> Block {
-        let survey = self.survey;
-        let connected = |note: Option<&SurveyedNote>| match note {
+        let world_stats = self.world_stats;
+        let connected = |note: Option<&NoteStats>| match note {
             Some(note) => format!("{} ({})", note.path.stem(), counted(note.neighbours, "link")),
             None => "none".to_owned(),
         };
         fields([
-            ("Total Wikilinks", survey.links.to_string()),
-            ("Average Links Per Entity", format!("{:.1}", survey.links_per_entity())),
-            ("Most Connected Entity", connected(survey.most_connected())),
-            ("Least Connected Entity", connected(survey.least_connected())),
+            ("Total Wikilinks", world_stats.links.to_string()),
+            ("Average Links Per Entity", format!("{:.1}", world_stats.links_per_entity())),
+            ("Most Connected Entity", connected(world_stats.most_connected())),
+            ("Least Connected Entity", connected(world_stats.least_connected())),
         ])
     }
 
     fn graph(&self) -> Figure {
-        let notes = &self.survey.notes;
+        let notes = &self.world_stats.notes;
         let node = |label: &str, state, tone| GraphNode { label: label.to_owned(), state, tone };
         let mut nodes: Vec<_> =
             notes.iter().map(|it| node(it.path.stem(), "note", Tone::Neutral)).collect();
         let orphans =
             self.findings.iter().filter(|it| [&ENTITY_ORPHAN, &NOTE_ORPHAN].contains(&it.rule));
-        for index in orphans.filter_map(|finding| self.survey.index_of(&finding.at.path)) {
+        for index in orphans.filter_map(|finding| self.world_stats.index_of(&finding.at.path)) {
             nodes[index] = node(notes[index].path.stem(), "orphan", Tone::Doubtful);
         }
         let links = notes

@@ -4,9 +4,10 @@ use canonry_syntax::text::{Span, nfc, starting_in};
 use regex::regex;
 use rustc_hash::FxHashSet;
 
-use super::{FACT_MISMATCH, Number};
+use super::Number;
+use super::rule::FACT_MISMATCH;
 use crate::conflict::Conflicts;
-use crate::page::{Form, Page};
+use crate::page::{Page, PassageKind};
 use crate::registry::{Detail, Spanned};
 use crate::workspace::{Doc, Workspace};
 
@@ -14,7 +15,7 @@ pub(super) fn check(workspace: &Workspace, doc: &Doc, out: &mut Conflicts) {
     let page = &doc.page;
     let mut seen = FxHashSet::default();
     for mention in &doc.mentions {
-        let Some(block) = mention.opens.filter(|opened| opened.form == Form::Heading) else {
+        let Some(block) = mention.opens.filter(|opened| opened.form == PassageKind::Heading) else {
             continue;
         };
         let Some(Detail::Formula(formula)) =

@@ -4,7 +4,7 @@
 use canonry_syntax::text::fold_case;
 
 use super::Number;
-use crate::ids::{self, Kind};
+use crate::ids::{self, IdKind};
 use crate::phrases::{Phrases, words};
 use crate::registry::{Registry, Row, Stat};
 
@@ -55,7 +55,7 @@ impl<'r> Subjects<'r> {
         let text = text.trim_start();
         let token = words(text).next().map(|word| &text[word])?;
         if let Some(row) =
-            Kind::suggested_by(token).and_then(|_| self.registry.live(&ids::fold(token)))
+            IdKind::suggested_by(token).and_then(|_| self.registry.live(&ids::fold(token)))
         {
             return (!row.stats.is_empty()).then(|| (row, &text[token.len()..]));
         }
@@ -119,7 +119,7 @@ pub fn pairs<'r, 't>(subject: &'r Row, text: &'t str) -> Vec<Pair<'r, 't>> {
 }
 
 fn bare_number<'r, 't>(subject: &'r Row, text: &'t str) -> Option<(Pair<'r, 't>, &'t str)> {
-    let stat = subject.stats.first().filter(|_| subject.kind == Kind::Knob)?;
+    let stat = subject.stats.first().filter(|_| subject.kind == IdKind::Knob)?;
     let (number, rest) = Number::opening(text.trim_start())?;
     is_closed(rest).then_some((Pair { stat, number }, rest))
 }
@@ -161,7 +161,7 @@ fn labels<'r, 't>(subject: &'r Row, text: &'t str) -> impl Iterator<Item = (&'r 
 /// The one number of `subject` that `label` can mean.
 pub fn labelled<'r>(subject: &'r Row, label: &str) -> Option<&'r Stat> {
     let label = spelled_out(label.trim_end_matches([':', ' ']));
-    if subject.kind == Kind::Knob {
+    if subject.kind == IdKind::Knob {
         return subject.stats.first().filter(|_| KNOB_LABELS.contains(&label.as_str()));
     }
     let is_same = |a: &str, b: &str| a == b;

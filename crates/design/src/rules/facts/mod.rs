@@ -5,14 +5,13 @@
 mod formulas;
 mod grammar;
 mod number;
+mod rule;
 
-use canonry_model::{Rule, Severity};
 use regex::regex;
 use rustc_hash::FxHashSet;
 
-use super::{GENERAL, TIDE};
 use crate::conflict::Conflicts;
-use crate::page::{Form, Page, Passage, Table};
+use crate::page::{Page, Passage, PassageKind, Table};
 use crate::phrases::sentences;
 use crate::registry::Row;
 use crate::workspace::{Doc, Workspace};
@@ -20,17 +19,7 @@ use grammar::Pair;
 
 pub(super) use grammar::Subjects;
 pub(super) use number::Number;
-
-pub static FACT_MISMATCH: Rule = Rule {
-    name: "gd-fact-mismatch",
-    severity: Severity::Error,
-    summary: "A stat, formula or count that differs from the registry's",
-    why: "The game can be built with only one of the two values. A number that describes a \
-          situation, a change or a variant is no claim.",
-    bad: &[(TIDE, "A crab has 8 HP.\n")],
-    good: &[(TIDE, "A crab has 2 HP left after one wave. A king crab has 8 HP.\n")],
-    ..GENERAL
-};
+pub use rule::FACT_MISMATCH;
 
 struct Claim<'a> {
     subject: &'a Row,
@@ -101,7 +90,7 @@ fn subject_over<'a>(page: &Page, subjects: &Subjects<'a>, offset: usize) -> Opti
 
 fn in_prose<'a>(page: &Page, subjects: &Subjects<'a>, passage: &'a Passage) -> Vec<Claim<'a>> {
     let text = passage.text();
-    if !matches!(passage.form, Form::Paragraph | Form::Item)
+    if !matches!(passage.form, PassageKind::Paragraph | PassageKind::Item)
         || !text.bytes().any(|b| b.is_ascii_digit())
     {
         return Vec::new();
@@ -113,7 +102,7 @@ fn in_prose<'a>(page: &Page, subjects: &Subjects<'a>, passage: &'a Passage) -> V
     let mut found: Vec<_> = stated
         .flat_map(|(subject, rest)| claims(subject, grammar::predicate(subject, rest)))
         .collect();
-    if (passage.form, passage.depth) == (Form::Item, 1)
+    if (passage.form, passage.depth) == (PassageKind::Item, 1)
         && let Some(subject) = subject_over(page, subjects, passage.span.start())
     {
         found.extend(claims(subject, grammar::pairs(subject, text)));

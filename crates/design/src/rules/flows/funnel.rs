@@ -4,9 +4,9 @@ use canonry_model::Rule;
 use canonry_syntax::text::Span;
 use rustc_hash::FxHashSet;
 
-use super::{DOCK, FLOW, WITH_FLOW, Written, steps};
+use super::{DOCK, DocumentedArtifact, FLOW, WITH_FLOW, steps};
 use crate::conflict::Conflicts;
-use crate::ids::{self, Kind};
+use crate::ids::{self, IdKind};
 use crate::page::{Passage, Section};
 use crate::registry::Stage;
 
@@ -34,7 +34,7 @@ pub static EVENT_DANGLING: Rule = Rule {
     ..FLOW
 };
 
-pub fn check(it: &Written, out: &mut Conflicts) {
+pub fn check(it: &DocumentedArtifact, out: &mut Conflicts) {
     let Some(section) = it.doc.page.written('E') else { return };
     let mut listed = FxHashSet::default();
     for row in it.doc.page.rows_in(section.span) {
@@ -56,9 +56,9 @@ fn listed_name(row: &Passage) -> Option<&str> {
     (is_name && (row.is_cell() || name.contains('_'))).then_some(name)
 }
 
-fn check_registered(it: &Written, row: &Passage, name: &str, out: &mut Conflicts) {
+fn check_registered(it: &DocumentedArtifact, row: &Passage, name: &str, out: &mut Conflicts) {
     let registry = &it.workspace.registry;
-    let is_unknown = registry.get(name).is_none() && !registry.is_unread(Kind::Event);
+    let is_unknown = registry.get(name).is_none() && !registry.is_unread(IdKind::Event);
     if row.is_cell() && name.contains('_') && is_unknown {
         let message = format!("{} lists the event {name}, which is not in the registry", it.row.id);
         let at = it.doc.page.at(row.plain.span(Span::of(name, row.text()).range()));
@@ -68,10 +68,15 @@ fn check_registered(it: &Written, row: &Passage, name: &str, out: &mut Conflicts
     }
 }
 
-fn blind_steps(it: &Written, section: &Section, listed: &FxHashSet<&str>, out: &mut Conflicts) {
+fn blind_steps(
+    it: &DocumentedArtifact,
+    section: &Section,
+    listed: &FxHashSet<&str>,
+    out: &mut Conflicts,
+) {
     let (page, registry) = (&it.doc.page, &it.workspace.registry);
     let is_event = |word: &str| {
-        listed.contains(word) || registry.live(word).is_some_and(|row| row.kind == Kind::Event)
+        listed.contains(word) || registry.live(word).is_some_and(|row| row.kind == IdKind::Event)
     };
     let has_event = |words: &str| ids::tokens(words).any(|word| is_event(&words[word]));
     let with_event = page.rows_in(section.span).filter(|row| has_event(&page.text_in(row.whole)));

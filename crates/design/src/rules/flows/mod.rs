@@ -7,13 +7,13 @@ use canonry_model::{Location, Rule};
 use regex::regex;
 use rustc_hash::FxHashMap;
 
-use super::headers::{HEADER_FIX, Repeated};
-use super::{FLOW, REGISTRY, Written};
+use super::base::{FLOW, REGISTRY};
+use super::headers::{HEADER_FIX, MirroredField};
 use crate::conflict::Conflicts;
 use crate::ids;
 use crate::page::Table;
 use crate::registry::{Goal, MODES, Row};
-use crate::workspace::Workspace;
+use crate::workspace::{DocumentedArtifact, Workspace};
 
 const DOCK: &str = "flows/FLOW-dock.md";
 const WITH_FLOW: (&str, &str) = (
@@ -33,12 +33,12 @@ pub static MODE_MISMATCH: Rule = Rule {
     ..FLOW
 };
 
-static MODE: Repeated = Repeated { rule: &MODE_MISMATCH, label: "Mode", key: "mode" };
+static MODE: MirroredField = MirroredField { rule: &MODE_MISMATCH, label: "Mode", key: "mode" };
 
 /// Words of a slug that mark a flow as a new player's first.
 const OPENING_FLOWS: &[&str] = &["first", "onboarding", "tutorial", "ftue"];
 
-pub(super) fn mode(it: &Written, out: &mut Conflicts) {
+pub(super) fn mode(it: &DocumentedArtifact, out: &mut Conflicts) {
     let Some(mode) = it.artifact.class() else { return };
     let (id, page) = (it.row.id.as_str(), &it.doc.page);
     MODE.check_choice(it, page.header.mode.as_ref(), mode, MODES, out);

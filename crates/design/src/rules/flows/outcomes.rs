@@ -6,10 +6,10 @@ use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::{FLOW, WITH_FLOW, steps};
+use crate::axis::GAME_FILE;
 use crate::conflict::{Conflicts, Delta, Remedy};
-use crate::ids::Kind;
-use crate::layout::GAME_FILE;
-use crate::page::{Form, Heading, Page, Passage};
+use crate::ids::IdKind;
+use crate::page::{Heading, Page, Passage, PassageKind};
 use crate::workspace::{Doc, Workspace};
 
 const UNLINKED_WIN: (&str, &str) = (GAME_FILE, "## Win and Lose\n\n- Win: tie up by dusk.\n");
@@ -37,7 +37,7 @@ pub static GOAL_ORPHAN: Rule = Rule {
 
 pub fn check(workspace: &Workspace, out: &mut Conflicts) {
     let Some(game) = workspace.game() else { return };
-    let flows = workspace.registry.live_rows().filter(|row| row.kind == Kind::Flow);
+    let flows = workspace.registry.live_rows().filter(|row| row.kind == IdKind::Flow);
     let steps: Vec<_> = flows.flat_map(|flow| steps(workspace, flow)).collect();
     if steps.is_empty() {
         return;
@@ -70,7 +70,7 @@ fn orphan_outcomes(workspace: &Workspace, game: &Doc, part: Span, out: &mut Conf
     let denial = regex!(r"(?i-u)^(?:none\b|n/a\b|not applicable|no fail)");
     for (span, statement) in page.passages_in(part).iter().flat_map(|it| conditions(page, it)) {
         let statement = statement.trim_matches(|c: char| c.is_whitespace() || ":.-–—".contains(c));
-        let cites_goal = game.mentions_in(span).iter().any(|mention| mention.kind == Kind::Goal);
+        let cites_goal = game.mentions_in(span).iter().any(|mention| mention.kind == IdKind::Goal);
         if cites_goal || statement.is_empty() || denial.is_match(statement) {
             continue;
         }
@@ -89,7 +89,7 @@ fn orphan_outcomes(workspace: &Workspace, game: &Doc, part: Span, out: &mut Conf
 fn conditions(page: &Page, passage: &Passage) -> Vec<(Span, String)> {
     let (text, leads) = (passage.text(), &passage.bold_leads);
     match (passage.form, passage.depth) {
-        (Form::Item, 1) | (Form::FirstCell(_), 0) => {
+        (PassageKind::Item, 1) | (PassageKind::FirstCell(_), 0) => {
             let bold = leads.first().filter(|lead| lead.start == 0).map(|lead| lead.end);
             let label_end =
                 if passage.is_cell() { Some(text.len()) } else { bold.or(text.find(':')) };
@@ -97,7 +97,7 @@ fn conditions(page: &Page, passage: &Passage) -> Vec<(Span, String)> {
             let rest = whole.get(label_end.unwrap_or(0)..).filter(|rest| !rest.trim().is_empty());
             vec![(passage.whole, rest.unwrap_or(&whole).to_owned())]
         }
-        (Form::Paragraph, 0) => {
+        (PassageKind::Paragraph, 0) => {
             let lines = leads.iter().enumerate().map(|(index, lead)| {
                 let line = passage.led_by(index);
                 let rest = text[lead.end.min(line.end)..line.end].to_owned();

@@ -1,7 +1,7 @@
 //! The four generated maps: their columns, and what each cell should say of its row.
 
-use crate::ids::{self, Kind};
-use crate::layout::Axis;
+use crate::axis::Axis;
+use crate::ids::{self, IdKind};
 use crate::registry::{Artifact, Row, Stage, Via};
 use crate::workspace::Workspace;
 
@@ -29,7 +29,7 @@ pub struct MapKind {
     pub name: &'static str,
     pub title: &'static str,
     pub axis: Axis,
-    pub rows: Kind,
+    pub rows: IdKind,
     pub columns: &'static [(&'static str, Column)],
 }
 
@@ -40,7 +40,7 @@ pub const MAPS: &[MapKind] = {
             name: "system-map",
             title: "System Map",
             axis: Axis::System,
-            rows: Kind::System,
+            rows: IdKind::System,
             columns: &[
                 ("ID", Id),
                 ("System", Name),
@@ -55,7 +55,7 @@ pub const MAPS: &[MapKind] = {
             name: "flow-map",
             title: "Flow Map",
             axis: Axis::Flow,
-            rows: Kind::Flow,
+            rows: IdKind::Flow,
             columns: &[
                 ("ID", Id),
                 ("Flow", Name),
@@ -71,14 +71,14 @@ pub const MAPS: &[MapKind] = {
             name: "funnel",
             title: "Funnel",
             axis: Axis::Flow,
-            rows: Kind::Event,
+            rows: IdKind::Event,
             columns: &[("Order", Order), ("Event", Id), ("Flow", Flow), ("Measures", Name)],
         },
         MapKind {
             name: "content-map",
             title: "Content Map",
             axis: Axis::Content,
-            rows: Kind::ContentType,
+            rows: IdKind::ContentType,
             columns: &[
                 ("ID", Id),
                 ("Content Type", Name),

@@ -7,10 +7,10 @@ use canonry_model::{Rule, Severity};
 use canonry_syntax::text::Span;
 use rustc_hash::FxHashSet;
 
-use super::GENERAL;
+use super::base::GENERAL;
+use crate::axis::GAME_FILE;
 use crate::conflict::{Conflicts, Remedy, StaleRow, Staleness};
-use crate::ids::{self, Kind};
-use crate::layout::GAME_FILE;
+use crate::ids::{self, IdKind};
 use crate::page::{Map, MapCell, MapRow, MapTable, Page};
 use crate::registry::Row;
 use crate::workspace::Workspace;
@@ -33,17 +33,17 @@ pub static MAP_STALE: Rule = Rule {
 const CARRIERS_OF_THE_FIX: usize = 50;
 
 /// A map set against the registry.
-struct Survey<'w> {
+struct MapComparison<'w> {
     workspace: &'w Workspace,
     kind: &'static MapKind,
     page: &'w Page,
     map: &'w Map,
-    tables: Vec<Listing<'w>>,
+    tables: Vec<ComparedTable<'w>>,
     missing: Vec<&'w Row>,
 }
 
 /// A table of a map.
-struct Listing<'w> {
+struct ComparedTable<'w> {
     table: &'w MapTable,
     columns: Vec<Option<Column>>,
     lines: Vec<(&'w MapRow, Line<'w>)>,
@@ -65,7 +65,7 @@ pub(super) fn freshness(workspace: &Workspace, out: &mut Conflicts) {
         MAPS.iter().filter(|kind| registry.uses(kind.axis) && !registry.is_unread(kind.rows))
     {
         if let Some(map) = game.page.maps.iter().find(|map| map.name == kind.name) {
-            Survey::new(workspace, kind, &game.page, map).report(out);
+            MapComparison::new(workspace, kind, &game.page, map).report(out);
         } else if due(workspace, kind).next().is_some() {
             let message = format!(
                 "GAME.md has no `## {} [gen]`, though the registry has rows for it",
@@ -80,7 +80,7 @@ pub(super) fn freshness(workspace: &Workspace, out: &mut Conflicts) {
 /// The rows that a map must list.
 fn due<'w>(workspace: &'w Workspace, kind: &MapKind) -> impl Iterator<Item = &'w Row> {
     let rows = workspace.registry.rows.iter();
-    rows.filter(|row| row.kind == kind.rows && !(row.deprecated && row.kind == Kind::Event))
+    rows.filter(|row| row.kind == kind.rows && !(row.deprecated && row.kind == IdKind::Event))
 }
 
 fn stale(kind: &MapKind, staleness: Staleness, partial: Option<(usize, usize)>) -> Remedy {
@@ -93,9 +93,9 @@ fn stale(kind: &MapKind, staleness: Staleness, partial: Option<(usize, usize)>) 
     })
 }
 
-impl<'w> Survey<'w> {
+impl<'w> MapComparison<'w> {
     fn new(workspace: &'w Workspace, kind: &'static MapKind, page: &'w Page, map: &'w Map) -> Self {
-        let mut survey =
+        let mut comparison =
             Self { workspace, kind, page, map, tables: Vec::new(), missing: Vec::new() };
         let mut listed = FxHashSet::default();
         for table in &map.tables {
@@ -104,14 +104,14 @@ impl<'w> Survey<'w> {
                 let lines = table
                     .rows
                     .iter()
-                    .map(|row| (row, survey.line(row, &columns, &mut listed)))
+                    .map(|row| (row, comparison.line(row, &columns, &mut listed)))
                     .collect();
-                survey.tables.push(Listing { table, columns, lines });
+                comparison.tables.push(ComparedTable { table, columns, lines });
             }
         }
-        survey.missing =
+        comparison.missing =
             due(workspace, kind).filter(|row| !listed.contains(row.id.as_str())).collect();
-        survey
+        comparison
     }
 
     /// The row of the registry, if it is of the kind that this map lists.
@@ -132,7 +132,7 @@ impl<'w> Survey<'w> {
             cells().find(|(column, _)| *column == Column::Id).map_or("", |(_, cell)| &cell.text);
         let id = match self.kind.rows {
             _ if self.row(text).is_some() => Some(text.to_owned()),
-            Kind::Event => ids::tokens(text)
+            IdKind::Event => ids::tokens(text)
                 .next()
                 .filter(|word| word.start == 0 && !word.is_empty())
                 .map(|word| text[word].to_owned()),

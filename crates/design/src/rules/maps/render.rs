@@ -5,7 +5,7 @@ use canonry_syntax::text::{Span, fold_case};
 use rustc_hash::FxHashMap;
 
 use super::columns::{Column, NOTHING, first_word};
-use super::{Line, Listing, Survey};
+use super::{ComparedTable, Line, MapComparison};
 use crate::registry::Row;
 
 /// By the first word of a tier.
@@ -13,7 +13,7 @@ const TIERS: &[&[&str]] = &[&["mvp"], &["vs", "vertical"], &["alpha"], &["full"]
 
 type Edit = (Span, String);
 
-impl<'w> Survey<'w> {
+impl<'w> MapComparison<'w> {
     pub(super) fn render(&self) -> Option<Fix> {
         let mut missing = self.missing.clone();
         missing.sort_by_key(|row| self.rank(row));
@@ -59,11 +59,11 @@ impl<'w> Survey<'w> {
     /// The table headed `group`; else one that holds only that group, as under a translated
     /// heading; else, where groups are not in use or the row has none, the last.
     fn table_for(&self, group: Option<&str>) -> Option<usize> {
-        let is_headed = |listing: &Listing| {
+        let is_headed = |listing: &ComparedTable| {
             listing.table.group.as_ref().map(|(heading, _)| fold_case(heading))
                 == group.map(fold_case)
         };
-        let holds_it = |listing: &Listing| {
+        let holds_it = |listing: &ComparedTable| {
             let mut groups = listing.rows().map(|row| self.kind.group_of(row)).peekable();
             groups.peek().is_some() && groups.all(|other| other == group)
         };
@@ -76,12 +76,12 @@ impl<'w> Survey<'w> {
 
     fn edit_table(
         &self,
-        listing: &Listing,
+        listing: &ComparedTable,
         joining: &[&Row],
         order: &mut usize,
         edits: &mut Vec<Edit>,
     ) {
-        let Listing { table, columns, lines } = listing;
+        let ComparedTable { table, columns, lines } = listing;
         let goes = |line: &Line| matches!(line, Line::Phantom(_) | Line::Scaffold);
         if let Some((_, heading)) = table.group
             && joining.is_empty()
@@ -165,7 +165,7 @@ impl<'w> Survey<'w> {
     }
 }
 
-impl<'w> Listing<'w> {
+impl<'w> ComparedTable<'w> {
     fn rows(&self) -> impl Iterator<Item = &'w Row> {
         self.lines
             .iter()

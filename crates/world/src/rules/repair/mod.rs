@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::some_names;
+use super::base::some_names;
 use crate::atlas::{Atlas, Lead, NoteId};
 use crate::note::{Link, Place};
 use crate::resolver::{fold, last_segment, without_md};

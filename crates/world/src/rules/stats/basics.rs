@@ -2,7 +2,8 @@
 
 use canonry_model::Rule;
 
-use super::{Block, ERROR, STAT, alternatives, grouped, monster};
+use super::base::{ERROR, STAT, monster};
+use super::checker::{BlockChecker, alternatives, grouped};
 use crate::stats::tables::{self, Ability, LEVELS};
 use crate::stats::{Mode, Number, Text};
 
@@ -54,7 +55,7 @@ pub static OUT_OF_RANGE: Rule = Rule {
     ..STAT
 };
 
-pub(super) fn check(block: &mut Block) {
+pub(super) fn check(block: &mut BlockChecker) {
     experience(block);
     proficiency(block);
     modifiers(block);
@@ -62,7 +63,7 @@ pub(super) fn check(block: &mut Block) {
     ranges(block);
 }
 
-fn experience(block: &mut Block) {
+fn experience(block: &mut BlockChecker) {
     let sheet = block.sheet;
     for stated in sheet.experience.iter().filter(|_| sheet.mode == Mode::Npc) {
         let Some(own) = stated.beside.or(sheet.challenge()) else { continue };
@@ -80,7 +81,7 @@ fn experience(block: &mut Block) {
     }
 }
 
-fn proficiency(block: &mut Block) {
+fn proficiency(block: &mut BlockChecker) {
     let (sheet, right) = (block.sheet, block.sheet.proficiency_bonuses());
     for stated in
         sheet.proficiency.iter().filter(|it| !right.is_empty() && !right.contains(&it.value))
@@ -96,7 +97,7 @@ fn proficiency(block: &mut Block) {
     }
 }
 
-fn modifiers(block: &mut Block) {
+fn modifiers(block: &mut BlockChecker) {
     for stated in &block.sheet.scores {
         let (name, score) = (stated.ability.short(), stated.score.value);
         let right = tables::modifier(score);
@@ -110,7 +111,7 @@ fn modifiers(block: &mut Block) {
     }
 }
 
-fn conflicts(block: &mut Block) {
+fn conflicts(block: &mut BlockChecker) {
     fn numbers<'s>(all: impl IntoIterator<Item = &'s Number>) -> Vec<(String, &'s Text)> {
         all.into_iter().map(|number| (number.value.to_string(), &number.text)).collect()
     }
@@ -141,7 +142,7 @@ fn conflicts(block: &mut Block) {
     }
 }
 
-fn ranges(block: &mut Block) {
+fn ranges(block: &mut BlockChecker) {
     let sheet = block.sheet;
     for rating in sheet.ratings.iter().filter(|rating| rating.challenge.is_none()) {
         let message = format!("CR is {}, should be 0, 1/8, 1/4, 1/2 or 1 to 30", &*rating.text);

@@ -2,7 +2,8 @@
 
 use canonry_model::Rule;
 
-use super::{ADVICE, Block, STAT, alternatives, cleric, monster};
+use super::base::{ADVICE, STAT, cleric, monster};
+use super::checker::{BlockChecker, alternatives};
 use crate::stats::tables::{self, Ability, Effect};
 use crate::stats::{Attack, Number, Sheet, Slots, SpellNumber, Text};
 
@@ -56,7 +57,7 @@ pub static OFF_FORMULA: Rule = Rule {
 };
 
 /// A number that no reading of its formula gives.
-struct Fault<'s> {
+struct Mismatch<'s> {
     rule: &'static Rule,
     what: &'static str,
     stated: &'s Number,
@@ -65,7 +66,7 @@ struct Fault<'s> {
     message: String,
 }
 
-pub(super) fn check(block: &mut Block) {
+pub(super) fn check(block: &mut BlockChecker) {
     let sheet = block.sheet;
     for (stated, dice) in &sheet.damage {
         let average = dice.average() + dice.bonus.unwrap_or(0);
@@ -78,13 +79,13 @@ pub(super) fn check(block: &mut Block) {
     }
     let attacks = sheet.attacks.iter().filter_map(|it| attack_fault(sheet, it));
     let spells = sheet.spell_numbers.iter().filter_map(|it| spell_fault(sheet, it));
-    for Fault { rule, what, stated, right, message } in attacks.chain(spells) {
+    for Mismatch { rule, what, stated, right, message } in attacks.chain(spells) {
         block.correct(rule_for(block, rule), what, stated, right, message);
     }
     slots(block);
 }
 
-fn rule_for(block: &Block, own: &'static Rule) -> &'static Rule {
+fn rule_for(block: &BlockChecker, own: &'static Rule) -> &'static Rule {
     if block.is_structured || block.sheet.has_level() { own } else { &OFF_FORMULA }
 }
 
@@ -110,7 +111,7 @@ fn attack_extras(sheet: &Sheet, attack: &Attack) -> Vec<i32> {
     [0].into_iter().chain(styles).flat_map(|style| magic().map(move |it| it + style)).collect()
 }
 
-fn attack_fault<'s>(sheet: &Sheet, attack: &'s Attack) -> Option<Fault<'s>> {
+fn attack_fault<'s>(sheet: &Sheet, attack: &'s Attack) -> Option<Mismatch<'s>> {
     let (stated, found) = (&attack.bonus, attack.bonus.value);
     let with_weapons = [vec![Ability::Str, Ability::Dex], class_casting(sheet)].concat();
     let eligible = modifiers(sheet, if attack.is_weapon { &with_weapons } else { &Ability::ALL })?;
@@ -133,10 +134,10 @@ fn attack_fault<'s>(sheet: &Sheet, attack: &'s Attack) -> Option<Fault<'s>> {
     );
     let is_sure = certain.is_some() && proficiency.len() == 1 && extras.len() == 1;
     let right = is_sure.then(|| proficiency[0] + modifier);
-    Some(Fault { rule: &ATTACK_BONUS, what: "an attack bonus", stated, right, message })
+    Some(Mismatch { rule: &ATTACK_BONUS, what: "an attack bonus", stated, right, message })
 }
 
-fn spell_fault<'s>(sheet: &Sheet, stated: &'s SpellNumber) -> Option<Fault<'s>> {
+fn spell_fault<'s>(sheet: &Sheet, stated: &'s SpellNumber) -> Option<Mismatch<'s>> {
     let found = stated.number.value;
     let by_certainty = [
         stated.ability.into_iter().collect(),
@@ -170,7 +171,7 @@ fn spell_fault<'s>(sheet: &Sheet, stated: &'s SpellNumber) -> Option<Fault<'s>> 
     );
     let is_sure = eligible.len() == 1 && proficiency.len() == 1;
     let right = is_sure.then(|| base + proficiency[0] + modifier);
-    Some(Fault { rule: &SPELL_DC, what, stated: &stated.number, right, message })
+    Some(Mismatch { rule: &SPELL_DC, what, stated: &stated.number, right, message })
 }
 
 /// The rows of the slot table that the block may be using.
@@ -185,7 +186,7 @@ fn caster_levels(sheet: &Sheet) -> Vec<i32> {
     }
 }
 
-fn slots(block: &mut Block) {
+fn slots(block: &mut BlockChecker) {
     let levels = caster_levels(block.sheet);
     let rows: Vec<&[i32]> = levels.iter().filter_map(|&level| tables::slots_at(level)).collect();
     let Some(caster) = levels.first() else { return };

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use canonry_model::Rule;
 
-use super::{ADVICE, Block, ERROR, STAT, cleric, monster};
+use super::base::{ADVICE, ERROR, STAT, cleric, monster};
+use super::checker::BlockChecker;
 use crate::stats::tables::{Ability, Effect};
 use crate::stats::{Dice, Mode, Number, Sheet};
 
@@ -45,7 +46,7 @@ pub static DIE_SIZE: Rule = Rule {
     ..ADVICE
 };
 
-pub(super) fn check(block: &mut Block) {
+pub(super) fn check(block: &mut BlockChecker) {
     match block.sheet.mode {
         Mode::Npc => {
             averages(block);
@@ -66,7 +67,7 @@ fn bonuses_per_die(sheet: &Sheet) -> Vec<i32> {
     [0].into_iter().chain(extras).map(|extra| constitution + extra).collect()
 }
 
-fn averages(block: &mut Block) {
+fn averages(block: &mut BlockChecker) {
     let sheet = block.sheet;
     let any_printed = sheet.hit_points.iter().find_map(|(_, dice)| dice.as_ref());
     for (points, printed) in &sheet.hit_points {
@@ -93,7 +94,7 @@ fn averages(block: &mut Block) {
     }
 }
 
-fn dice(block: &mut Block) {
+fn dice(block: &mut BlockChecker) {
     let (sheet, per_die) = (block.sheet, bonuses_per_die(block.sheet));
     let printed =
         sheet.hit_points.iter().flat_map(|(_, dice)| dice).map(|it| (it, it.bonus.or(Some(0))));
@@ -120,7 +121,7 @@ fn dice(block: &mut Block) {
 }
 
 /// The hit points that a character's classes and Constitution can give.
-struct Build {
+struct HitPointRange {
     name: String,
     at_first_level: i32,
     /// Without rolling.
@@ -130,7 +131,7 @@ struct Build {
     extras: Vec<i32>,
 }
 
-impl Build {
+impl HitPointRange {
     fn of(sheet: &Sheet) -> Option<Self> {
         let (level, constitution) = (sheet.level()?, sheet.modifier(Ability::Con)?);
         let split = sheet.classes.as_ref()?.split(level)?;
@@ -161,9 +162,9 @@ impl Build {
     }
 }
 
-fn character(block: &mut Block) {
-    let Some(build) = Build::of(block.sheet) else { return };
-    let Build { name, at_first_level, fixed, possible, extras } = build;
+fn character(block: &mut BlockChecker) {
+    let Some(build) = HitPointRange::of(block.sheet) else { return };
+    let HitPointRange { name, at_first_level, fixed, possible, extras } = build;
     for (Number { value: found, text }, _) in &block.sheet.hit_points {
         if !possible.contains(found) {
             let right = format!("{} to {} ({fixed} unrolled)", possible.start(), possible.end());

@@ -6,10 +6,11 @@ use canonry_model::{Findings, Location, Rule};
 use canonry_syntax::Document;
 use regex::Regex;
 
-use super::{ADVICE, Block, STAT};
+use super::base::{ADVICE, STAT};
+use super::checker::BlockChecker;
 use crate::category::Category;
 use crate::note::Note;
-use crate::rules::OVERVIEW;
+use crate::rules::base::OVERVIEW;
 use crate::rules::templates::required::LEADING_ROLES;
 use crate::stats::{Mode, pattern};
 
@@ -71,7 +72,7 @@ pub fn check_mode(doc: &Document, note: &Note, out: &mut Findings) {
     }
 }
 
-pub(super) fn check_legend(block: &mut Block, note: &Note) {
+pub(super) fn check_legend(block: &mut BlockChecker, note: &Note) {
     static NAMES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         EXPECTED.map(|(name, ..)| pattern(&format!("(?i){}", name.trim_end_matches('s'))))
     });

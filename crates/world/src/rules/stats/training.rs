@@ -3,7 +3,8 @@
 use canonry_model::Rule;
 use regex::regex;
 
-use super::{ADVICE, Block, alternatives, cleric, monster};
+use super::base::{ADVICE, cleric, monster};
+use super::checker::{BlockChecker, alternatives};
 use crate::stats::tables::{Ability, CLASSES, Class, Effect, LENT_BY_SUBCLASSES};
 use crate::stats::{Mode, Sheet, Text};
 
@@ -44,7 +45,7 @@ pub static CLASS_FEATURE: Rule = Rule {
     ..ADVICE
 };
 
-pub(super) fn check(block: &mut Block) {
+pub(super) fn check(block: &mut BlockChecker) {
     let sheet = block.sheet;
     let in_table = sheet.scores.iter().filter_map(|it| Some((it.ability, it.save.as_ref()?)));
     let listed = sheet.saves.iter().map(|(ability, stated)| (*ability, stated));
@@ -88,7 +89,7 @@ fn skill_fault(sheet: &Sheet, name: &str, ability: Ability, found: i32) -> Optio
     })
 }
 
-fn passive_perception(block: &mut Block) {
+fn passive_perception(block: &mut BlockChecker) {
     let Some((bonuses, sum)) = perception_bonuses(block.sheet) else { return };
     for stated in &block.sheet.passive_perception {
         let found = stated.value;

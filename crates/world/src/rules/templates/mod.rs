@@ -1,23 +1,23 @@
 //! Entities held against what notes of their kind are expected to have.
 
-pub mod habits;
+mod base;
+pub mod conventions;
 pub mod required;
 
-use canonry_model::{Finding, Findings, Location, Rule, Severity};
-use canonry_syntax::text::{RelPath, Span};
+use canonry_model::{Finding, Findings, Location, Rule};
+use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Value};
 use memchr::memmem;
 use rayon::prelude::*;
 
-use super::{FREE_VAULT, OVERVIEW, WARNING, in_group, set_aside};
+use super::base::{FREE_VAULT, OVERVIEW, set_aside};
+use super::in_group;
 use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
 use crate::note::{FrontMatter, Note};
 use crate::vault::{self, TOP_CATEGORY};
-use required::Requirement;
-
-const TEMPLATE: Rule = Rule { group: "templates", ..WARNING };
-const ADVICE: Rule = Rule { severity: Severity::Advice, ..TEMPLATE };
+use base::{ADVICE, TEMPLATE, Template};
+use required::EntityToCheck;
 
 pub static WRONG_FOLDER: Rule = Rule {
     name: "template-wrong-folder",
@@ -57,19 +57,6 @@ pub static STUB: Rule = Rule {
     good: &[OVERVIEW, ("Items/Oar.md", "---\nstatus: draft\n---\n")],
     ..ADVICE
 };
-
-struct Template<'a> {
-    path: &'a RelPath,
-    note: Note,
-}
-
-/// An entity that is in its right folder, with what is expected of it.
-struct Subject<'a> {
-    id: NoteId,
-    /// The templates that it could have been made from.
-    templates: Vec<&'a Template<'a>>,
-    requirements: Vec<&'static Requirement>,
-}
 
 fn is_checked(note: &Note) -> bool {
     note.is_entity
@@ -114,11 +101,15 @@ pub fn check(atlas: &Atlas, out: &mut Findings) {
             out.found.push(finding);
         } else if is_checked(note) && note.category.is_some() {
             let templates = own_templates(note, &templates);
-            subjects.push(Subject { id, requirements: required::of(note, &templates), templates });
+            subjects.push(EntityToCheck {
+                id,
+                requirements: required::of(note, &templates),
+                templates,
+            });
         }
     }
     subjects.iter().for_each(|subject| required::check(atlas, subject, out));
-    habits::check(atlas, &subjects, out);
+    conventions::check(atlas, &subjects, out);
 }
 
 fn wrong_folder(atlas: &Atlas, id: NoteId) -> Option<Finding> {

@@ -4,11 +4,11 @@
 use canonry_model::{Finding, Findings, Fix, Location, Rule};
 use canonry_syntax::text::{Span, nfc};
 
-use super::{Subject, TEMPLATE, Template};
+use super::base::{TEMPLATE, Template};
 use crate::atlas::{Atlas, NoteId};
 use crate::category::Category::{self, *};
 use crate::note::{CONNECTIONS, FrontMatter, Heading, Note};
-use crate::rules::OVERVIEW;
+use crate::rules::base::OVERVIEW;
 use crate::rules::insert::{Edits, Pending, with_fixes, yaml_string};
 use Requirement::*;
 
@@ -60,7 +60,7 @@ pub enum Requirement {
     Section(Names),
 }
 
-enum Who {
+enum AppliesTo {
     Only(Names),
     But(Names),
 }
@@ -72,23 +72,23 @@ const OPENING: Requirement = Section(&["Overview"]);
 
 /// An entity meets each row whose conditions all hold for it.
 #[rustfmt::skip]
-static TABLE: [(Category, &[Who], &[Requirement]); 8] = [
+static TABLE: [(Category, &[AppliesTo], &[Requirement]); 8] = [
     (Characters, &[],
         &[Field(&["name"]), Field(&["status"]), Kind(&[]), OPENING, Section(&[CONNECTIONS])]),
-    (Characters, &[Who::Only(LEADING_ROLES)],
+    (Characters, &[AppliesTo::Only(LEADING_ROLES)],
         &[Field(&["species"]), Field(&["class"]), Field(&["armor_class"]),
           Field(&["hit_points", "hit_points_max"]), STAT_BLOCK, Section(&["Ability Scores"]),
           Section(&["Combat Statistics", "Combat"]), Section(&["Personality"]),
           Section(&["Background"])]),
-    (Creatures, &[Who::Only(&["monster"])],
+    (Creatures, &[AppliesTo::Only(&["monster"])],
         &[Field(&["size"]), Field(&["creature_type"]), Field(&["challenge_rating"]),
           Field(&["experience_points"]), STAT_BLOCK, Section(&["Classification"]),
           Section(&["Ability Scores"]), Section(&["Traits"]), Section(&["Actions"])]),
     (Settlements, &[], &[OPENING]),
-    (Settlements, &[Who::But(BUILDINGS)],
+    (Settlements, &[AppliesTo::But(BUILDINGS)],
         &[Field(&["settlement_type"]), Field(&["population"]), Field(&["government_type"]),
           Section(&["Notable Locations"])]),
-    (Settlements, &[Who::But(BUILDINGS), Who::But(&["village"])],
+    (Settlements, &[AppliesTo::But(BUILDINGS), AppliesTo::But(&["village"])],
         &[Section(&["Districts", "Areas"])]),
     (Organizations, &[],
         &[Kind(&["organization_type"]), OPENING, Section(&["Leadership"]), Section(&["Goals"]),
@@ -98,9 +98,9 @@ static TABLE: [(Category, &[Who], &[Requirement]); 8] = [
 ];
 
 pub(super) fn of(note: &Note, templates: &[&Template]) -> Vec<&'static Requirement> {
-    let holds = |who: &Who| match who {
-        Who::Only(kinds) => note.properties.is_any(kinds),
-        Who::But(kinds) => !note.properties.is_any(kinds),
+    let holds = |who: &AppliesTo| match who {
+        AppliesTo::Only(kinds) => note.properties.is_any(kinds),
+        AppliesTo::But(kinds) => !note.properties.is_any(kinds),
     };
     let rows =
         TABLE.iter().filter(|(it, who, _)| note.category == Some(*it) && who.iter().all(holds));
@@ -131,7 +131,7 @@ impl Requirement {
     }
 }
 
-pub(super) fn check(atlas: &Atlas, subject: &Subject, out: &mut Findings) {
+pub(super) fn check(atlas: &Atlas, subject: &EntityToCheck, out: &mut Findings) {
     let id = subject.id;
     let (mut fields, mut sections) = (Vec::new(), Vec::new());
     for requirement in &subject.requirements {
@@ -162,7 +162,7 @@ pub(super) fn check(atlas: &Atlas, subject: &Subject, out: &mut Findings) {
 /// Reports each finding, with a fix that would `add` what it names.
 fn report_missing(
     atlas: &Atlas,
-    subject: &Subject,
+    subject: &EntityToCheck,
     mut missing: Vec<(Finding, &'static str)>,
     add: fn(&Atlas, NoteId, &[&str]) -> Option<Fix>,
     out: &mut Findings,
@@ -242,4 +242,12 @@ fn add_sections(atlas: &Atlas, id: NoteId, names: &[&str]) -> Option<Fix> {
         None => edits.append(outline, &headings.join("\n\n"))?,
     }
     Some(edits.into_fix(atlas.path(id), format!("add to the headings: {}", names.join(", "))))
+}
+
+/// An entity that is in its right folder, with what is expected of it.
+pub struct EntityToCheck<'a> {
+    pub id: NoteId,
+    /// The templates that it could have been made from.
+    pub templates: Vec<&'a Template<'a>>,
+    pub requirements: Vec<&'static Requirement>,
 }

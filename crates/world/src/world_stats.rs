@@ -4,17 +4,17 @@ use canonry_syntax::text::RelPath;
 use serde::Serialize;
 
 use super::atlas::{Atlas, Lead, NoteId};
-use super::stats::Listing;
+use super::stats::BlockSummary;
 
-pub struct Survey {
+pub struct WorldStats {
     /// The notes that could be read, in path order.
-    pub notes: Vec<SurveyedNote>,
+    pub notes: Vec<NoteStats>,
     /// Every link with a target that is not quiet.
     pub links: usize,
     pub image_prompts: Option<ImagePrompts>,
 }
 
-pub struct SurveyedNote {
+pub struct NoteStats {
     pub path: RelPath,
     pub is_entity: bool,
     /// The other entities that it links to, or that link to it.
@@ -22,7 +22,7 @@ pub struct SurveyedNote {
     pub outgoing: Vec<NoteId>,
     /// The target of each broken link as it is written, by the link's offset.
     pub broken: Vec<(usize, Box<str>)>,
-    pub stat_blocks: Vec<Listing>,
+    pub stat_blocks: Vec<BlockSummary>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -32,7 +32,7 @@ pub struct ImagePrompts {
     pub missing: usize,
 }
 
-impl Survey {
+impl WorldStats {
     pub fn of(atlas: &Atlas) -> Self {
         let mut neighbours = vec![0; atlas.ids().len()];
         for from in atlas.entities() {
@@ -42,7 +42,7 @@ impl Survey {
             }
         }
         let reported = |id| atlas.links(id).filter(|(link, _)| !link.is_quiet());
-        let notes = atlas.ids().map(|id| SurveyedNote {
+        let notes = atlas.ids().map(|id| NoteStats {
             path: atlas.path(id).clone(),
             is_entity: atlas.note(id).is_entity,
             neighbours: neighbours[id],
@@ -64,7 +64,7 @@ impl Survey {
         }
     }
 
-    pub fn entities(&self) -> impl DoubleEndedIterator<Item = &SurveyedNote> {
+    pub fn entities(&self) -> impl DoubleEndedIterator<Item = &NoteStats> {
         self.notes.iter().filter(|note| note.is_entity)
     }
 
@@ -80,11 +80,11 @@ impl Survey {
         }
     }
 
-    pub fn most_connected(&self) -> Option<&SurveyedNote> {
+    pub fn most_connected(&self) -> Option<&NoteStats> {
         self.entities().rev().max_by_key(|note| note.neighbours)
     }
 
-    pub fn least_connected(&self) -> Option<&SurveyedNote> {
+    pub fn least_connected(&self) -> Option<&NoteStats> {
         self.entities().min_by_key(|note| note.neighbours)
     }
 }

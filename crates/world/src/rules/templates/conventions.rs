@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 
 use canonry_model::{Findings, Location, Rule};
 
-use super::{ADVICE, Subject, Template};
+use super::base::{ADVICE, Template};
+use super::required::EntityToCheck;
 use crate::atlas::Atlas;
 use crate::note::{CONNECTIONS, Heading, Note};
-use crate::rules::{OVERVIEW, some_names};
+use crate::rules::base::{OVERVIEW, some_names};
 use crate::words::reads_as;
 
 /// A habit needs this many notes of one template, and this share of them to keep it.
@@ -48,8 +49,8 @@ pub static SECTION_ORDER: Rule = Rule {
     ..ADVICE
 };
 
-pub(super) fn check(atlas: &Atlas, subjects: &[Subject], out: &mut Findings) {
-    let mut siblings: BTreeMap<_, Vec<&Subject>> = BTreeMap::new();
+pub(super) fn check(atlas: &Atlas, subjects: &[EntityToCheck], out: &mut Findings) {
+    let mut siblings: BTreeMap<_, Vec<&EntityToCheck>> = BTreeMap::new();
     for subject in subjects {
         let note = atlas.note(subject.id);
         let misplaced = match subject.templates[..] {
@@ -79,7 +80,10 @@ fn out_of_order<'n>(note: &'n Note, template: &Note) -> Option<(&'n Heading, &'n
     ranked.windows(2).find(|pair| pair[1].0 < pair[0].0).map(|pair| (pair[1].1, pair[0].1))
 }
 
-fn out_of_usual_order<'n>(note: &'n Note, subject: &Subject) -> Option<(&'n Heading, &'n Heading)> {
+fn out_of_usual_order<'n>(
+    note: &'n Note,
+    subject: &EntityToCheck,
+) -> Option<(&'n Heading, &'n Heading)> {
     let is_main = |heading: &&Heading| heading.level == 2;
     let first = note.outline.main_sections().next()?;
     let overview = note.outline.sections("Overview").find(is_main);
@@ -94,7 +98,7 @@ fn out_of_usual_order<'n>(note: &'n Note, subject: &Subject) -> Option<(&'n Head
     })
 }
 
-fn drift(atlas: &Atlas, template: &Template, group: &[&Subject], out: &mut Findings) {
+fn drift(atlas: &Atlas, template: &Template, group: &[&EntityToCheck], out: &mut Findings) {
     type Has = fn(&Note, &str) -> bool;
     let has_key: Has = |note, key| note.properties.field(key).is_some();
     let has_section: Has = |note, name| note.outline.sections(name).next().is_some();

@@ -4,7 +4,7 @@ use super::passage::{Passage, first_milestone, without_numbering};
 use crate::words::{Milestone, Role, Token, has};
 
 #[derive(Clone, Debug, Default)]
-pub struct Place {
+pub struct SectionContext {
     /// The `##` section; `None` before the first.
     pub section: Option<Section>,
     /// Open questions, history, and what is out of scope.
@@ -26,15 +26,15 @@ pub struct Section {
     pub is_tuning: bool,
 }
 
-impl Place {
+impl SectionContext {
     pub fn under_heading(&self, level: u8, heading: &Passage) -> Self {
         let words = &heading.tokens;
         if level == 1 {
             return Self::default();
         }
-        let mut place = self.under_lead_in(words);
+        let mut context = self.under_lead_in(words);
         if level == 2 {
-            place.section = Some(Section {
+            context.section = Some(Section {
                 title: heading.text(without_numbering(words)),
                 is_side: has(words, Role::SideSection),
                 is_required: has(words, Role::RequiredSection),
@@ -42,15 +42,15 @@ impl Place {
             });
         }
         let is_scope = has(words, Role::ScopeSection);
-        place.sums_up |= is_scope || level == 2 && has(words, Role::SummarySection);
-        place.in_scope |= is_scope || first_milestone(words) == Some(Milestone::Mvp);
-        place
+        context.sums_up |= is_scope || level == 2 && has(words, Role::SummarySection);
+        context.in_scope |= is_scope || first_milestone(words) == Some(Milestone::Mvp);
+        context
     }
 
     pub fn under_lead_in(&self, words: &[Token]) -> Self {
-        let mut place = self.at(first_milestone(words));
-        place.unread |= has(words, Role::Unread);
-        place
+        let mut context = self.at(first_milestone(words));
+        context.unread |= has(words, Role::Unread);
+        context
     }
 
     /// The same place, for a milestone if one is named.
