@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use canonry_syntax::Document;
+use canonry_syntax::prose::{Script, is_dash, is_quote};
 use canonry_syntax::text::Span;
 use encoding_rs::{Encoding, ISO_8859_2, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254};
 use unicode_normalization::char::is_public_assigned;
-
-use super::script::{Script, is_dash, is_quote};
 
 /// Of two that explain as much and as well, the earlier wins.
 static CODE_PAGES: [(&str, &Encoding); 5] = [

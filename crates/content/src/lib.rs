@@ -19,7 +19,6 @@ mod page;
 mod rules;
 mod run;
 mod score;
-mod script;
 mod settings;
 mod summary;
 mod text;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use canonry_project::Project;
-use canonry_syntax::text::{fold_case, nearest, printable};
+use canonry_syntax::text::{edit_distance, fold_case, nearest, printable};
 
 use super::ids;
 use super::layout::WorkspaceFiles;
@@ -115,8 +115,7 @@ fn artifact(
 
 fn unknown(words: &str, registry: &Registry) -> String {
     let mut ids: Vec<&str> = registry.artifacts().map(|(row, _)| row.id.as_str()).collect();
-    let folded = fold_case(words);
-    let distance = |name: &str| strsim::osa_distance(&folded, &fold_case(name));
+    let distance = |name: &str| edit_distance(words, name);
     ids.sort_by_cached_key(|id| distance(id).min(distance(ids::slug(id))));
     ids.truncate(SUGGESTIONS);
     ids.splice(..0, nearest(words, ["all", IN_APPLY]));

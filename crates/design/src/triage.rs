@@ -113,7 +113,7 @@ fn part(workspace: &Workspace, at: &Location) -> Option<String> {
         return Some(format!("row {}", row.id));
     }
     let (page, offset) = (&workspace.doc_at(&at.path)?.page, at.span.start());
-    let heading = page.headings_over(offset).find(|heading| heading.level == 2);
+    let heading = page.headings.over(offset).find(|heading| heading.level == 2);
     Some(match (page.section_at(offset), heading) {
         (Some(section), _) => format!("section {}", section.letter),
         (None, Some(heading)) => format!("section {}", heading.text),

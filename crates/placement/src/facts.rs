@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use canonry_syntax::Document;
-use canonry_syntax::text::Span;
+use canonry_syntax::prose;
+use canonry_syntax::text::{Span, fold_case};
 use rustc_hash::FxHashMap;
 
 use super::keywords::{KeywordId, Matcher};
@@ -30,14 +31,14 @@ impl Facts {
         let (mut keywords, mut words) = (BTreeMap::new(), 0);
         let mut counts: FxHashMap<String, u32> = FxHashMap::default();
         for passage in passages(doc) {
-            for (id, range) in matcher.find(&passage) {
-                keywords.entry(id).or_insert_with(|| passage.plain.span(range));
+            for (id, range) in matcher.find(&passage.text) {
+                keywords.entry(id).or_insert_with(|| passage.span(range));
             }
-            words += passage.words.len();
-            for word in
-                passage.words.into_iter().map(|word| word.folded).filter(|word| is_term(word))
-            {
-                *counts.entry(word).or_default() += 1;
+            for word in prose::words(&passage.text).map(fold_case) {
+                words += 1;
+                if is_term(&word) {
+                    *counts.entry(word).or_default() += 1;
+                }
             }
         }
         let mut terms: Vec<_> =

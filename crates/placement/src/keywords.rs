@@ -1,21 +1,13 @@
 //! The first witness: which keywords of which persona a passage holds.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use anyhow::Result;
-use canonry_syntax::text::{fold_case, nfc};
-use regex::{Regex, RegexBuilder};
-use rustc_hash::FxHashMap;
-use unicode_normalization::UnicodeNormalization;
+use canonry_syntax::prose::{Ending, Inflection, Joiners, Phrases, Splitter, is_unspaced, words};
+use canonry_syntax::text::nfc;
 
-use super::prose::{Passage, Word, words};
 use super::settings::Persona;
 
-static UNSPACED_SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
-        .expect("a valid pattern")
-});
+const ENDINGS: &[Ending] = &[Ending::S, Ending::Es, Ending::Ed, Ending::Ing];
 
 /// A keyword, by its place among the personas and then in that persona's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,25 +16,17 @@ pub struct KeywordId {
     pub keyword: usize,
 }
 
-#[derive(Default)]
 pub struct Matcher {
-    /// By each form of their first word, in lower case.
-    phrases: FxHashMap<String, Vec<KeywordPattern<Vec<WordForms>>>>,
-    /// Keywords in scripts that put no spaces between words.
-    anywhere: Vec<KeywordPattern<Regex>>,
+    spaced: Phrases<Vec<KeywordPattern>>,
+    /// Keywords in scripts that put no spaces between words, which may start at any letter.
+    unspaced: Phrases<Vec<KeywordPattern>>,
 }
 
-struct KeywordPattern<Pattern> {
+struct KeywordPattern {
     id: KeywordId,
     length: usize,
-    pattern: Pattern,
-}
-
-/// The ways in which one word of a keyword may be written.
-#[derive(Clone)]
-struct WordForms {
-    spellings: Vec<String>,
-    in_capitals: bool,
+    /// Its words that are in capitals, each with its index.
+    acronyms: Vec<(usize, String)>,
 }
 
 struct Match {
@@ -52,34 +36,35 @@ struct Match {
 }
 
 impl Matcher {
-    pub fn new(personas: &[Persona]) -> Result<Self> {
-        let mut matcher = Self::default();
+    pub fn new(personas: &[Persona]) -> Self {
+        let mut matcher = Self {
+            spaced: Phrases::new(Splitter::WORDS, Inflection::EveryWord(ENDINGS)),
+            unspaced: Phrases::new(Splitter::tokens(Joiners::None), Inflection::None),
+        };
         for (persona, each) in personas.iter().enumerate() {
             for (keyword, each) in each.keywords.iter().enumerate() {
-                matcher.add(KeywordId { persona, keyword }, &nfc(each.text.trim()))?;
+                matcher.add(KeywordId { persona, keyword }, &nfc(each.text.trim()));
             }
         }
-        Ok(matcher)
+        matcher
     }
 
-    fn add(&mut self, id: KeywordId, text: &str) -> Result<()> {
-        let length = text.chars().count();
-        if !text.is_ascii() && UNSPACED_SCRIPT.is_match(text) {
-            let encodings = [text, &text.nfd().collect::<String>()].map(regex::escape).join("|");
-            let pattern = RegexBuilder::new(&encodings).case_insensitive(true).build()?;
-            self.anywhere.push(KeywordPattern { id, length, pattern });
-            return Ok(());
+    fn add(&mut self, id: KeywordId, text: &str) {
+        let mut sought = KeywordPattern { id, length: text.chars().count(), acronyms: Vec::new() };
+        if text.contains(is_unspaced) {
+            self.unspaced.slot(text).get_or_insert_default().push(sought);
+            return;
         }
-        let pattern: Vec<WordForms> = words(text).map(WordForms::of).collect();
-        for first in pattern.iter().take(1).flat_map(|forms| &forms.spellings) {
-            let sought = KeywordPattern { id, length, pattern: pattern.clone() };
-            self.phrases.entry(fold_case(first)).or_default().push(sought);
+        for (index, word) in words(text).enumerate() {
+            if word.contains(char::is_uppercase) && !word.contains(char::is_lowercase) {
+                sought.acronyms.push((index, word.to_owned()));
+            }
         }
-        Ok(())
+        self.spaced.slot(text).get_or_insert_default().push(sought);
     }
 
     /// Each use of a keyword that no longer one overlaps, in order, with its range in the passage.
-    pub fn find(&self, passage: &Passage) -> Vec<(KeywordId, Range<usize>)> {
+    pub fn find(&self, passage: &str) -> Vec<(KeywordId, Range<usize>)> {
         let mut matches = self.all_matches(passage);
         matches.sort_by_key(|found| found.range.start);
         let mut beaten = vec![false; matches.len()];
@@ -95,56 +80,28 @@ impl Matcher {
         unbeaten.map(|(found, _)| (found.id, found.range)).collect()
     }
 
-    fn all_matches(&self, Passage { plain, words }: &Passage) -> Vec<Match> {
+    fn all_matches(&self, passage: &str) -> Vec<Match> {
         let mut matches = Vec::new();
-        for (index, first) in words.iter().enumerate() {
-            for &KeywordPattern { id, length, ref pattern } in
-                self.phrases.get(&first.folded).into_iter().flatten()
-            {
-                if let Some(run @ [.., last]) = words.get(index..index + pattern.len())
-                    && pattern.iter().zip(run).all(|(forms, word)| forms.fit(word, &plain.text))
-                {
-                    matches.push(Match { id, length, range: first.range.start..last.range.end });
+        for table in [&self.spaced, &self.unspaced] {
+            for found in table.find_overlapping(passage) {
+                for sought in found.value {
+                    let range = found.range.clone();
+                    if sought.has_its_capitals(&passage[range.clone()]) {
+                        matches.push(Match { id: sought.id, length: sought.length, range });
+                    }
                 }
             }
-        }
-        for &KeywordPattern { id, length, ref pattern } in &self.anywhere {
-            matches.extend(pattern.find_iter(&plain.text).map(|found| Match {
-                id,
-                length,
-                range: found.range(),
-            }));
         }
         matches
     }
 }
 
-impl WordForms {
-    fn of(word: &str) -> Self {
-        if word.contains(char::is_uppercase) && !word.contains(char::is_lowercase) {
-            return Self {
-                spellings: vec![word.to_owned(), format!("{word}s")],
-                in_capitals: true,
-            };
-        }
-        let word = fold_case(word);
-        let doubled: String = word.chars().chain(word.chars().next_back()).collect();
-        let stems = [Some(&*word), word.strip_suffix('e'), Some(&doubled)].into_iter().flatten();
-        let inflected =
-            stems.flat_map(|stem| ["es", "ed", "ing"].map(|ending| format!("{stem}{ending}")));
-        let mut spellings: Vec<String> =
-            inflected.chain([format!("{word}s"), word.clone()]).collect();
-        spellings.sort();
-        spellings.dedup();
-        Self { spellings, in_capitals: false }
-    }
-
-    fn fit(&self, word: &Word, passage: &str) -> bool {
-        let written = if self.in_capitals {
-            nfc(&passage[word.range.clone()])
-        } else {
-            (&word.folded).into()
-        };
-        self.spellings.iter().any(|spelling| *spelling == written)
+impl KeywordPattern {
+    /// `REST` is not `rest`, and takes no ending but a small `s`.
+    fn has_its_capitals(&self, written: &str) -> bool {
+        self.acronyms.iter().all(|(index, acronym)| {
+            let word = nfc(words(written).nth(*index).unwrap_or_default());
+            matches!(word.strip_prefix(acronym.as_str()), Some("" | "s"))
+        })
     }
 }

@@ -73,7 +73,7 @@ pub fn plan(
         _ => {}
     }
     Ok(Plan::Run(vec![Placement {
-        matcher: Matcher::new(&layout.personas)?,
+        matcher: Matcher::new(&layout.personas),
         docs: layout.docs(project),
         scope: Scope::new(project, &options.scope, settings.since.as_deref())?,
         learn: settings.learn,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use canonry_syntax::prose::{Ending, base_forms};
 use canonry_syntax::text::{RelPath, fold_case};
 use serde::Deserialize;
 
@@ -159,9 +160,9 @@ impl Persona {
     /// In any letter case, singular or plural.
     pub fn is_called(&self, name: &str) -> bool {
         let (own, other) = (fold_case(&self.name), fold_case(name.trim()));
-        own == other
-            || own.strip_suffix('s') == Some(&other)
-            || other.strip_suffix('s') == Some(&own)
+        let is_plural_of =
+            |many: &str, one: &str| base_forms(many, &[Ending::S]).contains(&one.into());
+        own == other || is_plural_of(&own, &other) || is_plural_of(&other, &own)
     }
 }
 

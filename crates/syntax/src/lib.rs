@@ -8,13 +8,16 @@ mod document;
 mod escape;
 mod front_matter;
 mod heading_id;
+mod headings;
 mod html;
 mod ignores;
 mod markdown;
 mod node;
 mod parse;
 mod plain;
+pub mod prose;
 mod scan;
+mod table;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -27,9 +30,11 @@ pub use document::{
     Style, Tag, is_phrasing,
 };
 pub use escape::decode_entities;
+pub use headings::{Heading, Headings};
 pub use ignores::Ignore;
-pub use node::{Node, Section, Table};
+pub use node::Node;
 pub use plain::Plain;
+pub use table::{Table, TableRow};
 pub use value::{Data, DataError, DataFormat, Entry, Value};
 pub use wikilink::wikilinks;
 

@@ -1,4 +1,4 @@
-//! Walking a document's blocks: children, ancestors, sections and tables.
+//! Walking a document's blocks: children, siblings and ancestors.
 
 use super::document::Block;
 use super::{BlockKind, Document, Inline, Link, Plain};
@@ -9,22 +9,6 @@ use crate::text::{Span, starting_in};
 pub struct Node<'d> {
     doc: &'d Document<'d>,
     index: u32,
-}
-
-/// A heading, and all that follows it up to the next heading of its rank or higher.
-#[derive(Clone, Copy)]
-pub struct Section<'d> {
-    pub heading: Node<'d>,
-    pub level: u8,
-    /// From the start of the heading.
-    pub span: Span,
-    /// The index of the enclosing section, among [`Document::sections`].
-    pub parent: Option<usize>,
-}
-
-pub struct Table<'d> {
-    pub header: Node<'d>,
-    pub rows: Vec<Node<'d>>,
 }
 
 impl Document<'_> {
@@ -50,29 +34,6 @@ impl Document<'_> {
         let after = self.blocks.partition_point(|block| block.span.start() <= offset);
         let last = Node { doc: self, index: after.checked_sub(1)? as u32 };
         std::iter::once(last).chain(last.ancestors()).find(|node| node.span().contains(offset))
-    }
-
-    /// One for each heading, those in quotes and lists too.
-    pub fn sections(&self) -> Vec<Section<'_>> {
-        let mut sections: Vec<Section> = Vec::new();
-        for heading in self.nodes() {
-            let Some(level) = heading.heading_level() else { continue };
-            let start = heading.span().start();
-            let mut parent = sections.len().checked_sub(1);
-            while let Some(open) = parent.map(|index| &mut sections[index])
-                && open.level >= level
-            {
-                open.span = Span::new(open.span.start(), start);
-                parent = open.parent;
-            }
-            sections.push(Section {
-                heading,
-                level,
-                span: Span::new(start, self.text.len()),
-                parent,
-            });
-        }
-        sections
     }
 }
 
@@ -143,11 +104,6 @@ impl<'d> Node<'d> {
     /// The text as a reader sees it.
     pub fn plain(self) -> Plain {
         Plain::of(self.doc, self.inlines())
-    }
-
-    pub fn as_table(self) -> Option<Table<'d>> {
-        let mut rows = (self.kind() == BlockKind::Table).then(|| self.children())?;
-        Some(Table { header: rows.next()?, rows: rows.collect() })
     }
 }
 

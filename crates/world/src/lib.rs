@@ -15,7 +15,6 @@ mod settings;
 mod stats;
 mod summary;
 mod vault;
-mod words;
 mod world_stats;
 
 use canonry_model::{Audit, AuditKind, Finding, Findings, Settled, Summary};

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
+use canonry_syntax::prose::{Ending, base_forms, folded_words};
 use rustc_hash::FxHashMap;
 
 use super::category::Category::{self, *};
 use super::note::Note;
-use super::words::{singular, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Relation {
@@ -203,10 +203,18 @@ pub fn keys(written: &str) -> impl Iterator<Item = String> {
 
 /// What the spellings of one label have in common.
 pub fn key(label: &str) -> String {
-    let words = words(label);
+    let words = folded_words(label);
     let kept = words.iter().skip_while(|word| ORNAMENTS.contains(&word.as_str()));
     // A place lies in its `Region`, and holds its `Regions`: here the plural turns the sense round.
-    kept.map(|word| if word == "regions" { word.clone() } else { singular(word) }).collect()
+    kept.map(|word| if word == "regions" { word.clone() } else { stem(word) }).collect()
+}
+
+/// A form that a word in lower case shares with its plural. It need not be a word itself.
+pub fn stem(word: &str) -> String {
+    match base_forms(word, &[Ending::Irregular, Ending::Ies, Ending::S]).first() {
+        Some(form) if !word.ends_with("ss") => form.to_string(),
+        _ => word.to_owned(),
+    }
 }
 
 impl RelationRow {

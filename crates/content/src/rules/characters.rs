@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use canonry_syntax::prose::{Script, is_dash, is_quote};
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, InlineKind};
 
@@ -10,7 +11,6 @@ use crate::code_pages::Garbled;
 use crate::edits::Edit;
 use crate::language::LanguageCode;
 use crate::page::{Neighbour, Page};
-use crate::script::{Script, is_dash, is_quote};
 
 const NBSP: char = '\u{a0}';
 const SOFT_HYPHEN: char = '\u{ad}';

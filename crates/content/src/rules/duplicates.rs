@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::hint::select_unpredictable;
 
 use canonry_model::{Findings, Location, Rule, Severity};
+use canonry_syntax::prose::{Script, is_cjk};
 use canonry_syntax::text::{RelPath, Span, nfc};
 use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use rayon::prelude::*;
@@ -15,7 +16,6 @@ use rustc_hash::FxHashMap;
 use crate::facts::{Pages, ParagraphHashes};
 use crate::language::LanguageCode;
 use crate::page::Page;
-use crate::script::{Script, is_cjk};
 
 const PASSAGE: &str = "\
     Before the ferry leaves, the deckhand counts the passengers twice, checks that every gate is \

@@ -1,12 +1,12 @@
 //! CC2: stars and underscores that were meant as emphasis, and that the parser left as text.
 
 use canonry_model::{Findings, Location, Rule, Safety, Severity};
+use canonry_syntax::prose::{is_cjk, is_quote};
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 
 use crate::edits::{self, Edit, SideEffects};
 use crate::page::Page;
-use crate::script::{is_cjk, is_quote};
 use crate::text::blocks_showing;
 
 pub static BROKEN_ITALIC: Rule = Rule {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use canonry_model::{Findings, Location, Rule, Severity};
+use canonry_syntax::prose::{Script, is_quote, words};
 use canonry_syntax::text::{Span, nfc};
 use canonry_syntax::{Document, Inline, InlineKind, Node};
 use rayon::prelude::*;
@@ -13,7 +14,6 @@ use super::word_lists::Accents;
 use crate::facts::{DistinctWords, Pages, Scanned};
 use crate::language::LanguageCode;
 use crate::page::{Neighbour, Page};
-use crate::script::{Script, is_quote};
 
 pub static TYPO_DIACRITICS: Rule = Rule {
     name: "typo-diacritics",
@@ -154,8 +154,8 @@ pub fn check_english(page: &Page, out: &mut Findings) {
 
 fn is_foreign(doc: &Document, block: Node) -> bool {
     let texts = block.inlines().iter().filter(|inline| inline.kind == InlineKind::Text);
-    let words = texts.flat_map(|it| doc.source(it.span).split(|c: char| !c.is_alphabetic()));
-    let words = words.filter(|word| !word.is_empty());
+    let words = texts.flat_map(|it| words(doc.source(it.span)));
+    let words = words.filter(|word| word.contains(char::is_alphabetic));
     let is_common = |word: &str| COMMONEST_ENGLISH.iter().any(|it| it.eq_ignore_ascii_case(word));
     words.clone().count() >= TELLING_WORDS && !words.into_iter().any(is_common)
 }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location, Rule, Safety, Severity};
+use canonry_syntax::prose::is_quote;
 use canonry_syntax::text::{Span, counted};
 use canonry_syntax::{BlockKind, Document, InlineKind};
 use memchr::memmem::Finder;
@@ -10,7 +11,6 @@ use memchr::memmem::Finder;
 use crate::code_pages::Garbled;
 use crate::edits::{self, Edit, by_line};
 use crate::page::{Neighbour, Page};
-use crate::script::is_quote;
 
 pub static TYPO_DOUBLE_SPACE: Rule = Rule {
     name: "typo-double-space",

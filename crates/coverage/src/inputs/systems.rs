@@ -3,7 +3,7 @@
 
 use anyhow::bail;
 use canonry_syntax::text::{RelPath, fold_case, nearest};
-use canonry_syntax::{BlockKind, Document, Node, Table};
+use canonry_syntax::{BlockKind, Document, Node, Table, TableRow};
 use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -65,7 +65,7 @@ impl Systems {
             // `Combat (land)` and `Combat (sea)` are two systems, and a later `Combat` is neither.
             let Some(columns) = Columns::of(&table, lexicon) else { continue };
             let mut rows: Vec<_> =
-                table.rows.iter().filter_map(|&row| columns.read(row, lexicon)).collect();
+                table.rows.iter().filter_map(|row| columns.read(row, lexicon)).collect();
             rows.retain(|row| !seen.contains(&row.keys[1]));
             seen.extend(rows.iter().map(|row| row.keys[1].clone()));
             listed.extend(rows);
@@ -181,14 +181,14 @@ struct Columns {
 
 impl Columns {
     /// `None` for a table that lists no systems with their priorities.
-    fn of(table: &Table, lexicon: &Lexicon) -> Option<Self> {
+    fn of(table: &Table<Node>, lexicon: &Lexicon) -> Option<Self> {
         let titles: Vec<Vec<Token>> =
-            table.header.children().map(|cell| lexicon.tokens(&cell.plain().text)).collect();
+            table.header.cells.iter().map(|cell| lexicon.tokens(&cell.plain().text)).collect();
         let column = |is: &dyn Fn(&[Token]) -> bool| titles.iter().position(|title| is(title));
         // A `Tier` column may hold layers, beside a `Priority` column that holds the milestones.
         let ranks = |&column: &usize| has(&titles[column], Role::PriorityColumn);
         let lacks_milestones = |&column: &usize| {
-            table.rows.iter().all(|&row| milestone(&text(row, Some(column)), lexicon).is_none())
+            table.rows.iter().all(|row| milestone(&text(row, Some(column)), lexicon).is_none())
         };
         let columns = Self {
             name: column(&|title| {
@@ -206,11 +206,11 @@ impl Columns {
         (columns.name.is_some() && columns.priority.or(columns.is_mvp).is_some()).then_some(columns)
     }
 
-    fn read(&self, row: Node, lexicon: &Lexicon) -> Option<Listed> {
+    fn read(&self, row: &TableRow<Node>, lexicon: &Lexicon) -> Option<Listed> {
         let in_mvp =
             lexicon.tokens(&text(row, self.is_mvp)).first().is_some_and(|x| x.is(Role::Yes));
         let priority = if in_mvp { "MVP".to_owned() } else { text(row, self.priority) };
-        let naming = [self.doc, self.name].into_iter().filter_map(|at| row.children().nth(at?));
+        let naming = [self.doc, self.name].into_iter().filter_map(|at| row.cells.get(at?));
         let bare_stem = fold_case(RelPath::new(text(row, self.doc)).stem());
         Some(Listed {
             docs: naming.flat_map(|cell| documents(cell.source())).chain([bare_stem]).collect(),
@@ -222,8 +222,8 @@ impl Columns {
 }
 
 /// Empty if there is no such cell.
-fn text(row: Node, column: Option<usize>) -> String {
-    let cell = column.and_then(|column| row.children().nth(column));
+fn text(row: &TableRow<Node>, column: Option<usize>) -> String {
+    let cell = column.and_then(|column| row.cells.get(column));
     cell.map(|cell| cell.plain().text.trim().to_owned()).unwrap_or_default()
 }
 

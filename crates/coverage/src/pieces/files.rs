@@ -1,9 +1,10 @@
 //! What a file's path says of it: its form, its type, and whether it is content at all.
 
 use canonry_syntax::DataFormat;
+use canonry_syntax::prose::singular;
 use canonry_syntax::text::{RelPath, nfc};
 
-use crate::words::{ContentType, Lexicon, Role, Token, TokenKind, has, singular};
+use crate::words::{ContentType, Lexicon, Role, Token, TokenKind, has};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileFormat {

@@ -1,7 +1,9 @@
 //! The grammar of a count (`5 main quests`, `五种敌人`), and the signs that make one a rule of play.
 
+use canonry_syntax::prose::singular;
+
 use super::passage::first_milestone;
-use crate::words::{ContentType, Milestone, Noun, Role, Token, TokenKind, Usage, has, singular};
+use crate::words::{ContentType, Milestone, Noun, Role, Token, TokenKind, Usage, has};
 
 /// Between a number and its noun: three words, or four characters of an unspaced script.
 const MODIFIER_ROOM: usize = 12;

@@ -1,6 +1,7 @@
 //! The readable text of one block, as sentences of tokens that know their place in the file.
 
 use canonry_model::Location;
+use canonry_syntax::prose::{Stops, ends_sentence};
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Node, Plain};
 
@@ -44,12 +45,16 @@ impl<'d> Passage<'d> {
 
     fn is_full_stop(&self, at: usize) -> bool {
         let token = &self.tokens[at];
+        if !token.is_mark(".。!?") {
+            return false;
+        }
         let abbreviates = at > 0 && self.tokens[at - 1].is(Role::Abbreviation);
-        let runs_on =
-            self.tokens.get(at + 1).is_some_and(|x| x.glued && x.shape == TokenKind::Word);
         // In `3. Enemies` the stop belongs to the numbering.
         let numbers = at == 1 && self.tokens[0].range.len() <= 2;
-        token.is_mark("。!?") || token.is_mark(".") && !(abbreviates || runs_on || numbers)
+        if token.is_mark(".") && (abbreviates || numbers) {
+            return false;
+        }
+        ends_sentence(&self.plain.text, token.range.start, Stops::Anywhere)
     }
 
     /// Lines of `**Label**: value` follow one another without full stops.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use canonry_syntax::text::SpanSet;
-use canonry_syntax::{BlockKind, Document, Node, Table};
+use canonry_syntax::{BlockKind, Document, Node, Table, TableRow};
 
 use super::context::SectionContext;
 use super::counts::{Count, counts};
@@ -92,7 +92,7 @@ impl<'d> Reader<'d> {
         for node in nodes {
             let led = led_in.take();
             if let Some(level) = node.heading_level() {
-                headings.retain(|&(above, _)| above < level);
+                headings.retain(|&(above, _)| !node.ends_section(above));
                 let above = headings.last().map_or(outer, |(_, context)| context);
                 headings.push((level, above.under_heading(level, &self.passage(node))));
             }
@@ -133,9 +133,10 @@ impl<'d> Reader<'d> {
         others
     }
 
-    fn table(&self, table: &Table<'d>, context: &SectionContext) -> Vec<Statement> {
-        let cells = |row: Node<'d>| row.children().map(|x| self.passage(x)).collect::<Vec<_>>();
-        let (header, rows) = (cells(table.header), table.rows.iter().map(|&row| (row, cells(row))));
+    fn table(&self, table: &Table<Node<'d>>, context: &SectionContext) -> Vec<Statement> {
+        let passages = table.map(|&cell| self.passage(cell));
+        let header = &passages.header.cells;
+        let rows = table.rows.iter().zip(passages.rows.iter().map(|row| &row.cells));
         let rows: Vec<_> = rows.filter(|(_, cells)| !cells.is_empty()).collect();
         let is_tally = header.first().is_some_and(|first| has(&first.tokens, Role::ContentColumn));
         let has_tiers = context.in_scope
@@ -145,7 +146,7 @@ impl<'d> Reader<'d> {
         for (row, cells) in &rows {
             let label = &cells[0].tokens;
             let tier = first_milestone(label).or(has_tiers.then_some(Milestone::Later));
-            for (column, (cell, title)) in cells.iter().zip(&header).enumerate() {
+            for (column, (cell, title)) in cells.iter().zip(header).enumerate() {
                 let heads = first_milestone(&title.tokens);
                 let context = &context.at(tier.or(heads));
                 let role = match column {
@@ -153,7 +154,7 @@ impl<'d> Reader<'d> {
                     1.. if is_tally
                         && (heads.is_some() || has(&title.tokens, Role::CountColumn)) =>
                     {
-                        found.extend(self.tally(*row, column, context));
+                        found.extend(self.tally(row, column, context));
                         BlockRole::SecondColumn
                     }
                     1 => BlockRole::SecondColumn,
@@ -169,10 +170,16 @@ impl<'d> Reader<'d> {
     }
 
     /// Reads the row `| Side quests | 12 |` as `12 Side quests`.
-    fn tally(&self, row: Node<'d>, column: usize, context: &SectionContext) -> Vec<Statement> {
-        let passage = &self.passage(row);
-        let within = |column| {
-            let cell = row.children().nth(column).map(Node::span).unwrap_or_default();
+    fn tally(
+        &self,
+        row: &TableRow<Node<'d>>,
+        column: usize,
+        context: &SectionContext,
+    ) -> Vec<Statement> {
+        let Some(line) = row.cells[0].parent() else { return Vec::new() };
+        let passage = &self.passage(line);
+        let within = |column: usize| {
+            let cell = row.cells[column].span();
             passage.tokens.iter().filter(move |&token| cell.covers(passage.span_of(token)))
         };
         let number = within(column).take_while(|token| !token.is_mark("("));

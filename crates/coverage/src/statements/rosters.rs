@@ -1,6 +1,6 @@
 //! Rosters: the tables, subheadings or list items that name the pieces below a title.
 
-use canonry_syntax::{BlockKind, Node, Table};
+use canonry_syntax::{BlockKind, Node, Table, TableRow};
 
 use super::context::SectionContext;
 use super::evidence::Ownership;
@@ -83,7 +83,7 @@ impl<'d> Reader<'d> {
         for node in below(title) {
             let is_put_off = || is_put_off(&self.passage(node).tokens, context.milestone);
             if let Some(level) = node.heading_level()
-                && skipped_level.is_none_or(|skipped| level <= skipped)
+                && skipped_level.is_none_or(|skipped| node.ends_section(skipped))
             {
                 skipped_level = is_put_off().then_some(level);
             }
@@ -97,20 +97,25 @@ impl<'d> Reader<'d> {
         body
     }
 
-    fn table_names(&self, table: &Table<'d>, content: ContentType, due: Milestone) -> Vec<Name> {
+    fn table_names(
+        &self,
+        table: &Table<Node<'d>>,
+        content: ContentType,
+        due: Milestone,
+    ) -> Vec<Name> {
         // `weapon_id` is a column's title as often as `Weapon ID` is.
         let naming = |cell: Node| {
             let title = cell.plain().text;
             naming(&self.lexicon.name_words(title.split(['(', '（']).next()?), content)
         };
-        let mut columns: Vec<(NameColumn, usize)> = (table.header.children().enumerate())
-            .filter_map(|(at, cell)| Some((naming(cell)?, at)))
+        let mut columns: Vec<(NameColumn, usize)> = (table.header.cells.iter().enumerate())
+            .filter_map(|(at, &cell)| Some((naming(cell)?, at)))
             .collect();
         columns.sort_unstable();
-        let name_of = |row: &Node<'d>| {
-            let cells: Vec<_> = row.children().map(|cell| self.passage(cell)).collect();
-            let mut naming = columns.iter().filter_map(|&(_, at)| row.children().nth(at));
-            if naming.any(|cell| self.is_struck(cell))
+        let name_of = |row: &TableRow<Node<'d>>| {
+            let cells: Vec<_> = row.cells.iter().map(|&cell| self.passage(cell)).collect();
+            let mut naming = columns.iter().filter_map(|&(_, at)| row.cells.get(at));
+            if naming.any(|&cell| self.is_struck(cell))
                 || cells.iter().any(|cell| rules_out(&cell.tokens, due))
             {
                 return None;
@@ -190,7 +195,7 @@ impl<'d> Reader<'d> {
 pub fn below(title: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let following = std::iter::successors(title.next_sibling(), |node| node.next_sibling());
     following.take_while(move |node| match title.heading_level() {
-        Some(level) => node.heading_level().is_none_or(|other| other > level),
+        Some(level) => !node.ends_section(level),
         None => matches!(node.kind(), BlockKind::Table | BlockKind::List),
     })
 }

@@ -1,5 +1,7 @@
 //! English, and the symbols and file-naming habits that designs in every language share.
 
+use canonry_syntax::prose::plural;
+
 use super::ContentType::*;
 use super::language::{Language, Milestone, Role::*, Usage::*};
 
@@ -201,31 +203,6 @@ pub const ENGLISH: Language = Language {
     ],
     inflections,
 };
-
-pub fn plural(noun: &str) -> String {
-    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        Some(stem) => format!("{stem}ies"),
-        None if takes_es(noun) => format!("{noun}es"),
-        None => format!("{noun}s"),
-    }
-}
-
-/// The singular of a word that looks like a plural.
-pub fn singular(word: &str) -> Option<String> {
-    let is_word = word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_lowercase());
-    let stem = word.strip_suffix('s').filter(|stem| is_word && !stem.ends_with(['s', 'u', 'i']))?;
-    let without_es = stem.strip_suffix('e').filter(|rest| {
-        takes_es(rest) && (!rest.ends_with('s') || rest.ends_with("ss") || rest.ends_with("tus"))
-    });
-    Some(match stem.strip_suffix("ie") {
-        Some(rest) => format!("{rest}y"),
-        None => without_es.unwrap_or(stem).to_owned(),
-    })
-}
-
-fn takes_es(noun: &str) -> bool {
-    ["s", "x", "ch", "sh", "hero"].iter().any(|ending| noun.ends_with(ending))
-}
 
 /// More forms than exist; one that does not is never met.
 fn inflections(word: &str) -> Vec<String> {

@@ -7,21 +7,19 @@ mod language;
 mod spanish;
 mod token;
 
-use rustc_hash::FxHashMap;
+use canonry_syntax::prose::{Inflection, Phrases, plural, singular};
 
 pub use content_type::ContentType;
-pub use english::singular;
 use language::Language;
 pub use language::{Milestone, Role, Usage};
 use token::Meaning;
 pub use token::{Noun, Token, TokenKind, has};
 
-#[derive(Default)]
+pub const LANGUAGES: [&Language; 3] = [&english::ENGLISH, &chinese::CHINESE, &spanish::SPANISH];
+
 pub struct Lexicon {
-    /// By the texts of a phrase's tokens, with spaces between them.
-    meanings: FxHashMap<String, Meaning>,
-    /// For the first token of any phrase, the most tokens that such a phrase has.
-    longest_phrase: FxHashMap<String, usize>,
+    /// By the texts of a phrase's tokens. Each language lists the forms of its own words.
+    meanings: Phrases<Meaning>,
     added_types: Vec<String>,
 }
 
@@ -43,7 +41,8 @@ impl Key {
 
 impl Lexicon {
     pub fn built_in() -> Self {
-        let mut lexicon = Self::default();
+        let meanings = Phrases::new(token::SPLITTER, Inflection::None);
+        let mut lexicon = Self { meanings, added_types: Vec::new() };
         for language in LANGUAGES {
             lexicon.add_language(language);
         }
@@ -79,11 +78,7 @@ impl Lexicon {
 
     fn entry(&mut self, phrase: &str) -> &mut Meaning {
         let tokens = token::cut(phrase);
-        if let [first, _, ..] = &tokens[..] {
-            let longest = self.longest_phrase.entry(first.text.clone()).or_default();
-            *longest = tokens.len().max(*longest);
-        }
-        self.meanings.entry(phrase_of(&tokens)).or_default()
+        self.meanings.slot_of_words(tokens.iter().map(|token| &token.text)).get_or_insert_default()
     }
 
     fn add_noun(&mut self, content: ContentType, usage: Usage, one: &str, many: &str) {
@@ -101,7 +96,7 @@ impl Lexicon {
             let (head, last) = noun.rsplit_once(' ').unwrap_or(("", &noun));
             let (one, many) = match singular(last) {
                 Some(one) => (format!("{head} {one}"), noun.clone()),
-                None if noun.is_ascii() => (noun.clone(), english::plural(&noun)),
+                None if noun.is_ascii() => (noun.clone(), plural(&noun)),
                 None => (noun.clone(), noun.clone()),
             };
             self.add_noun(content, Usage::Anywhere, &one, &many);
@@ -138,14 +133,16 @@ impl Lexicon {
         let mut rest = token::cut(text).into_iter();
         let mut tokens = Vec::with_capacity(rest.len());
         loop {
-            let phrase = self.phrase_at(rest.as_slice());
+            let words = rest.as_slice().iter().map(|token| (&token.text, token.range.clone()));
+            let phrase = self.meanings.opening_words(words);
             let Some(mut token) = rest.next() else { break };
-            if let Some((length, text)) = phrase
-                && let Some(last) = rest.nth(length - 2)
-            {
-                (token.text, token.range.end) = (text, last.range.end);
+            if let Some(found) = phrase {
+                token.meaning = *found.value;
+                if found.words > 1 {
+                    (token.text, token.range) = (found.phrase.to_owned(), found.range);
+                    rest.nth(found.words - 2);
+                }
             }
-            token.meaning = self.meanings.get(&token.text).copied().unwrap_or_default();
             if token.shape == TokenKind::Digits {
                 token.meaning.number = token.text.parse().ok();
             }
@@ -155,14 +152,6 @@ impl Lexicon {
             tokens.push(token);
         }
         tokens
-    }
-
-    fn phrase_at(&self, tokens: &[Token]) -> Option<(usize, String)> {
-        let longest = *self.longest_phrase.get(&tokens.first()?.text)?;
-        (2..=longest.min(tokens.len()))
-            .rev()
-            .map(|length| (length, phrase_of(&tokens[..length])))
-            .find(|(_, phrase)| self.meanings.contains_key(phrase))
     }
 
     /// The words of a name or an identifier, however it joins them.
@@ -195,9 +184,3 @@ impl Lexicon {
 fn listed<T: Copy>(rows: &'static [(T, &str)]) -> impl Iterator<Item = (T, &'static str)> {
     rows.iter().flat_map(|&(value, words)| words.split(',').map(move |word| (value, word.trim())))
 }
-
-fn phrase_of(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ")
-}
-
-pub const LANGUAGES: [&Language; 3] = [&english::ENGLISH, &chinese::CHINESE, &spanish::SPANISH];

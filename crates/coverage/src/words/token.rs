@@ -1,11 +1,14 @@
-//! Cutting text into words, numbers and marks, in spaced and unspaced scripts alike.
+//! Words, numbers and marks, each with what it means.
 
 use std::ops::Range;
 
+use canonry_syntax::prose::{Joiners, Splitter, Word, WordKind};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::{ContentType, Milestone, Role, Usage};
+
+pub const SPLITTER: Splitter = Splitter::tokens(Joiners::Compound);
 
 #[derive(Clone, Debug)]
 pub struct Token {
@@ -98,52 +101,28 @@ pub fn has(tokens: &[Token], role: Role) -> bool {
 /// The tokens of `text`, as yet without meaning.
 pub fn cut(text: &str) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
-    let mut start = 0;
-    while let Some(first) = text[start..].chars().next() {
-        let length = if is_letter(first) { word_length(&text[start..]) } else { first.len_utf8() };
-        let range = start..start + length;
-        start = range.end;
-        if first.is_whitespace() || is_combining_mark(first) {
+    for Word { text: written, mut range, kind } in SPLITTER.split(text) {
+        let Some(first) = written.chars().next() else { continue };
+        if is_combining_mark(first) {
             continue;
         }
-        let written = &text[range.clone()];
-        let (shape, text) = if is_unspaced(first) {
-            (TokenKind::Unspaced, fold(written))
-        } else if !is_letter(first) {
-            (TokenKind::Mark, fold(written))
-        } else if written.chars().all(|c| c.is_numeric() || c == ',') {
-            (TokenKind::Digits, fold(written).replace(',', ""))
-        } else {
-            (TokenKind::Word, fold(written).replace('-', " "))
+        let (shape, text) = match kind {
+            WordKind::Unspaced => (TokenKind::Unspaced, fold(written)),
+            WordKind::Punctuation => {
+                // What follows an emoji's variation selector is not glued to it, as a sign would be.
+                range.end = range.start + first.len_utf8();
+                (TokenKind::Mark, fold(written))
+            }
+            WordKind::Run if written.chars().all(|c| c.is_numeric() || c == ',') => {
+                (TokenKind::Digits, fold(written).replace(',', ""))
+            }
+            WordKind::Run => (TokenKind::Word, fold(written).replace('-', " ")),
         };
         let glued = tokens.last().is_some_and(|last| last.range.end == range.start);
         let (capital, meaning) = (first.is_uppercase(), Meaning::default());
         tokens.push(Token { text, range, shape, glued, capital, quoted: false, meaning });
     }
     tokens
-}
-
-/// `tier-1`, `v1.0`, `MAX_HP` and `1,000` are one word each; `5-8` is not.
-fn word_length(text: &str) -> usize {
-    let mut only_digits = true;
-    for (at, c) in text.char_indices() {
-        if is_letter(c) || is_combining_mark(c) {
-            only_digits &= c.is_numeric();
-            continue;
-        }
-        let rest = &text[at + c.len_utf8()..];
-        let next = rest.chars().next().filter(|&next| is_letter(next));
-        let joins = next.is_some_and(|next| match c {
-            '_' | '.' | '\'' | '’' => true,
-            '-' => !(only_digits && next.is_numeric()),
-            ',' => only_digits && rest.bytes().take(4).take_while(u8::is_ascii_digit).count() == 3,
-            _ => false,
-        });
-        if !joins {
-            return at;
-        }
-    }
-    text.len()
 }
 
 /// An identifier with a space at each separator, change of case and run of digits.
@@ -170,13 +149,4 @@ fn fold(text: &str) -> String {
         return text.to_ascii_lowercase();
     }
     text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
-}
-
-fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() && !is_unspaced(c)
-}
-
-/// Kana and Han.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3041}'..='\u{30fa}' | '\u{3400}'..='\u{9fff}')
 }

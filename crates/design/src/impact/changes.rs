@@ -150,7 +150,7 @@ fn rules(page: Option<&Page>) -> String {
     };
     let packs = page.headings.iter().filter(|heading| heading.level == 2 && is_pack(&heading.text));
     (sections.map(|section| (section.heading, section.span)))
-        .chain(packs.map(|pack| (pack.line, pack.span)))
+        .chain(packs.map(|pack| (pack.span, pack.section)))
         .map(|(heading, whole)| page.substance(Span::new(heading.end(), whole.end())))
         .collect()
 }

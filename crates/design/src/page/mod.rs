@@ -9,8 +9,8 @@ mod text;
 use std::ops::Range;
 
 use canonry_model::Location;
-use canonry_syntax::Plain;
 use canonry_syntax::text::{RelPath, Span, nfc, starting_in};
+use canonry_syntax::{Headings, Plain};
 
 use super::axis::Axis;
 pub use header::{Header, HeaderField};
@@ -21,7 +21,7 @@ pub struct Page {
     /// `None` for `GAME.md`.
     pub axis: Option<Axis>,
     pub header: Header,
-    pub headings: Vec<Heading>,
+    pub headings: Headings,
     pub sections: Vec<Section>,
     /// The live text: what is not history, an open question, generated, struck or commented out.
     pub passages: Vec<Passage>,
@@ -32,15 +32,6 @@ pub struct Page {
     pub placeholders: Vec<Span>,
     pub maps: Vec<Map>,
     comments: Vec<Span>,
-}
-
-pub struct Heading {
-    pub level: u8,
-    pub text: String,
-    pub line: Span,
-    /// With all that is under it.
-    pub span: Span,
-    parent: Option<usize>,
 }
 
 /// A lettered `##` heading and what is under it.
@@ -77,15 +68,9 @@ pub enum PassageKind {
     OtherCell,
 }
 
-pub struct Table {
-    pub titles: TableRow,
-    pub rows: Vec<TableRow>,
-}
-
-pub struct TableRow {
-    pub span: Span,
-    cells: Range<usize>,
-}
+/// A cell is an index of the page's passages.
+pub type Table = canonry_syntax::Table<usize>;
+pub type TableRow = canonry_syntax::TableRow<usize>;
 
 impl Page {
     pub fn at(&self, span: Span) -> Location {
@@ -105,13 +90,6 @@ impl Page {
         self.sections[..after].last().filter(|section| section.span.contains(offset))
     }
 
-    /// The headings that `offset` is under, the nearest first.
-    pub fn headings_over(&self, offset: usize) -> impl Iterator<Item = &Heading> {
-        let after = self.headings.partition_point(|heading| heading.span.start() <= offset);
-        let nearest = self.headings[..after].last();
-        std::iter::successors(nearest, |heading| self.headings.get(heading.parent?))
-    }
-
     pub fn passages_in(&self, span: Span) -> &[Passage] {
         starting_in(&self.passages, span, |passage| passage.span)
     }
@@ -124,7 +102,7 @@ impl Page {
     }
 
     pub fn tables_in(&self, span: Span) -> &[Table] {
-        starting_in(&self.tables, span, |table| table.titles.span)
+        starting_in(&self.tables, span, |table| table.header.span)
     }
 
     /// The live text within `span`, a passage to a line.
@@ -133,7 +111,10 @@ impl Page {
     }
 
     pub fn cells(&self, row: &TableRow) -> &[Passage] {
-        &self.passages[row.cells.clone()]
+        match (row.cells.first(), row.cells.last()) {
+            (Some(&first), Some(&last)) => &self.passages[first..=last],
+            _ => &[],
+        }
     }
 
     /// The text of a cell; empty if the row is too short to have it.
@@ -209,10 +190,7 @@ pub struct MapTable {
     pub rows: Vec<MapRow>,
 }
 
-pub struct MapRow {
-    pub span: Span,
-    pub cells: Vec<MapCell>,
-}
+pub type MapRow = canonry_syntax::TableRow<MapCell>;
 
 pub struct MapCell {
     pub text: String,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use canonry_syntax::text::{Span, SpanSet, starting_in};
-use canonry_syntax::{BlockKind, Document, Inline, InlineKind, Node, Plain};
+use canonry_syntax::{BlockKind, Document, Heading, Headings, Inline, InlineKind, Node, Plain};
 use regex::regex;
 
 use super::text::live_text;
-use super::{Header, Heading, Page, Passage, PassageKind, Section, Table, TableRow, maps};
+use super::{Header, Page, Passage, PassageKind, Section, maps};
 use crate::axis::Axis;
 
 impl Page {
@@ -18,7 +18,7 @@ impl Page {
             text: doc.text.to_owned(),
             axis,
             header: Header::read(doc),
-            headings: headings(doc),
+            headings: Headings::of(doc, |node| live_text(doc, node)),
             comments: comments.map(|comment| comment.span).collect(),
             sections: Vec::new(),
             passages: Vec::new(),
@@ -40,7 +40,7 @@ impl Page {
     fn find_placeholders(&self, doc: &Document) -> Vec<Span> {
         let placeholder = regex!(r"(?i-u)\[to\s+be\s+designed\\?\]");
         let is_shown = |inline: &Inline| !inline.kind.is_code() && !inline.style.struck;
-        let in_entry = |at| self.headings_over(at).any(Heading::is_changelog_entry);
+        let in_entry = |at| self.headings.over(at).any(is_changelog_entry);
         placeholder
             .find_iter(doc.text)
             .filter(|found| doc.inline_at(found.start() + 1).is_some_and(is_shown))
@@ -63,12 +63,12 @@ impl Page {
             self.comment(comment).get(..8).is_some_and(|word| word.eq_ignore_ascii_case("deferred"))
         };
         let deferred =
-            starting_in(&self.comments, heading.span, |&c| c).iter().copied().find(defers);
-        let placeholders = starting_in(&self.placeholders, heading.span, |&span| span);
+            starting_in(&self.comments, heading.section, |&c| c).iter().copied().find(defers);
+        let placeholders = starting_in(&self.placeholders, heading.section, |&span| span);
         Some(Section {
             letter: heading.text.chars().next()?,
-            heading: heading.line,
-            span: heading.span,
+            heading: heading.span,
+            span: heading.section,
             deferred,
             is_written: deferred.is_none() && placeholders.is_empty(),
         })
@@ -81,11 +81,11 @@ impl Page {
         let closing = self.sections.iter().filter(|section| Some(section.letter) == closing);
         let history = self.headings.iter().filter(|heading| {
             heading.level > 1
-                && (history_title.is_match(&heading.text) || heading.is_changelog_entry())
+                && (history_title.is_match(&heading.text) || is_changelog_entry(heading))
         });
         closing
             .map(|section| section.span)
-            .chain(history.map(|heading| heading.span))
+            .chain(history.map(|heading| heading.section))
             .chain(self.maps.iter().flat_map(|map| [map.heading, map.span]))
             .collect()
     }
@@ -95,8 +95,8 @@ impl Page {
             BlockKind::Code(code) => self.code.push(code.content),
             BlockKind::Table => self.take_table(doc, node),
             BlockKind::Heading { .. } => {
-                let own = self.headings_over(node.span().start()).next();
-                let whole = own.map_or(node.span(), |heading| heading.span);
+                let own = self.headings.over(node.span().start()).next();
+                let whole = own.map_or(node.span(), |heading| heading.section);
                 self.passages.push(passage(doc, node, PassageKind::Heading, whole));
             }
             BlockKind::Paragraph | BlockKind::Html => {
@@ -112,36 +112,20 @@ impl Page {
     fn take_table(&mut self, doc: &Document, node: Node) {
         let Some(table) = node.as_table() else { return };
         let first_cell = PassageKind::FirstCell(self.tables.len());
-        let mut take_row = |row: Node, first: PassageKind| {
-            let start = self.passages.len();
-            let forms = std::iter::once(first).chain(std::iter::repeat(PassageKind::OtherCell));
-            let cells = row.children().zip(forms);
-            self.passages.extend(cells.map(|(cell, form)| passage(doc, cell, form, row.span())));
-            TableRow { span: row.span(), cells: start..self.passages.len() }
-        };
-        let titles = take_row(table.header, PassageKind::OtherCell);
-        let rows = table.rows.into_iter().map(|row| take_row(row, first_cell)).collect();
-        self.tables.push(Table { titles, rows });
+        let header = table.header.span;
+        let table = table.map(|&cell| {
+            let row = cell.parent().unwrap_or(cell);
+            let is_first = row.span() != header && row.children().next() == Some(cell);
+            let form = if is_first { first_cell } else { PassageKind::OtherCell };
+            self.passages.push(passage(doc, cell, form, row.span()));
+            self.passages.len() - 1
+        });
+        self.tables.push(table);
     }
 }
 
-impl Heading {
-    fn is_changelog_entry(&self) -> bool {
-        regex!(r"^[vV][0-9][0-9.]*\s*[-–—]").is_match(&self.text)
-    }
-}
-
-fn headings(doc: &Document) -> Vec<Heading> {
-    let sections = doc.sections().into_iter();
-    sections
-        .map(|section| Heading {
-            level: section.level,
-            text: live_text(doc, section.heading).text.trim().to_owned(),
-            line: section.heading.span(),
-            span: section.span,
-            parent: section.parent,
-        })
-        .collect()
+fn is_changelog_entry(heading: &Heading) -> bool {
+    regex!(r"^[vV][0-9][0-9.]*\s*[-–—]").is_match(&heading.text)
 }
 
 fn passage(doc: &Document, node: Node, form: PassageKind, whole: Span) -> Passage {

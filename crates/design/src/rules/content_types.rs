@@ -86,7 +86,7 @@ fn scale_form(it: &DocumentedArtifact, scale: &str, section: &Section, out: &mut
         let message = format!("{id} is `{scale}`, but section C has {form}");
         let edits =
             [format!("recast the table in the {scale} form"), format!("make {id} `{other}`")];
-        out.report(&SCALE_MISMATCH, page.at(table.titles.span), id, message).against(
+        out.report(&SCALE_MISMATCH, page.at(table.header.span), id, message).against(
             there,
             "its scale",
             edits,

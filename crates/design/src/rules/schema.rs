@@ -47,7 +47,7 @@ pub(super) fn against_registry(it: &DocumentedArtifact, out: &mut Conflicts) {
             let message = format!("the schema of {id} has `{name}` in the registry, but not here");
             let edits =
                 [format!("add a row for `{name}`"), format!("remove the field `{name}` from {id}")];
-            report(it, first.titles.span, *span, message, edits, out);
+            report(it, first.header.span, *span, message, edits, out);
         }
     }
 }
@@ -60,8 +60,8 @@ fn type_column(page: &Page, table: &Table) -> Option<usize> {
         types.count() * 2 >= table.rows.len().max(1)
     };
     let is_titled =
-        |column, title: &str| page.cell(&table.titles, column).eq_ignore_ascii_case(title);
-    let mut columns = 1..page.cells(&table.titles).len();
+        |column, title: &str| page.cell(&table.header, column).eq_ignore_ascii_case(title);
+    let mut columns = 1..page.cells(&table.header).len();
     columns
         .find(|&column| is_titled(0, "field") && is_titled(column, "type") || holds_types(column))
 }

@@ -4,14 +4,15 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use canonry_model::Rule;
+use canonry_syntax::prose::{Phrases, Stops, sentences};
 use canonry_syntax::text::Span;
 use regex::regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::base::{GENERAL, TIDE};
 use crate::conflict::Conflicts;
+use crate::names;
 use crate::page::{Page, Passage};
-use crate::phrases::{Phrases, sentences};
 use crate::registry::{Detail, Registry, Row, Term};
 use crate::workspace::Workspace;
 
@@ -37,7 +38,6 @@ struct Alias<'r> {
 /// A term's id, and whether this is its translation.
 type RightForm<'r> = (&'r str, bool);
 
-#[derive(Default)]
 pub(super) struct Glossary<'r> {
     /// The aliases, and with `None` the registered names, which shelter an alias within them.
     names: Phrases<Option<Alias<'r>>>,
@@ -47,7 +47,8 @@ pub(super) struct Glossary<'r> {
 
 impl<'r> Glossary<'r> {
     pub(super) fn new(registry: &'r Registry) -> Self {
-        let mut glossary = Self::default();
+        let mut glossary =
+            Self { names: names::table(), right_forms: names::table(), has_aliases: false };
         for row in &registry.rows {
             if let Some(name) = &row.name {
                 glossary.names.slot(name).get_or_insert(None);
@@ -99,9 +100,12 @@ impl<'r> Glossary<'r> {
     /// The aliases that `passage` uses as its own words, and whether each is plural.
     fn uses(&self, passage: &Passage) -> Vec<(Alias<'r>, Range<usize>, bool)> {
         let text = passage.text();
-        let found = self.names.find_all(text);
-        let mut uses: Vec<_> =
-            found.filter_map(|f| Some(((*f.value)?, f.range, f.is_plural))).collect();
+        let mut uses = Vec::new();
+        for found in self.names.find_all(text) {
+            if let Some(alias) = *found.value {
+                uses.push((alias, found.range, found.is_inflected));
+            }
+        }
         if uses.is_empty() {
             return uses;
         }
@@ -111,9 +115,9 @@ impl<'r> Glossary<'r> {
         };
         let quotations = quotations(text);
         let sentences: Vec<_> =
-            if passage.is_cell() { Vec::new() } else { sentences(text).collect() };
+            if passage.is_cell() { Vec::new() } else { sentences(text, Stops::BeforeSpace) };
         let aliases: Vec<_> = uses.iter().map(|(_, range, _)| range.clone()).collect();
-        let glossed: FxHashSet<_> = (self.right_forms.find_all(text))
+        let glossed: FxHashSet<_> = (self.right_forms.find_all(text).into_iter())
             .filter(|form| holder(&aliases, form.range.start).is_none())
             .flat_map(|form| form.value.iter().map(move |&(id, _)| (id, form.range.start)))
             .map(|(id, at)| (id, holder(&sentences, at)))
@@ -139,7 +143,7 @@ impl<'r> Glossary<'r> {
 }
 
 fn is_about_other_games(page: &Page, passage: &Passage) -> bool {
-    let mut headings = page.headings_over(passage.span.start());
+    let mut headings = page.headings.over(passage.span.start());
     page.axis.is_none() && headings.any(|over| over.text.to_lowercase().contains("reference games"))
 }
 

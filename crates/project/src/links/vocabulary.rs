@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use canonry_syntax::text::{RelPath, SimilarNames, fold_case, nfc};
+use canonry_syntax::text::{RelPath, SimilarNames, Tolerance, fold_case, nfc};
 use rustc_hash::FxHashMap;
 
 use super::Resolver;
@@ -23,12 +23,7 @@ pub(super) struct Vocabulary {
 
 /// The other names that a slip of the hand could have made `name` of, the closest first.
 pub(super) fn slips<'n>(names: &'n SimilarNames, name: &str) -> Vec<(usize, &'n str)> {
-    let edits = match name.chars().count() {
-        0..3 | 200.. => return Vec::new(),
-        3..10 => 1,
-        _ => 2,
-    };
-    let mut near = names.within(name, edits);
+    let mut near = names.near(name, Tolerance::Path);
     near.retain(|&(edits, _)| edits > 0);
     near
 }

@@ -3,7 +3,7 @@
 mod fold;
 mod glob;
 mod lines;
-mod nearest;
+mod near;
 mod path;
 mod similar;
 mod span;
@@ -13,7 +13,7 @@ mod wording;
 pub use fold::{fold_case, nfc};
 pub use glob::glob_set;
 pub use lines::{LineIndex, LineTable, Position, line_ending, trimmed_lines, with_line_ends};
-pub use nearest::nearest;
+pub use near::{Tolerance, edit_distance, nearest};
 pub use path::{RelPath, is_closed_folder};
 pub use similar::SimilarNames;
 pub use span::Span;

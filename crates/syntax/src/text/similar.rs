@@ -4,6 +4,8 @@ use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 
+use super::Tolerance;
+
 const MOST_EDITS: usize = 2;
 
 /// The edits between one beginning of a known name and the beginnings of the sought one that are
@@ -42,6 +44,11 @@ impl SimilarNames {
         }
         let by_digits = groups.into_iter().map(|(digits, group)| (digits, tree(&group))).collect();
         Self { names, by_digits }
+    }
+
+    /// The names [`within`](Self::within) as many edits of `name` as `tolerance` allows.
+    pub fn near(&self, name: &str, tolerance: Tolerance) -> Vec<(usize, &str)> {
+        self.within(name, tolerance.edits(name))
     }
 
     /// The names that at most `edits` insertions, deletions, changes and swaps of neighbours make

@@ -2,14 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::prose::plural;
+
 /// `1 file`, `2 files`, `3 fixes`, `4 entries`.
 pub fn counted(count: usize, noun: &str) -> String {
-    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o'])) {
-        _ if count == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{count} {stem}ies"),
-        None if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => format!("{count} {noun}es"),
-        None => format!("{count} {noun}s"),
-    }
+    if count == 1 { format!("1 {noun}") } else { format!("{count} {}", plural(noun)) }
 }
 
 /// A user's text on one line, with whatever could steer a terminal written out as `\u{1b}`.

@@ -1,9 +1,9 @@
 //! The headings and block ids that a link can name after `#`.
 
 use canonry_syntax::Document;
+use canonry_syntax::prose::folded_words;
 
 use super::Outline;
-use crate::words::words;
 
 pub struct Anchors {
     /// Each heading's letters and digits, with its index and level; sorted. A heading whose source
@@ -45,7 +45,7 @@ impl Anchors {
 
 /// Obsidian drops punctuation when it writes a link, so only letters and digits are compared.
 fn key(heading: &str) -> Box<str> {
-    words(heading).concat().into()
+    folded_words(heading).concat().into()
 }
 
 fn block_id(line: &str) -> Option<Box<str>> {

@@ -18,7 +18,7 @@ pub use anchors::Anchors;
 pub use claims::{Claim, Object};
 use labelled::LabelledLines;
 pub use links::{Link, Place, canvas_links, quiet_links, unquoted_link};
-pub use outline::{CONNECTIONS, Heading, Outline, Tail};
+pub use outline::{CONNECTIONS, Outline, Tail};
 pub use properties::{Field, FrontMatter, Properties};
 
 /// Notes that are about the vault, and not about anything in the world.

@@ -1,14 +1,16 @@
 //! A note's headings, and the places at which a fix can add to their sections.
 
-use canonry_syntax::text::{Span, starting_in};
-use canonry_syntax::{BlockKind, Document, Node, Section};
+use canonry_syntax::prose::folded_words;
+use canonry_syntax::{BlockKind, Document, Heading, Headings, Node};
 
-use crate::words::{reads_as, singular, words};
+use crate::relations::stem;
 
 pub const CONNECTIONS: &str = "Connections";
 
 pub struct Outline {
-    pub headings: Vec<Heading>,
+    pub headings: Headings,
+    /// One for each heading.
+    bodies: Vec<SectionBody>,
     /// The index of the heading `Connections`.
     connections: Option<usize>,
     /// The end of the last line that has content.
@@ -19,13 +21,8 @@ pub struct Outline {
     pub ends_in_code: bool,
 }
 
-pub struct Heading {
-    pub level: u8,
-    /// As displayed.
-    pub text: Box<str>,
-    pub span: Span,
-    /// From the heading to the next of its rank or higher.
-    pub section: Span,
+/// What is under a heading.
+pub struct SectionBody {
     /// Whether the section holds nothing but headings.
     pub is_empty: bool,
     pub tail: Tail,
@@ -45,8 +42,8 @@ impl Outline {
     pub fn of(doc: &Document, is_structured: bool) -> Self {
         let blocks: Vec<Node> = doc.top_level().filter(|it| it.kind() != BlockKind::Rule).collect();
         let lists: Vec<Node> = blocks.iter().copied().filter(|&block| is_list(block)).collect();
-        let headings: Vec<Heading> =
-            doc.sections().iter().map(|it| Heading::of(doc, it, &blocks, &lists)).collect();
+        let headings = Headings::of(doc, Node::plain);
+        let bodies = headings.iter().map(|it| SectionBody::of(doc, it, &blocks, &lists)).collect();
         let is_open =
             |kind| matches!(kind, BlockKind::Code(it) if it.fence.is_some() && !it.closed);
         // Only the bare word shows that a free vault has taken up the convention.
@@ -56,6 +53,7 @@ impl Outline {
         Self {
             connections: headings.iter().position(is_connections),
             headings,
+            bodies,
             end: last_line_end(doc, doc.text.len()),
             is_blank: doc.front_matter.is_none() && doc.source(doc.body).trim().is_empty(),
             ends_in_code: blocks.last().is_some_and(|last| is_open(last.kind())),
@@ -66,21 +64,22 @@ impl Outline {
         self.connections.map(|index| &self.headings[index])
     }
 
-    /// The headings below `parent`.
-    pub fn within(&self, parent: &Heading) -> &[Heading] {
-        let below = Span::new(parent.span.start() + 1, parent.section.end());
-        starting_in(&self.headings, below, |heading| heading.span)
+    /// `heading` is one of this outline's.
+    pub fn body(&self, heading: &Heading) -> &SectionBody {
+        &self.bodies[self.headings.index_at(heading.span.start()).unwrap_or_default()]
     }
 
     /// The nearest subheading of Connections above `offset`, if that is in the section.
     pub fn connections_subheading(&self, offset: usize) -> Option<&Heading> {
-        let below = self.within(self.connections().filter(|it| it.section.contains(offset))?);
+        let below =
+            self.headings.below(self.connections().filter(|it| it.section.contains(offset))?);
         below[..below.partition_point(|heading| heading.span.start() <= offset)].last()
     }
 
     /// The headings below the title that hold the words of `phrase`, singular or plural.
     pub fn sections(&self, phrase: &str) -> impl Iterator<Item = &Heading> {
-        let stems = |text: &str| -> Vec<_> { words(text).iter().map(|it| singular(it)).collect() };
+        let stems =
+            |text: &str| -> Vec<_> { folded_words(text).iter().map(|it| stem(it)).collect() };
         let wanted = stems(phrase);
         self.headings.iter().filter(move |heading| {
             heading.level > 1
@@ -91,7 +90,7 @@ impl Outline {
 
     /// Whether the section of `heading` runs on into the code fence that the note ends in.
     pub fn runs_into_code(&self, heading: &Heading) -> bool {
-        self.ends_in_code && heading.tail.offset == self.end
+        self.ends_in_code && self.body(heading).tail.offset == self.end
     }
 
     /// The level-2 headings.
@@ -100,29 +99,24 @@ impl Outline {
     }
 }
 
-impl Heading {
-    fn of(doc: &Document, section: &Section, blocks: &[Node], lists: &[Node]) -> Self {
-        let last = last_before(blocks, section.span.end()).unwrap_or(section.heading);
-        let list = last_before(lists, section.span.end());
-        let is_filler = |kind| matches!(kind, BlockKind::Heading { .. } | BlockKind::Rule);
-        Self {
-            level: section.level,
-            text: section.heading.plain().text.trim().into(),
-            span: section.heading.span(),
-            section: section.span,
-            is_empty: doc.nodes_in(section.span).all(|node| is_filler(node.kind())),
-            tail: Tail {
+impl SectionBody {
+    fn of(doc: &Document, heading: &Heading, blocks: &[Node], lists: &[Node]) -> Self {
+        let section = heading.section;
+        let tail = match last_before(blocks, section.end()) {
+            Some(last) => Tail {
                 offset: last_line_end(doc, last.span().end()),
                 takes_item: is_list(last) || last.heading_level().is_some(),
             },
-            list_end: list
-                .filter(|list| section.span.contains(list.span().start()))
-                .map(|list| last_line_end(doc, list.span().end())),
-        }
-    }
-
-    pub fn is(&self, phrase: &str) -> bool {
-        reads_as(&self.text, phrase)
+            None => Tail { offset: last_line_end(doc, heading.span.end()), takes_item: true },
+        };
+        let list_end = match last_before(lists, section.end()) {
+            Some(list) if section.contains(list.span().start()) => {
+                Some(last_line_end(doc, list.span().end()))
+            }
+            _ => None,
+        };
+        let is_filler = |kind| matches!(kind, BlockKind::Heading { .. } | BlockKind::Rule);
+        Self { is_empty: doc.nodes_in(section).all(|node| is_filler(node.kind())), tail, list_end }
     }
 }
 

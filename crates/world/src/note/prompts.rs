@@ -1,11 +1,11 @@
 //! The `Image Prompts` section, and which of its prompts are still blanks to fill in.
 
+use canonry_syntax::prose::reads_as;
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Inline, Node, Plain};
 use regex::regex;
 
 use super::Outline;
-use crate::words::reads_as;
 
 const SHORTEST_PROMPT: usize = 20;
 /// How a template's instructions begin.

@@ -1,10 +1,10 @@
 //! A note's front matter: its names, its kinds, and where each key stands.
 
+use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::{Span, fold_case};
 use canonry_syntax::{Data, Document, Entry, Value};
 
 use crate::resolver::fold;
-use crate::words::words;
 
 const ALIAS_KEYS: [&str; 3] = ["name", "alias", "aliases"];
 const KIND_KEYS: [&str; 5] =
@@ -61,7 +61,7 @@ impl Properties {
             fields: entries.iter().map(|entry| Field::of(doc, entry)).collect(),
             aliases,
             tags: tags.filter(|tag| !tag.is_empty()).map(fold_case).collect(),
-            types: KIND_KEYS.into_iter().flat_map(texts).flat_map(words).collect(),
+            types: KIND_KEYS.into_iter().flat_map(texts).flat_map(folded_words).collect(),
         }
     }
 

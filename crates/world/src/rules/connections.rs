@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use canonry_model::{Finding, Findings, Fix, Location, Rule, Severity};
+use canonry_syntax::Heading;
 use canonry_syntax::text::{Span, counted};
 
 use super::base::{OVERVIEW, WARNING, set_aside};
@@ -10,7 +11,7 @@ use super::insert::{Edits, Pending, with_fixes};
 use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
 use crate::lore::{Lore, Statement};
-use crate::note::{Heading, Note, Tail};
+use crate::note::{Note, Tail};
 use crate::relations::{Relation, Side};
 
 const CONNECTION: Rule = Rule {
@@ -142,7 +143,7 @@ fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<
         wanted.entry(back.subheading).or_default().entry(back.label).or_default().push(&back.link);
     }
     let section = note.outline.connections();
-    let subheadings = section.map_or(&[][..], |section| note.outline.within(section));
+    let subheadings = section.map_or(&[][..], |section| note.outline.headings.below(section));
     let marks = "#".repeat(section.map_or(3, |section| usize::from(section.level + 1).min(6)));
     let (mut edits, mut new_subsections) = (Edits::default(), String::new());
     for (name, lines) in wanted {
@@ -154,7 +155,7 @@ fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<
     match section {
         Some(section) if note.outline.runs_into_code(section) => return None,
         Some(_) if new_subsections.is_empty() => {}
-        Some(section) => edits.insert(section.tail.offset, &new_subsections),
+        Some(section) => edits.insert(note.outline.body(section).tail.offset, &new_subsections),
         None => edits.append(&note.outline, &format!("## Connections{new_subsections}"))?,
     }
     let description = match links {
@@ -181,8 +182,9 @@ fn add_under(note: &Note, heading: &Heading, mut lines: Lines, edits: &mut Edits
         false
     });
     if !lines.is_empty() {
-        let after_list = heading.list_end.map(|offset| Tail { offset, takes_item: true });
-        edits.add_items(after_list.unwrap_or(heading.tail), &items(&lines));
+        let body = note.outline.body(heading);
+        let after_list = body.list_end.map(|offset| Tail { offset, takes_item: true });
+        edits.add_items(after_list.unwrap_or(body.tail), &items(&lines));
     }
 }
 

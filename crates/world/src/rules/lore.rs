@@ -1,6 +1,7 @@
 //! Lore that contradicts itself, as far as that shows in what notes state of each other.
 
 use canonry_model::{Finding, Findings, Location, Rule, Severity};
+use canonry_syntax::prose::folded_words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::base::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
@@ -12,7 +13,6 @@ use crate::lore::{About, Lore, Statement, Tie};
 use crate::note::Note;
 use crate::relations::Relation::{self, *};
 use crate::relations::{Side, TOWNS, readings};
-use crate::words::words;
 
 const LORE: Rule = Rule { group: "consistency", ..WARNING };
 const SHRINE: (&str, &str) =
@@ -252,7 +252,8 @@ fn terrain(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
 
 /// `None` for a place that claims both, or neither.
 fn climate(note: &Note) -> Option<&'static str> {
-    let stated = note.properties.field("climate").map(|it| words(&it.text)).unwrap_or_default();
+    let stated =
+        note.properties.field("climate").map(|it| folded_words(&it.text)).unwrap_or_default();
     let mut claimed = CLIMATES.iter().filter(|(_, kinds)| {
         note.properties.is_any(kinds) || stated.iter().any(|word| kinds.contains(&word.as_str()))
     });

@@ -102,7 +102,7 @@ fn list(atlas: &Atlas, overview: Option<NoteId>, path: &RelPath, links: &[&Strin
     let (outline, mut edits) = (&atlas.note(overview).outline, Edits::default());
     match outline.headings.iter().find(|heading| heading.is(QUICK_REFERENCE)) {
         Some(heading) if outline.runs_into_code(heading) => return None,
-        Some(heading) => edits.add_items(heading.tail, &items),
+        Some(heading) => edits.add_items(outline.body(heading).tail, &items),
         None => edits.append(outline, &section)?,
     }
     Some(edits.into_fix(path, description))

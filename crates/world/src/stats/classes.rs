@@ -1,9 +1,9 @@
 //! `Wizard (Abjuration)` and `Fighter 5 / Wizard 3` as classes with their levels.
 
+use canonry_syntax::prose::folded_words;
 use regex::regex;
 
 use super::tables::{Ability, CLASSES, Casting, Class, LEVELS};
-use crate::words::words;
 
 /// In the order written; the first gave the first level. Each is a known class.
 pub struct Classes(Vec<(&'static Class, Option<i32>)>);
@@ -13,7 +13,7 @@ impl Classes {
     pub fn parse(written: &str) -> Option<Self> {
         let outside_parentheses = regex!(r"\([^()]*\)?").replace_all(written, "");
         let parts = outside_parentheses.split(['/', ',', '&', '+']).map(|part| {
-            let words = words(part);
+            let words = folded_words(part);
             let is_named =
                 |class: &&Class| words.iter().any(|it| it.eq_ignore_ascii_case(class.name));
             let level = words.iter().find_map(|word| word.parse().ok());

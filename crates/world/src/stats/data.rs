@@ -1,5 +1,6 @@
 //! Stat blocks written as YAML: plain front matter, and the Fantasy Statblocks plugin's form.
 
+use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::Span;
 use canonry_syntax::{Data, Document, Value};
 
@@ -7,7 +8,6 @@ use super::labels::Label;
 use super::sheet::Score;
 use super::tables::Ability;
 use super::{Classes, Sheet, Text};
-use crate::words::words;
 
 /// Of several keys for one value, the first that is filled counts.
 type Keys = &'static [(&'static [&'static str], Label)];
@@ -109,7 +109,8 @@ fn filled<'v>(map: &'v Value, key: &str) -> Option<&'v Value> {
 
 fn is_other_game(block: &Value) -> bool {
     let layout = block.get_any_case("layout").and_then(Value::as_str).unwrap_or_default();
-    layout.contains("3.5") || words(layout).iter().any(|word| OTHER_GAMES.contains(&word.as_str()))
+    layout.contains("3.5")
+        || folded_words(layout).iter().any(|word| OTHER_GAMES.contains(&word.as_str()))
 }
 
 fn score(doc: &Document, ability: Ability, value: &Value) -> Option<Score> {

@@ -2,7 +2,7 @@
 //! admonition fences make no difference to a stat block.
 
 use canonry_syntax::text::{Span, starting_in};
-use canonry_syntax::{BlockKind, Dialect, Document, Node, Plain, Tag};
+use canonry_syntax::{BlockKind, Dialect, Document, Node, Plain, Table};
 
 use super::labels::Label;
 use super::sheet::Score;
@@ -23,8 +23,8 @@ pub enum ItemKind {
     Heading(u8, Text),
     Passage(Text),
     Scores(Vec<Score>),
-    /// A header and rows, whose text follows as passages.
-    Table(Vec<Vec<Text>>),
+    /// The text of its rows follows as passages.
+    Table(Table<Text>),
 }
 
 impl Item {
@@ -81,11 +81,8 @@ impl Reader {
                 }
                 BlockKind::Heading { level, .. } => self.heading(node, level),
                 BlockKind::Paragraph | BlockKind::Html => self.with_html_tables(doc, node),
-                BlockKind::Table => {
-                    let cells =
-                        |row: Node| row.children().map(|it| Text::rendered(it.plain())).collect();
-                    let rows = node.children().map(|row| (row.span(), cells(row)));
-                    self.table(doc, rows.collect());
+                _ if let Some(table) = node.as_table() => {
+                    self.table(doc, table.map(|cell| Text::rendered(cell.plain())));
                 }
                 _ => {}
             }
@@ -125,23 +122,28 @@ impl Reader {
         }
     }
 
-    fn table(&mut self, doc: &Document, rows: Vec<(Span, Vec<Text>)>) {
-        let (spans, rows): (Vec<Span>, Vec<Vec<Text>>) = rows.into_iter().unzip();
-        let Some(start) = spans.first().map(|span| span.start()) else { return };
-        let values: Vec<_> = rows.iter().map(|row| value_in_row(row)).collect();
-        let across = values_across(&rows);
+    fn table(&mut self, doc: &Document, table: Table<Text>) {
+        let start = table.header.span.start();
+        let values: Vec<_> =
+            table.all_rows().map(|row| (row.span, value_in_row(&row.cells))).collect();
+        let across = values_across(&table);
         let is_across = !across.is_empty();
-        let content = self.scores_in(&rows).map_or(ItemKind::Table(rows), ItemKind::Scores);
+        let content = match self.scores_in(&table) {
+            Some(scores) => ItemKind::Scores(scores),
+            None => ItemKind::Table(table),
+        };
         self.push(start, content, across);
-        for (span, value) in spans.into_iter().zip(values) {
-            let text = text_in(doc, span);
-            self.part_of_passage(text, value.filter(|_| !is_across).into_iter().collect());
+        for (span, value) in values {
+            // Under titles such as `AC | HP`, the first cell of a row is no label.
+            let values = if is_across { Vec::new() } else { Vec::from_iter(value) };
+            self.part_of_passage(text_in(doc, span), values);
         }
     }
 
     /// The six scores, if this table has them all or completes those of the table just before.
-    fn scores_in(&mut self, rows: &[Vec<Text>]) -> Option<Vec<Score>> {
-        let own = abilities::scores(rows);
+    fn scores_in(&mut self, table: &Table<Text>) -> Option<Vec<Score>> {
+        let rows: Vec<_> = table.all_rows().map(|row| row.cells.clone()).collect();
+        let own = abilities::scores(&rows);
         let joined = [std::mem::take(&mut self.some_scores), own.clone()].concat();
         let all = [own.clone(), joined].into_iter().find(|scores| abilities::are_all_six(scores));
         self.some_scores = if all.is_some() { Vec::new() } else { own };
@@ -156,8 +158,11 @@ impl Reader {
         for (index, tag) in tags.take_while(|(_, tag)| tag.span.start() < span.end()) {
             if tag.span.start() >= from && !tag.closing && tag.is(doc, "table") {
                 self.text_between(doc, from, tag.span.start());
-                let (rows, end) = html_rows(doc, index);
-                self.table(doc, rows);
+                let mut end = tag.span.end();
+                if let Some(table) = doc.html_table(index) {
+                    end = table.span.end();
+                    self.table(doc, table.map(|&cell| text_in(doc, cell)));
+                }
                 (from, self.html_end) = (end, end);
             }
         }
@@ -179,28 +184,6 @@ fn text_in(doc: &Document, span: Span) -> Text {
     Text::rendered(Plain::of(doc, starting_in(&doc.inlines, span, |inline| inline.span)))
 }
 
-/// The rows of the table that the tag at `opening` opens, and where the table ends.
-fn html_rows(doc: &Document, opening: usize) -> (Vec<(Span, Vec<Text>)>, usize) {
-    let is_any = |tag: &Tag, names: &[&str]| names.iter().any(|it| tag.is(doc, it));
-    let mut rows: Vec<(Span, Vec<Text>)> = Vec::new();
-    let (mut cell_start, mut end) = (None, doc.tags[opening].span.end());
-    for tag in doc.tags[opening + 1..].iter().filter(|it| is_any(it, &["table", "tr", "td", "th"]))
-    {
-        end = tag.span.start();
-        if let Some((start, (span, cells))) = cell_start.take().zip(rows.last_mut()) {
-            *span = Span::new(span.start(), end);
-            cells.push(text_in(doc, Span::new(start, end)));
-        }
-        match tag.closing {
-            _ if tag.is(doc, "table") => break,
-            false if tag.is(doc, "tr") => rows.push((tag.span, Vec::new())),
-            false => cell_start = Some(tag.span.end()),
-            true => {}
-        }
-    }
-    (rows, end)
-}
-
 /// `| Armor Class | 15 |`, in two cells or one; but not a row that compares several creatures or levels.
 fn value_in_row(row: &[Text]) -> Option<(Label, Text)> {
     let (label, value, others) = match row {
@@ -212,9 +195,9 @@ fn value_in_row(row: &[Text]) -> Option<(Label, Text)> {
 }
 
 /// `| AC | HP | Speed |` above one row of values.
-fn values_across(rows: &[Vec<Text>]) -> Vec<(Label, Text)> {
-    let [header, row] = rows else { return Vec::new() };
-    let cells = header.iter().zip(row);
+fn values_across(table: &Table<Text>) -> Vec<(Label, Text)> {
+    let [row] = &table.rows[..] else { return Vec::new() };
+    let cells = table.header.cells.iter().zip(&row.cells);
     let values: Vec<_> =
         cells.filter_map(|(title, value)| Some((Label::of_cell(title)?, value.clone()))).collect();
     let has = |label| values.iter().any(|(own, _)| *own == label);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use canonry_syntax::prose::reads_as;
 use canonry_syntax::{BlockKind, Document, Node};
 use regex::Regex;
 
@@ -10,7 +11,6 @@ use super::items::{Item, ItemKind, is_admonition, items};
 use super::labels::Label;
 use super::patterns::pattern;
 use super::{Sheet, Text};
-use crate::words::reads_as;
 
 /// `properties` is the block that the front matter starts, which then takes in the whole note.
 pub fn sheets<'a>(doc: &Document<'a>, properties: Option<Sheet<'a>>) -> Vec<Sheet<'a>> {
@@ -170,7 +170,7 @@ impl Sheet<'_> {
                     self.add_prose(text, heading.map_or("", |name| name));
                 }
                 ItemKind::Scores(scores) => self.scores.extend_from_slice(scores),
-                ItemKind::Table(rows) => self.add_table(rows),
+                ItemKind::Table(table) => self.add_table(table),
             }
         }
     }

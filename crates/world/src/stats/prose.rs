@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use canonry_syntax::Table;
 use regex::Regex;
 
 use super::patterns::pattern;
@@ -57,17 +58,17 @@ impl Sheet<'_> {
     }
 
     /// The rows of a table of attacks or of spell slots.
-    pub(super) fn add_table(&mut self, table: &[Vec<Text>]) {
-        let Some((header, rows)) = table.split_first() else { return };
+    pub(super) fn add_table(&mut self, table: &Table<Text>) {
+        let rows = || table.rows.iter().map(|row| &row.cells);
         let column = |titles: &[&str]| {
-            header.iter().position(|cell| titles.iter().any(|it| cell.eq_ignore_ascii_case(it)))
+            table.column(|cell| titles.iter().any(|it| cell.eq_ignore_ascii_case(it)))
         };
         if let Some(bonus) = column(&["attack bonus", "to hit"]) {
-            let damage = header.iter().position(|it| it.to_ascii_lowercase().starts_with("damage"));
-            self.attacks.extend(rows.iter().filter_map(|row| attack_in_row(row, bonus, damage)));
+            let damage = table.column(|it| it.to_ascii_lowercase().starts_with("damage"));
+            self.attacks.extend(rows().filter_map(|row| attack_in_row(row, bonus, damage)));
         }
         if let Some((level, slots)) = column(&["level", "spell level"]).zip(column(&["slots"])) {
-            self.slots.extend(rows.iter().filter_map(|row| {
+            self.slots.extend(rows().filter_map(|row| {
                 let level = spell_level(row.get(level)?)?;
                 Some(Slots::OfLevel(level, row.get(slots)?.number()?))
             }));

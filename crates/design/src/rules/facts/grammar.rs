@@ -1,11 +1,12 @@
 //! The closed grammar of a claim: a subject, a link, and pairs of a label and a number. Each
 //! function takes text and returns what it read with the text that is left.
 
+use canonry_syntax::prose::Phrases;
 use canonry_syntax::text::fold_case;
 
 use super::Number;
 use crate::ids::{self, IdKind};
-use crate::phrases::{Phrases, words};
+use crate::names::{self, SPLITTER};
 use crate::registry::{Registry, Row, Stat};
 
 const ARTICLES: &[&str] = &["a", "an", "the", "each", "every"];
@@ -41,7 +42,7 @@ pub struct Pair<'r, 't> {
 
 impl<'r> Subjects<'r> {
     pub fn new(registry: &'r Registry) -> Self {
-        let mut names = Phrases::default();
+        let mut names = names::table();
         for row in registry.live_rows().filter(|row| !row.stats.is_empty()) {
             if let Some(name) = &row.name {
                 let slot = names.slot(name);
@@ -53,7 +54,7 @@ impl<'r> Subjects<'r> {
 
     fn id_or_name<'t>(&self, text: &'t str) -> Option<(&'r Row, &'t str)> {
         let text = text.trim_start();
-        let token = words(text).next().map(|word| &text[word])?;
+        let token = SPLITTER.split(text).next()?.text;
         if let Some(row) =
             IdKind::suggested_by(token).and_then(|_| self.registry.live(&ids::fold(token)))
         {
@@ -149,10 +150,9 @@ fn is_closed(rest: &str) -> bool {
 
 /// Each label of `subject` that opens `text`, the longest first.
 fn labels<'r, 't>(subject: &'r Row, text: &'t str) -> impl Iterator<Item = (&'r Stat, &'t str)> {
-    let is_word =
-        |word: &std::ops::Range<usize>| text[word.clone()].starts_with(char::is_alphabetic);
-    let ends: Vec<_> =
-        words(text).take(LONGEST_LABEL).take_while(is_word).map(|word| word.end).collect();
+    let words = SPLITTER.split(text).take(LONGEST_LABEL);
+    let words = words.take_while(|word| word.text.starts_with(char::is_alphabetic));
+    let ends: Vec<_> = words.map(|word| word.range.end).collect();
     ends.into_iter()
         .rev()
         .filter_map(move |end| Some((labelled(subject, &text[..end])?, &text[end..])))

@@ -7,12 +7,12 @@ mod grammar;
 mod number;
 mod rule;
 
+use canonry_syntax::prose::{Stops, sentences};
 use regex::regex;
 use rustc_hash::FxHashSet;
 
 use crate::conflict::Conflicts;
 use crate::page::{Page, Passage, PassageKind, Table};
-use crate::phrases::sentences;
 use crate::registry::Row;
 use crate::workspace::{Doc, Workspace};
 use grammar::Pair;
@@ -76,7 +76,7 @@ fn is_general(page: &Page, claim: &Claim) -> bool {
     };
     page.section_at(at)
         .is_none_or(|section| section.is_written && !situations.contains(section.letter))
-        && !page.headings_over(at).any(|heading| heading.level > 1 && is_special(&heading.text))
+        && !page.headings.over(at).any(|heading| heading.level > 1 && is_special(&heading.text))
 }
 
 /// The subject that the heading over `offset` is.
@@ -84,7 +84,7 @@ fn subject_over<'a>(page: &Page, subjects: &Subjects<'a>, offset: usize) -> Opti
     // A subheading that only introduces the numbers of the subject above it.
     let stats_heading = regex!(r"(?i-u)^(?:base )?(?:stats|stat block|attributes)$");
     subjects.whole(
-        &page.headings_over(offset).find(|heading| !stats_heading.is_match(&heading.text))?.text,
+        &page.headings.over(offset).find(|heading| !stats_heading.is_match(&heading.text))?.text,
     )
 }
 
@@ -98,7 +98,8 @@ fn in_prose<'a>(page: &Page, subjects: &Subjects<'a>, passage: &'a Passage) -> V
     let claims = |subject, pairs: Vec<_>| {
         pairs.into_iter().map(move |pair| Claim { subject, pair, passage })
     };
-    let stated = sentences(text).filter_map(|sentence| subjects.opening(&text[sentence]));
+    let sentences = sentences(text, Stops::BeforeSpace);
+    let stated = sentences.into_iter().filter_map(|sentence| subjects.opening(&text[sentence]));
     let mut found: Vec<_> = stated
         .flat_map(|(subject, rest)| claims(subject, grammar::predicate(subject, rest)))
         .collect();
@@ -123,7 +124,7 @@ fn in_cell<'a>(subject: &'a Row, label: &str, passage: &'a Passage) -> Option<Cl
 }
 
 fn in_table<'a>(page: &'a Page, subjects: &Subjects<'a>, table: &Table) -> Vec<Claim<'a>> {
-    let titles = page.cells(&table.titles);
+    let titles = page.cells(&table.header);
     let in_titles: Vec<_> = titles.iter().map(|title| subjects.whole(title.text())).collect();
     let mut found = Vec::new();
     for row in &table.rows {
@@ -139,7 +140,7 @@ fn in_table<'a>(page: &'a Page, subjects: &Subjects<'a>, table: &Table) -> Vec<C
 }
 
 fn in_stat_table<'a>(page: &'a Page, subjects: &Subjects<'a>, table: &Table) -> Vec<Claim<'a>> {
-    let [_, title] = page.cells(&table.titles) else { return Vec::new() };
+    let [_, title] = page.cells(&table.header) else { return Vec::new() };
     // A column that names its own subject is read as any other table.
     let subject = subject_over(page, subjects, title.span.start());
     let Some(subject) = subject.filter(|_| subjects.whole(title.text()).is_none()) else {

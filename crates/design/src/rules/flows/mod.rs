@@ -49,7 +49,7 @@ pub(super) fn mode(it: &DocumentedArtifact, out: &mut Conflicts) {
         _ => ("trigger", "affordance", "`emergent`"),
     };
     let with_column = |word: &str| {
-        let has_it = |table: &&Table| page.text_in(table.titles.span).to_lowercase().contains(word);
+        let has_it = |table: &&Table| page.text_in(table.header.span).to_lowercase().contains(word);
         page.tables_in(section.span).iter().find(has_it)
     };
     if let (None, Some(table)) = (with_column(own), with_column(other)) {
@@ -61,7 +61,7 @@ pub(super) fn mode(it: &DocumentedArtifact, out: &mut Conflicts) {
             format!("recast the goals with a column for each one's {own}"),
             format!("make {id} {other_mode}"),
         ];
-        out.report(&MODE_MISMATCH, page.at(table.titles.span), id, message)
+        out.report(&MODE_MISMATCH, page.at(table.header.span), id, message)
             .against(there, "its mode", edits);
     }
 }

@@ -1,6 +1,7 @@
 //! The ways to win and lose in `GAME.md` and the goals that end the game cite each other.
 
 use canonry_model::{Rule, Severity};
+use canonry_syntax::Heading;
 use canonry_syntax::text::Span;
 use regex::regex;
 use rustc_hash::FxHashSet;
@@ -9,7 +10,7 @@ use super::{FLOW, WITH_FLOW, steps};
 use crate::axis::GAME_FILE;
 use crate::conflict::{Conflicts, Delta, Remedy};
 use crate::ids::IdKind;
-use crate::page::{Heading, Page, Passage, PassageKind};
+use crate::page::{Page, Passage, PassageKind};
 use crate::workspace::{Doc, Workspace};
 
 const UNLINKED_WIN: (&str, &str) = (GAME_FILE, "## Win and Lose\n\n- Win: tie up by dusk.\n");
@@ -46,13 +47,13 @@ pub fn check(workspace: &Workspace, out: &mut Conflicts) {
         |it: &&Heading| it.level == 2 && regex!(r"(?i-u)\b(?:win|lose)\b").is_match(&it.text);
     let parts: Vec<_> = game.page.headings.iter().filter(is_on_outcomes).collect();
     for part in &parts {
-        orphan_outcomes(workspace, game, part.span, out);
+        orphan_outcomes(workspace, game, part.section, out);
     }
 
-    let in_parts = parts.iter().flat_map(|part| game.mentions_in(part.span));
+    let in_parts = parts.iter().flat_map(|part| game.mentions_in(part.section));
     let anywhere = game.mentions.iter().filter(|_| parts.is_empty());
     let cited: FxHashSet<_> = in_parts.chain(anywhere).map(|mention| &mention.id).collect();
-    let conditions = game.page.at(parts.first().map_or(Span::at(0), |part| part.line));
+    let conditions = game.page.at(parts.first().map_or(Span::at(0), |part| part.span));
     for step in steps.into_iter().filter(|it| it.is_terminal() && !cited.contains(&it.row.id)) {
         let (id, row) = (step.row.id.as_str(), workspace.in_registry(step.row.written.span));
         let message =

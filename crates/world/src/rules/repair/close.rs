@@ -1,12 +1,12 @@
 //! The notes whose names are close to that of a missing one.
 
-use canonry_syntax::text::{RelPath, SimilarNames};
+use canonry_syntax::prose::folded_words;
+use canonry_syntax::text::{RelPath, SimilarNames, Tolerance};
 use rustc_hash::FxHashMap;
 
 use super::MOST_CANDIDATES;
 use crate::atlas::Atlas;
 use crate::resolver::fold;
-use crate::words::words;
 
 #[derive(Default)]
 pub struct CloseNames<'a> {
@@ -37,12 +37,7 @@ impl<'a> CloseNames<'a> {
 
     /// The first few notes that the folded name `target` may have meant.
     pub fn to(&self, target: &str) -> Vec<&'a RelPath> {
-        let edits = match target.chars().count() {
-            0..5 => 0,
-            5..10 => 1,
-            _ => 2,
-        };
-        let slips = self.similar.within(target, edits).into_iter();
+        let slips = self.similar.near(target, Tolerance::ProperName).into_iter();
         let groups = slips.map(|(_, name)| &self.by_name[name]);
         let groups = groups.chain(self.by_essence.get(&essence(target)));
         let mut close: Vec<_> = groups.flat_map(|it| it.iter().take(MOST_CANDIDATES)).collect();
@@ -54,7 +49,7 @@ impl<'a> CloseNames<'a> {
 
 /// A name without punctuation or a leading `The`.
 fn essence(name: &str) -> String {
-    let words = words(name);
+    let words = folded_words(name);
     let article = usize::from(words.len() > 1 && words[0] == "the");
     words[article..].concat()
 }

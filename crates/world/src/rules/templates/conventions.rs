@@ -4,13 +4,14 @@
 use std::collections::BTreeMap;
 
 use canonry_model::{Findings, Location, Rule};
+use canonry_syntax::Heading;
+use canonry_syntax::prose::reads_as;
 
 use super::base::{ADVICE, Template};
 use super::required::EntityToCheck;
 use crate::atlas::Atlas;
-use crate::note::{CONNECTIONS, Heading, Note};
+use crate::note::{CONNECTIONS, Note};
 use crate::rules::base::{OVERVIEW, some_names};
-use crate::words::reads_as;
 
 /// A habit needs this many notes of one template, and this share of them to keep it.
 const FEWEST_NOTES: usize = 5;

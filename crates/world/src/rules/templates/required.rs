@@ -2,12 +2,13 @@
 //! templates do without them.
 
 use canonry_model::{Finding, Findings, Fix, Location, Rule};
+use canonry_syntax::Heading;
 use canonry_syntax::text::{Span, nfc};
 
 use super::base::{TEMPLATE, Template};
 use crate::atlas::{Atlas, NoteId};
 use crate::category::Category::{self, *};
-use crate::note::{CONNECTIONS, FrontMatter, Heading, Note};
+use crate::note::{CONNECTIONS, FrontMatter, Note};
 use crate::rules::base::OVERVIEW;
 use crate::rules::insert::{Edits, Pending, with_fixes, yaml_string};
 use Requirement::*;
@@ -142,13 +143,14 @@ pub(super) fn check(atlas: &Atlas, subject: &EntityToCheck, out: &mut Findings) 
             continue;
         }
         let headings = requirement.headings(atlas.note(id));
+        let outline = &atlas.note(id).outline;
         match headings.iter().min_by_key(|heading| heading.span) {
             None => {
                 let message = format!("no `{}` section", requirement.names().join("` or `"));
                 let at = Location::file(atlas.path(id));
                 sections.push((Finding::new(&SECTION_MISSING, at, message), name));
             }
-            Some(first) if headings.iter().all(|heading| heading.is_empty) => {
+            Some(first) if headings.iter().all(|heading| outline.body(heading).is_empty) => {
                 let message = format!("`{}` is empty", first.text);
                 out.report(&SECTION_EMPTY, atlas.at(id, first.span), message);
             }

@@ -49,3 +49,28 @@ pub fn is_dash(c: char) -> bool {
 pub fn is_quote(c: char) -> bool {
     matches!(c, '"' | '\'' | '«' | '»' | '‹' | '›' | '\u{2018}'..='\u{201f}')
 }
+
+/// Whether `c` is a letter of a script that puts no spaces between words, so that any letter may
+/// start one: Han, kana, Thai, Lao, Myanmar, Khmer and Tibetan.
+pub fn is_unspaced(c: char) -> bool {
+    let is_in_script = match u32::from(c) {
+        0xf00..=0xfff => true,
+        // Korean has spaces.
+        0x1100..=0x11ff | 0x3130..=0x318f | 0xac00..=0xd7ff | 0xffa0..=0xffef => false,
+        // Circled numbers, and the full-width forms of ASCII.
+        0x3200..=0x33ff | 0xff00..=0xff65 => false,
+        _ => matches!(Script::of(c), Script::Unspaced | Script::Cjk),
+    };
+    is_in_script && c.is_alphanumeric()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_unspaced;
+
+    #[test]
+    fn only_letters_of_scripts_without_spaces_are_unspaced() {
+        assert!("敌のカーกༀ𠀀".chars().all(is_unspaced));
+        assert!(!"aé한Ａ５。・".chars().any(is_unspaced));
+    }
+}
