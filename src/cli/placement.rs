@@ -110,8 +110,7 @@ fn relocate(
     let to = placement::destination(session.project(), &config.placement, doc, persona, proposed)
         .with_context(cannot)?;
     let Relocation { fix, moved } =
-        Relocation::plan(session.project(), &config.placement, &config.content.links, doc, &to)
-            .with_context(cannot)?;
+        Relocation::plan(session.project(), &config.placement, doc, &to).with_context(cannot)?;
 
     let mut draft = Draft::new(&mut session)?;
     if !draft.make(&[&fix])? {

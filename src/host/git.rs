@@ -107,14 +107,12 @@ impl Git for GitCommand {
         self.differing(commit, &[pathspec(folder)])
     }
 
-    fn modified_within(&self, places: &[&RelPath]) -> Result<Vec<RelPath>> {
+    fn modified_within(&self, places: &[RelPath]) -> Result<Vec<RelPath>> {
         /// Git compares each name with each file, so for more it is quicker to name none.
         const MOST_NAMED: usize = 200;
         match places.len() {
             0 => Ok(Vec::new()),
-            1..=MOST_NAMED => {
-                self.differing("HEAD", &Vec::from_iter(places.iter().map(|it| pathspec(it))))
-            }
+            1..=MOST_NAMED => self.differing("HEAD", &Vec::from_iter(places.iter().map(pathspec))),
             _ => self.changed_since("HEAD", &RelPath::root()),
         }
     }

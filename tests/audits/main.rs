@@ -6,6 +6,7 @@ mod coverage;
 mod design;
 mod examples;
 mod fix_loop;
+mod link_index;
 mod links;
 mod placement;
 mod rule_docs;

@@ -1,10 +1,11 @@
 //! One run of the audit: its files, and the settings that the rules consult.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use canonry_model::{Findings, Invocation, Rule};
+use canonry_project::{FileId, PerFile};
 use canonry_syntax::text::RelPath;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::dictionaries::Dictionaries;
 use super::discovery::Discovered;
@@ -24,7 +25,7 @@ pub struct Content {
     /// In their place, for a site whose content is in a CMS: the URLs of its pages, sorted.
     pub(crate) served: Vec<RelPath>,
     /// Neighbours mostly have the same info, and then share it.
-    pub(crate) infos: FxHashMap<RelPath, Arc<FileInfo>>,
+    pub(crate) infos: PerFile<Arc<FileInfo>>,
     /// Hosts here are in lower case and have no `www.`.
     pub(crate) old_domains: Vec<String>,
     pub(crate) live_host: Option<String>,
@@ -36,9 +37,8 @@ pub struct Content {
 }
 
 impl Content {
-    pub(crate) fn info_of(&self, path: &RelPath) -> &Arc<FileInfo> {
-        static OUTSIDE: LazyLock<Arc<FileInfo>> = LazyLock::new(Arc::default);
-        self.infos.get(path).unwrap_or(&OUTSIDE)
+    pub(crate) fn info_of(&self, file: FileId) -> Arc<FileInfo> {
+        self.infos.get(file).unwrap_or_default()
     }
 
     pub(crate) fn takes(&self, rule: &Rule) -> bool {

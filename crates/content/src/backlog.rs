@@ -95,7 +95,7 @@ fn is_mended(row: &Row, (path, rule): &Key, run: &Run) -> bool {
         check.rule.name == *rule
             && check.enabled
             && check.status != Status::NotAssessed
-            && rules::applies(check.rule, run.audit.info_of(&path))
+            && rules::applies(check.rule, &run.audit.info_of(run.project.tree.id(&path)))
     });
     let is_clean = has_run && run.outcome.read.binary_search(&path).is_ok();
     let is_gone = || !path.contains("://") && run.project.tree.file(&path).is_none();

@@ -28,6 +28,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use canonry_model::{Audit, AuditKind, Finding, Findings, Invocation, Plan, Settled, Summary};
+use canonry_project::ParsedFile;
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, fold_case};
 use canonry_syntax::{Dialect, Document, Language};
@@ -67,7 +68,7 @@ pub fn plan(
             None => Err("audit the served pages with --live-url".to_owned()),
         };
         match served {
-            Ok(urls) => audit.take_served(urls),
+            Ok(urls) => audit.take_served(project, urls),
             Err(why) => {
                 let summary =
                     summary::inaccessible(project, &audit, format!("{inaccessible}; {why}"));
@@ -95,14 +96,15 @@ impl Content {
         let mut cascade = Cascade::new(project);
         let files = discovered.files.keys().cloned().collect();
         let mut last = Arc::<FileInfo>::default();
-        let infos = std::mem::take(&mut discovered.files).into_iter().map(|(path, root)| {
+        let mut infos = project.tree.per_file();
+        for (path, root) in std::mem::take(&mut discovered.files) {
             let language = lang.or_else(|| cascade.language_of(&path));
             let info = FileInfo::new(project, &path, root.as_ref(), language);
             if *last != info {
                 last = Arc::new(info);
             }
-            (path, last.clone())
-        });
+            infos.replace(project.tree.id(&path), Some(last.clone()));
+        }
         let host_of = |written: &String| match split_host(written) {
             Some((host, _)) => host,
             None => bare_host(written.trim_end_matches('/')),
@@ -116,7 +118,7 @@ impl Content {
             thresholds: options.profile.unwrap_or(settings.profile).thresholds(),
             files,
             served: Vec::new(),
-            infos: infos.collect(),
+            infos,
             discovered,
             old_domains: settings.old_domains.iter().map(host_of).collect(),
             live_host: options.live_url.as_ref().and_then(|url| url.host_str()).map(bare_host),
@@ -127,21 +129,34 @@ impl Content {
         })
     }
 
-    fn take_served(&mut self, urls: Vec<RelPath>) {
+    fn take_served(&mut self, project: &Project, urls: Vec<RelPath>) {
         let info = Arc::new(FileInfo {
             section: Some(RelPath::root()),
             is_site_page: true,
             ..FileInfo::default()
         });
-        self.infos = urls.iter().map(|url| (url.clone(), info.clone())).collect();
+        self.infos = project.tree.per_file();
+        for url in &urls {
+            self.infos.replace(project.tree.id(url), Some(info.clone()));
+        }
         self.served = urls;
+    }
+
+    fn scan_text(&self, file: &ParsedFile, out: &mut Findings) -> Facts {
+        let page = Page::new(self, file);
+        if out.reports(file.doc.path) {
+            rules::scan(&page, out);
+        }
+        rules::facts_of(&page, out)
     }
 
     fn scan_served(&self, project: &Project, out: &mut Findings) -> Vec<Scanned> {
         let html = Dialect { language: Language::Html, ..Dialect::GITHUB };
         let scan = |url: &RelPath| {
             let text = project.text(url)?;
-            Some((url.clone(), self.scan(&Document::parse(url, &text, html), out)))
+            let doc = Document::parse(url, &text, html);
+            let file = ParsedFile::new(project, project.tree.id(url), &doc);
+            Some((url.clone(), self.scan_text(&file, out)))
         };
         self.served.iter().filter_map(scan).collect()
     }
@@ -200,19 +215,16 @@ impl Audit for Content {
     type Facts = Facts;
     type Outcome = Outcome;
 
-    const USES_OUTLINES: bool = true;
     const READS_LOSSILY: bool = true;
 
     fn files(&self) -> &[RelPath] {
         &self.files
     }
 
-    fn scan(&self, doc: &Document, out: &mut Findings) -> Facts {
-        let page = Page::new(self, doc);
-        if out.reports(doc.path) {
-            rules::scan(&page, out);
-        }
-        rules::facts_of(&page, out)
+    fn scan(&self, file: &ParsedFile, out: &mut Findings) -> Facts {
+        // Links are judged once all files are scanned, and by then the text is gone.
+        file.outline();
+        self.scan_text(file, out)
     }
 
     fn judge(&self, project: &Project, facts: &[Scanned], out: &mut Findings) -> Outcome {
@@ -235,8 +247,9 @@ impl Audit for Content {
         Outcome { links, languages, dictionaries, unprobed, read }
     }
 
-    fn keeps(&self, _outcome: &Outcome, finding: &Finding) -> bool {
-        self.takes(finding.rule) && rules::applies(finding.rule, self.info_of(&finding.at.path))
+    fn keeps(&self, project: &Project, _outcome: &Outcome, finding: &Finding) -> bool {
+        self.takes(finding.rule)
+            && rules::applies(finding.rule, &self.info_of(project.tree.id(&finding.at.path)))
     }
 
     fn summarize(&self, project: &Project, outcome: Outcome, settled: &Settled) -> Summary {

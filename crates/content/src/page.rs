@@ -3,8 +3,10 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use canonry_project::ParsedFile;
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Inline, InlineKind, Language, LinkForm, is_phrasing};
+use canonry_syntax::{LinkContext, WrittenLink};
 
 use super::audit::Content;
 use super::code_pages::Garbled;
@@ -17,23 +19,11 @@ const NESTED_TAGS: usize = 24;
 pub struct Page<'a> {
     pub doc: &'a Document<'a>,
     pub audit: &'a Content,
-    pub info: &'a Arc<FileInfo>,
+    pub info: Arc<FileInfo>,
     pub language: Option<LanguageCode>,
     is_ascii: bool,
-    targets: OnceCell<Vec<Target<'a>>>,
+    targets: OnceCell<Vec<WrittenLink<'a>>>,
     garbled: OnceCell<Vec<Garbled>>,
-}
-
-/// A link or an image, of Markdown or of HTML.
-pub struct Target<'a> {
-    pub span: Span,
-    pub is_image: bool,
-    /// The link's text, or the image's alt text if it has any. A bare URL is its own text.
-    pub text: Option<Span>,
-    pub destination: Span,
-    pub url: &'a str,
-    /// The index of its tag, if it is HTML.
-    pub tag: Option<usize>,
 }
 
 /// What a reader sees next to a place, within its line and through any markup.
@@ -45,17 +35,17 @@ pub enum Neighbour<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(audit: &'a Content, doc: &'a Document<'a>) -> Self {
-        let info = audit.info_of(doc.path);
+    pub fn new(audit: &'a Content, file: &ParsedFile<'a>) -> Self {
+        let (doc, info) = (file.doc, audit.info_of(file.id));
         Self {
             doc,
             audit,
-            info,
             language: audit
                 .options
                 .lang
                 .or_else(|| LanguageCode::declared_in(doc))
                 .or(info.language),
+            info,
             is_ascii: doc.text.is_ascii(),
             targets: OnceCell::new(),
             garbled: OnceCell::new(),
@@ -103,11 +93,17 @@ impl<'a> Page<'a> {
     }
 
     /// In source order. An unused definition is none.
-    pub fn targets(&self) -> &[Target<'a>] {
+    pub fn targets(&self) -> &[WrittenLink<'a>] {
         self.targets.get_or_init(|| {
-            let mut targets: Vec<Target> = markdown_targets(self.doc).collect();
-            targets.extend((0..self.doc.tags.len()).filter_map(|it| html_target(self.doc, it)));
-            targets.sort_by_key(|target| target.span.start());
+            let doc = self.doc;
+            let is_element =
+                |tag: usize| doc.tags[tag].is(doc, "a") || doc.tags[tag].is(doc, "img");
+            let mut targets = doc.all_links();
+            targets.retain(|link| {
+                !matches!(link.form, LinkForm::Definition | LinkForm::Wiki)
+                    && link.context == LinkContext::Body
+                    && link.tag.is_none_or(is_element)
+            });
             targets
         })
     }
@@ -162,35 +158,4 @@ impl<'a> Page<'a> {
 fn is_phrasing_tag(tag: &str) -> bool {
     let mut words = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_alphanumeric());
     words.next().is_some_and(is_phrasing)
-}
-
-fn markdown_targets<'a>(doc: &'a Document<'a>) -> impl Iterator<Item = Target<'a>> {
-    let shown =
-        doc.links.iter().filter(|it| !matches!(it.form, LinkForm::Definition | LinkForm::Wiki));
-    shown.map(|link| Target {
-        span: link.span,
-        is_image: link.is_image,
-        text: Some(if link.form == LinkForm::Auto { link.destination } else { link.text }),
-        destination: link.destination,
-        url: &link.url,
-        tag: None,
-    })
-}
-
-fn html_target<'a>(doc: &'a Document<'a>, index: usize) -> Option<Target<'a>> {
-    let tag = &doc.tags[index];
-    let is_image = tag.is(doc, "img");
-    if tag.closing || !(is_image || tag.is(doc, "a")) {
-        return None;
-    }
-    let attribute = tag.attribute(doc, if is_image { "src" } else { "href" })?;
-    let destination = attribute.value.unwrap_or(Span::at(attribute.span.end()));
-    let text = if is_image {
-        tag.attribute(doc, "alt").map(|alt| alt.value.unwrap_or(Span::at(alt.span.end())))
-    } else {
-        let end = doc.tags[index + 1..].iter().take(NESTED_TAGS).find(|it| it.is(doc, "a"));
-        end.filter(|end| end.closing).map(|end| Span::new(tag.span.end(), end.span.start()))
-    };
-    let url = doc.source(destination).trim();
-    Some(Target { span: tag.span, is_image, text, destination, url, tag: Some(index) })
 }

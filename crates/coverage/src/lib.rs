@@ -16,6 +16,7 @@ mod words;
 use canonry_model::{
     Audit, AuditKind, FILE_UNREADABLE, Findings, Invocation, Plan, Settled, Summary,
 };
+use canonry_project::ParsedFile;
 use canonry_project::Project;
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document};
@@ -164,7 +165,8 @@ impl Audit for Coverage {
         &self.gdds
     }
 
-    fn scan(&self, doc: &Document, _out: &mut Findings) -> Gdd {
+    fn scan(&self, file: &ParsedFile, _out: &mut Findings) -> Gdd {
+        let doc = file.doc;
         Gdd::read(doc, &self.systems, &self.lexicon)
     }
 

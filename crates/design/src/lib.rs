@@ -27,9 +27,10 @@ use canonry_model::{
     Audit, AuditKind, FILE_UNREADABLE, Finding, Findings, Invocation, Location, Plan, Settled,
     Summary,
 };
+use canonry_project::ParsedFile;
 use canonry_project::Project;
+use canonry_syntax::DataError;
 use canonry_syntax::text::RelPath;
-use canonry_syntax::{DataError, Dialect, Document};
 
 pub use audit::{Design, Outcome};
 use axis::{Axis, GAME_FILE, REGISTRY_FILE, USUAL_ROOT};
@@ -138,11 +139,8 @@ impl Audit for Design {
         &self.files
     }
 
-    fn dialect(&self) -> Option<Dialect> {
-        Some(Dialect::GITHUB)
-    }
-
-    fn scan(&self, doc: &Document, _out: &mut Findings) -> Arc<Page> {
+    fn scan(&self, file: &ParsedFile, _out: &mut Findings) -> Arc<Page> {
+        let doc = file.doc;
         Arc::new(Page::read(doc, Axis::of_file(&self.layout.root, doc.path)))
     }
 
@@ -163,7 +161,7 @@ impl Audit for Design {
         outcome
     }
 
-    fn keeps(&self, outcome: &Outcome, finding: &Finding) -> bool {
+    fn keeps(&self, _: &Project, outcome: &Outcome, finding: &Finding) -> bool {
         let (Scope::Artifact(id), Some(workspace)) = (&self.scope, &outcome.workspace) else {
             return true;
         };

@@ -4,10 +4,8 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use canonry_model::{Audit, AuditKind, Finding, Findings, Rule, Settled, Skip, Summary};
-use canonry_project::Project;
+use canonry_project::{FileId, ParsedFile, Project};
 use canonry_syntax::text::RelPath;
-use canonry_syntax::{Dialect, Document};
-use rustc_hash::FxHashSet;
 
 pub type AnyFacts = Box<dyn Any + Send>;
 
@@ -18,8 +16,8 @@ pub struct Instance {
     /// One with no selected rule is planned all the same, since it still owns its concerns.
     pub active: bool,
     pub audit: Box<dyn Erased>,
-    /// The audit's files, for a quick look-up.
-    pub files: FxHashSet<RelPath>,
+    /// The audit's files, sorted.
+    pub files: Vec<FileId>,
     /// Only for the files that gave any.
     pub scan_results: BTreeMap<RelPath, ScanResult>,
 }
@@ -32,10 +30,9 @@ pub struct ScanResult {
 
 pub trait Erased: Send + Sync {
     fn files(&self) -> &[RelPath];
-    fn dialect(&self) -> Option<Dialect>;
-    fn uses_outlines(&self) -> bool;
+
     fn reads_lossily(&self) -> bool;
-    fn scan(&self, doc: &Document, out: &mut Findings) -> AnyFacts;
+    fn scan(&self, file: &ParsedFile, out: &mut Findings) -> AnyFacts;
     /// Replaces what is known of a file. Quickest in path order.
     fn store(&mut self, path: &RelPath, facts: Option<AnyFacts>);
     fn judge<'a>(&'a self, project: &'a Project, out: &mut Findings) -> Box<dyn Judged + 'a>;
@@ -62,8 +59,8 @@ pub fn erase<A: Audit>(audit: A) -> Box<dyn Erased> {
 }
 
 impl Instance {
-    pub fn reads(&self, path: &RelPath) -> bool {
-        self.files.contains(path)
+    pub fn reads(&self, file: FileId) -> bool {
+        self.files.binary_search(&file).is_ok()
     }
 }
 
@@ -72,20 +69,12 @@ impl<A: Audit> Erased for Adapter<A> {
         self.audit.files()
     }
 
-    fn dialect(&self) -> Option<Dialect> {
-        self.audit.dialect()
-    }
-
-    fn uses_outlines(&self) -> bool {
-        A::USES_OUTLINES
-    }
-
     fn reads_lossily(&self) -> bool {
         A::READS_LOSSILY
     }
 
-    fn scan(&self, doc: &Document, out: &mut Findings) -> AnyFacts {
-        Box::new(self.audit.scan(doc, out))
+    fn scan(&self, file: &ParsedFile, out: &mut Findings) -> AnyFacts {
+        Box::new(self.audit.scan(file, out))
     }
 
     fn store(&mut self, path: &RelPath, facts: Option<AnyFacts>) {
@@ -112,7 +101,7 @@ impl<A: Audit> Erased for Adapter<A> {
 
 impl<A: Audit> Judged for Judgement<'_, A> {
     fn keeps(&self, finding: &Finding) -> bool {
-        self.audit.keeps(&self.outcome, finding)
+        self.audit.keeps(self.project, &self.outcome, finding)
     }
 
     fn summarize(self: Box<Self>, settled: &Settled) -> Summary {

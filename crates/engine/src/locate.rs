@@ -78,7 +78,7 @@ fn unlocated(finding: Finding) -> Reported {
 fn locate_in_file(round: &Round, kind: &AuditKind, findings: &mut [Reported]) -> (Vec<bool>, bool) {
     let path = findings[0].at.path.clone();
     let text = round.project.text(&path);
-    let changed = round.ledger.has_changed(&path, text.as_deref());
+    let changed = round.scan_log.has_changed(round.project.tree.id(&path), text.as_deref());
     let text = text.as_deref().unwrap_or_default();
     let lines = LineIndex::new(text);
     let ignores = Ignores::of(round, &path, text);

@@ -36,7 +36,7 @@ pub fn plan(
         today: request.today,
     };
     let options = &request.options;
-    let mut planner = Planner { request, policy, plans: Plans::default() };
+    let mut planner = Planner { project, request, policy, plans: Plans::default() };
     planner.ask(&design::KIND, || design::plan(project, &config.design, &options.design, call))?;
     planner.ask(&world::KIND, || world::plan(project, &config.world, &options.world, call))?;
     planner.ask(&placement::KIND, || {
@@ -51,6 +51,7 @@ pub fn plan(
 }
 
 struct Planner<'a> {
+    project: &'a Project,
     request: &'a Request,
     policy: &'a Policy,
     plans: Plans,
@@ -77,11 +78,14 @@ impl Planner<'_> {
                 self.plans.instances.extend(audits.into_iter().map(|audit| {
                     debug_assert!(audit.files().is_sorted(), "{} must sort its files", kind.name);
                     let wanted = self.policy.wanted(kind);
+                    let mut files: Vec<_> =
+                        audit.files().iter().map(|it| self.project.tree.id(it)).collect();
+                    files.sort_unstable();
                     Instance {
                         kind,
                         wanted,
                         active,
-                        files: audit.files().iter().cloned().collect(),
+                        files,
                         audit: erase(audit),
                         scan_results: BTreeMap::new(),
                     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use canonry_model::Report;
 use canonry_project::Files;
-use canonry_project::{Project, Tree, Workdir};
+use canonry_project::{OutlineUpdate, Project, Tree, Vaults, Workdir};
 use canonry_syntax::text::{RelPath, glob_set};
 use rustc_hash::FxHashSet;
 
@@ -13,7 +13,7 @@ use super::Request;
 use super::instance::ScanResult;
 use super::plan::{Plans, plan};
 use super::policy::Policy;
-use super::scan::{Ledger, scan};
+use super::scan::{ScanLog, scan};
 use super::settle::{Round, settle};
 use crate::config::Config;
 
@@ -23,7 +23,7 @@ pub struct Session {
     policy: Policy,
     project: Project,
     plans: Plans,
-    ledger: Ledger,
+    scan_log: ScanLog,
     /// The files that discovery and the plans were made from.
     governing: FxHashSet<RelPath>,
 }
@@ -37,8 +37,10 @@ impl Session {
     ) -> Result<Self> {
         let policy = Policy::new(&config, &request)?;
         let excluded = glob_set(&config.exclude)?;
+        let tree = Tree::walk(files);
+        let vaults = find_vaults(&tree, &config, &request)?;
         let mut project =
-            Project::discover(Tree::walk(files), workdir, excluded, &config.content.links)?;
+            Project::discover(tree, workdir, excluded, &config.content.links, vaults)?;
         let mut plans = plan(&project, &config, &request, &policy)?;
         let governing = project.tree.take_consulted();
 
@@ -47,9 +49,9 @@ impl Session {
             active.flat_map(|instance| instance.audit.files()).cloned().collect();
         paths.sort();
         paths.dedup();
-        let mut ledger = Ledger::default();
-        scan(&paths, &mut project, &mut plans.instances, &mut ledger, &request);
-        Ok(Self { config, request, policy, project, plans, ledger, governing })
+        let mut scan_log = ScanLog::new(&project);
+        scan(&paths, &mut project, &mut plans.instances, &mut scan_log, &request);
+        Ok(Self { config, request, policy, project, plans, scan_log, governing })
     }
 
     pub fn project(&self) -> &Project {
@@ -58,7 +60,7 @@ impl Session {
 
     /// Whether `text` is not what was scanned at `path`, so that its findings' spans do not fit it.
     pub fn has_changed(&self, path: &RelPath, text: &str) -> bool {
-        self.ledger.has_changed(path, Some(text))
+        self.scan_log.has_changed(self.project.tree.id(path), Some(text))
     }
 
     /// Lays new texts over the disk, `None` being a deleted file, and rescans what changed.
@@ -117,8 +119,8 @@ impl Session {
     }
 
     fn round(&self, focus: Option<&RelPath>, scan_results: Vec<Vec<ScanResult>>) -> (Report, bool) {
-        let Self { project, plans, policy, request, ledger, .. } = self;
-        settle(&Round { project, plans, policy, request, ledger, focus }, scan_results)
+        let Self { project, plans, policy, request, scan_log, .. } = self;
+        settle(&Round { project, plans, policy, request, scan_log, focus }, scan_results)
     }
 
     fn copy_scan_results(&self, focus: Option<&RelPath>) -> Vec<Vec<ScanResult>> {
@@ -133,20 +135,29 @@ impl Session {
         if paths.iter().any(|path| self.needs_new_plans(path)) {
             return self.start_over();
         }
-        let instances = &self.plans.instances;
-        let is_scanned = |path: &RelPath| instances.iter().any(|it| it.active && it.reads(path));
-        for unscanned in paths.extract_if(.., |path| !is_scanned(path)) {
-            self.project.forget_outline(&unscanned);
-        }
+        let (tree, instances) = (&self.project.tree, &self.plans.instances);
+        let is_scanned =
+            |path: &RelPath| instances.iter().any(|it| it.active && it.reads(tree.id(path)));
+        let unscanned = paths.extract_if(.., |path| !is_scanned(path));
+        let updates: Vec<_> =
+            unscanned.map(|path| (tree.id(&path), OutlineUpdate::Unknown)).collect();
+        self.project.update(updates);
         paths.sort();
         paths.dedup();
-        scan(&paths, &mut self.project, &mut self.plans.instances, &mut self.ledger, &self.request);
+        scan(
+            &paths,
+            &mut self.project,
+            &mut self.plans.instances,
+            &mut self.scan_log,
+            &self.request,
+        );
         Ok(())
     }
 
     fn needs_new_plans(&self, path: &RelPath) -> bool {
         let tree = &self.project.tree;
-        let is_planned = || self.plans.instances.iter().any(|instance| instance.reads(path));
+        let is_planned =
+            || self.plans.instances.iter().any(|instance| instance.reads(tree.id(path)));
         let only_text_changed =
             tree.stands_as_walked(path) || is_planned() && tree.is_file_now(path);
         self.governing.contains(path) || !only_text_changed
@@ -158,4 +169,15 @@ impl Session {
         *self = Self::open(files, workdir, self.config.clone(), self.request.clone())?;
         Ok(())
     }
+}
+
+/// Every audit reads a vault's notes as Obsidian does, so they are found before any is planned.
+fn find_vaults(tree: &Tree, config: &Config, request: &Request) -> Result<Vaults> {
+    let found = canonry_world::find_vaults(tree, &config.world, &request.options.world);
+    Ok(match request.only {
+        None => Vaults::new(found?, false),
+        Some(only) if only.name == canonry_world::KIND.name => Vaults::new(found?, true),
+        // A fault in the world's settings need not stop another audit.
+        Some(_) => Vaults::new(found.unwrap_or_default(), false),
+    })
 }

@@ -13,7 +13,7 @@ use super::instance::{Instance, ScanResult};
 use super::locate::{Located, locate};
 use super::plan::Plans;
 use super::policy::Policy;
-use super::scan::Ledger;
+use super::scan::ScanLog;
 use crate::audits::KINDS;
 
 pub struct Round<'a> {
@@ -21,14 +21,14 @@ pub struct Round<'a> {
     pub plans: &'a Plans,
     pub policy: &'a Policy,
     pub request: &'a Request,
-    pub ledger: &'a Ledger,
+    pub scan_log: &'a ScanLog,
     /// The one file that an editor is waiting for.
     pub focus: Option<&'a RelPath>,
 }
 
 /// `scan_results` holds a list for each instance. Also says whether a file changed meanwhile.
 pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, bool) {
-    let Round { project, plans, request, ledger, .. } = round;
+    let Round { project, plans, request, scan_log, .. } = round;
     let mut audits: Vec<AuditReport> = plans
         .not_assessed
         .iter()
@@ -37,7 +37,7 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
     let mut disturbed = false;
     for (index, results) in scan_results.into_iter().enumerate() {
         let instance = &plans.instances[index];
-        if instance.active && round.focus.is_none_or(|path| instance.reads(path)) {
+        if instance.active && round.focus.is_none_or(|path| instance.reads(project.tree.id(path))) {
             audits.push(round.audit(index, results, &mut disturbed));
         }
     }
@@ -54,7 +54,7 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
         workdir: project.workdir.clone(),
         baselined: 0,
         baseline_stale: Vec::new(),
-        crashed: ledger.crashed.iter().cloned().collect(),
+        crashed: scan_log.crashed.iter().cloned().collect(),
         unwalked: project.tree.problems().to_vec(),
     };
     round.apply_baseline(&mut report);
@@ -149,7 +149,7 @@ impl Round<'_> {
                 // An audit that is not run cannot say that a file is unreadable, and someone must.
                 (earlier.active || concern != Concern::Readability)
                     && earlier.kind.rules.iter().any(|rule| rule.concern == Some(concern))
-                    && earlier.reads(&finding.at.path)
+                    && earlier.reads(self.project.tree.id(&finding.at.path))
             })
         })
     }

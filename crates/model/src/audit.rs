@@ -1,8 +1,7 @@
 //! What an audit is to the engine: plan, scan each file, judge them together, sum up.
 
-use canonry_project::Project;
+use canonry_project::{ParsedFile, Project};
 use canonry_syntax::text::RelPath;
-use canonry_syntax::{Dialect, Document};
 use jiff::civil::Date;
 
 use super::{Check, Finding, Findings, Reported, Summary};
@@ -33,21 +32,14 @@ pub trait Audit: Send + Sync + 'static {
     /// What judging leaves for the summary.
     type Outcome;
 
-    /// Whether the engine keeps an outline of each file read, for [`Project::outline`].
-    const USES_OUTLINES: bool = false;
     /// Whether a file that is not UTF-8 is scanned all the same, and not reported as unreadable.
     const READS_LOSSILY: bool = false;
 
     /// The files to scan, sorted. They need not be among the walked ones.
     fn files(&self) -> &[RelPath];
 
-    /// How its files are to be read, where this audit knows better than the project.
-    fn dialect(&self) -> Option<Dialect> {
-        None
-    }
-
     /// Runs in parallel, once for each file. The engine reports a file that it cannot read.
-    fn scan(&self, doc: &Document, out: &mut Findings) -> Self::Facts;
+    fn scan(&self, file: &ParsedFile, out: &mut Findings) -> Self::Facts;
 
     /// `facts` is sorted by path, and lacks the files that could not be read.
     fn judge(
@@ -58,7 +50,7 @@ pub trait Audit: Send + Sync + 'static {
     ) -> Self::Outcome;
 
     /// The audit's own narrowing of the report, such as a scope or a category.
-    fn keeps(&self, _outcome: &Self::Outcome, _finding: &Finding) -> bool {
+    fn keeps(&self, _project: &Project, _outcome: &Self::Outcome, _finding: &Finding) -> bool {
         true
     }
 

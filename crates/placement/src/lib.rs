@@ -22,8 +22,8 @@ use anyhow::Result;
 use canonry_model::{
     Audit, AuditKind, Block, FILE_UNREADABLE, Finding, Findings, Invocation, Plan, Settled, Summary,
 };
+use canonry_project::ParsedFile;
 use canonry_project::Project;
-use canonry_syntax::Document;
 use canonry_syntax::text::RelPath;
 use rayon::prelude::*;
 
@@ -113,7 +113,8 @@ impl Audit for Placement {
         &self.docs
     }
 
-    fn scan(&self, doc: &Document, _: &mut Findings) -> Facts {
+    fn scan(&self, file: &ParsedFile, _: &mut Findings) -> Facts {
+        let doc = file.doc;
         Facts::of(doc, &self.layout.personas, &self.matcher)
     }
 
@@ -149,7 +150,7 @@ impl Audit for Placement {
         assessments
     }
 
-    fn keeps(&self, _: &Vec<Assessment>, finding: &Finding) -> bool {
+    fn keeps(&self, _: &Project, _: &Vec<Assessment>, finding: &Finding) -> bool {
         self.scope.holds(&finding.at.path)
     }
 

@@ -16,12 +16,16 @@ impl<K, V> Default for Memo<K, V> {
 impl<K: Hash + Eq + Clone, V: Clone> Memo<K, V> {
     /// Two threads may both run `make`; the first result stays.
     pub fn get(&self, key: &K, make: impl FnOnce() -> V) -> V {
-        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key) {
-            return known.clone();
+        if let Some(known) = self.known(key) {
+            return known;
         }
         let made = make();
         let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
         all.entry(key.clone()).or_insert(made).clone()
+    }
+
+    pub fn known(&self, key: &K) -> Option<V> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
     }
 
     pub fn values_mut(&mut self) -> &mut FxHashMap<K, V> {

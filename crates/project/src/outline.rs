@@ -1,9 +1,13 @@
-//! What is kept of a page so that links to and from it can be judged: its destinations, ids,
-//! includes and the front matter that decides its URL. All its text is one string.
+//! What is kept of a page so that links to and from it can be judged: its links of every form, its
+//! anchors, its includes, and the front matter that decides its URL. All its text is one string.
+//!
+//! An *anchor* is a place that a fragment can name: a heading, an id or a block of a note.
 
 mod builder;
 mod calls;
 mod headings;
+mod link;
+mod note_anchors;
 
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Value};
@@ -11,6 +15,11 @@ use canonry_syntax::{Document, Value};
 use super::sites::{Marker, Site, Sites};
 pub use builder::{Builder, Expansion, Forms};
 pub use calls::Call;
+use link::StoredLink;
+
+pub(crate) use link::is_followed_by_readers;
+pub use link::{Form, Link};
+pub(crate) use note_anchors::heading_key;
 
 #[derive(Default)]
 pub struct Outline {
@@ -18,7 +27,8 @@ pub struct Outline {
     text: Box<str>,
     links: Box<[StoredLink]>,
     headings: Box<[StoredHeading]>,
-    notes: Box<[(Note, Span)]>,
+    anchors: Box<[StoredAnchor]>,
+    dependencies: Box<[(Dependency, Span)]>,
     /// Keys in lower case, with a pair for each item of a list.
     fields: Box<[(Span, Span)]>,
     /// Front matter that a page hands down to those below it.
@@ -29,50 +39,14 @@ pub struct Outline {
     pub is_empty: bool,
     /// Its body is partly made by code, so it may have any id.
     pub is_open: bool,
+    /// Some of its bytes are not UTF-8, so a heading may not read as it was meant.
+    pub is_garbled: bool,
     is_draft: bool,
-}
-
-/// How a destination is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Markdown,
-    /// A Markdown link that a template renders as a part of the home page, and shows on this one.
-    Displaced,
-    Html,
-    /// An argument of a component or shortcode.
-    Component,
-    /// A tag that names a source file, never a URL.
-    Source,
-    /// A template that gives a URL.
-    Template,
-    /// A template or expression whose value only a build knows.
-    Computed,
-}
-
-#[derive(Clone, Copy)]
-struct StoredLink {
-    at: Span,
-    literal: Span,
-    url: Span,
-    form: Form,
-    is_image: bool,
-}
-
-/// A link or image.
-#[derive(Clone, Copy)]
-pub struct Destination<'o> {
-    /// Where it is written in the file.
-    pub at: Span,
-    /// The part of the file that spells the end of `url` letter for letter, and so can be edited.
-    pub literal: Span,
-    /// With escapes and entities undone, and known templates expanded.
-    pub url: &'o str,
-    pub form: Form,
-    pub is_image: bool,
 }
 
 #[derive(Clone, Copy)]
 struct StoredHeading {
+    span: Span,
     text: Span,
     explicit: Option<(Marker, Span)>,
     kind: HeadingKind,
@@ -89,6 +63,7 @@ pub enum HeadingKind {
 }
 
 pub struct Heading<'o> {
+    pub span: Span,
     /// As rendered, with [`ANY`](super::sites::ANY) for what only a build knows.
     pub text: &'o str,
     pub explicit: Option<(Marker, &'o str)>,
@@ -97,15 +72,36 @@ pub struct Heading<'o> {
     pub is_loose: bool,
 }
 
-/// What a string kept of a page stands for.
+#[derive(Clone, Copy)]
+struct StoredAnchor {
+    kind: AnchorKind,
+    span: Span,
+    name: Span,
+}
+
+/// An anchor whose name does not depend on a site's way of making ids of headings.
+pub struct Anchor<'o> {
+    pub kind: AnchorKind,
+    pub span: Span,
+    pub name: &'o str,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Note {
-    /// An id written on an element, shortcode or component.
+pub enum AnchorKind {
+    /// Written on an element, a shortcode or a component, or in an attribute list.
     Id,
-    /// An id in an attribute list.
-    ListedId,
     /// Text from which some unknown algorithm makes an id.
     LooseId,
+    /// A note's heading, by its letters and digits. One whose source differs from what is shown is
+    /// there twice.
+    NoteHeading { level: u8 },
+    /// A note's `^block`, in lower case.
+    Block,
+}
+
+/// Another file that has a part in a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dependency {
     /// The path of an included file.
     Include {
         /// Only a part of the file is taken.
@@ -120,7 +116,7 @@ pub enum Note {
     },
 }
 
-impl Note {
+impl Dependency {
     pub const INCLUDE: Self = Self::Include { is_partial: false, keeps_folder: false };
 }
 
@@ -149,28 +145,59 @@ impl Outline {
             && fields(self).eq(fields(other))
     }
 
+    /// Whether a fragment that is found in one is found in the other.
+    pub fn has_anchors_of(&self, other: &Self) -> bool {
+        let flags = |it: &Self| [it.has_footnotes, it.is_empty, it.is_open, it.is_garbled];
+        let (mut headings, mut anchors) = (other.headings(), other.anchors());
+        let is_next_heading = |own: Heading| {
+            headings.next().is_some_and(|it| {
+                (it.text, it.explicit, it.kind, it.is_loose)
+                    == (own.text, own.explicit, own.kind, own.is_loose)
+            })
+        };
+        let is_next_anchor = |own: Anchor| {
+            anchors.next().is_some_and(|it| (it.kind, it.name) == (own.kind, own.name))
+        };
+        flags(self) == flags(other)
+            && (self.headings.len(), self.anchors.len())
+                == (other.headings.len(), other.anchors.len())
+            && self.headings().all(is_next_heading)
+            && self.anchors().all(is_next_anchor)
+            && self.dependencies().eq(other.dependencies())
+    }
+
     /// Those that are not external, in source order. A definition stands for all its uses.
-    pub fn destinations(&self) -> impl ExactSizeIterator<Item = Destination<'_>> {
-        self.links.iter().map(|&StoredLink { at, literal, url, form, is_image }| Destination {
-            at,
-            literal,
-            url: &self.text[url],
-            form,
-            is_image,
+    pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'_>> {
+        self.links.iter().map(|stored| stored.view(&self.text))
+    }
+
+    /// One of [`Self::links`].
+    pub fn link(&self, index: usize) -> Link<'_> {
+        self.links[index].view(&self.text)
+    }
+
+    pub fn anchors(&self) -> impl Iterator<Item = Anchor<'_>> {
+        self.anchors.iter().map(|&StoredAnchor { kind, span, name }| Anchor {
+            kind,
+            span,
+            name: &self.text[name],
         })
     }
 
     pub fn headings(&self) -> impl Iterator<Item = Heading<'_>> {
-        self.headings.iter().map(|&StoredHeading { text, explicit, kind, is_loose }| Heading {
-            text: &self.text[text],
-            explicit: explicit.map(|(marker, id)| (marker, &self.text[id])),
-            kind,
-            is_loose,
+        self.headings.iter().map(|&StoredHeading { span, text, explicit, kind, is_loose }| {
+            Heading {
+                span,
+                text: &self.text[text],
+                explicit: explicit.map(|(marker, id)| (marker, &self.text[id])),
+                kind,
+                is_loose,
+            }
         })
     }
 
-    pub fn notes(&self) -> impl Iterator<Item = (Note, &str)> {
-        self.notes.iter().map(|&(note, text)| (note, &self.text[text]))
+    pub fn dependencies(&self) -> impl Iterator<Item = (Dependency, &str)> {
+        self.dependencies.iter().map(|&(kind, text)| (kind, &self.text[text]))
     }
 
     /// The values of a front matter key that can bear on a URL; a nested key has dots.

@@ -75,7 +75,7 @@ pub trait Git: Send + Sync {
     fn changed_since(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>>;
 
     /// At least the files at or below `places` in which the work tree differs from `HEAD`.
-    fn modified_within(&self, places: &[&RelPath]) -> Result<Vec<RelPath>>;
+    fn modified_within(&self, places: &[RelPath]) -> Result<Vec<RelPath>>;
 
     /// Each of `paths` as `commit` has it, or `None` where it has no such file.
     fn read_at(&self, commit: &str, paths: &[RelPath]) -> Result<Vec<Option<Text>>>;

@@ -4,12 +4,13 @@
 
 use std::borrow::Cow;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use canonry_syntax::text::{RelPath, is_closed_folder, nfc};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Memo;
+use crate::file_id::{FileId, PerFile};
 use crate::files::{Entry, Files, ReadError};
 use crate::gitignore::GitIgnores;
 use crate::system::Walk;
@@ -17,13 +18,24 @@ use crate::system::Walk;
 pub struct Tree {
     files: Files,
     walk: Walk,
-    walked: ByPath,
+    /// The walked files and folders, by their paths as the disk spells them.
+    ids: FxHashMap<RelPath, FileId>,
+    /// Those whose paths are not in NFC, by that form.
+    decomposed: FxHashMap<RelPath, FileId>,
+    /// The paths that got an id after the walk.
+    later: RwLock<LaterIds>,
     /// For the root and each walked folder, the entries that the walk did not list.
     passed_over: FxHashMap<RelPath, OnceLock<ByPath>>,
     top: Entry,
     listings: Memo<RelPath, Arc<Listing>>,
     ignores: GitIgnores,
     consulted: Mutex<FxHashSet<RelPath>>,
+}
+
+#[derive(Default)]
+struct LaterIds {
+    paths: Vec<RelPath>,
+    ids: FxHashMap<RelPath, FileId>,
 }
 
 /// A folder's entries, sorted by their names in NFC.
@@ -40,11 +52,20 @@ fn keyed(entry: Entry) -> (RelPath, Entry) {
 impl Tree {
     pub fn walk(view: Files) -> Self {
         let walk = view.walk();
-        let files = walk.files.iter().map(|path| Entry { path: path.clone(), is_folder: false });
-        let folders = walk.folders.iter().map(|path| Entry { path: path.clone(), is_folder: true });
+        let mut ids = FxHashMap::default();
+        let mut decomposed = FxHashMap::default();
+        ids.reserve(walk.files.len() + walk.folders.len());
+        for (index, path) in walk.files.iter().chain(&walk.folders).enumerate() {
+            ids.insert(path.clone(), FileId::new(index));
+            if let Cow::Owned(composed) = nfc(path) {
+                decomposed.insert(RelPath::new(composed), FileId::new(index));
+            }
+        }
         let listed = walk.folders.iter().cloned().chain([RelPath::root()]);
         Self {
-            walked: files.chain(folders).map(keyed).collect(),
+            ids,
+            decomposed,
+            later: RwLock::default(),
             passed_over: listed.map(|folder| (folder, OnceLock::new())).collect(),
             top: Entry { path: RelPath::root(), is_folder: true },
             files: view,
@@ -57,6 +78,49 @@ impl Tree {
 
     pub fn root(&self) -> &Path {
         self.files.root()
+    }
+
+    /// The id of a path as the disk spells it. One that the walk did not meet gets the next.
+    pub fn id(&self, path: &RelPath) -> FileId {
+        if let Some(&id) = self.ids.get(path) {
+            return id;
+        }
+        let mut later = self.later.write().unwrap_or_else(PoisonError::into_inner);
+        let LaterIds { paths, ids } = &mut *later;
+        *ids.entry(path.clone()).or_insert_with(|| {
+            paths.push(path.clone());
+            FileId::new(self.walk.files.len() + self.walk.folders.len() + paths.len() - 1)
+        })
+    }
+
+    pub fn path(&self, id: FileId) -> RelPath {
+        if let Some(entry) = self.walked_entry(id) {
+            return entry.path;
+        }
+        let later = self.later.read().unwrap_or_else(PoisonError::into_inner);
+        later.paths[id.index() - self.walk.files.len() - self.walk.folders.len()].clone()
+    }
+
+    /// An empty table with a place for each file.
+    pub fn per_file<V: Clone>(&self) -> PerFile<V> {
+        PerFile::new(self.walk.files.len())
+    }
+
+    fn walked_entry(&self, id: FileId) -> Option<Entry> {
+        let Walk { files, folders, .. } = &self.walk;
+        match files.get(id.index()) {
+            Some(file) => Some(Entry { path: file.clone(), is_folder: false }),
+            None => Some(Entry {
+                path: folders.get(id.index() - files.len())?.clone(),
+                is_folder: true,
+            }),
+        }
+    }
+
+    /// What the walk met at a path in NFC.
+    fn walked(&self, path: &str) -> Option<Entry> {
+        let id = self.ids.get(path).or_else(|| self.decomposed.get(path))?;
+        self.walked_entry(*id)
     }
 
     /// Every file that git does not ignore, outside hidden folders and `node_modules`; sorted.
@@ -97,6 +161,21 @@ impl Tree {
         found
     }
 
+    /// The walked files and those of hidden folders such as `.github`, less symlinks; sorted.
+    pub fn files_with_hidden(&self) -> Vec<RelPath> {
+        let mut files = self.files().to_vec();
+        for folder in self.folders() {
+            if folder.name().starts_with('.') && folder.name() != ".git" && !self.is_symlink(folder)
+            {
+                let below = self.all_files_under(folder).into_iter();
+                files.extend(below.filter(|path| !self.is_git_ignored(path)));
+            }
+        }
+        files.retain(|path| !self.is_symlink(path));
+        files.sort();
+        files
+    }
+
     /// All that a folder holds, hidden and ignored or not; nothing if it is no folder.
     pub fn list(&self, folder: &RelPath) -> Arc<Listing> {
         self.listings.get(folder, || {
@@ -109,8 +188,8 @@ impl Tree {
     /// The file or folder at `path`, as the disk spells it, hidden and ignored or not.
     pub fn find(&self, path: &str) -> Option<Entry> {
         let path = nfc(path);
-        if let Some(walked) = self.walked.get(&*path) {
-            return Some(walked.clone());
+        if let Some(walked) = self.walked(&path) {
+            return Some(walked);
         }
         let (mut found, mut so_far) = (Cow::Borrowed(&self.top), String::with_capacity(path.len()));
         for name in path.split(['/']).filter(|name| !name.is_empty()) {
@@ -129,9 +208,12 @@ impl Tree {
         };
         let list = || {
             let entries = self.files.list_unsorted(&folder.path).into_iter().map(keyed);
-            entries.filter(|(key, _)| !self.walked.contains_key(key)).collect()
+            entries.filter(|(key, _)| self.walked(key).is_none()).collect()
         };
-        self.walked.get(path).or_else(|| others.get_or_init(list).get(path)).map(Cow::Borrowed)
+        match self.walked(path) {
+            Some(entry) => Some(Cow::Owned(entry)),
+            None => others.get_or_init(list).get(path).map(Cow::Borrowed),
+        }
     }
 
     pub fn file(&self, path: &str) -> Option<RelPath> {

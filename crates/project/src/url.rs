@@ -45,11 +45,19 @@ pub fn decoded(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// A path with just those characters encoded that would end a destination or change its meaning.
+/// What would end a destination, or change its meaning.
+pub(crate) const RESERVED: &str = " \"'#%&()<>?[\\]`{|}";
+
+/// A path as a destination has it.
 pub fn encoded(path: &str) -> String {
+    encoded_among(path, RESERVED)
+}
+
+/// With just the controls and the `reserved` marks encoded, which are ASCII.
+pub(crate) fn encoded_among(path: &str, reserved: &str) -> String {
     let mut url = String::with_capacity(path.len());
     for c in path.chars() {
-        if c.is_ascii_control() || " \"'#%&()<>?[\\]`{|}".contains(c) {
+        if c.is_ascii_control() || reserved.contains(c) {
             url.push_str(percent_encoding::percent_encode_byte(c as u8));
         } else {
             url.push(c);

@@ -62,7 +62,7 @@ impl Dialect {
             (&["mdx"], Language::Mdx),
             (&["html", "htm"], Language::Html),
             (&["astro", "tsx", "jsx"], Language::Component),
-            (&["txt"], Language::Text),
+            (&["txt", "canvas"], Language::Text),
         ];
         let row = BY_EXTENSION.iter().find(|(extensions, _)| path.has_extension(extensions));
         Self { language: row.map_or(self.language, |&(_, language)| language), ..self }

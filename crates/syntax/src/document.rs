@@ -158,6 +158,10 @@ pub enum LinkForm {
     /// `<https://…>`, or a bare URL.
     Auto,
     Wiki,
+    /// An attribute of an element. Like the next, only [`Document::all_links`] gives it.
+    Html,
+    /// An attribute of a component.
+    Component,
 }
 
 #[derive(Clone, Debug)]

@@ -11,6 +11,7 @@ mod heading_id;
 mod headings;
 mod html;
 mod ignores;
+mod links;
 mod markdown;
 mod node;
 mod parse;
@@ -32,6 +33,7 @@ pub use document::{
 pub use escape::decode_entities;
 pub use headings::{Heading, Headings};
 pub use ignores::Ignore;
+pub use links::{LinkContext, Quote, WrittenLink};
 pub use node::Node;
 pub use plain::Plain;
 pub use table::{Table, TableRow};

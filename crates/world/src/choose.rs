@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use canonry_model::{Invocation, Plan};
+use canonry_project::VaultRoots;
 use canonry_project::obsidian;
 use canonry_project::{Entry, Project, Tree};
 use canonry_syntax::text::{RelPath, fold_case};
@@ -25,13 +26,8 @@ pub struct Options {
     pub category: Option<String>,
 }
 
-pub fn plan(
-    project: &Project,
-    settings: &Settings,
-    options: &Options,
-    invocation: &Invocation,
-) -> Result<Plan<World>> {
-    let tree = &project.tree;
+/// The folders that were asked for, else every world or vault of the project.
+pub fn find_vaults(tree: &Tree, settings: &Settings, options: &Options) -> Result<Vec<VaultRoots>> {
     let mut folders = options.worlds.clone();
     if folders.is_empty() {
         folders = worlds(tree, settings)?;
@@ -39,13 +35,24 @@ pub fn plan(
     if folders.is_empty() {
         folders = unnamed_vaults(tree);
     }
-    if folders.is_empty() {
+    let declared = declared_root(tree, settings)?;
+    let with_roots =
+        |folder| VaultRoots { roots: vault::roots(tree, &folder, declared.as_ref()), folder };
+    Ok(folders.into_iter().map(with_roots).collect())
+}
+
+pub fn plan(
+    project: &Project,
+    settings: &Settings,
+    options: &Options,
+    invocation: &Invocation,
+) -> Result<Plan<World>> {
+    if project.vaults.all().is_empty() {
         return Ok(Plan::NoInput(why_no_vault(project)));
     }
-    let declared = declared_root(tree, settings)?;
     let mut audits = Vec::new();
-    for folder in folders {
-        let vault = Vault::open(project, folder, declared.as_ref(), settings.layout, invocation);
+    for found in project.vaults.all() {
+        let vault = Vault::open(project, found, settings.layout, invocation);
         if !vault.notes.is_empty() {
             let category = options.category.as_ref().map(|name| category(&vault, name));
             audits.push(World { category: category.transpose()?, vault });

@@ -1,15 +1,15 @@
 //! The world audit: an Obsidian vault held against itself. Each note is boiled down to a
-//! [`Note`] while its text is at hand; the [`Atlas`] then joins them, and the rules read that.
+//! [`Note`] while its text is at hand; the [`NoteGraph`] then joins them, and the rules read that.
 
-mod atlas;
 mod audit;
 mod category;
 mod choose;
 mod dates;
+mod graph;
 mod lore;
 mod note;
 mod relations;
-mod resolver;
+
 mod rules;
 mod settings;
 mod stats;
@@ -18,13 +18,14 @@ mod vault;
 mod world_stats;
 
 use canonry_model::{Audit, AuditKind, Finding, Findings, Settled, Summary};
+use canonry_project::ParsedFile;
 use canonry_project::Project;
+use canonry_project::links::{LinkIndex, Resolver};
 use canonry_syntax::text::RelPath;
-use canonry_syntax::{Dialect, Document};
 
-use atlas::Atlas;
 pub use audit::World;
-pub use choose::{Options, enclosing_world, folders_of_worlds, plan, worlds};
+pub use choose::{Options, enclosing_world, find_vaults, folders_of_worlds, plan, worlds};
+use graph::NoteGraph;
 use note::Note;
 pub use settings::Settings;
 pub use vault::WORLDS;
@@ -45,12 +46,9 @@ impl Audit for World {
         &self.vault.notes
     }
 
-    fn dialect(&self) -> Option<Dialect> {
-        Some(Dialect::OBSIDIAN)
-    }
-
-    fn scan(&self, doc: &Document, out: &mut Findings) -> Note {
-        let mut note = Note::read(doc, &self.vault);
+    fn scan(&self, file: &ParsedFile, out: &mut Findings) -> Note {
+        let doc = file.doc;
+        let mut note = Note::read(file, &self.vault);
         let blocks = stats::read(doc, &note);
         let summaries = blocks.sheets.iter().map(|it| it.summary(doc.lines().line(it.start)));
         note.stat_blocks = summaries.collect();
@@ -65,12 +63,13 @@ impl Audit for World {
         notes: &[(RelPath, Note)],
         out: &mut Findings,
     ) -> WorldStats {
-        let atlas = Atlas::new(self, project, notes, out);
-        rules::check_world(&atlas, out);
-        WorldStats::of(&atlas)
+        let resolver = Resolver::new(project);
+        let graph = NoteGraph::new(self, LinkIndex::new(&resolver), notes, out);
+        rules::check_world(&graph, out);
+        WorldStats::of(&graph)
     }
 
-    fn keeps(&self, _: &WorldStats, finding: &Finding) -> bool {
+    fn keeps(&self, _: &Project, _: &WorldStats, finding: &Finding) -> bool {
         self.shows(&finding.at.path)
     }
 

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use canonry_model::Location;
+use canonry_project::file_names::fold;
 use canonry_syntax::text::Span;
 use rustc_hash::FxHashMap;
 
-use super::atlas::{Atlas, Lead, NoteId};
+use super::graph::{LinkEnd, NoteGraph, NoteId};
 use super::note::{Claim, Object};
 use super::relations::{Reading, Relation, Side};
-use super::resolver::fold;
 
 pub struct Lore {
     /// By path and line.
@@ -49,36 +49,36 @@ pub struct Tie<'l> {
 }
 
 impl Lore {
-    pub fn of(atlas: &Atlas) -> Self {
+    pub fn of(graph: &NoteGraph) -> Self {
         let mut by_file_name: FxHashMap<String, Vec<NoteId>> = FxHashMap::default();
-        for id in atlas.entities() {
-            by_file_name.entry(fold(atlas.name(id))).or_default().push(id);
+        for id in graph.entities() {
+            by_file_name.entry(fold(graph.name(id))).or_default().push(id);
         }
         let mut lore =
             Self { statements: Vec::new(), misfits: Vec::new(), by_side: FxHashMap::default() };
-        for speaker in atlas.entities() {
-            for claim in &atlas.note(speaker).claims {
+        for speaker in graph.entities() {
+            for claim in &graph.note(speaker).claims {
                 let about = match &claim.object {
-                    Object::Link(link) => Some(linked(atlas, speaker, *link)),
-                    Object::Name(name) => named(atlas, name, &by_file_name).map(About::Entity),
+                    Object::Link(link) => Some(linked(graph, speaker, *link)),
+                    Object::Name(name) => named(graph, name, &by_file_name).map(About::Entity),
                 };
                 if let Some(about) = about.filter(|&about| about != About::Entity(speaker)) {
-                    lore.add(atlas, speaker, claim, about);
+                    lore.add(graph, speaker, claim, about);
                 }
             }
         }
         lore
     }
 
-    fn add(&mut self, atlas: &Atlas, speaker: NoteId, claim: &Claim, about: About) {
+    fn add(&mut self, graph: &NoteGraph, speaker: NoteId, claim: &Claim, about: About) {
         let mut possible = claim.readings.iter().copied().filter(|reading| {
-            if atlas.vault.is_structured() {
-                reading.fits_speaker(atlas.note(speaker))
+            if graph.vault.is_structured() {
+                reading.fits_speaker(graph.note(speaker))
             } else {
                 reading.is_universal()
             }
         });
-        let category = about.entity().and_then(|other| atlas.note(other).category);
+        let category = about.entity().and_then(|other| graph.note(other).category);
         let fits = |it: &Reading| category.is_none_or(|is| it.object_categories().contains(&is));
         let statement = |reading| Statement { speaker, reading, about, span: claim.span };
         if let Some(reading) = possible.clone().find(fits) {
@@ -123,20 +123,20 @@ impl Lore {
     }
 }
 
-fn linked(atlas: &Atlas, speaker: NoteId, link: usize) -> About {
-    match atlas.lead_of(speaker, link) {
-        Lead::Broken => About::Missing(link),
-        lead => {
-            let entity = atlas.note_at(lead).filter(|&other| atlas.note(other).is_entity);
+fn linked(graph: &NoteGraph, speaker: NoteId, link: usize) -> About {
+    match graph.end_of(speaker, link) {
+        LinkEnd::Broken => About::Missing(link),
+        end => {
+            let entity = graph.note_at(end).filter(|&other| graph.note(other).is_entity);
             entity.map_or(About::Outside, About::Entity)
         }
     }
 }
 
 /// The one entity that has `name` as its file name, `name` or alias.
-fn named(atlas: &Atlas, name: &str, files: &FxHashMap<String, Vec<NoteId>>) -> Option<NoteId> {
-    let bearers = files.get(name).into_iter().flatten().chain(atlas.bearers(name));
-    let mut entities = bearers.copied().filter(|&id| atlas.note(id).is_entity);
+fn named(graph: &NoteGraph, name: &str, files: &FxHashMap<String, Vec<NoteId>>) -> Option<NoteId> {
+    let bearers = files.get(name).into_iter().flatten().chain(graph.bearers(name));
+    let mut entities = bearers.copied().filter(|&id| graph.note(id).is_entity);
     entities.next().filter(|&first| entities.all(|other| other == first))
 }
 
@@ -161,16 +161,16 @@ impl Statement {
         })
     }
 
-    pub fn location(&self, atlas: &Atlas) -> Location {
-        atlas.at(self.speaker, self.span)
+    pub fn location(&self, graph: &NoteGraph) -> Location {
+        graph.at(self.speaker, self.span)
     }
 
     /// "`Ilsa` lives in `Wickford`".
-    pub fn sentence(&self, atlas: &Atlas) -> String {
-        let speaker = atlas.name(self.speaker);
+    pub fn sentence(&self, graph: &NoteGraph) -> String {
+        let speaker = graph.name(self.speaker);
         let other = match self.about {
-            About::Entity(id) => atlas.name(id),
-            About::Missing(link) => &atlas.note(self.speaker).links[link].target,
+            About::Entity(id) => graph.name(id),
+            About::Missing(link) => &graph.note(self.speaker).target_of(link),
             About::Outside => "another note",
         };
         let (a, b) = if self.reading.side == Side::A { (speaker, other) } else { (other, speaker) };

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use canonry_model::Invocation;
+use canonry_project::VaultRoots;
 use canonry_project::obsidian::{self, is_template_folder};
 use canonry_project::{Project, Tree};
 use canonry_syntax::text::RelPath;
@@ -35,28 +36,27 @@ pub struct Vault {
 impl Vault {
     pub fn open(
         project: &Project,
-        folder: RelPath,
-        declared_root: Option<&RelPath>,
+        VaultRoots { folder, roots }: &VaultRoots,
         layout: Option<Layout>,
         invocation: &Invocation,
     ) -> Self {
         let found =
-            if is_structured(&project.tree, &folder) { Layout::Structured } else { Layout::Free };
+            if is_structured(&project.tree, folder) { Layout::Structured } else { Layout::Free };
         let mut vault = Self {
             name: if folder.is_root() { project.name() } else { folder.name().to_owned() },
             layout: layout.unwrap_or(found),
-            roots: roots(&project.tree, &folder, declared_root),
-            folder,
+            roots: roots.clone(),
+            folder: folder.clone(),
             notes: Vec::new(),
             canvases: Vec::new(),
             templates: Vec::new(),
             today: invocation.today,
         };
-        vault.sort_files(project, invocation);
+        vault.sort_files(project);
         vault
     }
 
-    fn sort_files(&mut self, project: &Project, invocation: &Invocation) {
+    fn sort_files(&mut self, project: &Project) {
         let settings: Vec<_> =
             self.roots.iter().map(|root| obsidian::Settings::read(&project.tree, root)).collect();
         for path in project.tree.files() {
@@ -73,16 +73,11 @@ impl Vault {
             } else if path.is_within(&self.folder)
                 && !project.is_excluded(path)
                 && !settings.iter().any(|settings| settings.ignores(path))
-                && (invocation.alone || !project.sites.holds(path))
+                && project.vault_reading(path).is_some()
             {
                 (if is_note { &mut self.notes } else { &mut self.canvases }).push(path.clone());
             }
         }
-    }
-
-    /// The folder that is opened in Obsidian to work on this world.
-    pub fn own_root(&self) -> &RelPath {
-        self.roots.iter().find(|root| self.folder.is_within(root)).unwrap_or(&self.folder)
     }
 
     pub fn is_structured(&self) -> bool {
@@ -132,7 +127,7 @@ pub fn is_structured(tree: &Tree, folder: &RelPath) -> bool {
         && (folder.parent().name() == WORLDS || has_overview())
 }
 
-fn roots(tree: &Tree, world: &RelPath, declared: Option<&RelPath>) -> Vec<RelPath> {
+pub fn roots(tree: &Tree, world: &RelPath, declared: Option<&RelPath>) -> Vec<RelPath> {
     let marked = |folder: &RelPath| Some(folder) == declared || obsidian::is_vault(tree, folder);
     let mut roots: Vec<RelPath> = world.ancestors().map(RelPath::new).filter(marked).collect();
     if world.parent().name() == WORLDS {

@@ -3,7 +3,7 @@
 use canonry_syntax::text::RelPath;
 use serde::Serialize;
 
-use super::atlas::{Atlas, Lead, NoteId};
+use super::graph::{LinkEnd, NoteGraph, NoteId};
 use super::stats::BlockSummary;
 
 pub struct WorldStats {
@@ -33,34 +33,34 @@ pub struct ImagePrompts {
 }
 
 impl WorldStats {
-    pub fn of(atlas: &Atlas) -> Self {
-        let mut neighbours = vec![0; atlas.ids().len()];
-        for from in atlas.entities() {
-            for &to in atlas.outgoing(from).iter().filter(|&&to| atlas.note(to).is_entity) {
+    pub fn of(graph: &NoteGraph) -> Self {
+        let mut neighbours = vec![0; graph.ids().len()];
+        for from in graph.entities() {
+            for &to in graph.outgoing(from).iter().filter(|&&to| graph.note(to).is_entity) {
                 neighbours[from] += 1;
-                neighbours[to] += usize::from(!atlas.links_to(to, from));
+                neighbours[to] += usize::from(!graph.links_to(to, from));
             }
         }
-        let reported = |id| atlas.links(id).filter(|(link, _)| !link.is_quiet());
-        let notes = atlas.ids().map(|id| NoteStats {
-            path: atlas.path(id).clone(),
-            is_entity: atlas.note(id).is_entity,
+        let reported = |id| graph.links(id).filter(|(link, _)| !link.is_hidden());
+        let notes = graph.ids().map(|id| NoteStats {
+            path: graph.path(id).clone(),
+            is_entity: graph.note(id).is_entity,
             neighbours: neighbours[id],
-            outgoing: atlas.outgoing(id).to_vec(),
+            outgoing: graph.outgoing(id).to_vec(),
             broken: reported(id)
-                .filter(|(_, lead)| matches!(lead, Lead::Broken))
-                .map(|(link, _)| (link.span.start(), link.target.clone()))
+                .filter(|(_, end)| matches!(end, LinkEnd::Broken))
+                .map(|(link, _)| (link.span().start(), link.target.into()))
                 .collect(),
-            stat_blocks: atlas.note(id).stat_blocks.clone(),
+            stat_blocks: graph.note(id).stat_blocks.clone(),
         });
         Self {
             notes: notes.collect(),
-            links: atlas
+            links: graph
                 .ids()
                 .flat_map(reported)
                 .filter(|(link, _)| !link.target.is_empty())
                 .count(),
-            image_prompts: image_prompts(atlas),
+            image_prompts: image_prompts(graph),
         }
     }
 
@@ -89,9 +89,9 @@ impl WorldStats {
     }
 }
 
-fn image_prompts(atlas: &Atlas) -> Option<ImagePrompts> {
+fn image_prompts(graph: &NoteGraph) -> Option<ImagePrompts> {
     let mut counts = ImagePrompts::default();
-    for note in atlas.entities().map(|id| atlas.note(id)) {
+    for note in graph.entities().map(|id| graph.note(id)) {
         match &note.unfilled_prompts {
             Some(unfilled) if unfilled.is_empty() => counts.ready += 1,
             Some(_) => counts.incomplete += 1,

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
 use canonry_model::{Findings, Rule};
-use canonry_project::links::{Place, Resolution, Verdict};
-use canonry_project::outline::{Destination, Form};
+use canonry_project::links::{Edge, LinkIndex, LinkSource, Verdict};
+use canonry_project::outline::{Form, Link};
 use canonry_project::url::extension_of;
-use canonry_syntax::text::RelPath;
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::records::{FileRecords, Standing};
+use super::written::{FileLinks, target_of};
 use super::{IMG_PATH_BROKEN, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN};
 
 /// Fewer failures than this are taken as they are.
@@ -27,7 +27,7 @@ enum Group {
 
 /// The groups in which a destination counts.
 #[derive(Clone, Copy)]
-pub struct Membership {
+struct Membership {
     /// The site whose guessed pages hold it, or none for generic files.
     pool: Option<u32>,
     /// The group of its path, and what tells that path from others.
@@ -57,13 +57,9 @@ impl Group {
 }
 
 impl Membership {
-    pub fn of(
-        place: &Place,
-        link: &Destination,
-        found: &Resolution,
-        target: Option<&RelPath>,
-    ) -> Option<Self> {
-        if place.on.is_some_and(|on| !on.page.is_guessed) || link.form == Form::Computed {
+    fn of(edge: &Edge, source: &LinkSource, link: &Link) -> Option<Self> {
+        let on = source.space.origin().on;
+        if on.is_some_and(|on| !on.page.is_guessed) || link.form == Form::Computed {
             return None;
         }
         let path = link.url.split(['#', '?']).next().unwrap_or_default();
@@ -75,24 +71,34 @@ impl Membership {
             }
             (false, _) => None,
         };
-        let identity = match (&found.verdict, target) {
-            (Verdict::Missing(miss), _) => miss.sought.as_str(),
-            (_, target) => target.map_or(path, |target| target.as_str()),
+        let identity = match (edge.verdict, target_of(edge)) {
+            (Verdict::Missing, _) => hash(source.resolve(link).miss?.sought),
+            (_, Some(target)) => hash(target),
+            (_, None) => hash(path),
         };
-        let is_found =
-            matches!(found.verdict, Verdict::Ok | Verdict::UnknownId | Verdict::MissingId);
-        let fragment =
-            link.url.split_once('#').filter(|(_, id)| is_found && !link.is_image && !id.is_empty());
+        let fragment = match link.url.split_once('#') {
+            Some((_, id)) if edge.verdict.reaches_target() && !link.is_image && !id.is_empty() => {
+                Some(hash((identity, id)))
+            }
+            _ => None,
+        };
         Some(Self {
-            pool: place.on.map(|on| on.site as u32),
-            path: group.map(|group| (group, hash(identity))),
-            fragment: fragment.map(|(_, id)| hash((identity, id))),
-            failure: match found.verdict {
-                Verdict::Missing(_) => group,
+            pool: on.map(|on| on.site as u32),
+            path: group.map(|group| (group, identity)),
+            fragment,
+            failure: match edge.verdict {
+                Verdict::Missing => group,
                 Verdict::MissingId => Some(Group::Fragments),
                 _ => None,
             },
         })
+    }
+
+    /// One for each of `edges`.
+    fn of_all<'e>(index: LinkIndex, edges: impl Iterator<Item = &'e Edge>) -> Vec<Option<Self>> {
+        let mut all = Vec::new();
+        index.visit(edges, |edge, source, link| all.push(Self::of(edge, source, &link)));
+        all
     }
 
     fn groups(self) -> impl Iterator<Item = (Group, u32)> {
@@ -101,24 +107,26 @@ impl Membership {
 }
 
 /// Whether the links of other files could withdraw a fault among these.
-pub fn may_arise(files: &[FileRecords]) -> bool {
-    files
-        .iter()
-        .flat_map(|file| &file.records)
-        .any(|it| it.membership.is_some_and(|it| it.failure.is_some()))
+pub fn may_arise(index: LinkIndex, files: &[FileLinks]) -> bool {
+    files.iter().any(|file| {
+        let broken = file.edges().filter(|edge| edge.verdict.is_broken());
+        Membership::of_all(index, broken).iter().flatten().any(|member| member.failure.is_some())
+    })
 }
 
 /// Makes each group that mostly fails unknown, and returns a line on each.
-pub fn withdraw(files: &mut [FileRecords], out: &mut Findings) -> Vec<String> {
-    if !may_arise(files) {
+pub fn withdraw(index: LinkIndex, files: &mut [FileLinks], out: &mut Findings) -> Vec<String> {
+    if !may_arise(index, files) {
         return Vec::new();
     }
+    let members: Vec<_> =
+        files.par_iter().map(|file| Membership::of_all(index, file.edges())).collect();
     let mut groups: BTreeMap<(Option<u32>, Group), FxHashMap<u32, bool>> = BTreeMap::new();
-    for member in files.iter().flat_map(|file| &file.records).filter_map(|record| record.membership)
-    {
+    for member in members.iter().flatten().flatten() {
         for (group, identity) in member.groups() {
-            *groups.entry((member.pool, group)).or_default().entry(identity).or_default() |=
-                member.failure == Some(group);
+            let fails =
+                groups.entry((member.pool, group)).or_default().entry(identity).or_default();
+            *fails |= member.failure == Some(group);
         }
     }
     let tallies = groups
@@ -126,11 +134,14 @@ pub fn withdraw(files: &mut [FileRecords], out: &mut Findings) -> Vec<String> {
         .map(|(key, all)| (key, (all.values().filter(|fails| **fails).count(), all.len())));
     let doubted: BTreeMap<_, _> =
         tallies.filter(|&(_, (failed, all))| failed >= MIN_FAILURES && failed * 2 > all).collect();
-    for record in files.iter_mut().flat_map(|file| &mut file.records) {
-        let Some(member) = record.membership else { continue };
-        if member.groups().any(|(group, _)| doubted.contains_key(&(member.pool, group))) {
-            record.standing = Standing::Unknown;
-            record.fault.take_if(|fault| fault.found.is_broken());
+    let is_doubted = |member: Membership| {
+        member.groups().any(|(group, _)| doubted.contains_key(&(member.pool, group)))
+    };
+    for (file, members) in files.iter_mut().zip(members) {
+        for (member, place) in members.into_iter().zip(0..) {
+            if member.is_some_and(is_doubted) {
+                file.doubted.push(place);
+            }
         }
     }
     let line = |((_, group), (failed, all)): ((_, Group), (usize, usize))| {

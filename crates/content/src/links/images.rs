@@ -3,16 +3,18 @@
 use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location};
+use canonry_project::FileId;
 use canonry_project::Project;
-use canonry_project::outline::Form;
+use canonry_project::links::{LinkSpace, Resolver};
+use canonry_project::outline::{Form, Link};
 use canonry_project::url::{encoded, is_external};
-use canonry_syntax::text::{RelPath, Span};
+use canonry_syntax::text::Span;
 use canonry_syntax::{Document, InlineKind};
 use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::records::{Fault, FileRecords};
+use super::written::{FileLinks, target_of};
 use super::{IMG_OVERSIZED, IMG_SPACES_IN_PATH};
 
 /// An image whose path ends in an extension, with any title after it.
@@ -46,61 +48,68 @@ fn report_space(at: Location, path: &str, out: &mut Findings) {
 }
 
 /// Reports an image path that is not encoded, and says whether that is all that is wrong with it.
-pub fn report_unencoded(fault: &Fault, out: &mut Findings) -> bool {
-    let link = fault.link();
-    let at = Location::new(&fault.place.file, link.at);
-    if fault.is_unencoded {
+pub fn report_unencoded(
+    resolver: &Resolver,
+    space: &dyn LinkSpace,
+    link: &Link,
+    out: &mut Findings,
+) -> bool {
+    let at = || Location::new(&space.origin().file, link.at);
+    if resolver.reached_if_encoded(space, link).is_some() {
         let message =
             format!("the image path `{}` has a `#`, `?` or `%` that is not encoded", link.url);
-        out.report(&IMG_SPACES_IN_PATH, at, message)
+        out.report(&IMG_SPACES_IN_PATH, at(), message)
             .help(format!("write `{}`, or rename the file", encoded(link.url)));
-    } else if link.is_image && link.form == Form::Html && link.url.contains(' ') {
-        report_space(at, link.url, out);
+        return true;
     }
-    fault.is_unencoded
+    if link.is_image && link.form == Form::Html && link.url.contains(' ') {
+        report_space(at(), link.url, out);
+    }
+    false
 }
 
 /// The images in use that are over the limit and that no build resizes, each with its size.
 pub fn oversized(
     project: &Project,
-    files: &[FileRecords],
+    files: &[FileLinks],
     max_kb: u64,
     out: &Findings,
-) -> FxHashMap<RelPath, u64> {
-    let records = files.iter().filter(|_| out.wants(&IMG_OVERSIZED)).flat_map(|file| &file.records);
-    let images: FxHashSet<&RelPath> =
-        records.filter(|it| it.is_image).filter_map(|it| it.target.as_ref()).collect();
-    let sizes =
-        images.into_par_iter().filter_map(|image| Some((image.clone(), project.tree.size(image)?)));
-    let is_resized = |image: &RelPath| project.sites.all().iter().any(|site| site.resizes(image));
-    let is_over = |(image, bytes): &(RelPath, u64)| {
-        *bytes > max_kb.saturating_mul(1024)
-            && project.tree.file(image).is_some()
-            && !is_resized(image)
+) -> FxHashMap<FileId, u64> {
+    if !out.wants(&IMG_OVERSIZED) {
+        return FxHashMap::default();
+    }
+    let edges = files.iter().flat_map(FileLinks::edges);
+    let images: FxHashSet<FileId> =
+        edges.filter(|edge| edge.is_image).filter_map(target_of).collect();
+    let size_if_over = |image: FileId| {
+        let path = project.tree.path(image);
+        let bytes = project.tree.size(&path)?;
+        let is_over = bytes > max_kb.saturating_mul(1024)
+            && project.tree.file(&path).is_some()
+            && !project.sites.all().iter().any(|site| site.resizes(&path));
+        if is_over { Some((image, bytes)) } else { None }
     };
-    sizes.filter(is_over).collect()
+    images.into_par_iter().filter_map(size_if_over).collect()
 }
 
 /// Reports each of `oversized` at its first use.
 pub fn report_oversized(
-    files: &[FileRecords],
-    mut oversized: FxHashMap<RelPath, u64>,
+    project: &Project,
+    files: &[FileLinks],
+    mut oversized: FxHashMap<FileId, u64>,
     max_kb: u64,
     out: &mut Findings,
 ) {
     for file in files {
-        for record in file.records.iter().filter(|record| record.is_image) {
-            if let Some((image, bytes)) =
-                record.target.as_ref().and_then(|it| oversized.remove_entry(it))
-            {
-                let message = format!(
-                    "`{}` is {} KB, over the limit of {max_kb} KB",
-                    image.name(),
-                    bytes.div_ceil(1024)
-                );
-                out.report(&IMG_OVERSIZED, Location::new(&file.file, record.at), message)
-                    .help("scale it down or compress it, or raise `max-image-kb`");
-            }
+        for edge in file.edges().filter(|edge| edge.is_image) {
+            let Some((image, bytes)) = target_of(edge).and_then(|it| oversized.remove_entry(&it))
+            else {
+                continue;
+            };
+            let (path, kb) = (project.tree.path(image), bytes.div_ceil(1024));
+            let message = format!("`{}` is {kb} KB, over the limit of {max_kb} KB", path.name());
+            out.report(&IMG_OVERSIZED, Location::new(&file.path, edge.at), message)
+                .help("scale it down or compress it, or raise `max-image-kb`");
         }
     }
 }

@@ -3,25 +3,27 @@
 mod doubt;
 mod images;
 mod orphans;
-mod records;
 mod report;
 mod rules;
+mod served;
+mod written;
 
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
 use canonry_project::Project;
-use canonry_project::links::Resolver;
+use canonry_project::links::{LinkIndex, Resolver, Verdict};
+use canonry_project::outline::Link;
 use canonry_project::sites::{GENERIC, Role};
 use canonry_syntax::text::RelPath;
-use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 pub use images::scan;
 pub use orphans::report_orphan;
-use records::{FileRecords, Judge, Standing};
 pub use rules::{
     CONTENT_ORPHAN_FILE, IMG_OVERSIZED, IMG_PATH_BROKEN, IMG_PATH_RELATIVE_RISK,
     IMG_SPACES_IN_PATH, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,
 };
+pub use served::Served;
+use written::FileLinks;
 
 /// What judging the links leaves for the summary.
 #[derive(Default)]
@@ -40,14 +42,6 @@ pub struct Outcome {
     pub served: Vec<Served>,
 }
 
-/// A local image, or a link whose fragment is in doubt, with its URL on the built site.
-pub struct Served {
-    pub at: Location,
-    /// From the root of the host, and percent-encoded.
-    pub url: String,
-    pub is_image: bool,
-}
-
 /// Judges the links of `files`, which are the audited ones, sorted.
 pub fn judge(
     project: &Project,
@@ -58,23 +52,27 @@ pub fn judge(
 ) -> Outcome {
     let resolver = Resolver::new(project);
     project.prepare_maps(files);
-    let judge = Judge { resolver: &resolver, serves };
+    let index = LinkIndex::new(&resolver);
     let candidates = orphans::candidates(project, files, out);
-
     // A run that reports on a few files judges the others only where their links bear on those.
-    let mut records = judge.files(files, &|file| out.reports(file));
-    let oversized = images::oversized(project, &records, max_image_kb, out);
-    if !candidates.is_empty() || !oversized.is_empty() || doubt::may_arise(&records) {
-        records.extend(judge.files(files, &|file| !out.reports(file)));
-        records.sort_by(|a, b| a.file.cmp(&b.file));
+    let mut links = FileLinks::of(index, files, &|file| out.reports(file));
+    let oversized = images::oversized(project, &links, max_image_kb, out);
+    let is_narrowed = !out.reports(&RelPath::root());
+    if is_narrowed
+        && (!candidates.is_empty() || !oversized.is_empty() || doubt::may_arise(index, &links))
+    {
+        links.extend(FileLinks::of(index, files, &|file| !out.reports(file)));
+        links.sort_by(|a, b| a.path.cmp(&b.path));
     }
-    let doubts =
-        if project.sites.is_declared { Vec::new() } else { doubt::withdraw(&mut records, out) };
-    images::report_oversized(&records, oversized, max_image_kb, out);
-    let orphans = orphans::unreached(project, &judge, candidates, files, &records);
-
-    records.retain(|file| out.reports(&file.file));
-    report::faults(project, &resolver, &records, out);
+    let doubts = if project.sites.is_declared {
+        Vec::new()
+    } else {
+        doubt::withdraw(index, &mut links, out)
+    };
+    images::report_oversized(project, &links, oversized, max_image_kb, out);
+    let orphans = orphans::unreached(index, candidates, files, &links);
+    links.retain(|file| out.reports(&file.path));
+    report::faults(index, &links, out);
     let audited = audited_per_site(project, files);
     report_configs(project, &resolver, &audited, out);
 
@@ -84,10 +82,10 @@ pub fn judge(
             .filter(|(_, count)| **count > 0)
             .map_or(GENERIC, |(site, _)| site.framework()),
         sites: site_details(project),
-        counts: counts(project, files, &records, out),
+        counts: counts(project, files, &links, out),
         doubts,
         orphans,
-        served: records.into_iter().flat_map(|file| file.served).collect(),
+        served: if serves { served::to_ask_for(index, &links) } else { Vec::new() },
     }
 }
 
@@ -112,7 +110,7 @@ fn report_configs(project: &Project, resolver: &Resolver, audited: &[usize], out
                 }
             }
         } else if audited[index] > 0 {
-            report::navigation(project, resolver, index, out);
+            report::navigation(resolver, index, out);
         }
     }
 }
@@ -133,27 +131,28 @@ fn site_details(project: &Project) -> Value {
 }
 
 /// The links of the audited files. Those of a file that its site's build passes over are unknown.
-fn counts(project: &Project, files: &[RelPath], records: &[FileRecords], out: &Findings) -> Value {
+fn counts(project: &Project, files: &[RelPath], links: &[FileLinks], out: &Findings) -> Value {
     let (mut ok, mut broken, mut unknown) = (0, 0, 0);
     // The entries of a list of chapters are source paths, and no links.
     let is_listing = |file| {
         project.sites.role(file) == Role::Fragment
-            && project.sites.of(file).is_some_and(|site| site.habits.needs_listing)
+            && project.sites.of(file).is_some_and(|site| site.conventions.needs_listing)
     };
-    let by_file: FxHashMap<_, _> = records.iter().map(|it| (&it.file, &it.records)).collect();
-    for file in files.iter().filter(|file| file.is_document() && out.reports(file)) {
-        let Some(&judged) = by_file.get(file) else {
-            unknown += project
-                .outline(file)
-                .filter(|_| !is_listing(file))
-                .map_or(0, |outline| outline.destinations().len());
+    for path in files.iter().filter(|path| path.is_document() && out.reports(path)) {
+        let Ok(found) = links.binary_search_by(|file| file.path.cmp(path)) else {
+            if !is_listing(path)
+                && let Some(outline) = project.outline(path)
+            {
+                unknown += outline.links().filter(Link::is_followed_by_readers).count();
+            }
             continue;
         };
-        for record in judged {
-            match record.standing {
-                Standing::Ok => ok += 1,
-                Standing::Unknown => unknown += 1,
-                Standing::Broken => broken += 1,
+        for (edge, is_doubted) in links[found].with_doubt() {
+            match edge.verdict {
+                Verdict::Unknown(_) | Verdict::UnknownId(_) => unknown += 1,
+                _ if is_doubted => unknown += 1,
+                Verdict::Ok => ok += 1,
+                Verdict::Missing | Verdict::MissingId => broken += 1,
             }
         }
     }

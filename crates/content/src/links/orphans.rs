@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use canonry_model::{Findings, Location};
 use canonry_project::Project;
+use canonry_project::links::LinkIndex;
 use canonry_project::sites::{Role, State};
 use canonry_syntax::text::RelPath;
 
 use super::CONTENT_ORPHAN_FILE;
-use super::records::{FileRecords, Judge};
+use super::written::{FileLinks, target_of};
 use crate::rules::DATE_KEYS;
 
 /// Pages that a host or a generator shows without a link.
@@ -55,45 +56,50 @@ fn needs_link(project: &Project, file: &RelPath) -> bool {
             !page.is_listed && !is_entrance && !matches!(page.url.as_str(), "/" | "/404.html")
         }
         State::Unbuilt(_) => {
-            map.site.habits.needs_listing && project.sites.role(file) == Role::Page
+            map.site.conventions.needs_listing && project.sites.role(file) == Role::Page
         }
         State::Draft | State::Raw => false,
     })
 }
 
-/// Those of `candidates` that nothing leads to. `records` are those of all the `audited` files.
+/// Those of `candidates` that nothing leads to. `links` are those of all the `audited` files.
 pub fn unreached(
-    project: &Project,
-    judge: &Judge,
+    index: LinkIndex,
     mut candidates: BTreeSet<RelPath>,
     audited: &[RelPath],
-    records: &[FileRecords],
+    links: &[FileLinks],
 ) -> Vec<RelPath> {
-    strike_reached(project, &mut candidates, records);
+    let project = index.resolver.project;
+    strike_reached(project, &mut candidates, links);
     let sites: BTreeSet<usize> =
         candidates.iter().filter_map(|it| project.sites.index_of(it)).collect();
-    for site in sites.into_iter().filter(|&site| !project.sites.all()[site].habits.needs_listing) {
-        let mentioned = judge.resolver.mentioned(site);
+    for site in
+        sites.into_iter().filter(|&site| !project.sites.all()[site].conventions.needs_listing)
+    {
+        let mentioned = index.resolver.mentioned(site);
         candidates.retain(|page| !mentioned.contains(page));
     }
     if !candidates.is_empty() {
         let is_other = |file: &&RelPath| file.is_document() && audited.binary_search(file).is_err();
         let others: Vec<RelPath> = project.tree.files().iter().filter(is_other).cloned().collect();
-        strike_reached(project, &mut candidates, &judge.files(&others, &|_| true));
+        strike_reached(project, &mut candidates, &FileLinks::of(index, &others, &|_| true));
     }
     candidates.into_iter().collect()
 }
 
-fn strike_reached(project: &Project, candidates: &mut BTreeSet<RelPath>, files: &[FileRecords]) {
+fn strike_reached(project: &Project, candidates: &mut BTreeSet<RelPath>, files: &[FileLinks]) {
+    if candidates.is_empty() {
+        return;
+    }
     for file in files {
         if file.is_included {
-            candidates.remove(&file.file);
+            candidates.remove(&file.path);
         }
-        for target in file.records.iter().filter_map(|record| record.target.as_ref()) {
+        for target in file.edges().filter_map(target_of).map(|id| project.tree.path(id)) {
             let needs_listing =
-                || project.sites.of(target).is_some_and(|site| site.habits.needs_listing);
-            if candidates.contains(target) && *target != file.file && !needs_listing() {
-                candidates.remove(target);
+                || project.sites.of(&target).is_some_and(|site| site.conventions.needs_listing);
+            if candidates.contains(&target) && target != file.path && !needs_listing() {
+                candidates.remove(&target);
             }
         }
     }

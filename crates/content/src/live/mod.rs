@@ -9,7 +9,6 @@ mod rules;
 
 use canonry_model::{Findings, Location, Rule};
 use canonry_project::probe::{Answer, Prober, Reply, Silence, Want, parse_url};
-use canonry_syntax::decode_entities;
 use serde::Serialize;
 use url::Url;
 
@@ -32,17 +31,16 @@ pub fn scan(page: &Page) -> Vec<Remote> {
     let served_at = parse_url(page.doc.path).ok();
     let mut found = Vec::new();
     for target in page.targets() {
-        let written =
-            if target.tag.is_some() { decode_entities(target.url) } else { target.url.into() };
+        let written = &target.url;
         if written.is_empty() || written.contains(['{', '<']) {
             continue;
         }
         let absolute = match written.strip_prefix("//") {
             Some(rest) if served_at.is_none() => Url::parse(&format!("https://{rest}")).ok(),
-            _ => Url::parse(&written).ok(),
+            _ => Url::parse(written).ok(),
         };
         let is_relative = absolute.is_none() && !written.starts_with("//");
-        let url = absolute.or_else(|| served_at.as_ref()?.join(&written).ok());
+        let url = absolute.or_else(|| served_at.as_ref()?.join(written).ok());
         let kind = match &url {
             Some(url) if !matches!(url.scheme(), "http" | "https") => continue,
             _ if target.is_image => RemoteKind::Image,

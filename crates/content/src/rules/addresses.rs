@@ -5,13 +5,14 @@ use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location, Rule, Severity};
 use canonry_syntax::InlineKind;
+use canonry_syntax::WrittenLink;
 use canonry_syntax::text::Span;
 use memchr::memmem::Finder;
 use regex::regex;
 use rustc_hash::FxHashSet;
 
 use crate::host::split_host;
-use crate::page::{Page, Target};
+use crate::page::Page;
 
 pub static JOOMLA_PATH: Rule = Rule {
     name: "joomla-path",
@@ -89,7 +90,7 @@ pub fn check_hosts(page: &Page, out: &mut Findings) {
     let is_no_tutorial = page.info.is_site_page && !doc.inlines.iter().any(|it| is_code(it.kind));
     let mut reported = FxHashSet::default();
     for target in page.targets() {
-        let Some((host, path)) = split_host(target.url) else { continue };
+        let Some((host, path)) = split_host(&target.url) else { continue };
         let own_domain = host.strip_prefix("dev.").or_else(|| host.strip_prefix("test."));
         let what = if page.audit.old_domains.contains(&host) {
             "a domain that the site has left"
@@ -119,7 +120,7 @@ fn is_cms_path(path: &str) -> bool {
 }
 
 /// An author who shows the address means it.
-fn shows_host(page: &Page, target: &Target, host: &str) -> bool {
+fn shows_host(page: &Page, target: &WrittenLink, host: &str) -> bool {
     let text = target.text.filter(|_| !target.is_image).map_or("", |text| page.doc.source(text));
     let text = text.to_lowercase();
     let label = host.split('.').next().unwrap_or(host);

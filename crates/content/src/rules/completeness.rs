@@ -177,11 +177,11 @@ fn stale_pages(pages: &Pages, git: &dyn Git, out: &mut Findings) -> anyhow::Resu
         |size, old| thresholds.convention_excuses_age && facts::is_convention(old, size);
     // Asking git about a page costs a twentieth of what auditing it does.
     sections.retain(|(size, old)| !is_archive(*size, old.len().saturating_sub(MOST_UNCOMMITTED)));
-    let place_of = |path| {
-        let section = audit.info_of(path).section.as_ref();
-        section.filter(|folder| !folder.is_root()).unwrap_or(path)
+    let place_of = |path: &RelPath| match &audit.info_of(pages.project.tree.id(path)).section {
+        Some(folder) if !folder.is_root() => folder.clone(),
+        _ => path.clone(),
     };
-    let mut places: Vec<&RelPath> =
+    let mut places: Vec<RelPath> =
         sections.iter().flat_map(|it| &it.1).copied().map(place_of).collect();
     places.dedup();
     let modified = git.modified_within(&places)?;

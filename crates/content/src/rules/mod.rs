@@ -198,7 +198,7 @@ pub fn scan(page: &Page, out: &mut Findings) {
             Reads::LegibleDocuments => page.is_document() && is_legible,
             Reads::Legible => is_legible,
         };
-        let runs = |rule: &&Rule| page.audit.runs(rule, out) && applies(rule, page.info);
+        let runs = |rule: &&Rule| page.audit.runs(rule, out) && applies(rule, &page.info);
         if is_read && rules.iter().any(runs) {
             check(page, out);
         }

@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location, Rule, Severity};
 use canonry_syntax::Document;
+use canonry_syntax::WrittenLink;
 use canonry_syntax::text::Span;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use crate::page::{Page, Target};
+use crate::page::Page;
 use crate::text::{after_prefix, excerpt, holds_template};
 
 pub static IMG_ALT_QUALITY: Rule = Rule {
@@ -63,7 +64,7 @@ pub fn check(page: &Page, out: &mut Findings) {
         } else if leads_nowhere(doc, target) {
             let message = "the link has no real destination";
             out.report(&LINK_EMPTY_HREF, Location::in_doc(doc, target.span), message);
-        } else if let Some(fault) = mailto_fault(target.url)
+        } else if let Some(fault) = mailto_fault(&target.url)
             && seen.insert(target.destination)
         {
             out.report(&LINK_MAILTO_MALFORMED, Location::in_doc(doc, target.destination), fault);
@@ -71,7 +72,11 @@ pub fn check(page: &Page, out: &mut Findings) {
     }
 }
 
-fn alt_fault(doc: &Document, image: &Target, previous: Option<&Target>) -> Option<String> {
+fn alt_fault(
+    doc: &Document,
+    image: &WrittenLink,
+    previous: Option<&WrittenLink>,
+) -> Option<String> {
     static FILE_NAME: LazyLock<Regex> = LazyLock::new(|| {
         let file = r"[^ ]+\.(?:png|jpe?g|gif|webp|avif|svg|bmp|tiff?|heic)";
         let camera = r"(?:img|dsc[fn]?|pxl|mvimg|gopr|dji)[-_ ]?[0-9][-_ 0-9]*[a-z]?";
@@ -104,7 +109,7 @@ fn alt_fault(doc: &Document, image: &Target, previous: Option<&Target>) -> Optio
     let unnumbered = alt.trim_end_matches(|c: char| c.is_ascii_digit() || " -_#".contains(c));
     let fault = if PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(unnumbered)) {
         "a placeholder"
-    } else if FILE_NAME.is_match(&alt) || is_own_name(&alt, image.url) {
+    } else if FILE_NAME.is_match(&alt) || is_own_name(&alt, &image.url) {
         "a file name"
     } else {
         return None;
@@ -119,13 +124,13 @@ fn is_own_name(alt: &str, url: &str) -> bool {
     name == alt || (stem == alt && stem.contains(|c: char| c.is_ascii_digit() || "-_".contains(c)))
 }
 
-fn has_attribute(doc: &Document, target: &Target, is_wanted: impl Fn(&str) -> bool) -> bool {
+fn has_attribute(doc: &Document, target: &WrittenLink, is_wanted: impl Fn(&str) -> bool) -> bool {
     let mut attributes = target.tag.iter().flat_map(|&tag| &doc.tags[tag].attributes);
     attributes.any(|attribute| is_wanted(&doc.source(attribute.name).to_ascii_lowercase()))
 }
 
-fn leads_nowhere(doc: &Document, link: &Target) -> bool {
-    if !matches!(link.url, "" | "#") && after_prefix(link.url, "javascript:").is_none() {
+fn leads_nowhere(doc: &Document, link: &WrittenLink) -> bool {
+    if !matches!(&*link.url, "" | "#") && after_prefix(&link.url, "javascript:").is_none() {
         return false;
     }
     let is_control = |name: &str| {

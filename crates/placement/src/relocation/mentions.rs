@@ -1,44 +1,37 @@
 //! The lines that a person has to look at after a move: no rewrite could be trusted with them.
 
 use canonry_project::Project;
-use canonry_syntax::text::{LineIndex, RelPath};
+use canonry_project::links::Relink;
+use canonry_syntax::text::{LineIndex, RelPath, SpanSet};
 use rayon::prelude::*;
 
-use super::{Move, Page};
-
 /// Each line that holds the doc's old path from `root`, or a link that could not be mended; sorted.
-/// `pages` is sorted by path.
+/// `links` is sorted by file.
 pub(super) fn find(
     project: &Project,
-    files: &[RelPath],
-    pages: &[Page],
-    movement: Move,
+    links: &[Relink],
+    from: &RelPath,
+    to: &RelPath,
     root: &RelPath,
 ) -> Vec<(RelPath, u32)> {
-    let [old, new] = [movement.from, movement.to].map(|doc| doc.below(root).unwrap_or(doc));
+    let [old, new] = [from, to].map(|doc| doc.below(root).unwrap_or(doc));
     let in_file = |path: &RelPath| {
-        let page =
-            pages.binary_search_by(|page| page.path.cmp(path)).ok().map(|index| &pages[index]);
-        let (text, spans) = match page {
-            Some(page) => page.respelled(),
-            None => (project.tree.files_view().read(path).ok()?.text, Vec::new()),
-        };
-        let links = page.map_or(&[][..], |page| &page.links);
-        let is_mended = |&at: &usize| {
-            let index = spans.partition_point(|span| span.end() <= at);
-            spans.get(index).is_some_and(|span| span.contains(at) && links[index].works)
-        };
-        let broken = links.iter().zip(&spans).filter(|(link, _)| !link.works);
-        let broken = broken.map(|(_, span)| span.start());
-        let offsets: Vec<usize> =
-            occurrences(&text, old, new).filter(|at| !is_mended(at)).chain(broken).collect();
+        let text = project.tree.files_view().read(path).ok()?.text;
+        let later = &links[links.partition_point(|link| link.file < *path)..];
+        let own = &later[..later.partition_point(|link| link.file == *path)];
+        let mended: SpanSet = own.iter().filter(|link| link.works).map(|link| link.at).collect();
+        let mut offsets: Vec<usize> =
+            occurrences(&text, old, new).filter(|&at| !mended.contains(at)).collect();
+        offsets.extend(own.iter().filter(|link| !link.works).map(|link| link.at.start()));
         if offsets.is_empty() || text.contains('\0') {
             return None;
         }
+        // No edit adds or removes a line, so these numbers hold after the move.
         let lines = LineIndex::new(&text);
-        let mention = |at| (movement.of(path).clone(), lines.line(at));
-        Some(Vec::from_iter(offsets.into_iter().map(mention)))
+        let name = if path == from { to } else { path };
+        Some(Vec::from_iter(offsets.into_iter().map(|at| (name.clone(), lines.line(at)))))
     };
+    let files = project.tree.files_with_hidden();
     let mut mentions: Vec<(RelPath, u32)> =
         files.par_iter().filter_map(in_file).flatten().collect();
     mentions.sort();

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use canonry_syntax::Value;
 use canonry_syntax::text::RelPath;
 
-use super::{Place, Resolver};
+use super::{Origin, Resolver};
 use crate::sites::read_data;
 
 impl Resolver<'_> {
     /// The file that an aliased path most likely means, with one of `endings` added.
-    pub(super) fn aliased(&self, place: &Place, path: &str, endings: &[&str]) -> Option<RelPath> {
-        let mut above = place.file.ancestors().skip(1).map(RelPath::new);
+    pub(super) fn aliased(&self, origin: &Origin, path: &str, endings: &[&str]) -> Option<RelPath> {
+        let mut above = origin.file.ancestors().skip(1).map(RelPath::new);
         let configured = above.find_map(|folder| Some((self.compiler_options(&folder)?, folder)));
         let mut candidates = configured
             .as_ref()
             .map_or(Vec::new(), |(options, folder)| mapped(options, folder, path));
-        let root = place
+        let root = origin
             .on
             .map(|on| on.map.site.root.clone())
             .or(configured.map(|it| it.1))

@@ -6,7 +6,7 @@ use canonry_syntax::text::RelPath;
 use regex::Regex;
 
 use super::ids::Ids;
-use super::{OnSite, Place, Resolver, Verdict};
+use super::{AnchorAt, OnSite, Origin, Reason, Resolver, Verdict};
 use crate::sites::Served;
 use crate::url::{decoded, is_route, sought_id};
 
@@ -16,47 +16,61 @@ static ON_ANY_FILE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Resolver<'_> {
-    pub(super) fn find_id(&self, place: &Place, target: &Served, written: &str) -> Verdict {
-        let Some(written) = sought_id(written) else { return Verdict::Ok };
-        let ids = match self.ids_of(place, target) {
+    pub(super) fn find_id(
+        &self,
+        origin: &Origin,
+        target: &Served,
+        written: &str,
+    ) -> (Verdict, Option<AnchorAt>) {
+        let Some(written) = sought_id(written) else { return (Verdict::Ok, None) };
+        let ids = match self.ids_of(origin, target) {
             Ok(ids) => ids,
-            Err(verdict) => return verdict,
+            Err(verdict) => return (verdict, None),
         };
         let id = decoded(written);
-        let is_on_site = |on: OnSite| {
-            self.layout_ids(on).has(&id)
-                || matches!(target, Served::Page(page) if on.map.redirects_fragment(&on.map.pages[*page], &id))
+        if ids.has(&id) || (id != written && ids.has(written)) {
+            return (Verdict::Ok, ids.definition(&id));
+        }
+        let is_added = match origin.on {
+            None => ON_ANY_FILE.is_match(&id),
+            Some(on) => {
+                self.layout_ids(on).has(&id)
+                    || matches!(target, Served::Page(page) if on.map.redirects_fragment(&on.map.pages[*page], &id))
+            }
         };
-        if ids.has(&id)
-            || (id != written && ids.has(written))
-            || place.on.map_or_else(|| ON_ANY_FILE.is_match(&id), is_on_site)
-        {
+        let verdict = if is_added {
             Verdict::Ok
-        } else if ids.is_open || is_route(&id) {
-            Verdict::UnknownId
+        } else if ids.is_open {
+            Verdict::UnknownId(Reason::IdsFromCode)
+        } else if is_route(&id) {
+            Verdict::UnknownId(Reason::ScriptRoute)
         } else {
             Verdict::MissingId
-        }
+        };
+        (verdict, None)
     }
 
     /// The ids of a target, or the verdict on every fragment of one that has none to look at.
-    pub(super) fn ids_of(&self, place: &Place, target: &Served) -> Result<Arc<Ids>, Verdict> {
-        let (file, on) = match (target, place.on) {
+    pub(super) fn ids_of(&self, origin: &Origin, target: &Served) -> Result<Arc<Ids>, Verdict> {
+        let (file, on) = match (target, origin.on) {
             (Served::Page(page), Some(on)) => {
                 let page = &on.map.pages[*page];
-                (page.source.clone().ok_or(Verdict::UnknownId)?, Some(OnSite { page, ..on }))
+                (
+                    page.source.clone().ok_or(Verdict::UnknownId(Reason::IdsFromCode))?,
+                    Some(OnSite { page, ..on }),
+                )
             }
             // HTML that is served as it is may well be an application.
             (Served::File(file), Some(_)) if file.is_html() => {
-                return Err(Verdict::UnknownId);
+                return Err(Verdict::UnknownId(Reason::IdsFromCode));
             }
             (Served::File(path), None) => (self.shown_for(path).ok_or(Verdict::Ok)?, None),
             _ => return Err(Verdict::Ok),
         };
-        let key = (on.map(|on| on.site), file.clone());
-        Ok(self
-            .ids
-            .get(&key, || Arc::new(self.collect_ids(&Place { on, ..Place::generic(&file) }))))
+        let key = (on.map(|on| on.site), self.project.tree.id(&file));
+        Ok(self.ids.get(&key, || {
+            Arc::new(self.collect_ids(&Origin { on, ..Origin::in_repository(&file) }))
+        }))
     }
 
     /// The page that a code host shows for a file or folder.
@@ -69,15 +83,17 @@ impl Resolver<'_> {
         files.find(|file| file.is_markdown() && file.stem().eq_ignore_ascii_case("readme")).cloned()
     }
 
-    fn collect_ids(&self, place: &Place) -> Ids {
-        let mut ids = Ids::new(place.on.map(|on| on.map.site.habits.ids));
-        let (parts, is_whole) = self.parts(place);
+    fn collect_ids(&self, origin: &Origin) -> Ids {
+        let mut ids = Ids::new(origin.on.map(|on| on.map.site.conventions.ids));
+        let (parts, is_whole) = self.parts(origin);
         // A layout draws a page that has no body.
         let is_empty = || parts.iter().all(|part| part.outline.is_empty);
         ids.is_open = !is_whole
-            || place.on.is_some_and(|on| on.page.is_open || is_empty())
+            || origin.on.is_some_and(|on| on.page.is_open || is_empty())
             || parts.iter().any(|part| part.outline.is_open || self.calls_for_ids(part));
-        parts.iter().for_each(|part| ids.add(&part.outline));
+        for part in &parts {
+            ids.add(self.project.tree.id(&part.origin.file), &part.outline);
+        }
         ids.finished()
     }
 }

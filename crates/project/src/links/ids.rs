@@ -1,5 +1,6 @@
 //! The ids of one page, made from its headings as each generator makes them.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use canonry_syntax::text::{SimilarNames, fold_case, nfc};
@@ -7,9 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::vocabulary::slips;
+use super::AnchorAt;
+use super::known_names::slips;
+use crate::FileId;
 use crate::Outline;
-use crate::outline::{Heading, HeadingKind, Note};
+use crate::outline::{AnchorKind, Heading, HeadingKind};
+use crate::sites::slug;
 use crate::sites::{ANY, Algorithm, IdScheme, Marker};
 
 /// A page with more patterns than this is taken as open, since each must be tried in turn.
@@ -21,7 +25,8 @@ pub struct Ids {
     scheme: IdScheme,
     /// The page is shown by a code host, which ignores letter case and gives HTML headings ids.
     is_on_host: bool,
-    exact: FxHashSet<String>,
+    /// Each with where it is written, unless a layout or the generator adds it.
+    exact: FxHashMap<String, Option<AnchorAt>>,
     /// How many headings have asked for each made id.
     repeats: FxHashMap<String, usize>,
     /// The letters and digits of headings whose ids are uncertain.
@@ -40,49 +45,6 @@ struct Hints {
     /// `None` where several ids have the same letters and digits.
     by_letters: FxHashMap<String, Option<String>>,
     near: SimilarNames,
-}
-
-/// The id that an algorithm makes of a heading's text.
-pub fn slug(algorithm: Algorithm, text: &str) -> String {
-    let text = text.to_lowercase();
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let joined = |text: &str, parts: &dyn Fn(char) -> bool| {
-        text.split(parts).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
-    };
-    match algorithm {
-        Algorithm::GitHub if text.is_ascii() => github(text.chars()),
-        Algorithm::GitHub => github(text.nfc()),
-        Algorithm::GitHubAscii => github(text.nfd().filter(char::is_ascii)),
-        Algorithm::Python => {
-            let kept = text
-                .nfkd()
-                .filter(|&c| c.is_ascii() && (is_word(c) || c == '-' || c.is_whitespace()));
-            let mut id: Vec<char> =
-                String::from_iter(kept).trim().replace(char::is_whitespace, "-").chars().collect();
-            id.dedup_by(|a, b| *a == '-' && *b == '-');
-            String::from_iter(id).to_lowercase()
-        }
-        Algorithm::VitePress => {
-            let plain: String =
-                text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect();
-            let id = joined(&plain, &|c| {
-                c.is_whitespace() || c.is_ascii_punctuation() || "“”‘’".contains(c)
-            });
-            if id.starts_with(|c: char| c.is_ascii_digit()) { format!("_{id}") } else { id }
-        }
-        Algorithm::Blackfriday => joined(&nfc(&text), &|c| !c.is_alphanumeric()),
-    }
-}
-
-fn github(text: impl Iterator<Item = char>) -> String {
-    let kept = text.filter_map(|c| match c {
-        ' ' => Some('-'),
-        '-' | '_' => Some(c),
-        // Superscripts and fractions are numbers, but no digits.
-        '²' | '³' | '¹' | '¼'..='¾' | '⁰'..='₉' | '①'..='⒛' => None,
-        _ => (c.is_alphanumeric() || is_combining_mark(c)).then_some(c),
-    });
-    kept.collect()
 }
 
 /// Letters and digits alone, without case or accents.
@@ -106,7 +68,7 @@ impl Ids {
         let mut ids = Self {
             scheme: scheme.unwrap_or(IdScheme::UNCERTAIN),
             is_on_host: scheme.is_none(),
-            exact: FxHashSet::default(),
+            exact: FxHashMap::default(),
             repeats: FxHashMap::default(),
             loose: FxHashSet::default(),
             patterns: Vec::new(),
@@ -115,20 +77,24 @@ impl Ids {
             is_open: false,
             hints: OnceLock::new(),
         };
-        ids.scheme.fixed.iter().for_each(|id| ids.add_id(id));
+        ids.scheme.fixed.iter().for_each(|id| ids.add_id(id, None));
         ids
     }
 
-    pub fn add(&mut self, outline: &Outline) {
+    pub fn add(&mut self, file: FileId, outline: &Outline) {
         self.has_footnotes |= outline.has_footnotes;
-        for (note, text) in outline.notes() {
-            match note {
-                Note::Id | Note::ListedId => self.add_id(text),
-                Note::LooseId => self.add_loose(text),
-                Note::Include { .. } | Note::Call { .. } => {}
+        for anchor in outline.anchors() {
+            match anchor.kind {
+                AnchorKind::Id => {
+                    self.add_id(anchor.name, Some(AnchorAt { file, span: anchor.span }))
+                }
+                AnchorKind::LooseId => self.add_loose(anchor.name),
+                AnchorKind::NoteHeading { .. } | AnchorKind::Block => {}
             }
         }
-        outline.headings().for_each(|heading| self.add_heading(&heading));
+        for heading in outline.headings() {
+            self.add_heading(&heading, AnchorAt { file, span: heading.span });
+        }
         self.is_open |= self.patterns.len() > MAX_PATTERNS;
     }
 
@@ -137,13 +103,13 @@ impl Ids {
         Self { repeats: FxHashMap::default(), ..self }
     }
 
-    pub fn add_id(&mut self, id: &str) {
-        let id = if self.is_on_host {
-            fold_case(id.trim_start_matches("user-content-"))
+    pub fn add_id(&mut self, id: &str, at: Option<AnchorAt>) {
+        let id = self.key(id).into_owned();
+        if id.contains(ANY) {
+            self.patterns.push((id, false))
         } else {
-            nfc(id).into_owned()
-        };
-        if id.contains(ANY) { self.patterns.push((id, false)) } else { _ = self.exact.insert(id) }
+            _ = self.exact.entry(id).or_insert(at)
+        }
     }
 
     fn add_loose(&mut self, text: &str) {
@@ -156,7 +122,7 @@ impl Ids {
         }
     }
 
-    fn add_heading(&mut self, heading: &Heading) {
+    fn add_heading(&mut self, heading: &Heading, at: AnchorAt) {
         let scheme = self.scheme;
         let has_id = match heading.kind {
             HeadingKind::Title => !scheme.skips_level_one || heading.explicit.is_some(),
@@ -167,22 +133,22 @@ impl Ids {
         match heading.explicit {
             _ if !has_id => {}
             Some((marker, id)) if scheme.markers.contains(&marker) => {
-                self.add_id(id);
+                self.add_id(id, Some(at));
                 self.replaced.push((letters(heading.text), id.to_owned()));
                 if scheme.markers_are_uncertain {
-                    self.add_made(heading, heading.text);
-                    self.add_made(heading, &format!("{} {id}", heading.text));
+                    self.add_made(heading, at, heading.text);
+                    self.add_made(heading, at, &format!("{} {id}", heading.text));
                 }
             }
             // A marker that the generator does not know is a part of the text.
             Some((Marker::Braces | Marker::Brackets, id)) => {
-                self.add_made(heading, &format!("{} {id}", heading.text))
+                self.add_made(heading, at, &format!("{} {id}", heading.text))
             }
-            _ => self.add_made(heading, heading.text),
+            _ => self.add_made(heading, at, heading.text),
         }
     }
 
-    fn add_made(&mut self, heading: &Heading, text: &str) {
+    fn add_made(&mut self, heading: &Heading, at: AnchorAt, text: &str) {
         let scheme = self.scheme;
         if scheme.loose || heading.is_loose {
             self.add_loose(text);
@@ -199,32 +165,47 @@ impl Ids {
             _ => format!("{made}{}{number}", if is_python { '_' } else { '-' }),
         };
         let mut id = numbered(number);
-        while number > 0 && self.exact.contains(&id) {
+        while number > 0 && self.exact.contains_key(&id) {
             number += 1;
             id = numbered(number);
         }
         // Generators differ on whether a heading gives way to an id that is written out.
-        if number == 0 && self.exact.contains(&id) {
-            self.exact.insert(numbered(1));
+        if number == 0 && self.exact.contains_key(&id) {
+            self.exact.entry(numbered(1)).or_insert(Some(at));
         }
         if scheme.drops_marks && !id.is_ascii() {
-            self.exact.insert(id.replace(is_combining_mark, ""));
+            self.exact.entry(id.replace(is_combining_mark, "")).or_insert(Some(at));
         }
-        if scheme.drops_final_hyphen {
-            self.exact.extend(id.strip_suffix('-').map(str::to_owned));
+        if scheme.drops_final_hyphen
+            && let Some(shorter) = id.strip_suffix('-')
+        {
+            self.exact.entry(shorter.to_owned()).or_insert(Some(at));
         }
-        self.exact.insert(id);
+        self.exact.entry(id).or_insert(Some(at));
         self.repeats.insert(made, number + 1);
     }
 
+    /// A fragment or id in the form in which the two are compared.
+    fn key<'i>(&self, id: &'i str) -> Cow<'i, str> {
+        if self.is_on_host {
+            Cow::Owned(fold_case(id).trim_start_matches("user-content-").to_owned())
+        } else {
+            nfc(id)
+        }
+    }
+
+    /// Where the id that a fragment names letter for letter is written.
+    pub fn definition(&self, fragment: &str) -> Option<AnchorAt> {
+        *self.exact.get(&*self.key(fragment))?
+    }
+
     pub fn has(&self, fragment: &str) -> bool {
-        let folded = self.is_on_host.then(|| fold_case(fragment));
-        let id = folded.as_deref().map_or(fragment, |id| id.trim_start_matches("user-content-"));
+        let id = &*self.key(fragment);
         let scheme = self.scheme;
-        self.exact.contains(id)
+        self.exact.contains_key(id)
             || (self.has_footnotes && FOOTNOTE_PREFIXES.iter().any(|prefix| id.starts_with(prefix)))
-            || (scheme.drops_marks && self.exact.contains(&id.replace(is_combining_mark, "")))
-            || (scheme.slugs_fragments && self.exact.contains(&slug(scheme.algorithm, id)))
+            || (scheme.drops_marks && self.exact.contains_key(&id.replace(is_combining_mark, "")))
+            || (scheme.slugs_fragments && self.exact.contains_key(&slug(scheme.algorithm, id)))
             || self.has_loosely(id)
     }
 
@@ -250,15 +231,15 @@ impl Ids {
     pub fn nearest(&self, fragment: &str) -> Option<&str> {
         let hints = self.hints.get_or_init(|| {
             let mut by_letters: FxHashMap<String, Option<String>> = FxHashMap::default();
-            let own = self.exact.iter().map(|id| (letters(id), id.clone()));
+            let own = self.exact.keys().map(|id| (letters(id), id.clone()));
             for (letters, id) in own.chain(self.replaced.iter().cloned()) {
                 let held = by_letters.entry(letters).or_insert_with(|| Some(id.clone()));
                 held.take_if(|other| *other != id);
             }
-            Box::new(Hints { by_letters, near: SimilarNames::new(self.exact.iter().cloned()) })
+            Box::new(Hints { by_letters, near: SimilarNames::new(self.exact.keys().cloned()) })
         });
         let same_letters = hints.by_letters.get(&letters(fragment)).and_then(Option::as_deref);
-        let lower_case = self.exact.get(&fold_case(fragment)).map(String::as_str);
+        let lower_case = self.exact.get_key_value(&fold_case(fragment)).map(|(id, _)| id.as_str());
         lower_case.or(same_letters).or_else(|| match slips(&hints.near, fragment)[..] {
             [(_, only)] => Some(only),
             [(least, best), (next, _), ..] if least < next => Some(best),

@@ -6,34 +6,34 @@ use canonry_syntax::Document;
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashSet;
 
-use super::{Place, Resolver};
+use super::{Origin, Resolver};
 use crate::Outline;
-use crate::outline::Note;
+use crate::outline::Dependency;
 
 /// A page's own source, or a file that it includes.
 pub struct Part<'r> {
-    pub place: Place<'r>,
+    pub origin: Origin<'r>,
     pub outline: Arc<Outline>,
     /// Only some of the file is taken, so any one of its links may not be on the page.
     pub is_partial: bool,
 }
 
 impl<'r> Resolver<'r> {
-    /// The parts of the page whose source is at `place`, that first; and whether all were found.
-    pub fn parts<'a>(&self, place: &Place<'a>) -> (Vec<Part<'a>>, bool) {
-        let Some(outline) = self.project.outline(&place.file) else { return (Vec::new(), false) };
-        let mut parts = vec![Part { place: place.clone(), outline, is_partial: false }];
+    /// The parts of the page whose source is at `origin`, that first; and whether all were found.
+    pub fn parts<'a>(&self, origin: &Origin<'a>) -> (Vec<Part<'a>>, bool) {
+        let Some(outline) = self.project.outline(&origin.file) else { return (Vec::new(), false) };
+        let mut parts = vec![Part { origin: origin.clone(), outline, is_partial: false }];
         let (mut seen, mut is_whole, mut next) = (FxHashSet::default(), true, 0);
         while let Some(part) = parts.get(next) {
             let mut found = Vec::new();
-            for (note, written) in part.outline.notes() {
-                let Note::Include { is_partial, keeps_folder } = note else { continue };
-                let included = self.included(&part.place, written);
-                match included.and_then(|file| Some((self.outline_as_part(place, &file)?, file))) {
-                    Some((outline, file)) if file != place.file && seen.insert(file.clone()) => {
-                        let place = Place { file, on: place.on, keeps_folder };
+            for (note, written) in part.outline.dependencies() {
+                let Dependency::Include { is_partial, keeps_folder } = note else { continue };
+                let included = self.included(&part.origin, written);
+                match included.and_then(|file| Some((self.outline_as_part(origin, &file)?, file))) {
+                    Some((outline, file)) if file != origin.file && seen.insert(file.clone()) => {
+                        let origin = Origin { file, on: origin.on, keeps_folder };
                         found.push(Part {
-                            place,
+                            origin,
                             outline,
                             is_partial: is_partial || part.is_partial,
                         });
@@ -48,7 +48,7 @@ impl<'r> Resolver<'r> {
         (parts, is_whole)
     }
 
-    fn included(&self, from: &Place, written: &str) -> Option<RelPath> {
+    fn included(&self, from: &Origin, written: &str) -> Option<RelPath> {
         if written.starts_with(['@', '~', '$']) {
             return self.aliased(from, written, &[""]);
         }
@@ -61,7 +61,7 @@ impl<'r> Resolver<'r> {
     }
 
     /// The outline of an included file, as the site of the including page reads it.
-    fn outline_as_part(&self, page: &Place, file: &RelPath) -> Option<Arc<Outline>> {
+    fn outline_as_part(&self, page: &Origin, file: &RelPath) -> Option<Arc<Outline>> {
         let Some(on) = page.on.filter(|on| self.project.sites.index_of(file) != Some(on.site))
         else {
             return self.project.outline(file);

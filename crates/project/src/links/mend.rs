@@ -3,11 +3,11 @@
 
 use canonry_syntax::text::{RelPath, fold_case};
 
-use super::vocabulary::slips;
-use super::{Place, Resolver, Verdict};
-use crate::outline::{Destination, Form};
-use crate::sites::{ANY, Served, State};
-use crate::url::{Parts, below, decoded, encoded, extension_of, split_extension};
+use super::known_names::slips;
+use super::{LinkSpace, Origin, Resolver, Verdict};
+use crate::outline::Link;
+use crate::sites::{Served, State};
+use crate::url::{below, decoded, encoded, extension_of, split_extension};
 
 /// More spellings than this are not tried.
 const MAX_SPELLINGS: usize = 32;
@@ -24,32 +24,32 @@ pub struct Mend {
 /// A broken link with its decoded path.
 struct Broken<'a, 'p> {
     resolver: &'a Resolver<'p>,
-    place: &'a Place<'a>,
-    link: &'a Destination<'a>,
+    space: &'a dyn LinkSpace,
+    origin: &'a Origin<'a>,
+    link: &'a Link<'a>,
     path: &'a str,
 }
 
 impl Resolver<'_> {
     /// Help for a link whose path reaches nothing.
-    pub fn mend_path(&self, place: &Place, link: &Destination) -> Mend {
-        let parts = Parts::of(link.url);
-        let broken = Broken { resolver: self, place, link, path: &parts.path };
-        let mend = broken
-            .other_case()
-            .or_else(|| broken.other_base())
-            .or_else(|| broken.named_file())
-            .or_else(|| broken.near_name())
-            .or_else(|| broken.namesake())
-            .or_else(|| broken.host_without_scheme())
-            .unwrap_or_default();
-        let written = &link.url[..link.url.len() - parts.suffix.len()];
-        Mend { url: mend.url.map(|path| respelled(written, &path) + parts.suffix), ..mend }
+    pub fn mend_path(&self, space: &dyn LinkSpace, link: &Link) -> Mend {
+        let (path, _) = space.split(link);
+        let broken = Broken { resolver: self, space, origin: space.origin(), link, path: &path };
+        let guesses = [
+            Broken::other_case,
+            Broken::other_base,
+            Broken::named_file,
+            Broken::near_name,
+            Broken::namesake,
+            Broken::host_without_scheme,
+        ];
+        guesses.iter().find_map(|guess| guess(&broken)).unwrap_or_default()
     }
 
     /// Help for a link whose fragment is no id of `target`.
-    pub fn mend_fragment(&self, place: &Place, link: &Destination, target: &Served) -> Mend {
+    pub fn mend_fragment(&self, origin: &Origin, link: &Link, target: &Served) -> Mend {
         let (before, written) = link.url.split_once('#').unwrap_or_default();
-        let (fragment, ids) = (decoded(written), self.ids_of(place, target).ok());
+        let (fragment, ids) = (decoded(written), self.ids_of(origin, target).ok());
         let Some(id) = ids.as_ref().and_then(|ids| ids.nearest(&fragment)) else {
             return Mend::default();
         };
@@ -59,30 +59,22 @@ impl Resolver<'_> {
     }
 }
 
-/// `path` as a destination, with each segment that has not changed spelled as in `written`.
-fn respelled(written: &str, path: &str) -> String {
-    let own: Vec<&str> = written.split('/').take(64).collect();
-    let segment = |name: &str| {
-        let same = own.iter().find(|it| decoded(it) == name).map(|it| (*it).to_owned());
-        let is_unencoded = own.iter().any(|it| fold_case(it) == fold_case(name));
-        same.unwrap_or_else(|| if is_unencoded { name.to_owned() } else { encoded(name) })
-    };
-    path.split('/').map(segment).collect::<Vec<_>>().join("/")
-}
-
 impl Broken<'_, '_> {
     fn reach(&self, path: &str) -> Option<Served> {
-        let found = self.resolver.locate(self.place, self.link, path);
+        let found = self.space.locate(self.link, path);
         found
             .target
             .filter(|target| matches!(found.verdict, Verdict::Ok) && *target != Served::Something)
     }
 
-    /// The first of `paths` that reaches something, if all that do reach the same.
+    /// The destination for the first of `paths` that reaches something, if all that do reach the same.
     fn sole(&self, paths: impl IntoIterator<Item = String>) -> Option<String> {
         let mut reached = paths.into_iter().filter_map(|path| Some((self.reach(&path)?, path)));
         let (target, path) = reached.next()?;
-        reached.all(|(other, _)| other == target).then_some(path)
+        if reached.any(|(other, _)| other != target) {
+            return None;
+        }
+        self.space.with_path(self.link, &path)
     }
 
     /// Every way in which the project spells a name, with its extension if it has one.
@@ -117,7 +109,7 @@ impl Broken<'_, '_> {
     }
 
     fn other_base(&self) -> Option<Mend> {
-        let prefix = self.place.on?.map.site.prefix();
+        let prefix = self.origin.on?.map.site.prefix();
         let (url, cause) = match below(self.path, prefix) {
             _ if prefix.is_empty() || !self.path.starts_with('/') => return None,
             Some(rest) => {
@@ -127,15 +119,15 @@ impl Broken<'_, '_> {
                 (format!("{prefix}{}", self.path), format!("the site is served below `{prefix}/`"))
             }
         };
-        self.reach(&url).map(|_| Mend { url: Some(url), is_certain: false, cause: Some(cause) })
+        Some(Mend { url: Some(self.sole([url])?), is_certain: false, cause: Some(cause) })
     }
 
     /// The path names a file as if the site were its sources, or a page as if it were served so.
     fn named_file(&self) -> Option<Mend> {
-        let (on, resolver) = (self.place.on?, self.resolver);
+        let (on, resolver) = (self.origin.on?, self.resolver);
         let site = &on.map.site;
         let starts =
-            [self.place.file.parent(), site.root.clone()].into_iter().chain(site.sources.clone());
+            [self.origin.file.parent(), site.root.clone()].into_iter().chain(site.sources.clone());
         let stem = self.path.strip_suffix(".html").unwrap_or(self.path);
         let paths =
             starts.skip(usize::from(self.path.starts_with('/'))).filter_map(|it| it.resolve(stem));
@@ -182,10 +174,13 @@ impl Broken<'_, '_> {
                 file.segments().filter(|name| self.path.split('/').any(|it| it == *name)).count();
             (
                 named,
-                file.segments().zip(self.place.file.segments()).take_while(|(a, b)| a == b).count(),
+                file.segments()
+                    .zip(self.origin.file.segments())
+                    .take_while(|(a, b)| a == b)
+                    .count(),
             )
         };
-        let files = files.iter().filter(is_of_kind).filter(|file| **file != self.place.file);
+        let files = files.iter().filter(is_of_kind).filter(|file| **file != self.origin.file);
         let mut ranked: Vec<_> = files.map(|file| (agreement(file), file)).collect();
         ranked.sort_unstable_by(|a, b| b.cmp(a));
         let mut ways =
@@ -211,37 +206,6 @@ impl Broken<'_, '_> {
 
     /// The destination that reaches `file` and is most like the written one.
     fn way_to(&self, file: &RelPath) -> Option<String> {
-        let is_rooted = self.path.starts_with('/');
-        let relative = |to: &RelPath, from: &str| {
-            let path = to.relative_to(&RelPath::new(from));
-            if self.path.starts_with("./") && !path.starts_with('.') {
-                format!("./{path}")
-            } else {
-                path
-            }
-        };
-        let by_file = relative(file, self.place.file.folder());
-        let Some(on) = self.place.on else {
-            return Some(if is_rooted { format!("/{file}") } else { by_file });
-        };
-        let target = on.map.page_of(file).map_or_else(|| Served::File(file.clone()), Served::Page);
-        let in_sources = on.map.site.source_of(file).map(|(_, rest)| format!("/{rest}"));
-        let files =
-            if is_rooted { [in_sources, Some(by_file)] } else { [Some(by_file), in_sources] };
-        let urls = on.url_of(&target).filter(|_| self.link.form != Form::Source).map(|url| {
-            let own = below(&url, on.map.site.prefix()).unwrap_or(&url).to_owned();
-            let from = on.page.url.rsplit_once('/').map_or("", |it| it.0);
-            let slash = if own.ends_with('/') { "/" } else { "" };
-            let nearby =
-                relative(&RelPath::new(own.trim_matches('/')), from.trim_start_matches('/'))
-                    + slash;
-            if is_rooted { [url, own, nearby] } else { [nearby, url, own] }
-        });
-        let (files, urls) = (files.into_iter().flatten(), urls.into_iter().flatten());
-        let names_file = extension_of(self.path).is_some_and(|it| it != "html")
-            || self.link.form == Form::Source;
-        let mut ways: Vec<String> = files.filter(|_| names_file).chain(urls).collect();
-        ways.retain(|way| !way.contains(ANY));
-        ways.into_iter().find(|way| self.reach(way).as_ref() == Some(&target))
+        self.space.spell(file, self.link).into_iter().next()
     }
 }

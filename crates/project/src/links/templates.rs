@@ -6,8 +6,8 @@ use canonry_syntax::text::RelPath;
 use regex::regex;
 
 use super::ids::Ids;
-use super::{OnSite, Part, Place, Resolver};
-use crate::outline::Note;
+use super::{OnSite, Origin, Part, Resolver};
+use crate::outline::Dependency;
 use crate::sites::quoted_pieces;
 
 const COMPONENT_ENDINGS: &[&str] =
@@ -19,30 +19,30 @@ const MOST_PARTIALS: usize = 16;
 impl Resolver<'_> {
     /// Whether a shortcode or component of this part of a page may add ids that are not written there.
     pub(super) fn calls_for_ids(&self, part: &Part) -> bool {
-        part.outline.notes().any(|(note, name)| {
-            let Note::Call { is_bare } = note else { return false };
-            let Some(template) = self.template_of(&part.place, name) else { return is_bare };
+        part.outline.dependencies().any(|(note, name)| {
+            let Dependency::Call { is_bare } = note else { return false };
+            let Some(template) = self.template_of(&part.origin, name) else { return is_bare };
             // A component that stands alone may get its ids from the components that it uses.
             (is_bare && !template.has_extension(&["html", "md"]))
                 || self.templates.get(&template, || {
-                    self.with_partials(&part.place, &template).is_none_or(|texts| add_ids(&texts))
+                    self.with_partials(&part.origin, &template).is_none_or(|texts| add_ids(&texts))
                 })
         })
     }
 
-    fn template_of(&self, place: &Place, name: &str) -> Option<RelPath> {
+    fn template_of(&self, origin: &Origin, name: &str) -> Option<RelPath> {
         if name.starts_with(['@', '~', '$']) {
-            self.aliased(place, name, COMPONENT_ENDINGS)
+            self.aliased(origin, name, COMPONENT_ENDINGS)
         } else if name.starts_with('.') {
-            self.first_file(place.file.parent().resolve(name), COMPONENT_ENDINGS)
+            self.first_file(origin.file.parent().resolve(name), COMPONENT_ENDINGS)
         } else {
-            let folders = place.on?.map.shortcode_folders.iter();
+            let folders = origin.on?.map.shortcode_folders.iter();
             self.first_file(folders.map(|folder| folder.join(name)), &[".html", ".md"])
         }
     }
 
     /// The text of a template, then of each partial that it calls on; `None` if one cannot be found.
-    fn with_partials(&self, place: &Place, template: &RelPath) -> Option<Vec<String>> {
+    fn with_partials(&self, origin: &Origin, template: &RelPath) -> Option<Vec<String>> {
         let (mut files, mut texts) = (vec![template.clone()], Vec::new());
         while let Some(file) = files.get(texts.len()) {
             let text =
@@ -52,7 +52,7 @@ impl Resolver<'_> {
                 .captures_iter(&text)
             {
                 let name = call.get(1)?.as_str();
-                let places = place.on?.map.partial_folders.iter().map(|folder| folder.join(name));
+                let places = origin.on?.map.partial_folders.iter().map(|folder| folder.join(name));
                 let partial = self.first_file(places, &["", ".html"])?;
                 files.extend((!files.contains(&partial)).then_some(partial));
             }
@@ -66,14 +66,16 @@ impl Resolver<'_> {
         let (tree, site) = (&self.project.tree, &on.map.site);
         let literal_id = regex!(r#"\sid\s*=\s*["']?([\w:.-]+)["'\s>]"#);
         self.layout_ids.get(&on.site, || {
-            let mut ids = Ids::new(Some(site.habits.ids));
+            let mut ids = Ids::new(Some(site.conventions.ids));
             for text in site.layout_files(tree).iter().filter_map(|it| tree.read(it).ok()) {
-                literal_id.captures_iter(&text).for_each(|found| ids.add_id(&found[1]));
+                literal_id.captures_iter(&text).for_each(|found| ids.add_id(&found[1], None));
                 let reads = text.lines().filter(|line| regex!("[rR]eadFile").is_match(line));
                 let named = reads.flat_map(quoted_pieces).filter_map(|it| site.root.resolve(it));
-                let outlines =
-                    named.filter(RelPath::is_markdown).map(|it| self.project.outline(&it));
-                outlines.flatten().for_each(|outline| ids.add(&outline));
+                for file in named.filter(RelPath::is_markdown) {
+                    if let Some(outline) = self.project.outline(&file) {
+                        ids.add(tree.id(&file), &outline);
+                    }
+                }
             }
             Arc::new(ids.finished())
         })

@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 
 use canonry_syntax::text::Span;
 use canonry_syntax::{
-    Data, Document, InlineKind, Link, LinkForm, Node, Tag, Value, decode_entities,
+    Data, Document, InlineKind, LinkContext, LinkForm, Node, Tag, Value, WrittenLink,
+    decode_entities,
 };
 use regex::{Captures, Regex};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::{Call, Form, Note, Outline, StoredHeading, StoredLink};
+use super::{
+    AnchorKind, Call, Dependency, Form, Link, Outline, StoredAnchor, StoredHeading, StoredLink,
+};
 use crate::sites::{ANY, IdScheme, Site};
 use crate::url::is_external;
 
@@ -43,9 +46,6 @@ const ROUTING_KEYS: &[&str] = &[
     "url",
 ];
 
-/// The components whose `src` is an image.
-const IMAGE_COMPONENTS: &[&str] = &["Image", "Img", "Figure"];
-
 /// A template tag or an expression.
 static TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|<\?.*?\?>|\$?\{.*\}").expect("a valid pattern")
@@ -58,8 +58,8 @@ static LISTED_ID: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What a generator adds to Markdown.
 pub struct Forms {
-    /// The value of a destination that holds a template, if it has just one.
-    pub expand: fn(&str, &Site) -> Option<Expansion>,
+    /// The value of a destination that holds one template, or a mark of the generator's own.
+    pub expand: fn(&Link, &Site) -> Option<Expansion>,
     /// Takes in a shortcode or tag that the generator defines, and says whether it was one.
     pub call: fn(&Call, &mut Builder) -> bool,
     /// Takes in whatever else has a meaning.
@@ -82,16 +82,24 @@ pub struct Builder<'d> {
     text: String,
     pub(super) links: Vec<StoredLink>,
     pub(super) headings: Vec<StoredHeading>,
-    notes: Vec<(Note, Span)>,
+    anchors: Vec<StoredAnchor>,
+    dependencies: Vec<(Dependency, Span)>,
     fields: Vec<(Span, Span)>,
 }
 
 impl<'d> Builder<'d> {
     pub(super) fn new(doc: &'d Document<'d>, site: Option<&'d Site>) -> Self {
-        let (links, notes, fields) = (Vec::with_capacity(doc.links.len()), Vec::new(), Vec::new());
-        let headings = Vec::with_capacity(doc.nodes().filter_map(Node::heading_level).count());
-        let text = String::with_capacity(512);
-        Self { doc, site, is_open: false, text, links, headings, notes, fields }
+        Self {
+            doc,
+            site,
+            is_open: false,
+            text: String::with_capacity(512),
+            links: Vec::with_capacity(doc.links.len()),
+            headings: Vec::with_capacity(doc.nodes().filter_map(Node::heading_level).count()),
+            anchors: Vec::new(),
+            dependencies: Vec::new(),
+            fields: Vec::new(),
+        }
     }
 
     pub(super) fn forms(&self) -> &'static Forms {
@@ -99,17 +107,22 @@ impl<'d> Builder<'d> {
     }
 
     pub(super) fn scheme(&self) -> IdScheme {
-        self.site.map_or(IdScheme::UNCERTAIN, |site| site.habits.ids)
+        self.site.map_or(IdScheme::UNCERTAIN, |site| site.conventions.ids)
     }
 
     pub(super) fn build(mut self) -> Outline {
         let doc = self.doc;
-        self.markdown_links();
-        doc.tags
-            .iter()
-            .chain(&doc.tags_in_code())
-            .filter(|tag| !tag.closing)
-            .for_each(|tag| self.tag(tag));
+        self.written_links(&doc.all_links());
+        for tag in &doc.tags {
+            self.ids_of_tag(tag);
+        }
+        for tag in &doc.tags_in_code() {
+            self.written_links(&doc.links_in_tag(tag));
+            self.ids_of_tag(tag);
+        }
+        if doc.dialect.vault {
+            self.add_note_anchors();
+        }
         self.add_headings();
         self.add_calls();
         self.listed_ids();
@@ -121,7 +134,9 @@ impl<'d> Builder<'d> {
             text: self.text.as_str().into(),
             links: self.links.into(),
             headings: self.headings.into(),
-            notes: self.notes.into(),
+            anchors: self.anchors.into(),
+            dependencies: self.dependencies.into(),
+            is_garbled: doc.bad_byte.is_some() || doc.is_wide,
             fields: self.fields.into(),
             cascade: doc.field("cascade").cloned().map(Box::new),
             has_front_matter: doc.front_matter.is_some(),
@@ -137,17 +152,22 @@ impl<'d> Builder<'d> {
         Span::new(self.text.len() - text.len(), self.text.len())
     }
 
-    pub fn note(&mut self, note: Note, text: &str) {
-        let text = self.keep(text);
-        self.notes.push((note, text));
+    pub fn depend_on(&mut self, kind: Dependency, name: &str) {
+        let name = self.keep(name);
+        self.dependencies.push((kind, name));
+    }
+
+    pub fn anchor(&mut self, kind: AnchorKind, span: Span, name: &str) {
+        let name = self.keep(name);
+        self.anchors.push(StoredAnchor { kind, span, name });
     }
 
     /// Notes an id, in which a template stands for anything.
-    pub fn id(&mut self, written: &str) {
+    pub fn id(&mut self, span: Span, written: &str) {
         if written.contains(['{', '<']) {
-            self.note(Note::Id, &TEMPLATE.replace_all(written, ANY.to_string()));
+            self.anchor(AnchorKind::Id, span, &TEMPLATE.replace_all(written, ANY.to_string()));
         } else if !written.is_empty() {
-            self.note(Note::Id, written);
+            self.anchor(AnchorKind::Id, span, written);
         }
     }
 
@@ -166,21 +186,29 @@ impl<'d> Builder<'d> {
 
     /// Takes in a destination that is written at `at`, unless it is empty or external.
     pub fn link(&mut self, at: Span, url: &str, form: Form, is_image: bool) {
-        // Docusaurus's way of leaving a local link to the browser.
-        let url = url.trim().strip_prefix("pathname://").unwrap_or(url.trim());
-        let (url, form) = match self.site.filter(|_| url.contains('{')) {
-            Some(site) if let Some(known) = (self.forms().expand)(url, site) => {
-                (Cow::Owned(known.url), known.form)
+        self.add_link(Link { is_image, ..Link::new(at, url, form) });
+    }
+
+    fn add_link(&mut self, written: Link) {
+        let mut link = Link { url: written.url.trim(), ..written };
+        let expansion;
+        // A wikilink is a name, in which a colon or a brace means nothing.
+        if link.form != Form::Wiki {
+            expansion = self.site.and_then(|site| (site.forms().expand)(&link, site));
+            if let Some(known) = &expansion {
+                (link.url, link.form) = (&known.url, known.form);
             }
-            _ => (Cow::Borrowed(url), form),
-        };
-        if url.is_empty() || is_external(&url) {
-            return;
+            if is_external(link.url) {
+                return;
+            }
+            if link.url.contains(['{', '<']) && TEMPLATE.is_match(link.url) {
+                link.form = Form::Computed;
+            }
         }
-        let is_computed = url.contains(['{', '<']) && TEMPLATE.is_match(&url);
-        let form = if is_computed { Form::Computed } else { form };
-        let (literal, url) = (self.literal_end(at, &url), self.keep(&url));
-        self.links.push(StoredLink { at, literal, url, form, is_image });
+        if !link.url.is_empty() {
+            link.literal = self.literal_end(link.at, link.url);
+            self.links.push(StoredLink::new(&link, &mut self.text));
+        }
     }
 
     /// Where the file spells out all of `url`, or what follows its base, or its fragment.
@@ -196,39 +224,55 @@ impl<'d> Builder<'d> {
         found.map_or(Span::at(at.end()), |found| span(found).shifted(at.start()))
     }
 
-    fn markdown_links(&mut self) {
-        let mut definitions: FxHashMap<Span, &Link> = FxHashMap::default();
-        for link in &self.doc.links {
-            match link.form {
-                LinkForm::Inline => {
-                    self.link(link.destination, &link.url, Form::Markdown, link.is_image);
+    fn written_links(&mut self, links: &[WrittenLink]) {
+        let mut defined = FxHashSet::default();
+        for link in links {
+            let (form, context) = match link.form {
+                LinkForm::Inline => (Form::Markdown, link.context),
+                LinkForm::Wiki => (Form::Wiki, link.context),
+                LinkForm::Html => (Form::Html, link.context),
+                LinkForm::Component => (Form::Component, link.context),
+                // The first use says whether a definition is an image's.
+                LinkForm::Reference if defined.insert(link.destination) => {
+                    (Form::Markdown, LinkContext::Definition)
                 }
-                LinkForm::Reference => _ = definitions.entry(link.destination).or_insert(link),
-                LinkForm::Definition | LinkForm::Auto | LinkForm::Wiki => {}
-            }
+                LinkForm::Reference | LinkForm::Definition | LinkForm::Auto => continue,
+            };
+            self.written_link(link, form, context);
         }
-        for (at, first_use) in definitions {
-            self.link(at, &first_use.url, Form::Markdown, first_use.is_image);
+        for link in links {
+            if link.form == LinkForm::Definition && !defined.contains(&link.destination) {
+                self.written_link(link, Form::Markdown, LinkContext::UnusedDefinition);
+            }
         }
     }
 
-    fn tag(&mut self, tag: &Tag) {
-        let (doc, name) = (self.doc, self.doc.source(tag.name));
+    fn written_link(&mut self, written: &WrittenLink, form: Form, context: LinkContext) {
+        // A use and its definition lie apart, and the link is kept at the latter.
+        let is_apart = written.form == LinkForm::Reference;
+        self.add_link(Link {
+            span: if is_apart { written.destination } else { written.span },
+            label: written.label.as_deref(),
+            context,
+            quote: written.quote,
+            is_image: written.is_image,
+            ..Link::new(written.destination, &written.url, form)
+        });
+    }
+
+    fn ids_of_tag(&mut self, tag: &Tag) {
+        if tag.closing {
+            return;
+        }
+        let doc = self.doc;
         let is_component = tag.is_component(doc);
         for attribute in &tag.attributes {
-            let Some(at) = attribute.value.map(|value| literal_in(doc, value)) else { continue };
-            let value = || decode_entities(doc.source(at));
+            let Some(value) = attribute.value else { continue };
             let is = |key: &str| doc.source(attribute.name).eq_ignore_ascii_case(key);
             let names_itself = is_component || tag.is(doc, "a");
             if is("id") || (is("name") && names_itself) || (is("anchor") && is_component) {
-                self.id(&value());
-            } else if is_component
-                && (is("href") || is("src") || (is("to") && leads(name, &value())))
-            {
-                let is_image = is("src") && IMAGE_COMPONENTS.contains(&name);
-                self.link(at, &value(), Form::Component, is_image);
-            } else if (is("href") && tag.is(doc, "a")) || (is("src") && tag.is(doc, "img")) {
-                self.link(at, &value(), Form::Html, is("src"));
+                let span = doc.literal_in(value);
+                self.id(span, &decode_entities(doc.source(span)));
             }
         }
     }
@@ -236,7 +280,8 @@ impl<'d> Builder<'d> {
     fn listed_ids(&mut self) {
         if self.scheme().attribute_lists && self.doc.dialect.is_markdown() {
             for found in self.find("{", &LISTED_ID) {
-                self.note(Note::ListedId, &found[1]);
+                let (_, [id]) = found.extract();
+                self.anchor(AnchorKind::Id, Span::of(id, self.doc.text), id);
             }
         }
     }
@@ -281,22 +326,6 @@ fn is_draft(doc: &Document) -> bool {
     says("draft", "true")
         || says("published", "false")
         || doc.path.folder().split(['/']).any(|name| name == "_drafts")
-}
-
-/// Whether a component's `to` is a destination, and not a number, a colour or a selector.
-fn leads(component: &str, to: &str) -> bool {
-    to.contains('/')
-        || ["Link", "Button", "Card", "Redirect"].iter().any(|it| component.contains(it))
-}
-
-/// The text within `{"…"}`; any other value as it is.
-fn literal_in(doc: &Document, value: Span) -> Span {
-    let inner = doc.source(value).strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
-    let literal = inner.map(str::trim).and_then(|inner| {
-        let quote = inner.chars().next().filter(|c| matches!(c, '"' | '\'' | '`'))?;
-        inner[1..].strip_suffix(quote).filter(|text| !text.contains(quote))
-    });
-    literal.map_or(value, |text| Span::of(text, doc.text))
 }
 
 /// Whether a comment opens with `name:verb`, on a site whose own code may turn that into ids.

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use canonry_syntax::text::{RelPath, Span, SpanSet};
-use canonry_syntax::{Document, InlineKind, Language};
+use canonry_syntax::{Document, InlineKind, Language, LinkContext};
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builder, Form, Note};
+use super::{Builder, Dependency, Form};
 
 /// Tags that only steer a template.
 const CONTROL: &[&str] = &[
@@ -88,34 +88,34 @@ impl Builder<'_> {
             for (key, value) in call.arguments() {
                 is_bare &= !matches!(key, "href" | "to" | "src");
                 if matches!(key, "id" | "name" | "anchor") {
-                    self.id(value);
+                    self.id(Span::of(value, doc.text), value);
                 }
             }
             if call.is_output {
                 self.is_open |= is_bare && doc.dialect.expands_templates;
             } else if !CONTROL.contains(&call.name) && noted.insert((call.name, is_bare)) {
-                self.note(Note::Call { is_bare }, call.name);
+                self.depend_on(Dependency::Call { is_bare }, call.name);
             }
         }
         self.add_components();
     }
 
-    /// Takes the Markdown links for displaced that lie right within a call for which `displaces`.
-    pub fn displace_links(&mut self, displaces: impl Fn(&str) -> bool) {
+    /// Marks the Markdown links that lie right within a call whose body `is_rendered_apart`.
+    pub fn detach_links(&mut self, is_rendered_apart: impl Fn(&str) -> bool) {
         let (calls, closed) = calls_in(self.doc);
         let (mut open, mut bodies) = (Vec::new(), Vec::new());
         for ((span, call), (next, _)) in calls.iter().zip(calls.iter().skip(1)) {
             if call.closes().is_some() {
                 open.pop();
             } else if closed.contains(call.name) && !call.rest.ends_with('/') {
-                open.push(displaces(call.name));
+                open.push(is_rendered_apart(call.name));
             }
             bodies.extend((open.last() == Some(&true)).then_some(span.joined(*next)));
         }
         let bodies = SpanSet::from_iter(bodies);
         for link in self.links.iter_mut().filter(|it| it.form == Form::Markdown && !it.is_image) {
-            if bodies.contains(link.at.start()) {
-                link.form = Form::Displaced;
+            if bodies.contains(link.at.start()) && link.context != LinkContext::UnusedDefinition {
+                link.context = LinkContext::Detached;
             }
         }
     }
@@ -141,9 +141,12 @@ impl Builder<'_> {
             if noted.insert((name, is_bare)) {
                 match imports.get_or_insert_with(|| imports_of(doc)).get(name) {
                     Some(&path) if RelPath::new(path).is_markdown() => {
-                        self.note(Note::Include { is_partial: false, keeps_folder: true }, path);
+                        self.depend_on(
+                            Dependency::Include { is_partial: false, keeps_folder: true },
+                            path,
+                        );
                     }
-                    path => self.note(Note::Call { is_bare }, path.unwrap_or(&name)),
+                    path => self.depend_on(Dependency::Call { is_bare }, path.unwrap_or(&name)),
                 }
             }
         }

@@ -36,13 +36,13 @@ impl Builder<'_> {
             let explicit = explicit_id.map(|id| (marker_before(doc, id), doc.source(id)));
             let explicit =
                 explicit.or_else(|| has_own_line_ids.then(|| id_on_own_line(doc, node.span()))?);
-            self.heading(node.inlines(), kind, explicit);
+            self.heading(node.span(), node.inlines(), kind, explicit);
         }
         self.html_headings();
         if self.scheme().terms {
             for term in self.find(": ", &TERM).iter().filter_map(|found| found.get(1)) {
-                let inlines = inlines_within(doc, Span::of(term.as_str().trim_end(), doc.text));
-                self.heading(inlines, HeadingKind::Term, None);
+                let span = Span::of(term.as_str().trim_end(), doc.text);
+                self.heading(span, inlines_within(doc, span), HeadingKind::Term, None);
             }
         }
     }
@@ -57,20 +57,26 @@ impl Builder<'_> {
             if !tag.closing {
                 start = Some(tag.span.end());
             } else if let Some(start) = start.take() {
-                let inlines = inlines_within(doc, Span::new(start, tag.span.start()));
-                self.heading(inlines, HeadingKind::Html, None);
+                let span = Span::new(start, tag.span.start());
+                self.heading(span, inlines_within(doc, span), HeadingKind::Html, None);
             }
         }
     }
 
-    fn heading(&mut self, inlines: &[Inline], kind: HeadingKind, explicit: Option<(Marker, &str)>) {
+    fn heading(
+        &mut self,
+        span: Span,
+        inlines: &[Inline],
+        kind: HeadingKind,
+        explicit: Option<(Marker, &str)>,
+    ) {
         let (mut text, mut is_loose) = (String::with_capacity(64), kind == HeadingKind::Html);
         for inline in inlines {
             is_loose |= render(self.doc, inline, &mut text);
         }
         let text = self.keep(text.trim());
         let explicit = explicit.map(|(marker, id)| (marker, self.keep(id)));
-        self.headings.push(StoredHeading { text, explicit, kind, is_loose });
+        self.headings.push(StoredHeading { span, text, explicit, kind, is_loose });
     }
 }
 

@@ -38,8 +38,10 @@ pub struct SiteMap {
     pub partial_folders: Vec<RelPath>,
     /// Sources that have no file, and that a plugin is expected to make.
     pub(super) promised: FxHashSet<RelPath>,
-    /// Destinations to which the site's own templates give a meaning.
-    pub(super) special: FxHashSet<String>,
+    /// What a URL may start with or do without, such as `/de`.
+    pub optional_prefixes: Vec<String>,
+    /// The generator's own test for URLs that only a build can tell about.
+    pub(super) also_open: fn(&Self, &str) -> bool,
     /// Code makes redirects, so an old URL of any page may still work.
     pub(super) redirects_by_name: bool,
     pub(super) guesses: Guesses,
@@ -146,7 +148,8 @@ impl SiteMap {
             shortcode_folders: Vec::new(),
             partial_folders: Vec::new(),
             promised: FxHashSet::default(),
-            special: FxHashSet::default(),
+            optional_prefixes: Vec::new(),
+            also_open: |_, _| false,
             redirects_by_name: false,
             last_segments: OnceLock::new(),
             guesses: Guesses::default(),
@@ -203,7 +206,7 @@ impl SiteMap {
 
     fn exactly_at(&self, tree: &Tree, url: &str) -> Option<Served> {
         let (stem, names_folder) = split_ending(url);
-        let is_tolerant = self.site.habits.ignores_final_slash || self.folded.is_some();
+        let is_tolerant = self.site.conventions.ignores_final_slash || self.folded.is_some();
         let [flat, folder] = self.by_url.get(stem).copied().unwrap_or_default();
         let takes_flat = !names_folder || is_tolerant;
         let takes_folder = names_folder || stem == url;
@@ -232,8 +235,9 @@ impl SiteMap {
         paths_in(&self.assets, path).find_map(|path| tree.file(&path))
     }
 
-    pub(super) fn is_special(&self, destination: &str) -> bool {
-        self.special.contains(destination)
+    /// Whether the folder that holds `url` is itself a page.
+    pub(super) fn is_below_page(&self, url: &str) -> bool {
+        self.by_url.contains_key(folder_of(url))
     }
 
     pub fn redirects_fragment(&self, page: &Page, id: &str) -> bool {
@@ -264,16 +268,11 @@ impl SiteMap {
             (Some(extension), Some(named)) => **named == *extension || named.contains(ANY),
             (extension, _) => extension.is_none(),
         };
-        let path = RelPath::new(url.trim_matches('/'));
-        let is_output_format = || {
-            let page = self.by_url.get(folder_of(url));
-            path.stem() == "index" && !path.is_markdown() && extension.is_some() && page.is_some()
-        };
         url.contains(ANY)
             || self.is_in_open_folder(url)
             || self.open.matches(url).iter().any(covers)
             || (self.redirects_by_name && self.ends_as_a_page(url))
-            || (self.site.habits.has_output_formats && is_output_format())
+            || (self.also_open)(self, url)
     }
 
     fn ends_as_a_page(&self, url: &str) -> bool {

@@ -10,6 +10,7 @@ mod profile;
 mod routes;
 mod script;
 mod site;
+mod slug;
 
 use std::sync::Arc;
 
@@ -27,9 +28,10 @@ use generators::PROFILES;
 pub use map::{Page, Served, SiteMap, State};
 pub use pattern::ANY;
 use profile::Profile;
-pub use profile::{Algorithm, BaseAdded, Habits, Hooks, IdScheme, Marker, Request, Step};
+pub use profile::{Algorithm, BaseAdded, Conventions, Diversion, IdScheme, Marker, Request, Step};
 pub use script::quoted_pieces;
 pub use site::Site;
+pub use slug::slug;
 
 /// The framework of a project with no site.
 pub const GENERIC: &str = "generic";

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use canonry_syntax::Dialect;
+use canonry_syntax::LinkContext;
 use canonry_syntax::text::RelPath;
 
 use super::{Page, Site, SiteMap};
@@ -16,10 +17,10 @@ pub(super) struct Profile {
     /// Given a root and the path that marks it, the config file; `None` if it is another tool's.
     pub confirm: fn(&Tree, &RelPath, &RelPath) -> Option<RelPath>,
     pub dialect: Dialect,
-    pub habits: Habits,
+    pub conventions: Conventions,
     /// The links, includes and ids that it adds to Markdown.
     pub forms: Forms,
-    /// Reads the config into the site, and may change its dialect and habits.
+    /// Reads the config into the site, and may change its dialect and conventions.
     pub configure: fn(&mut Site, &Tree),
     /// Enters the pages, files and redirects that a build would give.
     pub survey: fn(&mut SiteMap, &Project),
@@ -29,43 +30,25 @@ pub(super) struct Profile {
 
 /// How a site behaves, as far as data can say it.
 #[derive(Clone, Copy)]
-pub struct Habits {
+pub struct Conventions {
     pub ids: IdScheme,
     pub base_added: BaseAdded,
     /// `/x/` finds `x.html` too.
     pub ignores_final_slash: bool,
     /// The site does not know where it is served, so a link that leaves it may reach a neighbour.
-    pub floats: bool,
-    /// A URL may start with any declared language, or with none.
-    pub language_is_optional: bool,
-    /// A page may also be written as `index.json` and the like.
-    pub has_output_formats: bool,
+    pub may_have_neighbours: bool,
+
     /// A name that starts with `_` is a partial.
     pub has_partials: bool,
-    /// HTML without front matter may be served as it is, and not made into a page.
-    pub copies_plain_html: bool,
-    pub hooks: Hooks,
-    /// An alias that the generator itself defines, so that a file missing below it is certain.
-    pub own_alias: Option<&'static str>,
-    /// The build resizes the images below `src/`.
-    pub resizes_images: bool,
+
     /// A plugin, or the site's own code, adds folders of pages.
     pub makes_pages: bool,
     /// A theme or module that is not on disk may add folders of files.
     pub adds_files: bool,
     /// The sources are as likely to be read on GitHub as on the site.
-    pub also_generic: bool,
+    pub also_on_code_host: bool,
     /// A source that the build leaves out of its navigation is lost even if it is linked.
     pub needs_listing: bool,
-}
-
-/// Templates that look for the source file that a Markdown destination names.
-#[derive(Clone, Copy)]
-pub struct Hooks {
-    pub for_links: bool,
-    pub for_images: bool,
-    /// One is the site's or a theme's, so it may do more than the generator's own.
-    pub are_custom: bool,
 }
 
 /// How headings get their ids.
@@ -137,12 +120,15 @@ pub struct Request<'a> {
     /// Decoded, and without query or fragment.
     pub path: &'a str,
     pub form: Form,
+    pub context: LinkContext,
     pub is_image: bool,
 }
 
 pub enum Step<'a> {
     /// The destination names the page with this index.
     Page(usize),
+    /// It is a fragment, and the build looks for it on this other page.
+    Diverted(usize, &'static Diversion),
     /// It names this source file, which may be a page.
     File(RelPath),
     /// It is left to the browser, as this.
@@ -153,6 +139,12 @@ pub enum Step<'a> {
     Unplaced,
     /// Only a build can tell.
     Unknown,
+}
+
+/// What to tell an author whose fragment a generator looks for on another page, and does not find.
+pub struct Diversion {
+    pub message: &'static str,
+    pub help: &'static str,
 }
 
 impl Profile {
@@ -175,22 +167,18 @@ pub(super) fn by_name(_: &Tree, _: &RelPath, config: &RelPath) -> Option<RelPath
     Some(config.clone())
 }
 
-impl Habits {
+impl Conventions {
     pub const PLAIN: Self = Self {
         ids: IdScheme::GITHUB,
         base_added: BaseAdded::Never,
         ignores_final_slash: false,
-        floats: false,
-        language_is_optional: false,
-        has_output_formats: false,
+        may_have_neighbours: false,
+
         has_partials: false,
-        hooks: Hooks { for_links: false, for_images: false, are_custom: false },
-        copies_plain_html: false,
-        own_alias: None,
-        resizes_images: false,
+
         makes_pages: false,
         adds_files: false,
-        also_generic: false,
+        also_on_code_host: false,
         needs_listing: false,
     };
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::map::{folder_and_stem, split_date};
 use super::pattern::{Patterns, wildcards};
 use super::{Algorithm, Page, Served, SiteMap, State, quoted_pieces};
-use crate::links::slug;
+use crate::sites::slug;
 use crate::url::{extension_of, url_of};
 use crate::{Outline, Project};
 

@@ -1,12 +1,14 @@
 //! One site, as its config describes it.
 
+use std::any::Any;
+
 use canonry_syntax::text::{RelPath, glob_set};
 use canonry_syntax::{DataError, Dialect, Value};
 use globset::GlobSet;
 
 use super::data::{self, NOTHING};
 use super::profile::Profile;
-use super::{Habits, Role, script};
+use super::{Conventions, Role, script};
 use crate::Tree;
 use crate::outline::Forms;
 
@@ -27,7 +29,7 @@ pub struct Site {
     /// Every language that the config declares, as written.
     pub languages: Vec<String>,
     pub dialect: Dialect,
-    pub habits: Habits,
+    pub conventions: Conventions,
     /// Front matter keys, beyond the usual ones, that bear on its URLs.
     pub routing_keys: Vec<String>,
     /// The config file that could not be read, and why.
@@ -44,8 +46,12 @@ pub struct Site {
     excluded: GlobSet,
     /// The names of its plugins, where they change how links work.
     pub(super) plugins: Vec<String>,
-    /// The shortcodes whose body is rendered as a part of the home page.
-    pub(super) rendered_at_home: Vec<String>,
+    /// Aliases that the generator itself defines, so that a file missing below one is certain.
+    pub aliases: &'static [&'static str],
+    /// Folders of images that the build makes smaller copies of.
+    pub(super) resized: Vec<RelPath>,
+    /// What only the generator's own module needs to know of this site.
+    pub(super) quirks: Box<dyn Any + Send + Sync>,
     pub(super) settings: Value,
 }
 
@@ -66,7 +72,7 @@ impl Site {
             language: None,
             languages: Vec::new(),
             dialect: profile.dialect,
-            habits: profile.habits,
+            conventions: profile.conventions,
             routing_keys: Vec::new(),
             fault: None,
             templates: Vec::new(),
@@ -75,7 +81,9 @@ impl Site {
             fragments: Vec::new(),
             excluded: GlobSet::empty(),
             plugins: Vec::new(),
-            rendered_at_home: Vec::new(),
+            aliases: &[],
+            resized: Vec::new(),
+            quirks: Box::new(()),
             settings: NOTHING.clone(),
         };
         site.settings = site.load(tree, &site.config.clone());
@@ -123,7 +131,7 @@ impl Site {
 
     /// Whether the build makes smaller copies of this image.
     pub fn resizes(&self, image: &RelPath) -> bool {
-        self.habits.resizes_images && image.is_within(&self.root.join("src"))
+        self.resized.iter().any(|folder| image.is_within(folder))
     }
 
     /// The folder of sources that holds `path`, and the rest of the path.
@@ -144,7 +152,7 @@ impl Site {
 
     pub(super) fn is_partial(&self, path: &RelPath) -> bool {
         let is_hidden = |(_, rest): (_, &str)| rest.split('/').any(|name| name.starts_with('_'));
-        self.habits.has_partials && self.source_of(path).is_some_and(is_hidden)
+        self.conventions.has_partials && self.source_of(path).is_some_and(is_hidden)
     }
 
     pub(super) fn excludes(&self, path: &RelPath) -> bool {

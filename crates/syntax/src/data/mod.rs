@@ -9,6 +9,7 @@ mod yaml;
 
 use crate::text::{BOM, Span};
 use crate::{Data, DataError, DataFormat, MAX_DEPTH, Value};
+
 pub(super) use json::leading as leading_json;
 use repeats::{Repeats, without_repeats};
 

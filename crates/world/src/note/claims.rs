@@ -1,14 +1,16 @@
 //! Labels that say how a note stands to another: front matter keys, Dataview fields, and the
 //! lines and subheadings of the Connections section.
 
+use canonry_project::file_names::fold;
+use canonry_project::links::NoteLink;
+use canonry_syntax::LinkContext;
 use canonry_syntax::text::Span;
 use canonry_syntax::{Data, Document, Entry, Value};
 use regex::regex;
 
-use super::{Link, Outline, Place};
+use super::Outline;
 use crate::category::Category;
 use crate::relations::{self, Reading};
-use crate::resolver::fold;
 
 /// A known label with what it is said of. Which relation that is depends on the other note.
 pub struct Claim {
@@ -25,7 +27,8 @@ pub enum Object {
     Name(String),
 }
 
-pub fn read(doc: &Document, outline: &Outline, links: &[Link]) -> Vec<Claim> {
+pub fn read(doc: &Document, outline: &Outline, links: &canonry_project::Outline) -> Vec<Claim> {
+    let links: &[_] = &Vec::from_iter(NoteLink::all_in(links));
     let mut reader = Reader { doc, outline, links, claims: Vec::new() };
     for entry in doc.fields().into_iter().flat_map(Value::walk).flat_map(Value::entries) {
         reader.property(entry);
@@ -34,9 +37,11 @@ pub fn read(doc: &Document, outline: &Outline, links: &[Link]) -> Vec<Claim> {
     let may_have_label =
         |offset| has_fields || outline.connections().is_some_and(|it| it.section.contains(offset));
     let mut line = Span::default();
-    for link in links.iter().filter(|link| matches!(link.place, Place::Body | Place::Table)) {
-        if !line.contains(link.span.start()) && may_have_label(link.span.start()) {
-            line = doc.lines().span_at(link.span.start());
+    for (_, link) in links {
+        let is_in_body = matches!(link.written.context, LinkContext::Body | LinkContext::Table);
+        if is_in_body && !line.contains(link.span().start()) && may_have_label(link.span().start())
+        {
+            line = doc.lines().span_at(link.span().start());
             reader.line(line);
         }
     }
@@ -55,7 +60,8 @@ pub(super) fn opening_label(line: &str) -> Option<(&str, &str)> {
 struct Reader<'a> {
     doc: &'a Document<'a>,
     outline: &'a Outline,
-    links: &'a [Link],
+    /// Each with its index in the outline.
+    links: &'a [(usize, NoteLink<'a>)],
     claims: Vec<Claim>,
 }
 
@@ -107,16 +113,16 @@ impl Reader<'_> {
 
     /// Claims each link that ends in `span`, but for remarks in parentheses.
     fn links_in(&mut self, span: Span, labels: &[&'static [Reading]]) {
-        let first = self.links.partition_point(|link| link.span.end() <= span.start());
-        let links = self.links.iter().enumerate().skip(first);
+        let first = self.links.partition_point(|(_, link)| link.span().end() <= span.start());
+        let links = self.links[first..].iter();
         let (mut read_to, mut depth) = (span.start(), 0_usize);
-        for (index, link) in links.take_while(|(_, link)| link.span.start() < span.end()) {
-            for c in self.doc.text.get(read_to..link.span.start()).unwrap_or_default().chars() {
+        for (index, link) in links.take_while(|(_, link)| link.span().start() < span.end()) {
+            for c in self.doc.text.get(read_to..link.span().start()).unwrap_or_default().chars() {
                 depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
             }
-            read_to = link.span.end();
-            if depth == 0 && !link.is_quiet() {
-                self.claim(labels, &Object::Link(index), link.span);
+            read_to = link.span().end();
+            if depth == 0 && !link.is_hidden() {
+                self.claim(labels, &Object::Link(*index), link.span());
             }
         }
     }

@@ -1,23 +1,23 @@
 //! What is kept of a note once its text is dropped.
 
-mod anchors;
 mod claims;
 mod labelled;
-mod links;
+
 mod outline;
 mod prompts;
 mod properties;
 
-use canonry_syntax::Document;
+use std::sync::Arc;
+
+use canonry_project::ParsedFile;
+use canonry_project::links::NoteLink;
 use canonry_syntax::text::{Span, SpanSet};
 
 use super::category::Category;
 use super::stats::BlockSummary;
 use super::vault::Vault;
-pub use anchors::Anchors;
 pub use claims::{Claim, Object};
 use labelled::LabelledLines;
-pub use links::{Link, Place, canvas_links, quiet_links, unquoted_link};
 pub use outline::{CONNECTIONS, Outline, Tail};
 pub use properties::{Field, FrontMatter, Properties};
 
@@ -32,9 +32,9 @@ pub struct Note {
     pub category: Option<Category>,
     pub properties: Properties,
     pub outline: Outline,
-    pub anchors: Anchors,
-    /// In source order.
-    pub links: Vec<Link>,
+
+    /// The project's own outline of the note, for its links.
+    pub links: Arc<canonry_project::Outline>,
     pub claims: Vec<Claim>,
     pub labelled_lines: LabelledLines,
     /// The labels of the image prompts that are still to be written; `None` without the section.
@@ -46,18 +46,19 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn read(doc: &Document, vault: &Vault) -> Self {
+    pub fn read(file: &ParsedFile, vault: &Vault) -> Self {
+        let doc = file.doc;
         let is_drawing = doc.field("excalidraw-plugin").is_some();
         let is_entity = !is_drawing
             && !vault.is_overview(doc.path)
             && !HOUSEKEEPING.iter().any(|name| name.eq_ignore_ascii_case(doc.path.stem()));
         let outline = Outline::of(doc, vault.is_structured());
-        let links = links::read(doc, is_drawing);
+        let links = file.outline().clone();
         Self {
             is_entity,
             category: vault.category(doc.path).filter(|_| is_entity),
             properties: Properties::of(doc),
-            anchors: Anchors::of(doc, &outline),
+
             claims: if is_entity { claims::read(doc, &outline, &links) } else { Vec::new() },
             labelled_lines: LabelledLines::of(doc, &outline),
             unfilled_prompts: vault
@@ -70,6 +71,16 @@ impl Note {
             outline,
             links,
         }
+    }
+
+    /// The link with this index in the outline, if Obsidian takes it for one.
+    pub fn link(&self, index: usize) -> Option<NoteLink<'_>> {
+        NoteLink::of(self.links.link(index))
+    }
+
+    /// The target of that link, as it is written.
+    pub fn target_of(&self, index: usize) -> String {
+        self.link(index).map(|link| link.target.into_owned()).unwrap_or_default()
     }
 
     /// Whether the note is in `category` and of one of these kinds.

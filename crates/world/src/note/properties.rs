@@ -1,10 +1,9 @@
 //! A note's front matter: its names, its kinds, and where each key stands.
 
+use canonry_project::file_names::fold;
 use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::{Span, fold_case};
 use canonry_syntax::{Data, Document, Entry, Value};
-
-use crate::resolver::fold;
 
 const ALIAS_KEYS: [&str; 3] = ["name", "alias", "aliases"];
 const KIND_KEYS: [&str; 5] =

@@ -8,8 +8,8 @@ use canonry_syntax::text::{Span, counted};
 
 use super::base::{OVERVIEW, WARNING, set_aside};
 use super::insert::{Edits, Pending, with_fixes};
-use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
+use crate::graph::{NoteGraph, NoteId};
 use crate::lore::{Lore, Statement};
 use crate::note::{Note, Tail};
 use crate::relations::{Relation, Side};
@@ -51,42 +51,42 @@ struct LinkBack<'a> {
     link: String,
 }
 
-pub fn check(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
-    let has_section = |id| atlas.note(id).outline.connections().is_some();
-    if !atlas.entities().any(has_section) {
+pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
+    let has_section = |id| graph.note(id).outline.connections().is_some();
+    if !graph.entities().any(has_section) {
         return set_aside([&ONE_WAY, &UNRETURNED], "no note has a Connections section", out);
     }
     let mut groups: BTreeMap<(NoteId, &str), Vec<Pending<LinkBack>>> = BTreeMap::new();
-    for source in atlas.entities() {
-        for (target, span, statement) in unreturned(atlas, lore, source) {
+    for source in graph.entities() {
+        for (target, span, statement) in unreturned(graph, lore, source) {
             let rule = if statement.is_some() { &ONE_WAY } else { &UNRETURNED };
-            if out.wants(rule) && (atlas.vault.is_structured() || has_section(target)) {
-                let item = link_back(atlas, source, target, statement);
+            if out.wants(rule) && (graph.vault.is_structured() || has_section(target)) {
+                let item = link_back(graph, source, target, statement);
                 let finding =
-                    finding(atlas, rule, atlas.at(source, span), target, statement, &item);
+                    finding(graph, rule, graph.at(source, span), target, statement, &item);
                 let pending =
-                    Pending { finding, item, is_shown: atlas.shows(source, span.start(), out) };
+                    Pending { finding, item, is_shown: graph.shows(source, span.start(), out) };
                 groups.entry((target, rule.name)).or_default().push(pending);
             }
         }
     }
     for ((target, _), group) in groups {
-        out.found.extend(with_fixes(group, |links| add_links_back(atlas, target, links)));
+        out.found.extend(with_fixes(group, |links| add_links_back(graph, target, links)));
     }
 }
 
 /// For each entity that does not link back, the first link that states a relation, else the first.
 fn unreturned<'l>(
-    atlas: &Atlas,
+    graph: &NoteGraph,
     lore: &'l Lore,
     source: NoteId,
 ) -> Vec<(NoteId, Span, Option<&'l Statement>)> {
-    let Some(heading) = atlas.note(source).outline.connections() else { return Vec::new() };
-    let mut links: Vec<_> = atlas
+    let Some(heading) = graph.note(source).outline.connections() else { return Vec::new() };
+    let mut links: Vec<_> = graph
         .links(source)
-        .filter(|(link, _)| heading.section.covers(link.span) && !link.is_quiet())
-        .filter_map(|(link, lead)| Some((atlas.note_at(lead)?, link.span)))
-        .filter(|&(to, _)| to != source && atlas.note(to).is_entity && !atlas.links_to(to, source))
+        .filter(|(link, _)| heading.section.covers(link.span()) && !link.is_hidden())
+        .filter_map(|(link, end)| Some((graph.note_at(end)?, link.span())))
+        .filter(|&(to, _)| to != source && graph.note(to).is_entity && !graph.links_to(to, source))
         .map(|(target, span)| (target, span, lore.statement_at(source, span)))
         .collect();
     links.sort_by_key(|&(target, span, statement)| (target, statement.is_none(), span));
@@ -95,20 +95,20 @@ fn unreturned<'l>(
 }
 
 fn finding(
-    atlas: &Atlas,
+    graph: &NoteGraph,
     rule: &'static Rule,
     at: Location,
     target: NoteId,
     statement: Option<&Statement>,
     back: &Option<LinkBack>,
 ) -> Finding {
-    let name = atlas.name(target);
+    let name = graph.name(target);
     let message = match statement {
-        Some(it) => format!("{}, but `{name}` has no link back", it.sentence(atlas)),
+        Some(it) => format!("{}, but `{name}` has no link back", it.sentence(graph)),
         None => format!("`{name}` has no link back to `{}`", at.path.stem()),
     };
     let mut finding = Finding::new(rule, at, message);
-    finding.related(Location::file(atlas.path(target)), "the link back belongs here");
+    finding.related(Location::file(graph.path(target)), "the link back belongs here");
     finding.help = back.as_ref().map(|LinkBack { subheading, label, link }| {
         format!("in `{name}`, under Connections > {subheading}, add `{label}: {link}`")
     });
@@ -116,28 +116,28 @@ fn finding(
 }
 
 fn link_back<'a>(
-    atlas: &Atlas<'a>,
+    graph: &NoteGraph<'a>,
     source: NoteId,
     target: NoteId,
     statement: Option<&Statement>,
 ) -> Option<LinkBack<'a>> {
-    let is_army = atlas.note(source).is(Category::Organizations, &["military"]);
+    let is_army = graph.note(source).is(Category::Organizations, &["military"]);
     let label = statement.and_then(|it| match (it.relation(), it.reading.side) {
         (Relation::Serves, Side::A) if is_army => Some("Armed Forces"),
         (_, side) => it.reading.row.first_label(side.other()),
     });
     Some(LinkBack {
-        subheading: atlas.vault.category_name(atlas.path(source)),
+        subheading: graph.vault.category_name(graph.path(source)),
         label: label.unwrap_or("Related"),
-        link: atlas.wikilink(source, atlas.path(target))?,
+        link: graph.wikilink(source, graph.path(target))?,
     })
 }
 
 /// Links by their label, for one subheading.
 type Lines<'l> = BTreeMap<&'static str, Vec<&'l str>>;
 
-fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<Fix> {
-    let note = atlas.note(target);
+fn add_links_back(graph: &NoteGraph, target: NoteId, links: &[&LinkBack]) -> Option<Fix> {
+    let note = graph.note(target);
     let mut wanted: BTreeMap<&str, Lines> = BTreeMap::new();
     for back in links {
         wanted.entry(back.subheading).or_default().entry(back.label).or_default().push(&back.link);
@@ -162,7 +162,7 @@ fn add_links_back(atlas: &Atlas, target: NoteId, links: &[&LinkBack]) -> Option<
         [only] => format!("add a link back to {}", only.link),
         _ => format!("add {} back", counted(links.len(), "link")),
     };
-    Some(edits.into_fix(atlas.path(target), description))
+    Some(edits.into_fix(graph.path(target), description))
 }
 
 fn add_under(note: &Note, heading: &Heading, mut lines: Lines, edits: &mut Edits) {

@@ -7,8 +7,8 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::base::{WARNING, some_names};
-use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
+use crate::graph::{NoteGraph, NoteId};
 use crate::lore::{Lore, Statement};
 use crate::relations::Relation;
 
@@ -33,14 +33,14 @@ const FAMILIES: [(&str, &[Relation]); 4] = [
     ("events within events", &[Relation::During]),
 ];
 
-pub fn check(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     for (family, relations) in FAMILIES {
         let stated = lore.statements.iter().filter(|it| relations.contains(&it.relation()));
-        let edges: Vec<_> = stated.filter_map(|it| Some((edge(atlas, it)?, it))).collect();
-        let graph: DiGraph<(), (), NoteId> =
+        let edges: Vec<_> = stated.filter_map(|it| Some((edge(graph, it)?, it))).collect();
+        let ties: DiGraph<(), (), NoteId> =
             DiGraph::from_edges(edges.iter().map(|&(edge, _)| edge));
-        let mut loop_of = vec![0; graph.node_count()];
-        for (index, members) in kosaraju_scc(&graph).into_iter().enumerate() {
+        let mut loop_of = vec![0; ties.node_count()];
+        for (index, members) in kosaraju_scc(&ties).into_iter().enumerate() {
             members.into_iter().for_each(|member| loop_of[member.index()] = index);
         }
         let mut loops: BTreeMap<usize, Vec<&Statement>> = BTreeMap::new();
@@ -49,30 +49,30 @@ pub fn check(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
         {
             loops.entry(loop_of[from]).or_default().push(statement);
         }
-        loops.values().for_each(|statements| report(atlas, family, statements, out));
+        loops.values().for_each(|statements| report(graph, family, statements, out));
     }
 }
 
-fn edge(atlas: &Atlas, statement: &Statement) -> Option<(NoteId, NoteId)> {
+fn edge(graph: &NoteGraph, statement: &Statement) -> Option<(NoteId, NoteId)> {
     let (a, b) = statement.pair()?;
     if statement.relation() != Relation::Rules {
         return Some((a, b));
     }
     // A queen may well serve the crown that she rules; an organization that is ruled serves.
-    let is_organization = |id| atlas.note(id).category == Some(Category::Organizations);
+    let is_organization = |id| graph.note(id).category == Some(Category::Organizations);
     (is_organization(a) && is_organization(b)).then_some((b, a))
 }
 
-fn report(atlas: &Atlas, family: &str, statements: &[&Statement], out: &mut Findings) {
+fn report(graph: &NoteGraph, family: &str, statements: &[&Statement], out: &mut Findings) {
     let [first, others @ ..] = statements else { return };
     let pairs = statements.iter().filter_map(|statement| statement.pair());
     let mut members: Vec<NoteId> = pairs.flat_map(<[NoteId; 2]>::from).collect();
     members.sort_unstable();
     members.dedup();
-    let names = some_names(members.into_iter().map(|id| atlas.name(id)), MOST_SHOWN);
-    let message = format!("{}, which closes a loop of {family}: {names}", first.sentence(atlas));
-    let finding = out.report(&CYCLE, first.location(atlas), message);
+    let names = some_names(members.into_iter().map(|id| graph.name(id)), MOST_SHOWN);
+    let message = format!("{}, which closes a loop of {family}: {names}", first.sentence(graph));
+    let finding = out.report(&CYCLE, first.location(graph), message);
     for other in others.iter().take(MOST_SHOWN) {
-        finding.related(other.location(atlas), other.sentence(atlas));
+        finding.related(other.location(graph), other.sentence(graph));
     }
 }

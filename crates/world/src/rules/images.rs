@@ -3,7 +3,7 @@
 use canonry_model::{Findings, Location, Rule, Severity};
 
 use super::base::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
-use crate::atlas::Atlas;
+use crate::graph::NoteGraph;
 
 const IMAGE: Rule = Rule { severity: Severity::Advice, group: "images", ..WARNING };
 const READY: &str = "## Image Prompts\n**Prompt:**\n> A split oar, half buried in grey shingle.\n";
@@ -26,20 +26,20 @@ pub static MISSING: Rule = Rule {
     ..IMAGE
 };
 
-pub fn check(atlas: &Atlas, out: &mut Findings) {
-    if !atlas.vault.is_structured() {
+pub fn check(graph: &NoteGraph, out: &mut Findings) {
+    if !graph.vault.is_structured() {
         return set_aside([&UNFILLED, &MISSING], FREE_VAULT, out);
     }
-    if atlas.entities().all(|id| atlas.note(id).unfilled_prompts.is_none()) {
+    if graph.entities().all(|id| graph.note(id).unfilled_prompts.is_none()) {
         return set_aside([&UNFILLED, &MISSING], "no entity has an Image Prompts section", out);
     }
-    for id in atlas.entities() {
-        let note = atlas.note(id);
+    for id in graph.entities() {
+        let note = graph.note(id);
         for &label in note.unfilled_prompts.iter().flatten() {
-            out.report(&UNFILLED, atlas.at(id, label), "this prompt is not written yet");
+            out.report(&UNFILLED, graph.at(id, label), "this prompt is not written yet");
         }
         if note.unfilled_prompts.is_none() && note.category.is_some() {
-            out.report(&MISSING, Location::file(atlas.path(id)), "no `Image Prompts` section");
+            out.report(&MISSING, Location::file(graph.path(id)), "no `Image Prompts` section");
         }
     }
 }

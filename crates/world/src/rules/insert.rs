@@ -45,7 +45,7 @@ pub struct Pending<T> {
     pub finding: Finding,
     /// `None` if there is no fix for it.
     pub item: Option<T>,
-    /// Whether the user will see the finding; see `Atlas::shows`.
+    /// Whether the user will see the finding; see `NoteGraph::shows`.
     pub is_shown: bool,
 }
 

@@ -1,16 +1,18 @@
 //! Links that are dead in Obsidian, or do not lead where they seem to.
 
 use canonry_model::{Change, Concern, Findings, Fix, Location, Rule, Severity};
+use canonry_project::Outline;
+use canonry_project::file_names::{fold, is_attachment};
+use canonry_project::links::{Edge, NoteLink, VaultSpace, Verdict};
+use canonry_syntax::LinkContext;
+use canonry_syntax::text::RelPath;
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Value};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::base::WARNING;
 use super::repair::{self, Repairs};
-use crate::atlas::{Atlas, Lead, NoteId};
-use crate::note::{Anchors, Link, unquoted_link};
-use crate::resolver::{FileId, Resolved, fold, is_attachment};
+use crate::graph::{LinkEnd, NoteGraph, NoteId};
 
 const LINK: Rule = Rule { group: "links", concern: Some(Concern::Links), ..WARNING };
 const ADVICE: Rule = Rule { severity: Severity::Advice, ..LINK };
@@ -120,7 +122,7 @@ pub fn check_front_matter(doc: &Document, out: &mut Findings) {
             .help("give each key once, and put a value with `:`, `[`, `!` or `\"` in quotes as a whole");
     }
     for value in doc.fields().into_iter().flat_map(Value::walk) {
-        let Some(inside) = unquoted_link(doc, value) else { continue };
+        let Some(inside) = doc.unquoted_wikilink(value) else { continue };
         let target = inside.split(['|', '#']).next().unwrap_or_default().trim();
         if !is_attachment(target) && !target.contains(['{', '<']) {
             let at = Location::in_doc(doc, value.span);
@@ -135,86 +137,94 @@ pub fn check_front_matter(doc: &Document, out: &mut Findings) {
     }
 }
 
-pub fn check(atlas: &Atlas, out: &mut Findings) {
+pub fn check_table_pipes(doc: &Document, outline: &Outline, out: &mut Findings) {
+    let in_tables = outline.links().filter(|link| link.context == LinkContext::Table);
+    for link in in_tables.filter_map(NoteLink::of) {
+        let (source, target) = (doc.source(link.span()), &link.target);
+        let mut escapes = Vec::new();
+        for (pipe, _) in source.match_indices('|') {
+            if !source[..pipe].ends_with('\\') {
+                let at = Location::in_doc(doc, Span::at(link.span().start() + pipe));
+                escapes.push(Change::Edit(at, "\\".to_owned()));
+            }
+        }
+        if !escapes.is_empty() {
+            let message = format!("the `|` in this link to `{target}` ends the cell");
+            out.report(&TABLE_PIPE, Location::in_doc(doc, link.span()), message)
+                .help("write `\\|` in a table")
+                .fix(Fix::safe(format!("escape the pipe in a link to {target}"), escapes));
+        }
+    }
+}
+
+pub fn check(graph: &NoteGraph, out: &mut Findings) {
     if !super::in_group("links").any(|rule| out.wants(rule)) {
         return;
     }
-    let checker =
-        Checker { atlas, repairs: Repairs::new(atlas), unaudited: unaudited_anchors(atlas) };
-    let by_note = atlas.ids().into_par_iter().filter(|&id| out.reports(atlas.path(id))).map(|id| {
+    let repairs = Repairs::new(graph);
+    let by_note = graph.ids().into_par_iter().filter(|&id| out.reports(graph.path(id))).map(|id| {
+        let checker = Checker { graph, repairs: &repairs, id, space: graph.space(graph.path(id)) };
         let mut found = out.fork();
-        for (link, lead) in atlas.links(id).filter(|(link, _)| !link.is_quiet()) {
-            checker.link(id, link, lead, &mut found);
+        for (link, edge) in graph.edges(id).filter(|(link, _)| !link.is_hidden()) {
+            checker.link(&link, edge, &mut found);
         }
         found
     });
-    by_note.collect::<Vec<_>>().into_iter().for_each(|found| out.absorb(found));
+    for found in by_note.collect::<Vec<_>>() {
+        out.absorb(found);
+    }
 }
 
-/// The anchors of the notes that are linked to by anchor, and are not audited themselves.
-fn unaudited_anchors(atlas: &Atlas) -> FxHashMap<FileId, Anchors> {
-    let links = atlas.ids().flat_map(|id| atlas.links(id));
-    let mut files: Vec<FileId> = links
-        .filter(|(link, lead)| {
-            link.anchor.is_some() && !link.is_quiet() && atlas.note_at(lead).is_none()
-        })
-        .filter_map(|(_, lead)| if let Lead::File(it) = lead { Some(it.file) } else { None })
-        .filter(|&file| atlas.resolver.path(file).has_extension(&["md"]))
-        .collect();
-    files.sort_unstable();
-    files.dedup();
-    let read = |file| Some((file, atlas.read_unaudited(atlas.resolver.path(file))?.anchors));
-    files.into_par_iter().filter_map(read).collect()
-}
-
+/// Checks the links of one note.
 struct Checker<'a> {
-    atlas: &'a Atlas<'a>,
-    repairs: Repairs<'a>,
-    unaudited: FxHashMap<FileId, Anchors>,
+    graph: &'a NoteGraph<'a>,
+    repairs: &'a Repairs<'a>,
+    id: NoteId,
+    space: VaultSpace<'a>,
 }
 
 impl Checker<'_> {
-    fn link(&self, id: NoteId, link: &Link, lead: &Lead, out: &mut Findings) {
-        let (at, target) = (self.atlas.at(id, link.span), &link.target);
-        match lead {
-            Lead::Broken => {
-                let finding =
-                    out.report(&BROKEN, at.clone(), format!("no note is named `{target}`"));
-                self.repairs.offer(id, link, finding);
+    fn link(&self, link: &NoteLink, edge: &Edge, out: &mut Findings) {
+        let (graph, target) = (self.graph, &link.target);
+        let at = graph.at(self.id, link.span());
+        let end = graph.end(link, edge);
+        match end {
+            LinkEnd::Broken => {
+                let finding = out.report(&BROKEN, at, format!("no note is named `{target}`"));
+                self.repairs.offer(self.id, link, finding);
             }
-            Lead::Alias(note) => {
-                let name = self.atlas.name(*note);
+            LinkEnd::Alias(note) => {
+                let name = graph.name(note);
                 let message =
                     format!("`{target}` is only an alias of `{name}`, so the link is dead");
-                let finding = out.report(&ALIAS_ONLY, at.clone(), message);
+                let finding = out.report(&ALIAS_ONLY, at, message);
                 finding.cause(fold(target)).help(format!("write `[[{name}|{target}]]`"));
-                finding.fixes.extend(repair::through_file_name(self.atlas, id, link, *note));
+                finding.fixes.extend(repair::through_file_name(graph, self.id, link, note));
             }
-            Lead::MissingAttachment => {
-                out.report(&ATTACHMENT_MISSING, at.clone(), format!("no file is named `{target}`"))
+            LinkEnd::MissingAttachment => {
+                out.report(&ATTACHMENT_MISSING, at, format!("no file is named `{target}`"))
                     .cause(fold(target));
             }
-            Lead::File(resolved) => self.destination(&at, target, resolved, out),
-            Lead::SameNote | Lead::Elsewhere => {}
+            LinkEnd::File(file) => {
+                self.destination(&at, target, &graph.project.tree.path(file), edge, out)
+            }
+            LinkEnd::SameNote | LinkEnd::Elsewhere => {}
         }
-        self.anchor(id, link, lead, out);
-        if !link.bare_pipes.is_empty() {
-            let escape = |&pipe| Change::Edit(self.atlas.at(id, Span::at(pipe)), "\\".to_owned());
-            let escapes: Vec<Change> = link.bare_pipes.iter().map(escape).collect();
-            out.report(
-                &TABLE_PIPE,
-                at,
-                format!("the `|` in this link to `{target}` ends the cell"),
-            )
-            .help("write `\\|` in a table")
-            .fix(Fix::safe(format!("escape the pipe in a link to {target}"), escapes));
-        }
+        self.anchor(link, edge, end, out);
     }
 
-    fn destination(&self, at: &Location, target: &str, resolved: &Resolved, out: &mut Findings) {
-        let Atlas { resolver, vault, project, .. } = self.atlas;
-        let winner = resolver.path(resolved.file);
-        if !resolved.rivals.is_empty() {
+    fn destination(
+        &self,
+        at: &Location,
+        target: &str,
+        winner: &RelPath,
+        edge: &Edge,
+        out: &mut Findings,
+    ) {
+        let NoteGraph { vault, project, .. } = self.graph;
+        if edge.is_ambiguous
+            && let Some(found) = self.space.find(target)
+        {
             let message = format!(
                 "`{target}` fits several files; Obsidian opens `{}`",
                 project.display(winner)
@@ -222,8 +232,8 @@ impl Checker<'_> {
             let finding = out.report(&AMBIGUOUS, at.clone(), message);
             finding.cause(fold(target)).help("add the folder to the link");
             finding.related(Location::file(winner), "this one is opened");
-            for &rival in &resolved.rivals {
-                finding.related(Location::file(resolver.path(rival)), "this one fits too");
+            for rival in found.rivals {
+                finding.related(Location::file(rival), "this one fits too");
             }
         }
         if let Some(world) = vault.other_world(winner) {
@@ -236,22 +246,21 @@ impl Checker<'_> {
         }
     }
 
-    fn anchor(&self, id: NoteId, link: &Link, lead: &Lead, out: &mut Findings) {
+    fn anchor(&self, link: &NoteLink, edge: &Edge, end: LinkEnd, out: &mut Findings) {
         let Some(anchor) = &link.anchor else { return };
-        let of_note = |note| Some((self.atlas.path(note), &self.atlas.note(note).anchors));
-        let target = match (lead, self.atlas.note_at(lead)) {
-            (Lead::SameNote, _) => of_note(id),
-            (_, Some(note)) => of_note(note),
-            (Lead::File(it), None) => self
-                .unaudited
-                .get(&it.file)
-                .map(|anchors| (self.atlas.resolver.path(it.file), anchors)),
-            _ => None,
+        let (path, verdict) = match (end, edge.target) {
+            // The link is dead as it stands, and its anchor still has to fit once that is mended.
+            (LinkEnd::Alias(note), _) => {
+                let path = self.graph.path(note);
+                (path.clone(), self.space.find_anchor(path, anchor).0)
+            }
+            (_, Some(file)) => (self.graph.project.tree.path(file), edge.verdict),
+            (_, None) => return,
         };
-        if let Some((path, _)) = target.filter(|(_, anchors)| !anchors.has(anchor)) {
+        if verdict == Verdict::MissingId {
             let kind = if anchor.starts_with('^') { "block" } else { "heading" };
             let message = format!("`{}` has no {kind} `{anchor}`", path.stem());
-            out.report(&ANCHOR_BROKEN, self.atlas.at(id, link.span), message)
+            out.report(&ANCHOR_BROKEN, self.graph.at(self.id, link.span()), message)
                 .cause(format!("{path}#{}", fold(anchor)));
         }
     }

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::base::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
 use super::in_group;
-use crate::atlas::{Atlas, NoteId};
 use crate::category::Category::{self, *};
 use crate::dates::Period;
+use crate::graph::{NoteGraph, NoteId};
 use crate::lore::{About, Lore, Statement, Tie};
 use crate::note::Note;
 use crate::relations::Relation::{self, *};
@@ -132,63 +132,69 @@ const CLIMATES: [(&str, Kinds); 2] = [
 ];
 const RESTLESS_DEAD: Kinds = &["undead", "ghost", "resurrected"];
 
-pub fn check(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     out.not_assessed(&PLAUSIBILITY, "whether lore makes sense takes a reader");
-    rival_capitals(atlas, lore, out);
-    if !atlas.vault.is_structured() {
+    rival_capitals(graph, lore, out);
+    if !graph.vault.is_structured() {
         let others = in_group(LORE.group).filter(|&it| it != &CONFLICT && it != &PLAUSIBILITY);
         return set_aside(others, FREE_VAULT, out);
     }
-    missing_targets(atlas, lore, out);
-    wrong_kinds(atlas, lore, out);
-    unlisted(atlas, lore, out);
-    terrain(atlas, lore, out);
-    dates(atlas, lore, out);
-    missing_relations(atlas, lore, out);
+    missing_targets(graph, lore, out);
+    wrong_kinds(graph, lore, out);
+    unlisted(graph, lore, out);
+    terrain(graph, lore, out);
+    dates(graph, lore, out);
+    missing_relations(graph, lore, out);
 }
 
 fn report<'o>(
     rule: &'static Rule,
-    atlas: &Atlas,
+    graph: &NoteGraph,
     statement: &Statement,
     objection: &str,
     out: &'o mut Findings,
 ) -> &'o mut Finding {
-    let message = format!("{}, but {objection}", statement.sentence(atlas));
-    out.report(rule, statement.location(atlas), message)
+    let message = format!("{}, but {objection}", statement.sentence(graph));
+    out.report(rule, statement.location(graph), message)
 }
 
 /// Reports a tie, and points to the note that it is not reported in.
-fn report_tie(rule: &'static Rule, atlas: &Atlas, tie: Tie, objection: &str, out: &mut Findings) {
+fn report_tie(
+    rule: &'static Rule,
+    graph: &NoteGraph,
+    tie: Tie,
+    objection: &str,
+    out: &mut Findings,
+) {
     let other = if tie.statement.speaker == tie.a { tie.b } else { tie.a };
-    let at = tie.echo.map_or_else(|| Location::file(atlas.path(other)), |it| it.location(atlas));
-    report(rule, atlas, tie.statement, objection, out).related(at, "the other side");
+    let at = tie.echo.map_or_else(|| Location::file(graph.path(other)), |it| it.location(graph));
+    report(rule, graph, tie.statement, objection, out).related(at, "the other side");
 }
 
-fn missing_targets(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+fn missing_targets(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     for statement in lore.statements.iter().filter(|it| NEEDS_ITS_TARGET.contains(&it.relation())) {
         if let About::Missing(link) = statement.about {
-            let target = &atlas.note(statement.speaker).links[link].target;
-            report(&TARGET_MISSING, atlas, statement, &format!("`{target}` has no note"), out);
+            let target = graph.note(statement.speaker).target_of(link);
+            report(&TARGET_MISSING, graph, statement, &format!("`{target}` has no note"), out);
         }
     }
 }
 
-fn wrong_kinds(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+fn wrong_kinds(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     let is_strict =
         |it: &&Statement| NEEDS_ITS_KIND.contains(&it.relation()) && it.reading.label != "Part Of";
     for statement in lore.misfits.iter().filter(is_strict) {
         let Some(other) = statement.about.entity() else { continue };
         let fitting: Vec<_> =
             statement.reading.object_categories().iter().map(|it| it.name()).collect();
-        let (name, found) = (atlas.name(other), atlas.vault.category_name(atlas.path(other)));
+        let (name, found) = (graph.name(other), graph.vault.category_name(graph.path(other)));
         let objection = format!("`{name}` is in {found}, not in {}", fitting.join(" or "));
-        report(&WRONG_KIND, atlas, statement, &objection, out)
-            .related(Location::file(atlas.path(other)), "the link leads here");
+        report(&WRONG_KIND, graph, statement, &objection, out)
+            .related(Location::file(graph.path(other)), "the link leads here");
     }
 }
 
-fn unlisted(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+fn unlisted(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     let belongs_on_a_list = |relation, a: &Note, b: &Note| match relation {
         Serves => a.is(Organizations, &["military"]) && b.category == Some(Organizations),
         During => a.is(History, &["battle"]) && b.is(History, &["war"]),
@@ -199,24 +205,24 @@ fn unlisted(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
             let list = lore.stated(b, relation, Side::B).next();
             if statement.speaker != a
                 || echo.is_some()
-                || list.is_none() && atlas.links_to(b, a)
-                || !belongs_on_a_list(relation, atlas.note(a), atlas.note(b))
+                || list.is_none() && graph.links_to(b, a)
+                || !belongs_on_a_list(relation, graph.note(a), graph.note(b))
             {
                 continue;
             }
             let (fault, at) = match list {
                 Some(it) => {
-                    (format!("lists only others as its {}", it.reading.label), it.location(atlas))
+                    (format!("lists only others as its {}", it.reading.label), it.location(graph))
                 }
-                None => ("never mentions it".to_owned(), Location::file(atlas.path(b))),
+                None => ("never mentions it".to_owned(), Location::file(graph.path(b))),
             };
-            report(&NOT_LISTED, atlas, statement, &format!("`{}` {fault}", atlas.name(b)), out)
-                .related(at, format!("`{}` is missing here", atlas.name(a)));
+            report(&NOT_LISTED, graph, statement, &format!("`{}` {fault}", graph.name(b)), out)
+                .related(at, format!("`{}` is missing here", graph.name(a)));
         }
     }
 }
 
-fn rival_capitals(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+fn rival_capitals(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     let mut claims: Vec<Tie> = lore.ties(Capital);
     claims.retain(|tie| tie.statement.speaker == tie.a && tie.echo.is_none());
     let mut claimants: FxHashMap<NoteId, Vec<Tie>> = FxHashMap::default();
@@ -225,27 +231,27 @@ fn rival_capitals(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
         let rival_claim =
             || claimants[&claim.b].iter().find(|it| it.a != claim.a).map(|it| it.statement);
         if let Some(rival) = lore.stated(claim.b, Capital, Side::B).next().or_else(rival_claim) {
-            let objection = format!("elsewhere {}", rival.sentence(atlas));
-            report(&CONFLICT, atlas, claim.statement, &objection, out)
-                .related(rival.location(atlas), rival.sentence(atlas));
+            let objection = format!("elsewhere {}", rival.sentence(graph));
+            report(&CONFLICT, graph, claim.statement, &objection, out)
+                .related(rival.location(graph), rival.sentence(graph));
         }
     }
 }
 
-fn terrain(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+fn terrain(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     for (relation, kinds) in IMPOSSIBLE_ENDS {
         for tie in lore.ties(relation) {
-            let is = |id, kind| atlas.note(id).properties.is_any(&[kind]);
+            let is = |id, kind| graph.note(id).properties.is_any(&[kind]);
             if let Some(kind) = kinds.iter().find(|kind| is(tie.a, "river") && is(tie.b, kind)) {
-                report_tie(&TERRAIN, atlas, tie, &format!("that is marked as `{kind}`"), out);
+                report_tie(&TERRAIN, graph, tie, &format!("that is marked as `{kind}`"), out);
             }
         }
     }
     for tie in lore.ties(Within) {
-        let climates = climate(atlas.note(tie.a)).zip(climate(atlas.note(tie.b)));
+        let climates = climate(graph.note(tie.a)).zip(climate(graph.note(tie.b)));
         if let Some((inner, outer)) = climates.filter(|(inner, outer)| inner != outer) {
             let objection = format!("the first is {inner} and the second {outer}");
-            report_tie(&TERRAIN, atlas, tie, &objection, out);
+            report_tie(&TERRAIN, graph, tie, &objection, out);
         }
     }
 }
@@ -260,21 +266,21 @@ fn climate(note: &Note) -> Option<&'static str> {
     claimed.next().filter(|_| claimed.next().is_none()).map(|&(name, _)| name)
 }
 
-fn dates(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
-    let period = |id| Period::of(&atlas.note(id).properties);
-    for id in atlas.entities() {
+fn dates(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
+    let period = |id| Period::of(&graph.note(id).properties);
+    for id in graph.entities() {
         let own = period(id);
         if let Some((begin, end)) = own.begins_after(&own) {
             let (begin, end) = (begin.field, end.field);
             let message =
                 format!("`{}` ({}) is before `{}` ({})", end.key, end.text, begin.key, begin.text);
-            out.report(&DATE, atlas.at(id, end.key_span), message)
-                .related(atlas.at(id, begin.key_span), "it begins here");
+            out.report(&DATE, graph.at(id, end.key_span), message)
+                .related(graph.at(id, begin.key_span), "it begins here");
         }
     }
     for tie in [TookPart, During, Causes, Before].into_iter().flat_map(|it| lore.ties(it)) {
         let must_meet = match tie.statement.relation() {
-            TookPart => !atlas.note(tie.a).properties.is_any(RESTLESS_DEAD),
+            TookPart => !graph.note(tie.a).properties.is_any(RESTLESS_DEAD),
             relation => relation == During,
         };
         let gap = |late, early| {
@@ -284,24 +290,24 @@ fn dates(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
         };
         let gap = gap(tie.a, tie.b).or_else(|| gap(tie.b, tie.a).filter(|_| must_meet));
         let Some(((late, begin), (early, end))) = gap else { continue };
-        let (first, second) = (atlas.name(late), atlas.name(early));
+        let (first, second) = (graph.name(late), graph.name(early));
         let objection =
             format!("`{first}` dates from {} and `{second}` ends in {}", begin.text, end.text);
-        report(&DATE, atlas, tie.statement, &objection, out)
-            .related(atlas.at(late, begin.key_span), "the beginning")
-            .related(atlas.at(early, end.key_span), "the end");
+        report(&DATE, graph, tie.statement, &objection, out)
+            .related(graph.at(late, begin.key_span), "the beginning")
+            .related(graph.at(early, end.key_span), "the end");
     }
 }
 
-fn missing_relations(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
+fn missing_relations(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     let given: FxHashSet<(NoteId, Relation)> = (lore.statements.iter().chain(&lore.misfits))
         .filter_map(|it| {
             let a = if it.reading.side == Side::A { it.speaker } else { it.about.entity()? };
             Some((a, it.relation()))
         })
         .collect();
-    for id in atlas.entities().filter(|&id| !atlas.note(id).properties.is_stub()) {
-        let note = atlas.note(id);
+    for id in graph.entities().filter(|&id| !graph.note(id).properties.is_stub()) {
+        let note = graph.note(id);
         let has_key = |relation| {
             let filled = note.properties.fields.iter().filter(|field| field.blank.is_none());
             let mut meanings = filled.flat_map(|field| readings(&field.key)).flatten();
@@ -309,8 +315,8 @@ fn missing_relations(atlas: &Atlas, lore: &Lore, out: &mut Findings) {
         };
         for (category, kinds, relation, what) in EXPECTED {
             if note.is(category, kinds) && !given.contains(&(id, relation)) && !has_key(relation) {
-                let message = format!("`{}` does not {what}", atlas.name(id));
-                out.report(&RELATION_MISSING, Location::file(atlas.path(id)), message);
+                let message = format!("`{}` does not {what}", graph.name(id));
+                out.report(&RELATION_MISSING, Location::file(graph.path(id)), message);
             }
         }
     }

@@ -15,7 +15,7 @@ mod templates;
 use canonry_model::{FILE_UNREADABLE, Findings, Rule};
 use canonry_syntax::Document;
 
-use super::atlas::Atlas;
+use super::graph::NoteGraph;
 use super::lore::Lore;
 use super::note::Note;
 use super::stats::Blocks;
@@ -84,6 +84,7 @@ pub static ALL: &[&Rule] = &[
 /// The rules that need a note's text.
 pub fn check_note(doc: &Document, note: &Note, blocks: &Blocks, vault: &Vault, out: &mut Findings) {
     links::check_front_matter(doc, out);
+    links::check_table_pipes(doc, &note.links, out);
     stats::check_blocks(doc, note, blocks, vault, out);
     if vault.is_structured() {
         stats::roles::check_mode(doc, note, out);
@@ -92,19 +93,19 @@ pub fn check_note(doc: &Document, note: &Note, blocks: &Blocks, vault: &Vault, o
 }
 
 /// The rules that compare notes.
-pub fn check_world(atlas: &Atlas, out: &mut Findings) {
-    links::check(atlas, out);
+pub fn check_world(graph: &NoteGraph, out: &mut Findings) {
+    links::check(graph, out);
     if out.hurried {
         return;
     }
-    let lore = Lore::of(atlas);
-    connections::check(atlas, &lore, out);
-    stats::say_what_was_skipped(atlas, out);
-    orphans::check(atlas, out);
-    templates::check(atlas, out);
-    lore::check(atlas, &lore, out);
-    images::check(atlas, out);
-    cycles::check(atlas, &lore, out);
+    let lore = Lore::of(graph);
+    connections::check(graph, &lore, out);
+    stats::say_what_was_skipped(graph, out);
+    orphans::check(graph, out);
+    templates::check(graph, out);
+    lore::check(graph, &lore, out);
+    images::check(graph, out);
+    cycles::check(graph, &lore, out);
 }
 
 fn in_group(group: &str) -> impl Iterator<Item = &'static Rule> {

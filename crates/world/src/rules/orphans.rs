@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use canonry_model::{Change, Finding, Findings, Fix, Location, Rule, Severity};
+use canonry_project::file_names::fold;
 use canonry_syntax::text::{RelPath, counted};
 
 use super::base::{FREE_VAULT, OVERVIEW, WARNING, some_names};
 use super::insert::{Edits, Pending, with_fixes};
-use crate::atlas::{Atlas, NoteId};
-use crate::resolver::fold;
+use crate::graph::{NoteGraph, NoteId};
 use crate::vault;
 
 const QUICK_REFERENCE: &str = "Quick Reference";
@@ -51,20 +51,20 @@ pub static NOTE_ORPHAN: Rule = Rule {
     ..WARNING
 };
 
-pub fn check(atlas: &Atlas, out: &mut Findings) {
-    if atlas.vault.is_structured() {
+pub fn check(graph: &NoteGraph, out: &mut Findings) {
+    if graph.vault.is_structured() {
         out.not_applicable(&NOTE_ORPHAN, "in a structured world, `entity-orphan` finds them all");
-        every_orphan(atlas, out);
+        every_orphan(graph, out);
     } else {
         out.not_applicable(&ENTITY_ORPHAN, FREE_VAULT);
-        odd_ones_out(atlas, out);
+        odd_ones_out(graph, out);
     }
 }
 
-fn orphan(atlas: &Atlas, rule: &'static Rule, id: NoteId) -> Finding {
-    let message = format!("nothing links to `{}`", atlas.name(id));
-    let mut finding = Finding::new(rule, Location::file(atlas.path(id)), message);
-    let parents = atlas.outgoing(id).iter().map(|&other| atlas.name(other));
+fn orphan(graph: &NoteGraph, rule: &'static Rule, id: NoteId) -> Finding {
+    let message = format!("nothing links to `{}`", graph.name(id));
+    let mut finding = Finding::new(rule, Location::file(graph.path(id)), message);
+    let parents = graph.outgoing(id).iter().map(|&other| graph.name(other));
     if parents.len() > 0 {
         finding
             .help(format!("link to it from a note that it mentions: {}", some_names(parents, 4)));
@@ -72,23 +72,28 @@ fn orphan(atlas: &Atlas, rule: &'static Rule, id: NoteId) -> Finding {
     finding
 }
 
-fn every_orphan(atlas: &Atlas, out: &mut Findings) {
-    let overview = atlas.overview();
+fn every_orphan(graph: &NoteGraph, out: &mut Findings) {
+    let overview = graph.overview();
     let path = overview
-        .map_or_else(|| atlas.vault.folder.join(vault::OVERVIEW), |id| atlas.path(id).clone());
-    let orphans = atlas.entities().filter(|&id| !atlas.is_linked(id)).map(|id| Pending {
-        finding: orphan(atlas, &ENTITY_ORPHAN, id),
-        item: atlas.wikilink(id, &path),
-        is_shown: atlas.shows(id, 0, out),
+        .map_or_else(|| graph.vault.folder.join(vault::OVERVIEW), |id| graph.path(id).clone());
+    let orphans = graph.entities().filter(|&id| !graph.is_linked(id)).map(|id| Pending {
+        finding: orphan(graph, &ENTITY_ORPHAN, id),
+        item: graph.wikilink(id, &path),
+        is_shown: graph.shows(id, 0, out),
     });
-    for mut finding in with_fixes(orphans.collect(), |links| list(atlas, overview, &path, links)) {
+    for mut finding in with_fixes(orphans.collect(), |links| list(graph, overview, &path, links)) {
         let path = finding.at.path.clone();
         finding.fix(Fix::choice(format!("delete {}", path.stem()), [Change::Delete(path)]));
         out.found.push(finding);
     }
 }
 
-fn list(atlas: &Atlas, overview: Option<NoteId>, path: &RelPath, links: &[&String]) -> Option<Fix> {
+fn list(
+    graph: &NoteGraph,
+    overview: Option<NoteId>,
+    path: &RelPath,
+    links: &[&String],
+) -> Option<Fix> {
     let links: Vec<&str> = links.iter().map(|link| link.as_str()).collect();
     let items = format!("- {}", links.join("\n- "));
     let section = format!("## {QUICK_REFERENCE}\n{items}");
@@ -96,10 +101,10 @@ fn list(atlas: &Atlas, overview: Option<NoteId>, path: &RelPath, links: &[&Strin
         if let [only] = links[..] { only.to_owned() } else { counted(links.len(), "orphan") };
     let description = format!("list {listed} under {QUICK_REFERENCE}");
     let Some(overview) = overview else {
-        let create = Change::Create(path.clone(), format!("# {}\n\n{section}\n", atlas.vault.name));
-        return atlas.project.tree.find(path).is_none().then(|| Fix::review(description, [create]));
+        let create = Change::Create(path.clone(), format!("# {}\n\n{section}\n", graph.vault.name));
+        return graph.project.tree.find(path).is_none().then(|| Fix::review(description, [create]));
     };
-    let (outline, mut edits) = (&atlas.note(overview).outline, Edits::default());
+    let (outline, mut edits) = (&graph.note(overview).outline, Edits::default());
     match outline.headings.iter().find(|heading| heading.is(QUICK_REFERENCE)) {
         Some(heading) if outline.runs_into_code(heading) => return None,
         Some(heading) => edits.add_items(outline.body(heading).tail, &items),
@@ -108,19 +113,19 @@ fn list(atlas: &Atlas, overview: Option<NoteId>, path: &RelPath, links: &[&Strin
     Some(edits.into_fix(path, description))
 }
 
-fn odd_ones_out(atlas: &Atlas, out: &mut Findings) {
+fn odd_ones_out(graph: &NoteGraph, out: &mut Findings) {
     let mut folders: BTreeMap<&str, Vec<NoteId>> = BTreeMap::new();
-    for id in atlas.entities() {
-        folders.entry(atlas.path(id).folder()).or_default().push(id);
+    for id in graph.entities() {
+        folders.entry(graph.path(id).folder()).or_default().push(id);
     }
-    folders.remove(atlas.vault.folder.as_str());
+    folders.remove(graph.vault.folder.as_str());
     for notes in folders.values().filter(|notes| notes.len() >= SMALLEST_FOLDER) {
         let unlinked: Vec<NoteId> =
-            notes.iter().copied().filter(|&id| !atlas.is_linked(id)).collect();
+            notes.iter().copied().filter(|&id| !graph.is_linked(id)).collect();
         if (notes.len() - unlinked.len()) * 100 >= notes.len() * LINKED_PERCENT {
-            let names_folder = |id| fold(atlas.name(id)) == fold(atlas.path(id).parent().name());
+            let names_folder = |id| fold(graph.name(id)) == fold(graph.path(id).parent().name());
             let forgotten = unlinked.into_iter().filter(|&id| !names_folder(id));
-            out.found.extend(forgotten.map(|id| orphan(atlas, &NOTE_ORPHAN, id)));
+            out.found.extend(forgotten.map(|id| orphan(graph, &NOTE_ORPHAN, id)));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The report as a Markdown document, to be read in the vault itself.
 
 use canonry_model::{Block, Reported, Severity};
+use canonry_project::file_names::without_md;
 use canonry_syntax::text::counted;
 
 use super::{Tally, Urgency, fields, urgency};
-use crate::resolver::without_md;
 
 /// How the report speaks of one group of rules.
 struct Topic {

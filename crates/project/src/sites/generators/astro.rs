@@ -4,14 +4,14 @@ use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Value};
 use rustc_hash::FxHashSet;
 
-use crate::links::slug;
 use crate::outline::{Form, Forms};
 use crate::sites::data::{NOTHING, data_or_nothing, field, texts_under};
 use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name, makes_pages};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
+use crate::sites::slug;
 use crate::sites::{
-    Algorithm, Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script,
+    Algorithm, Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script,
 };
 use crate::url::url_of;
 use crate::{Project, Tree};
@@ -21,12 +21,12 @@ pub static PROFILE: Profile = Profile {
     configs: &["astro.config.*"],
     confirm: by_name,
     dialect: Dialect { curls_quotes: true, heading_ids: true, ..Dialect::GITHUB },
-    habits: Habits {
+    conventions: Conventions {
         ids: IdScheme { drops_final_hyphen: true, ..IdScheme::GITHUB },
         ignores_final_slash: true,
         has_partials: true,
-        resizes_images: true,
-        ..Habits::PLAIN
+
+        ..Conventions::PLAIN
     },
     forms: Forms::NONE,
     configure,
@@ -61,6 +61,7 @@ fn has_plugin_for(site: &Site, words: &[&str]) -> bool {
 }
 
 fn configure(site: &mut Site, tree: &Tree) {
+    site.resized = site.paths(&["src"]);
     let script = std::mem::replace(&mut site.settings, NOTHING.clone());
     site.plugins = script::imports(&script).collect();
     let keys =
@@ -78,12 +79,12 @@ fn configure(site: &mut Site, tree: &Tree) {
 
     site.dialect.curls_quotes = site.flag(&["markdown", "smartypants"]) != Some(false);
     if has_plugin_for(site, &["id", "attr"]) {
-        site.habits.ids.markers = &[Marker::Braces, Marker::Comment, Marker::Brackets];
+        site.conventions.ids.markers = &[Marker::Braces, Marker::Comment, Marker::Brackets];
     }
     if starlight(site).is_some() {
-        site.habits.ids.fixed = &["_top"];
+        site.conventions.ids.fixed = &["_top"];
     }
-    site.habits.makes_pages = site.plugins.iter().any(|name| makes_pages(name));
+    site.conventions.makes_pages = site.plugins.iter().any(|name| makes_pages(name));
 }
 
 /// Adds the `base` of each `glob` loader to the sources.

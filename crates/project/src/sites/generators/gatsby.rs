@@ -6,7 +6,7 @@ use crate::outline::Forms;
 use crate::sites::data::{data_or_nothing, field, texts_under};
 use crate::sites::profile::{Profile, by_name};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
-use crate::sites::{Habits, Request, Site, SiteMap, Step, script};
+use crate::sites::{Conventions, Request, Site, SiteMap, Step, script};
 use crate::{Project, Tree};
 
 pub static PROFILE: Profile = Profile {
@@ -14,7 +14,7 @@ pub static PROFILE: Profile = Profile {
     configs: &["gatsby-config.*"],
     confirm: by_name,
     dialect: Dialect { heading_ids: true, ..Dialect::GITHUB },
-    habits: Habits { resizes_images: true, ..Habits::RENDERED_BY_CODE },
+    conventions: Conventions::RENDERED_BY_CODE,
     forms: Forms::NONE,
     configure,
     survey,
@@ -22,6 +22,7 @@ pub static PROFILE: Profile = Profile {
 };
 
 fn configure(site: &mut Site, tree: &Tree) {
+    site.resized = site.paths(&["src"]);
     site.settings =
         script::object_with(&site.settings, &["siteMetadata", "plugins", "pathPrefix"]).clone();
     site.base = script::base_in(field(&site.settings, "pathPrefix"));

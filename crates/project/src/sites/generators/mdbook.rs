@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use canonry_syntax::Dialect;
 use canonry_syntax::text::RelPath;
 
-use crate::outline::{Builder, Call, Form, Forms, Note};
+use crate::outline::Link;
+use crate::outline::{Builder, Call, Dependency, Form, Forms};
 use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name};
-use crate::sites::{Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
+use crate::sites::{Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
 use crate::url::url_of;
 use crate::{Project, Tree};
 
@@ -17,16 +18,16 @@ pub static PROFILE: Profile = Profile {
     configs: &["book.toml"],
     confirm: by_name,
     dialect: Dialect { heading_ids: true, curls_quotes: true, ..Dialect::GITHUB },
-    habits: Habits {
+    conventions: Conventions {
         ids: IdScheme {
             markers: &[Marker::Braces],
             drops_marks: true,
             terms: true,
             ..IdScheme::GITHUB
         },
-        floats: true,
+        may_have_neighbours: true,
         needs_listing: true,
-        ..Habits::PLAIN
+        ..Conventions::PLAIN
     },
     forms: Forms { call, ..Forms::NONE },
     configure,
@@ -53,7 +54,7 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
         "include" => {
             let path = call.rest.split(':').next().unwrap_or_default();
             let is_partial = path.len() < call.rest.len();
-            outline.note(Note::Include { is_partial, keeps_folder: false }, path);
+            outline.depend_on(Dependency::Include { is_partial, keeps_folder: false }, path);
         }
         "title" => {}
         _ => outline.is_open |= !call.is_output,
@@ -65,7 +66,9 @@ fn survey(map: &mut SiteMap, project: &Project) {
     let (site, folder) = (&map.site.clone(), source_folder(&map.site));
     let summary = folder.join("SUMMARY.md");
     let creates_missing = site.flag(&["build", "create-missing"]) != Some(false);
-    for entry in project.outline(&summary).unwrap_or_default().destinations() {
+    for entry in
+        project.outline(&summary).unwrap_or_default().links().filter(Link::is_followed_by_readers)
+    {
         let written = entry.url.replace("%20", " ");
         let Some(path) = folder.resolve(&written) else { continue };
         let url = chapter_url(path.below(&folder).unwrap_or(&path));

@@ -7,11 +7,14 @@ use canonry_syntax::{Data, Dialect, Value};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regex::Regex;
 
-use crate::outline::{Builder, Call, Form, Forms, Note};
+use crate::outline::AnchorKind;
+use crate::outline::{Builder, Call, Dependency, Form, Forms};
 use crate::sites::data::{NOTHING, field, merge, texts};
 use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name, makes_pages};
-use crate::sites::{ANY, Algorithm, Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
+use crate::sites::{
+    ANY, Algorithm, Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step,
+};
 use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
 
@@ -20,13 +23,13 @@ pub static PROFILE: Profile = Profile {
     configs: &["mkdocs.yml", "mkdocs.yaml"],
     confirm: by_name,
     dialect: Dialect { lenient: true, indented_bodies: true, ..Dialect::GITHUB },
-    habits: Habits {
+    conventions: Conventions {
         ids: IdScheme {
             algorithm: Algorithm::Python,
             markers: &[Marker::Braces],
             ..IdScheme::GITHUB
         },
-        ..Habits::PLAIN
+        ..Conventions::PLAIN
     },
     forms: Forms { call, rest, ..Forms::NONE },
     configure,
@@ -91,8 +94,8 @@ fn configure(site: &mut Site, tree: &Tree) {
     let (loose, curls) = (extension("toc").is_some_and(is_custom), extension("smarty").is_some());
     let appends = extension("snippets").is_some_and(|it| it.get("auto_append").is_some());
     let has_hooks = !site.setting(&["hooks"]).is_blank();
-    site.habits.ids = IdScheme { attribute_lists, loose, ..site.habits.ids };
-    site.habits.makes_pages =
+    site.conventions.ids = IdScheme { attribute_lists, loose, ..site.conventions.ids };
+    site.conventions.makes_pages =
         listed(site, "plugins").any(|(name, _)| makes_pages(name)) || has_hooks;
     site.dialect.expands_comments = has_hooks;
     site.dialect.shares_definitions = appends;
@@ -135,7 +138,10 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
     let is_include = matches!(call.name, "include" | "include-markdown");
     if let Some(path) = call.argument("").filter(|_| is_include) {
         let is_partial = call.argument("start").or(call.argument("end")).is_some();
-        outline.note(Note::Include { is_partial, keeps_folder: call.name != "include" }, path);
+        outline.depend_on(
+            Dependency::Include { is_partial, keeps_folder: call.name != "include" },
+            path,
+        );
     }
     is_include
 }
@@ -146,17 +152,18 @@ fn rest(outline: &mut Builder) {
         for line in lines.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';')) {
             let path = line.split(':').next().unwrap_or_default();
             let is_partial = path.len() < line.len();
-            outline.note(Note::Include { is_partial, keeps_folder: false }, path);
+            outline.depend_on(Dependency::Include { is_partial, keeps_folder: false }, path);
         }
     }
     for found in outline.find("{!", &BANG_INCLUDE) {
         let is_partial = found.get(2).is_some();
-        outline.note(Note::Include { is_partial, keeps_folder: false }, &found[1]);
+        outline.depend_on(Dependency::Include { is_partial, keeps_folder: false }, &found[1]);
     }
     for (index, tab) in outline.find("=== ", &TAB).iter().enumerate() {
-        outline.note(Note::LooseId, &format!("{ANY}{}", &tab[1]));
+        let span = Span::of(tab.get_match().as_str(), outline.doc.text);
+        outline.anchor(AnchorKind::LooseId, span, &format!("{ANY}{}", &tab[1]));
         if index == 0 {
-            outline.note(Note::Id, &format!("__tabbed_{ANY}"));
+            outline.anchor(AnchorKind::Id, span, &format!("__tabbed_{ANY}"));
         }
     }
     outline.is_open |= !outline.find(":::", &DOC_BLOCK).is_empty();
@@ -255,7 +262,7 @@ fn navigation(map: &mut SiteMap, tree: &Tree) {
             !is_external(path) && !path.starts_with(['/', '.']) && !path.contains(['*', '!']);
         if let Some(page) = page {
             map.pages[page].is_listed = true;
-        } else if site.habits.makes_pages {
+        } else if site.conventions.makes_pages {
             map.promised.extend(docs_folder(site).resolve(path));
         } else if let Some(start) = written.filter(|_| is_local && !path.ends_with('/')) {
             let at = Span::new(start, start + path.len()).shifted(entry.span.start());

@@ -11,7 +11,7 @@ use crate::sites::hosts::redirect_rules;
 use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name, without_markdown_extension};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
-use crate::sites::{Habits, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script};
+use crate::sites::{Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script};
 use crate::url::url_of;
 use crate::{Project, Tree};
 
@@ -20,7 +20,7 @@ pub static PROFILE: Profile = Profile {
     configs: &["next.config.*"],
     confirm: by_name,
     dialect: Dialect { heading_ids: true, ..Dialect::GITHUB },
-    habits: Habits { language_is_optional: true, ..Habits::RENDERED_BY_CODE },
+    conventions: Conventions::RENDERED_BY_CODE,
     forms: Forms::NONE,
     configure,
     survey,
@@ -55,7 +55,7 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.base = script::base_in(option(site, "basePath"));
     if Site::depends_on(tree, &site.root, NEXTRA) {
         site.plugins.push(NEXTRA.to_owned());
-        site.habits.ids = IdScheme { markers: &[Marker::Brackets], ..IdScheme::GITHUB };
+        site.conventions.ids = IdScheme { markers: &[Marker::Brackets], ..IdScheme::GITHUB };
     }
 }
 
@@ -67,6 +67,8 @@ fn app_route(rest: &str) -> Option<String> {
 }
 
 fn survey(map: &mut SiteMap, project: &Project) {
+    // Middleware may add or hide the language.
+    map.optional_prefixes = map.site.languages.iter().map(|code| format!("/{code}")).collect();
     let site = &map.site.clone();
     for folder in site.sources.iter().filter(|_| is_nextra(site)) {
         match folder.name() {

@@ -8,13 +8,13 @@ use canonry_syntax::{Dialect, InlineKind, Value};
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
-use crate::outline::{Builder, Form, Forms, Note};
+use crate::outline::{Builder, Dependency, Form, Forms};
 use crate::sites::data::{NOTHING, data_or_nothing, field, merge, texts, texts_under};
 use crate::sites::map::folder_and_stem;
 use crate::sites::profile::Profile;
 use crate::sites::site::files_at;
 use crate::sites::{
-    ANY, Algorithm, BaseAdded, Habits, IdScheme, Marker, Page, Request, Served, Site, SiteMap,
+    ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Page, Request, Served, Site, SiteMap,
     Step, script,
 };
 use crate::url::url_of;
@@ -25,7 +25,7 @@ pub static PROFILE: Profile = Profile {
     configs: &[".vitepress"],
     confirm,
     dialect: Dialect { expands_templates: true, heading_ids: true, ..Dialect::GITHUB },
-    habits: Habits {
+    conventions: Conventions {
         ids: IdScheme {
             algorithm: Algorithm::VitePress,
             markers: &[Marker::Braces],
@@ -34,7 +34,7 @@ pub static PROFILE: Profile = Profile {
             ..IdScheme::GITHUB
         },
         base_added: BaseAdded::Always,
-        ..Habits::PLAIN
+        ..Conventions::PLAIN
     },
     forms: Forms { rest, ..Forms::NONE },
     configure,
@@ -89,7 +89,7 @@ fn configure(site: &mut Site, tree: &Tree) {
     let components =
         tree.files_under(&source_folder(site)).iter().filter(|file| file.extension() == "vue");
     site.navigation.extend(components.cloned());
-    site.habits.ids.loose = !site.setting(&["markdown", "anchor", "slugify"]).is_blank();
+    site.conventions.ids.loose = !site.setting(&["markdown", "anchor", "slugify"]).is_blank();
 }
 
 fn rest(outline: &mut Builder) {
@@ -99,8 +99,9 @@ fn rest(outline: &mut Builder) {
             doc.source(comment.span).trim_start_matches("<!--").trim_end_matches("-->").trim();
         if let Some(written) = text.strip_prefix("@include:").map(str::trim) {
             let path = written.split(['{', '#']).next().unwrap_or_default();
-            let note = Note::Include { is_partial: path.len() < written.len(), keeps_folder: true };
-            outline.note(note, path.strip_prefix('@').unwrap_or(path));
+            let include =
+                Dependency::Include { is_partial: path.len() < written.len(), keeps_folder: true };
+            outline.depend_on(include, path.strip_prefix('@').unwrap_or(path));
         }
     }
 }

@@ -1,12 +1,13 @@
 //! The notes whose names are close to that of a missing one.
 
+use canonry_project::file_names::fold;
 use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::{RelPath, SimilarNames, Tolerance};
 use rustc_hash::FxHashMap;
 
-use super::MOST_CANDIDATES;
-use crate::atlas::Atlas;
-use crate::resolver::fold;
+use crate::graph::NoteGraph;
+
+pub const MOST_CANDIDATES: usize = 5;
 
 #[derive(Default)]
 pub struct CloseNames<'a> {
@@ -18,11 +19,13 @@ pub struct CloseNames<'a> {
 }
 
 impl<'a> CloseNames<'a> {
-    pub fn of(atlas: &'a Atlas) -> Self {
-        let vault = atlas.vault;
-        let notes = atlas.resolver.paths().filter(|path| {
+    pub fn of(graph: &'a NoteGraph) -> Self {
+        let vault = graph.vault;
+        let project = graph.project;
+        let own_root = project.vaults.of(&vault.folder).map_or(&vault.folder, |it| it.own_root());
+        let notes = project.vaults.names(&project.tree).paths().filter(|path| {
             path.has_extension(&["md"])
-                && path.is_within(vault.own_root())
+                && path.is_within(own_root)
                 && vault.other_world(path).is_none()
                 && vault.templates.binary_search(path).is_err()
         });

@@ -1,12 +1,12 @@
 //! The short note that stands in for one that was never written.
 
 use canonry_model::{Change, Fix};
+use canonry_project::file_names::without_md;
+use canonry_project::links::NoteLink;
 use canonry_syntax::text::{RelPath, nfc};
 
-use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
-use crate::note::Link;
-use crate::resolver::without_md;
+use crate::graph::{NoteGraph, NoteId};
 use crate::rules::insert::yaml_string;
 
 /// A link that ends in one of these wants a file that an empty note cannot stand in for.
@@ -26,28 +26,29 @@ const OTHER_FILES: &[&str] = &[
 ];
 
 /// `links` are all the broken links to one target, each with its note.
-pub fn create(atlas: &Atlas, links: &[(NoteId, &Link)]) -> Option<Fix> {
+pub fn create(graph: &NoteGraph, links: &[(NoteId, NoteLink)]) -> Option<Fix> {
     // `[text](www.example.com)` lacks a scheme, not a note.
-    let wants_note = |link: &Link| !link.is_markdown || without_md(&link.target) != &*link.target;
-    let &(first, link) = links.iter().find(|(_, link)| wants_note(link))?;
+    let wants_note =
+        |link: &NoteLink| !link.is_markdown() || without_md(&link.target) != &*link.target;
+    let (first, link) = links.iter().find(|(_, link)| wants_note(link))?;
     let name = nfc(without_md(&link.target));
     if !can_name_a_note(&name) {
         return None;
     }
-    let filed = links.iter().filter(|_| atlas.vault.is_structured()).find_map(|&(id, link)| {
-        Category::named(&atlas.note(id).outline.connections_subheading(link.span.start())?.text)
+    let filed = links.iter().filter(|_| graph.vault.is_structured()).find_map(|(id, link)| {
+        Category::named(&graph.note(*id).outline.connections_subheading(link.span().start())?.text)
     });
-    let folder = filed.map_or_else(|| atlas.path(first).parent(), |it| category_folder(atlas, it));
+    let folder = filed.map_or_else(|| graph.path(*first).parent(), |it| category_folder(graph, it));
     let text = format!("---\nname: {}\nstatus: stub\n---\n\n# {name}\n", yaml_string(&name));
     let create = Change::Create(folder.join(&format!("{name}.md")), text);
     Some(Fix::review(format!("create a stub for {name}"), [create]))
 }
 
 /// As the disk spells it, if it is there.
-fn category_folder(atlas: &Atlas, category: Category) -> RelPath {
-    let entries = atlas.project.tree.list(&atlas.vault.folder);
+fn category_folder(graph: &NoteGraph, category: Category) -> RelPath {
+    let entries = graph.project.tree.list(&graph.vault.folder);
     let existing = entries.iter().find(|it| Category::named(it.path.name()) == Some(category));
-    existing.map_or_else(|| atlas.vault.folder.join(category.name()), |it| it.path.clone())
+    existing.map_or_else(|| graph.vault.folder.join(category.name()), |it| it.path.clone())
 }
 
 /// On every system that a vault may be synced to.

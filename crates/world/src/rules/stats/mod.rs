@@ -13,7 +13,7 @@ use canonry_syntax::Document;
 
 use super::base::{FREE_VAULT, set_aside};
 use super::in_group;
-use crate::atlas::Atlas;
+use crate::graph::NoteGraph;
 use crate::note::Note;
 use crate::stats::Blocks;
 use crate::vault::Vault;
@@ -53,8 +53,8 @@ pub fn check_blocks(
     }
 }
 
-pub fn say_what_was_skipped(atlas: &Atlas, out: &mut Findings) {
-    let (of_other_layout, why): (&[_], _) = if atlas.vault.is_structured() {
+pub fn say_what_was_skipped(graph: &NoteGraph, out: &mut Findings) {
+    let (of_other_layout, why): (&[_], _) = if graph.vault.is_structured() {
         (&[&combat::OFF_FORMULA], "in a structured world, the formulas' own rules apply")
     } else {
         (&[&roles::MODE, &roles::LEGENDARY], FREE_VAULT)
@@ -63,11 +63,11 @@ pub fn say_what_was_skipped(atlas: &Atlas, out: &mut Findings) {
 
     let reads_blocks = |rule: &&Rule| *rule != &roles::MODE && !of_other_layout.contains(rule);
     let readers = in_group(STAT.group).filter(reads_blocks);
-    let is_unread = |&id: &usize| atlas.note(id).has_unread_block && atlas.is_reported(id, out);
-    if let Some(id) = atlas.ids().find(is_unread) {
-        let reason = format!("a stat block in `{}` could not be read", atlas.name(id));
+    let is_unread = |&id: &usize| graph.note(id).has_unread_block && graph.is_reported(id, out);
+    if let Some(id) = graph.ids().find(is_unread) {
+        let reason = format!("a stat block in `{}` could not be read", graph.name(id));
         readers.filter(|&it| it != &UNREADABLE).for_each(|rule| out.not_assessed(rule, &reason));
-    } else if atlas.ids().all(|id| atlas.note(id).stat_blocks.is_empty()) {
+    } else if graph.ids().all(|id| graph.note(id).stat_blocks.is_empty()) {
         set_aside(readers, "no D&D 5e stat block found", out);
     }
 }

@@ -9,7 +9,7 @@ use canonry_syntax::prose::reads_as;
 
 use super::base::{ADVICE, Template};
 use super::required::EntityToCheck;
-use crate::atlas::Atlas;
+use crate::graph::NoteGraph;
 use crate::note::{CONNECTIONS, Note};
 use crate::rules::base::{OVERVIEW, some_names};
 
@@ -50,25 +50,25 @@ pub static SECTION_ORDER: Rule = Rule {
     ..ADVICE
 };
 
-pub(super) fn check(atlas: &Atlas, subjects: &[EntityToCheck], out: &mut Findings) {
+pub(super) fn check(graph: &NoteGraph, subjects: &[EntityToCheck], out: &mut Findings) {
     let mut siblings: BTreeMap<_, Vec<&EntityToCheck>> = BTreeMap::new();
     for subject in subjects {
-        let note = atlas.note(subject.id);
+        let note = graph.note(subject.id);
         let misplaced = match subject.templates[..] {
             [template] => {
                 siblings.entry(template.path).or_default().push(subject);
                 out_of_order(note, &template.note)
             }
-            _ if atlas.vault.templates.is_empty() => out_of_usual_order(note, subject),
+            _ if graph.vault.templates.is_empty() => out_of_usual_order(note, subject),
             _ => None,
         };
         if let Some((late, early)) = misplaced {
             let message = format!("`{}` belongs before `{}`", late.text, early.text);
-            out.report(&SECTION_ORDER, atlas.at(subject.id, late.span), message);
+            out.report(&SECTION_ORDER, graph.at(subject.id, late.span), message);
         }
     }
     for group in siblings.values().filter(|group| group.len() >= FEWEST_NOTES) {
-        drift(atlas, group[0].templates[0], group, out);
+        drift(graph, group[0].templates[0], group, out);
     }
 }
 
@@ -99,7 +99,7 @@ fn out_of_usual_order<'n>(
     })
 }
 
-fn drift(atlas: &Atlas, template: &Template, group: &[&EntityToCheck], out: &mut Findings) {
+fn drift(graph: &NoteGraph, template: &Template, group: &[&EntityToCheck], out: &mut Findings) {
     type Has = fn(&Note, &str) -> bool;
     let has_key: Has = |note, key| note.properties.field(key).is_some();
     let has_section: Has = |note, name| note.outline.sections(name).next().is_some();
@@ -108,7 +108,7 @@ fn drift(atlas: &Atlas, template: &Template, group: &[&EntityToCheck], out: &mut
     let mut lacking = vec![Vec::new(); group.len()];
     for (name, has) in keys.chain(sections) {
         let without: Vec<usize> =
-            (0..group.len()).filter(|&it| !has(atlas.note(group[it].id), name)).collect();
+            (0..group.len()).filter(|&it| !has(graph.note(group[it].id), name)).collect();
         if (group.len() - without.len()) * 100 >= group.len() * USUAL_PERCENT {
             without.into_iter().for_each(|index| lacking[index].push(name));
         }
@@ -120,7 +120,7 @@ fn drift(atlas: &Atlas, template: &Template, group: &[&EntityToCheck], out: &mut
             let (names, kind) = (some_names(names, 8), template.path.stem());
             let message =
                 format!("lacks {names}, which most notes from the `{kind}` template have");
-            out.report(&DRIFT, Location::file(atlas.path(subject.id)), message)
+            out.report(&DRIFT, Location::file(graph.path(subject.id)), message)
                 .related(Location::file(template.path), "the template");
         }
     }

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 
 use super::base::{FREE_VAULT, OVERVIEW, set_aside};
 use super::in_group;
-use crate::atlas::{Atlas, NoteId};
 use crate::category::Category;
+use crate::graph::{NoteGraph, NoteId};
 use crate::note::{FrontMatter, Note};
 use crate::vault::{self, TOP_CATEGORY};
 use base::{ADVICE, TEMPLATE, Template};
@@ -80,24 +80,24 @@ pub fn check_placeholders(doc: &Document, note: &Note, out: &mut Findings) {
     }
 }
 
-pub fn check(atlas: &Atlas, out: &mut Findings) {
-    if !atlas.vault.is_structured() {
+pub fn check(graph: &NoteGraph, out: &mut Findings) {
+    if !graph.vault.is_structured() {
         return set_aside(in_group(TEMPLATE.group), FREE_VAULT, out);
     }
-    let Atlas { vault, project, .. } = atlas;
+    let NoteGraph { vault, project, .. } = graph;
     if !project.tree.list(&vault.folder).iter().any(|entry| vault.is_overview(&entry.path)) {
         let at = Location::file(&vault.folder.join(vault::OVERVIEW));
         out.report(&OVERVIEW_MISSING, at, format!("{} has no overview", vault.name));
     }
-    let read = |path| Some(Template { path, note: atlas.read_unaudited(path)? });
-    let templates: Vec<Template> = atlas.vault.templates.par_iter().filter_map(read).collect();
+    let read = |path| Some(Template { path, note: graph.read_unaudited(path)? });
+    let templates: Vec<Template> = graph.vault.templates.par_iter().filter_map(read).collect();
     let mut subjects = Vec::new();
-    for id in atlas.entities() {
-        let note = atlas.note(id);
+    for id in graph.entities() {
+        let note = graph.note(id);
         if note.properties.is_stub() {
-            let message = format!("`{}` is a stub", atlas.name(id));
-            out.report(&STUB, Location::file(atlas.path(id)), message);
-        } else if let Some(finding) = wrong_folder(atlas, id) {
+            let message = format!("`{}` is a stub", graph.name(id));
+            out.report(&STUB, Location::file(graph.path(id)), message);
+        } else if let Some(finding) = wrong_folder(graph, id) {
             out.found.push(finding);
         } else if is_checked(note) && note.category.is_some() {
             let templates = own_templates(note, &templates);
@@ -108,19 +108,19 @@ pub fn check(atlas: &Atlas, out: &mut Findings) {
             });
         }
     }
-    subjects.iter().for_each(|subject| required::check(atlas, subject, out));
-    conventions::check(atlas, &subjects, out);
+    subjects.iter().for_each(|subject| required::check(graph, subject, out));
+    conventions::check(graph, &subjects, out);
 }
 
-fn wrong_folder(atlas: &Atlas, id: NoteId) -> Option<Finding> {
-    let (note, folder) = (atlas.note(id), atlas.vault.category_name(atlas.path(id)));
+fn wrong_folder(graph: &NoteGraph, id: NoteId) -> Option<Finding> {
+    let (note, folder) = (graph.note(id), graph.vault.category_name(graph.path(id)));
     let mut tagged = Category::ALL.into_iter().filter(|it| note.properties.has_tag(it.tag()));
     let sole = tagged.next().filter(|&it| tagged.next().is_none() && Some(it) != note.category);
     let is_sorted = note.category.is_some() || folder == TOP_CATEGORY;
     let (proper, tags) = sole.filter(|_| is_sorted).zip(note.properties.field("tags"))?;
     let message = format!("tagged `{}`, but not filed under {}", proper.tag(), proper.name());
     let help = Some(format!("move it to `{}/`, or change the tag", proper.name()));
-    Some(Finding { help, ..Finding::new(&WRONG_FOLDER, atlas.at(id, tags.key_span), message) })
+    Some(Finding { help, ..Finding::new(&WRONG_FOLDER, graph.at(id, tags.key_span), message) })
 }
 
 /// Of the templates of the note's category, those that share most tags with it.

@@ -6,8 +6,8 @@ use canonry_syntax::Heading;
 use canonry_syntax::text::{Span, nfc};
 
 use super::base::{TEMPLATE, Template};
-use crate::atlas::{Atlas, NoteId};
 use crate::category::Category::{self, *};
+use crate::graph::{NoteGraph, NoteId};
 use crate::note::{CONNECTIONS, FrontMatter, Note};
 use crate::rules::base::OVERVIEW;
 use crate::rules::insert::{Edits, Pending, with_fixes, yaml_string};
@@ -132,66 +132,66 @@ impl Requirement {
     }
 }
 
-pub(super) fn check(atlas: &Atlas, subject: &EntityToCheck, out: &mut Findings) {
+pub(super) fn check(graph: &NoteGraph, subject: &EntityToCheck, out: &mut Findings) {
     let id = subject.id;
     let (mut fields, mut sections) = (Vec::new(), Vec::new());
     for requirement in &subject.requirements {
         let in_template = subject.templates.first().and_then(|it| requirement.name_in(&it.note));
         let name = in_template.or(requirement.names().first().copied()).unwrap_or("tags");
         if !matches!(requirement, Section(_)) {
-            fields.extend(missing_field(atlas, id, requirement, name));
+            fields.extend(missing_field(graph, id, requirement, name));
             continue;
         }
-        let headings = requirement.headings(atlas.note(id));
-        let outline = &atlas.note(id).outline;
+        let headings = requirement.headings(graph.note(id));
+        let outline = &graph.note(id).outline;
         match headings.iter().min_by_key(|heading| heading.span) {
             None => {
                 let message = format!("no `{}` section", requirement.names().join("` or `"));
-                let at = Location::file(atlas.path(id));
+                let at = Location::file(graph.path(id));
                 sections.push((Finding::new(&SECTION_MISSING, at, message), name));
             }
             Some(first) if headings.iter().all(|heading| outline.body(heading).is_empty) => {
                 let message = format!("`{}` is empty", first.text);
-                out.report(&SECTION_EMPTY, atlas.at(id, first.span), message);
+                out.report(&SECTION_EMPTY, graph.at(id, first.span), message);
             }
             Some(_) => {}
         }
     }
-    report_missing(atlas, subject, fields, add_fields, out);
-    report_missing(atlas, subject, sections, add_sections, out);
+    report_missing(graph, subject, fields, add_fields, out);
+    report_missing(graph, subject, sections, add_sections, out);
 }
 
 /// Reports each finding, with a fix that would `add` what it names.
 fn report_missing(
-    atlas: &Atlas,
+    graph: &NoteGraph,
     subject: &EntityToCheck,
     mut missing: Vec<(Finding, &'static str)>,
-    add: fn(&Atlas, NoteId, &[&str]) -> Option<Fix>,
+    add: fn(&NoteGraph, NoteId, &[&str]) -> Option<Fix>,
     out: &mut Findings,
 ) {
     // Most are at line 1, where reports order them by their messages.
     missing.sort_by(|(a, _), (b, _)| (a.at.span, &a.message).cmp(&(b.at.span, &b.message)));
     let pending = missing.into_iter().map(|(finding, name)| Pending {
-        is_shown: atlas.shows(subject.id, finding.at.span.start(), out),
+        is_shown: graph.shows(subject.id, finding.at.span.start(), out),
         item: (name != "tags").then_some(name),
         finding,
     });
     let findings = with_fixes(pending.collect(), |names| {
         let all = subject.requirements.iter().flat_map(|requirement| requirement.names());
         let in_table_order: Vec<_> = all.copied().filter(|name| names.contains(&name)).collect();
-        add(atlas, subject.id, &in_table_order)
+        add(graph, subject.id, &in_table_order)
     });
     out.found.extend(findings);
 }
 
 /// The finding, and the key that would mend it.
 fn missing_field(
-    atlas: &Atlas,
+    graph: &NoteGraph,
     id: NoteId,
     requirement: &Requirement,
     usual_key: &'static str,
 ) -> Option<(Finding, &'static str)> {
-    let note = atlas.note(id);
+    let note = graph.note(id);
     let (properties, tag) = (&note.properties, note.category?.tag());
     let takes_tag = matches!(requirement, Kind(_));
     if requirement.names().iter().any(|key| properties.filled(key).is_some())
@@ -209,15 +209,15 @@ fn missing_field(
         None => format!("no `{}` property", requirement.names().join("` or `")),
     };
     let (key, span) = empty.map_or((usual_key, Span::at(0)), |(key, field)| (key, field.key_span));
-    Some((Finding::new(&FIELD_MISSING, atlas.at(id, span), message), key))
+    Some((Finding::new(&FIELD_MISSING, graph.at(id, span), message), key))
 }
 
-fn add_fields(atlas: &Atlas, id: NoteId, keys: &[&str]) -> Option<Fix> {
-    let properties = &atlas.note(id).properties;
+fn add_fields(graph: &NoteGraph, id: NoteId, keys: &[&str]) -> Option<Fix> {
+    let properties = &graph.note(id).properties;
     let (mut edits, mut lines) = (Edits::default(), String::new());
     for &key in keys {
         let value = match key {
-            "name" => yaml_string(&nfc(atlas.name(id))),
+            "name" => yaml_string(&nfc(graph.name(id))),
             "status" => "draft".to_owned(),
             _ => "TODO".to_owned(),
         };
@@ -232,18 +232,18 @@ fn add_fields(atlas: &Atlas, id: NoteId, keys: &[&str]) -> Option<Fix> {
         FrontMatter::Valid(end) => edits.insert(end, &lines),
         FrontMatter::Absent(start) => edits.insert(start, &format!("---\n{lines}---\n\n")),
     }
-    Some(edits.into_fix(atlas.path(id), format!("add to the properties: {}", keys.join(", "))))
+    Some(edits.into_fix(graph.path(id), format!("add to the properties: {}", keys.join(", "))))
 }
 
-fn add_sections(atlas: &Atlas, id: NoteId, names: &[&str]) -> Option<Fix> {
-    let (outline, mut edits) = (&atlas.note(id).outline, Edits::default());
+fn add_sections(graph: &NoteGraph, id: NoteId, names: &[&str]) -> Option<Fix> {
+    let (outline, mut edits) = (&graph.note(id).outline, Edits::default());
     let mut headings: Vec<String> = names.iter().map(|name| format!("## {name}")).collect();
     headings.sort_by_key(|heading| heading.ends_with(CONNECTIONS));
     match outline.main_sections().find(|heading| heading.is(CONNECTIONS)) {
         Some(next) => edits.insert(next.span.start(), &(headings.join("\n\n") + "\n\n")),
         None => edits.append(outline, &headings.join("\n\n"))?,
     }
-    Some(edits.into_fix(atlas.path(id), format!("add to the headings: {}", names.join(", "))))
+    Some(edits.into_fix(graph.path(id), format!("add to the headings: {}", names.join(", "))))
 }
 
 /// An entity that is in its right folder, with what is expected of it.

@@ -6,17 +6,18 @@ use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Language, Value};
 
 use crate::Tree;
+use crate::outline::{Expansion, Link};
 use crate::outline::{Form, Forms};
 use crate::sites::data::{NOTHING, field, texts};
 use crate::sites::profile::{Profile, by_name, makes_pages};
-use crate::sites::{BaseAdded, Habits, IdScheme, Marker, Request, Site, Step, script};
+use crate::sites::{BaseAdded, Conventions, IdScheme, Marker, Request, Site, Step, script};
 
 pub static PROFILE: Profile = Profile {
     name: "docusaurus",
     configs: &["docusaurus.config.*"],
     confirm: by_name,
     dialect: Dialect { language: Language::Mdx, heading_ids: true, ..Dialect::GITHUB },
-    habits: Habits {
+    conventions: Conventions {
         ids: IdScheme {
             markers: &[Marker::Braces, Marker::Comment],
             skips_level_one: true,
@@ -25,10 +26,10 @@ pub static PROFILE: Profile = Profile {
         base_added: BaseAdded::ToMarkdown,
         ignores_final_slash: true,
         has_partials: true,
-        own_alias: Some("@site/"),
-        ..Habits::PLAIN
+
+        ..Conventions::PLAIN
     },
-    forms: Forms::NONE,
+    forms: Forms { expand, ..Forms::NONE },
     configure,
     survey: pages::survey,
     source_step,
@@ -100,6 +101,7 @@ impl Plugin<'_> {
 }
 
 fn configure(site: &mut Site, tree: &Tree) {
+    site.aliases = &["@site/"];
     site.settings =
         script::object_with(&site.settings, &["baseUrl", "presets", "themeConfig"]).clone();
     site.set_base(&["baseUrl"]);
@@ -125,7 +127,7 @@ fn configure(site: &mut Site, tree: &Tree) {
         let is_own = name.is_empty() || name.starts_with(['.', '/']);
         is_own || (makes_pages(name) && !name.ends_with("content-blog"))
     };
-    site.habits.makes_pages =
+    site.conventions.makes_pages =
         ["plugins", "presets"].iter().any(|key| entries(site, key).any(adds_pages));
 }
 
@@ -133,6 +135,11 @@ fn static_folders(site: &Site) -> Vec<RelPath> {
     let listed = site.setting(&["staticDirectories"]).items().iter().filter_map(script::path_in);
     let listed: Vec<RelPath> = listed.map(|folder| site.path(folder)).collect();
     if listed.is_empty() { site.paths(&["static"]) } else { listed }
+}
+
+/// `pathname://` leaves a local link to the browser.
+fn expand(link: &Link, _: &Site) -> Option<Expansion> {
+    Some(Expansion { url: link.url.strip_prefix("pathname://")?.to_owned(), form: link.form })
 }
 
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {

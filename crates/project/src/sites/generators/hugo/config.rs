@@ -7,11 +7,12 @@ use canonry_syntax::{Data, Value};
 
 use super::mounts::{modules, mounts};
 use super::pages::is_content;
+use super::quirks::Quirks;
 use super::{shortcodes, version};
 use crate::Tree;
 use crate::sites::data::{DATA_EXTENSIONS, field, keyed, merge, texts};
 use crate::sites::site::files_at;
-use crate::sites::{Algorithm, BaseAdded, Hooks, Site};
+use crate::sites::{Algorithm, BaseAdded, Site, quoted_pieces};
 
 pub fn confirm(tree: &Tree, root: &RelPath, marker: &RelPath) -> Option<RelPath> {
     if marker.name() == "_default" {
@@ -51,12 +52,14 @@ pub fn configure(site: &mut Site, tree: &Tree) {
     site.templates.extend(modules.iter().filter_map(|module| module.folder.clone()));
     site.templates.retain(|folder| !site.root.is_within(folder));
     site.navigation = site.paths(&["config", "data"]);
-    site.habits.adds_files = modules.iter().any(|module| module.folder.is_none());
+    site.conventions.adds_files = modules.iter().any(|module| module.folder.is_none());
     let versions = version::range(site, tree);
-    site.habits.copies_plain_html = *versions.start() < version::HOOKS;
-    survey_sources(site, tree);
+    let mut quirks =
+        Quirks { copies_plain_html: *versions.start() < version::HOOKS, ..Quirks::default() };
+    survey_sources(site, tree, quirks.copies_plain_html);
     read_markup(site, *versions.end());
-    find_hooks(site, tree, versions);
+    find_hooks(site, tree, versions, &mut quirks);
+    site.quirks = Box::new(quirks);
 }
 
 fn read_config_folder(site: &mut Site, tree: &Tree) {
@@ -82,8 +85,7 @@ fn read_config_folder(site: &mut Site, tree: &Tree) {
 }
 
 /// Finds the content files that are resources of a bundle, and the templates that make pages.
-fn survey_sources(site: &mut Site, tree: &Tree) {
-    let copies_plain_html = site.habits.copies_plain_html;
+fn survey_sources(site: &mut Site, tree: &Tree, copies_plain_html: bool) {
     let is_copied = |file: &RelPath| {
         let is_plain = |text: String| text.trim_start_matches(BOM).trim_start().starts_with('<');
         copies_plain_html && file.is_html() && tree.read(file).is_ok_and(is_plain)
@@ -92,7 +94,7 @@ fn survey_sources(site: &mut Site, tree: &Tree) {
         |file: &RelPath| file.name().starts_with("index.") && is_content(file) && !is_copied(file);
     for source in &site.sources {
         for file in tree.files_under(source) {
-            site.habits.makes_pages |= file.name().starts_with("_content.");
+            site.conventions.makes_pages |= file.name().starts_with("_content.");
             if is_leaf_index(file) && file.folder() != source.as_str() {
                 let bundle = tree.files_under(file.folder());
                 let is_own = |other: &&RelPath| other.folder() == file.folder();
@@ -113,32 +115,32 @@ fn read_markup(site: &mut Site, newest: u32) {
     let parser = field(&goldmark, "parser");
     let mut id_type =
         texts(field(parser, "autoIDType")).chain(texts(field(parser, "autoHeadingIDType")));
-    site.habits.ids.algorithm = match id_type.next() {
+    site.conventions.ids.algorithm = match id_type.next() {
         _ if newest < version::GOLDMARK => Algorithm::Blackfriday,
         Some("blackfriday") => Algorithm::Blackfriday,
         Some("github-ascii") => Algorithm::GitHubAscii,
         _ => Algorithm::GitHub,
     };
-    site.habits.ids.terms = field(parser, "autoDefinitionTermID").as_bool() == Some(true);
+    site.conventions.ids.terms = field(parser, "autoDefinitionTermID").as_bool() == Some(true);
     let typographer = field(field(&goldmark, "extensions"), "typographer");
     site.dialect.curls_quotes = typographer.as_bool() != Some(false)
         && field(typographer, "disable").as_bool() != Some(true);
     let rewrites =
         ["canonifyURLs", "relativeURLs"].iter().any(|key| site.flag(&[key]) == Some(true));
     if rewrites || is_multihost(site) {
-        site.habits.base_added = BaseAdded::ToAll;
+        site.conventions.base_added = BaseAdded::ToAll;
     }
 }
 
 /// The site's and its themes' templates that render links or images.
-pub fn hook_templates(site: &Site, tree: &Tree) -> Vec<RelPath> {
+fn hook_templates(site: &Site, tree: &Tree) -> Vec<RelPath> {
     let files = site.templates.iter().flat_map(|folder| files_at(tree, folder));
     let is_hook =
         |name: &str| name.starts_with("render-link.") || name.starts_with("render-image.");
     files.filter(|file| is_hook(file.name())).collect()
 }
 
-fn find_hooks(site: &mut Site, tree: &Tree, versions: RangeInclusive<u32>) {
+fn find_hooks(site: &mut Site, tree: &Tree, versions: RangeInclusive<u32>, quirks: &mut Quirks) {
     let templates = hook_templates(site, tree);
     let has_template = |kind| templates.iter().any(|file| file.name().contains(kind));
     let is_on = |kind| {
@@ -148,17 +150,25 @@ fn find_hooks(site: &mut Site, tree: &Tree, versions: RangeInclusive<u32>) {
             Some(mode @ ("always" | "fallback" | "never")) => mode != "never",
             _ => field(hook, "enableDefault").as_bool().unwrap_or(site.languages.len() > 1),
         };
-        is_built_in || site.habits.adds_files || has_template(kind)
+        is_built_in || site.conventions.adds_files || has_template(kind)
     };
-    let are_custom = !templates.is_empty() || site.habits.adds_files;
-    let hooks = Hooks { for_links: is_on("link"), for_images: is_on("image"), are_custom };
-    site.habits.hooks = hooks;
-    let is_recent = *versions.start() >= version::HOOKS;
-    if hooks.for_links && !has_template("link") && !site.habits.adds_files && is_recent {
-        site.rendered_at_home = shortcodes::rendered_at_home(site, tree);
+    quirks.has_own_hook = !templates.is_empty() || site.conventions.adds_files;
+    quirks.hooks_links = is_on("link");
+    quirks.hooks_images = is_on("image");
+    // A hook that compares the destination with a word gives that word a meaning of its own.
+    for hook in &templates {
+        let text = tree.read(hook).unwrap_or_default();
+        let tests = text.lines().filter(|line| line.contains("eq "));
+        let words =
+            tests.flat_map(quoted_pieces).filter(|word| word.starts_with(char::is_alphabetic));
+        quirks.hook_words.extend(words.map(str::to_owned));
     }
-    if are_custom && site.habits.base_added == BaseAdded::Never {
-        site.habits.base_added = BaseAdded::ToMarkdown;
+    let is_recent = *versions.start() >= version::HOOKS;
+    if quirks.hooks_links && !has_template("link") && !site.conventions.adds_files && is_recent {
+        quirks.rendered_at_home = shortcodes::rendered_at_home(site, tree);
+    }
+    if quirks.has_own_hook && site.conventions.base_added == BaseAdded::Never {
+        site.conventions.base_added = BaseAdded::ToMarkdown;
     }
 }
 

@@ -3,17 +3,21 @@
 mod config;
 mod mounts;
 mod pages;
+mod quirks;
 mod shortcodes;
 mod templates;
 mod url;
 mod version;
 
 use canonry_syntax::Dialect;
+use canonry_syntax::LinkContext;
 use canonry_syntax::text::{RelPath, Span};
 
+use crate::outline::Link;
 use crate::outline::{Builder, Call, Expansion, Form, Forms};
 use crate::sites::profile::Profile;
-use crate::sites::{Habits, IdScheme, Marker, Request, Site, State, Step};
+use crate::sites::{Conventions, IdScheme, Marker, Request, Site, State, Step};
+use quirks::Quirks;
 
 pub static PROFILE: Profile = Profile {
     name: "hugo",
@@ -35,15 +39,15 @@ pub static PROFILE: Profile = Profile {
         json_front_matter: true,
         ..Dialect::GITHUB
     },
-    habits: Habits {
+    conventions: Conventions {
         ids: IdScheme {
             markers: &[Marker::Braces],
             drops_marks: true,
             attribute_lists: true,
             ..IdScheme::GITHUB
         },
-        has_output_formats: true,
-        ..Habits::PLAIN
+
+        ..Conventions::PLAIN
     },
     forms: Forms { expand, call, rest: shortcodes::mark_links },
     configure: config::configure,
@@ -65,7 +69,8 @@ fn referred(call: &Call) -> Option<String> {
     Some(call.argument("lang").map_or(path.to_owned(), |lang| format!("{lang}{IN_LANGUAGE}{path}")))
 }
 
-fn expand(written: &str, _: &Site) -> Option<Expansion> {
+fn expand(link: &Link, _: &Site) -> Option<Expansion> {
+    let written = link.url;
     let (shortcode, after) = written.split_at(written.find("}}")? + 2);
     let url = referred(&Call::parse(shortcode)?)? + after;
     (after.is_empty() || after.starts_with(['#', '?']))
@@ -80,7 +85,9 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
         && let Some(src) = call.argument("src")
     {
         outline.link(Span::of(src, text), src, Form::Component, true);
-        outline.id(call.argument("id").unwrap_or_default());
+        if let Some(id) = call.argument("id") {
+            outline.id(Span::of(id, text), id);
+        }
     } else {
         return WITHOUT_IDS.contains(&call.name);
     }
@@ -88,17 +95,20 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
 }
 
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
+    if request.path.is_empty() {
+        return shortcodes::fragment_step(request);
+    }
     if request.form == Form::Source {
         let (language, path) =
             request.path.split_once(IN_LANGUAGE).unwrap_or((&request.page.language, request.path));
         let page = page_at(request, &language.to_lowercase(), path);
         return page.map_or_else(|| Step::Missing(path.to_owned()), Step::Page);
     }
-    let hooks = request.site().habits.hooks;
-    let is_hooked = matches!(request.form, Form::Markdown | Form::Displaced)
-        && if request.is_image { hooks.for_images } else { hooks.for_links };
+    let quirks = Quirks::of(request.site());
+    let is_hooked = request.form == Form::Markdown
+        && if request.is_image { quirks.hooks_images } else { quirks.hooks_links };
     let is_figure = request.form == Form::Component && request.is_image;
-    if is_hooked && request.map.is_special(request.path) {
+    if is_hooked && quirks.hook_words.contains(request.path) {
         return Step::Unknown;
     }
     let is_live = |page: &usize| request.map.pages[*page].state == State::Published;
@@ -120,18 +130,18 @@ fn page_at(request: &Request, language: &str, path: &str) -> Option<usize> {
     let own = RelPath::new(pages::key_of(request.page.name.folder()));
     // In a leaf bundle, a path may also start beside the bundle.
     let above = Some(own.folder()).filter(|_| request.page.name.name().starts_with("index."));
-    let is_from_root = path.starts_with('/') || request.form == Form::Displaced;
+    let is_from_root = path.starts_with('/') || request.context == LinkContext::Detached;
     let mut starts = [own.as_str()].into_iter().chain(above).filter(|_| !is_from_root);
     let bare = || request.map.named(language, pages::logical(request.site(), &path));
     // The built-in hook knows no bare names.
-    let takes_bare = request.form == Form::Source || request.site().habits.hooks.are_custom;
+    let takes_bare = request.form == Form::Source || Quirks::of(request.site()).has_own_hook;
     starts.find_map(from).or_else(|| from("")).or_else(|| takes_bare.then(bare)?)
 }
 
 /// A file of the page's bundle or of `assets/`.
 fn resource(request: &Request) -> Option<RelPath> {
     let is_bundle = pages::is_bundle_index(&request.page.name);
-    let has_own_hook = request.site().habits.hooks.are_custom;
+    let has_own_hook = Quirks::of(request.site()).has_own_hook;
     let is_in_reach =
         |file: &RelPath| has_own_hook || (is_bundle && file.is_within(request.file.folder()));
     let beside = request.file_beside().filter(|file| !file.is_markdown() && is_in_reach(file));

@@ -10,6 +10,7 @@ use regex::RegexSet;
 use rustc_hash::FxHashMap;
 
 use super::mounts::{Mount, declared_mounts, modules, mounts};
+use super::quirks::Quirks;
 use super::url::Urls;
 use super::{config, templates};
 use crate::sites::data::{field, texts};
@@ -334,7 +335,7 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
     for node in nodes.values() {
         let (source, name) = node.source.clone().unzip();
         let (url, key, state) = (urls.url(node), key_of(&node.path), node.state(site));
-        let may_be_copied = site.habits.copies_plain_html && !node.outline.has_front_matter;
+        let may_be_copied = Quirks::of(site).copies_plain_html && !node.outline.has_front_matter;
         let copy = name.as_ref().filter(|name| may_be_copied && name.is_html());
         let copy = copy.map(|name| url_of(&[&urls.prefix, name]));
         if let Some(name) = name.as_ref().filter(|_| copy.is_none()) {

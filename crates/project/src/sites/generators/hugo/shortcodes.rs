@@ -6,9 +6,16 @@ use std::collections::BTreeMap;
 use canonry_syntax::text::RelPath;
 use regex::regex;
 
+use super::quirks::Quirks;
 use crate::Tree;
 use crate::outline::Builder;
-use crate::sites::Site;
+use crate::sites::{Diversion, Request, Site, Step};
+
+static TO_HOME_PAGE: Diversion = Diversion {
+    message: "the build points this link at the home page, which has no such id",
+    help: "the shortcode around it gives its body to `markdownify`, which renders as the home page; \
+           use `.Page.RenderString` in that template",
+};
 
 /// The folders of shortcodes or of partials, with or without `_` in front; the strongest first.
 pub fn folders(site: &Site, tree: &Tree, kind: &str) -> Vec<RelPath> {
@@ -44,8 +51,20 @@ pub fn rendered_at_home(site: &Site, tree: &Tree) -> Vec<String> {
 
 /// Marks the links in the body of such a shortcode.
 pub fn mark_links(outline: &mut Builder) {
-    if let Some(site) = outline.site.filter(|site| !site.rendered_at_home.is_empty()) {
-        outline.displace_links(|name| site.rendered_at_home.iter().any(|own| own == name));
+    let Some(site) = outline.site else { return };
+    let names = &Quirks::of(site).rendered_at_home;
+    if !names.is_empty() {
+        outline.detach_links(|name| names.iter().any(|own| own == name));
+    }
+}
+
+/// Where a bare fragment in such a body is looked for.
+pub fn fragment_step<'a>(request: &Request<'a>) -> Step<'a> {
+    match request.map.named(&request.page.language, "/") {
+        Some(home) if request.map.pages[home].url != request.page.url => {
+            Step::Diverted(home, &TO_HOME_PAGE)
+        }
+        _ => request.unchanged(),
     }
 }
 

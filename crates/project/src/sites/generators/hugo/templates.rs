@@ -1,11 +1,13 @@
-//! What a Hugo site's templates add to its map: shortcodes, redirects and words with a meaning.
+//! What a Hugo site's templates add to its map: shortcodes, redirects and output formats.
 
+use canonry_syntax::text::RelPath;
 use regex::regex;
 
 use super::pages::NEVER_RENDERED;
-use super::{config, shortcodes};
+use super::shortcodes;
 use crate::Project;
-use crate::sites::{SiteMap, hosts, quoted_pieces};
+use crate::sites::{SiteMap, hosts};
+use crate::url::extension_of;
 
 pub fn survey(map: &mut SiteMap, project: &Project) {
     let site = &map.site.clone();
@@ -15,14 +17,14 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
     for template in layouts.filter(|file| file.extension().ends_with("redirects")) {
         redirects_template(map, &project.tree.read(template).unwrap_or_default());
     }
-    // A hook that compares the destination with a word gives that word a meaning of its own.
-    for hook in config::hook_templates(site, &project.tree) {
-        let text = project.tree.read(&hook).unwrap_or_default();
-        let tests = text.lines().filter(|line| line.contains("eq "));
-        let words =
-            tests.flat_map(quoted_pieces).filter(|word| word.starts_with(char::is_alphabetic));
-        map.special.extend(words.map(str::to_owned));
-    }
+    map.also_open = is_output_format;
+}
+
+/// A page may also be written as `index.json` and the like.
+fn is_output_format(map: &SiteMap, url: &str) -> bool {
+    let path = RelPath::new(url.trim_matches('/'));
+    let is_other_format = extension_of(url).is_some_and(|it| it != "html") && !path.is_markdown();
+    path.stem() == "index" && is_other_format && map.is_below_page(url)
 }
 
 /// Enters the rules of a template from which the build makes `_redirects`.

@@ -9,10 +9,11 @@ use canonry_syntax::text::{RelPath, Span};
 use regex::Regex;
 
 use crate::Tree;
-use crate::outline::{Builder, Call, Expansion, Form, Forms, Note};
+use crate::outline::Link;
+use crate::outline::{Builder, Call, Dependency, Expansion, Form, Forms};
 use crate::sites::data::texts;
 use crate::sites::profile::{Profile, makes_pages};
-use crate::sites::{Habits, IdScheme, Marker, Request, Site, Step};
+use crate::sites::{Conventions, IdScheme, Marker, Request, Site, Step};
 
 pub static PROFILE: Profile = Profile {
     name: "jekyll",
@@ -26,14 +27,14 @@ pub static PROFILE: Profile = Profile {
         heading_ids: true,
         ..Dialect::GITHUB
     },
-    habits: Habits {
+    conventions: Conventions {
         ids: IdScheme {
             markers: &[Marker::Braces, Marker::OwnLine],
             attribute_lists: true,
             fixed: &["markdown-toc", "markdown-toc-\u{fffc}"],
             ..IdScheme::GITHUB
         },
-        ..Habits::PLAIN
+        ..Conventions::PLAIN
     },
     forms: Forms { expand, call, ..Forms::NONE },
     configure,
@@ -82,7 +83,7 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.address = site.text(&["url"]).map(str::to_owned);
     site.language = site.text(&["lang"]).or(site.text(&["locale"])).map(str::to_owned);
     site.languages = texts(site.setting(&["languages"])).map(str::to_owned).collect();
-    site.habits.ids.loose =
+    site.conventions.ids.loose =
         site.text(&["kramdown", "input"]).is_some_and(|it| !it.eq_ignore_ascii_case("gfm"));
 
     site.set_base(&["baseurl"]);
@@ -104,9 +105,9 @@ fn read_plugins(site: &mut Site, tree: &Tree) {
     site.plugins = listed.chain(gems).chain(implied).map(str::to_owned).collect();
 
     let own = tree.files_under(&source_folder(site).join("_plugins"));
-    site.habits.makes_pages = own.iter().any(|file| file.extension() == "rb")
+    site.conventions.makes_pages = own.iter().any(|file| file.extension() == "rb")
         || site.plugins.iter().any(|name| name != "jekyll-remote-theme" && makes_pages(name));
-    site.habits.also_generic = gemfile.is_none();
+    site.conventions.also_on_code_host = gemfile.is_none();
     if is_on_pages && site.settings.get("baseurl").is_none() {
         site.base = None;
     }
@@ -122,7 +123,11 @@ fn named_source(call: &Call) -> Option<String> {
     }
 }
 
-fn expand(written: &str, site: &Site) -> Option<Expansion> {
+fn expand(link: &Link, site: &Site) -> Option<Expansion> {
+    let written = link.url;
+    if !written.contains('{') {
+        return None;
+    }
     let (mut url, mut rest) = (String::new(), written);
     let has_slash = site.text(&["baseurl"]).is_some_and(|base| base.ends_with('/'));
     while let Some(found) = KNOWN_OUTPUT.captures(rest) {
@@ -150,8 +155,8 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
         (_, Some(source)) => {
             outline.link(Span::of(call.rest, outline.doc.text), &source, Form::Source, false)
         }
-        ("include", _) => outline.note(Note::INCLUDE, &format!("/{path}")),
-        ("include_relative", _) => outline.note(Note::INCLUDE, path),
+        ("include", _) => outline.depend_on(Dependency::INCLUDE, &format!("/{path}")),
+        ("include_relative", _) => outline.depend_on(Dependency::INCLUDE, path),
         _ => return matches!(call.name, "highlight" | "comment" | "capture"),
     }
     true

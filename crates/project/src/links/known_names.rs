@@ -13,7 +13,7 @@ const MAX_NAMESAKES: usize = 64;
 
 /// Each part is made when it is first needed.
 #[derive(Default)]
-pub(super) struct Vocabulary {
+pub(super) struct KnownNames {
     /// The stems and extensions of all files, folders and URL segments, by their folded form.
     spellings: OnceLock<FxHashMap<String, Vec<String>>>,
     similar: OnceLock<SimilarNames>,
@@ -49,7 +49,7 @@ impl Resolver<'_> {
     /// The folded stems and extensions.
     pub(super) fn similar_names(&self) -> &SimilarNames {
         let names = || SimilarNames::new(self.all_spellings().keys().cloned());
-        self.vocabulary.similar.get_or_init(names)
+        self.known_names.similar.get_or_init(names)
     }
 
     /// The files that are known by the same name as `path`.
@@ -59,7 +59,7 @@ impl Resolver<'_> {
     }
 
     fn all_spellings(&self) -> &FxHashMap<String, Vec<String>> {
-        self.vocabulary.spellings.get_or_init(|| {
+        self.known_names.spellings.get_or_init(|| {
             let tree = &self.project.tree;
             let maps = self.project.maps.iter().filter_map(|map| map.get());
             let urls = maps.flat_map(|map| &map.pages).flat_map(|page| page.url.split(['/']));
@@ -77,7 +77,7 @@ impl Resolver<'_> {
     }
 
     fn all_namesakes(&self) -> &FxHashMap<String, Vec<RelPath>> {
-        self.vocabulary.namesakes.get_or_init(|| {
+        self.known_names.namesakes.get_or_init(|| {
             let mut all = FxHashMap::<_, Vec<RelPath>>::default();
             all.reserve(self.project.tree.files().len());
             for file in self.project.tree.files() {

@@ -1,13 +1,10 @@
 //! Which file a link opens in Obsidian. Only file names and folders take part, never aliases.
 
-use canonry_project::Project;
-use canonry_syntax::text::{RelPath, fold_case, nfc};
+use canonry_syntax::text::{RelPath, fold_case};
 use rustc_hash::FxHashMap;
 
-use super::vault::Vault;
-
-/// An index into the resolver's files.
-pub type FileId = u32;
+/// An index into the files.
+type Index = u32;
 
 /// A name may be shared by thousands of files, and a message can show only a few.
 const MOST_RIVALS: usize = 8;
@@ -18,20 +15,17 @@ const ATTACHMENT_EXTENSIONS: &[&str] = &[
     "svg", "tif", "tiff", "wav", "webm", "webp",
 ];
 
-pub struct Resolver {
+pub struct FileNames {
     /// Each path after its folded form, by which they are sorted.
     files: Vec<(String, RelPath)>,
     /// By folded file name, and by that with its folder before it; sorted.
-    by_name: FxHashMap<String, Vec<FileId>>,
-    /// Folded folders, innermost first.
-    roots: Vec<String>,
+    by_name: FxHashMap<String, Vec<Index>>,
 }
 
-#[derive(Clone)]
-pub struct Resolved {
-    pub file: FileId,
+pub struct Match<'n> {
+    pub path: &'n RelPath,
     /// Other files that the link fits just as well.
-    pub rivals: Box<[FileId]>,
+    pub rivals: Vec<&'n RelPath>,
 }
 
 /// The form in which Obsidian compares names.
@@ -41,50 +35,47 @@ pub fn fold(name: &str) -> String {
 }
 
 /// A folder in folded form, as the start of the paths below it.
-pub fn prefix(folder: &str) -> String {
+pub(crate) fn prefix(folder: &str) -> String {
     if folder.is_empty() { String::new() } else { fold(folder) + "/" }
 }
 
-impl Resolver {
-    pub fn new(project: &Project, vault: &Vault) -> Self {
-        // Obsidian knows nothing of git, so ignored files in the vault are targets too.
-        let on_disk = project.tree.all_files_under(vault.own_root());
-        let mut paths: Vec<&RelPath> = project.tree.files().iter().chain(&on_disk).collect();
+impl FileNames {
+    pub(crate) fn new(mut paths: Vec<RelPath>) -> Self {
         paths.sort();
         paths.dedup();
-        let visible = paths.into_iter().filter(|path| !path.name().starts_with('.'));
-        let mut files: Vec<_> = visible.map(|path| (fold(path), path.clone())).collect();
+        paths.retain(|path| !path.name().starts_with('.'));
+        let mut files: Vec<_> = paths.into_iter().map(|path| (fold(&path), path)).collect();
         files.sort_unstable();
 
-        let mut by_name: FxHashMap<String, Vec<FileId>> = FxHashMap::default();
+        let mut by_name: FxHashMap<String, Vec<Index>> = FxHashMap::default();
         for (id, (folded, _)) in (0..).zip(&files) {
             for name in [last_segment(folded)].into_iter().chain(with_folder(folded)) {
                 by_name.entry(name.to_owned()).or_default().push(id);
             }
         }
-        Self { files, by_name, roots: vault.roots.iter().map(|root| prefix(root)).collect() }
+        Self { files, by_name }
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
         self.files.iter().map(|(_, path)| path)
     }
 
-    pub fn path(&self, file: FileId) -> &RelPath {
+    fn path(&self, file: Index) -> &RelPath {
         &self.files[file as usize].1
     }
 
-    fn folded(&self, file: FileId) -> &str {
+    fn folded(&self, file: Index) -> &str {
         &self.files[file as usize].0
     }
 
-    /// Where `target` leads from a note in `folder`, which is a [`prefix`].
-    pub fn resolve(&self, target: &str, folder: &str) -> Option<Resolved> {
+    /// Where `target` leads from a note in `folder`. That and each of `roots` is a [`prefix`].
+    pub(crate) fn find(&self, target: &str, folder: &str, roots: &[String]) -> Option<Match<'_>> {
         let target = fold(target);
-        let mut roots = self.roots.iter().filter(|root| folder.starts_with(*root));
-        roots.find_map(|root| self.resolve_from(root, &target, folder))
+        let mut roots = roots.iter().filter(|root| folder.starts_with(*root));
+        roots.find_map(|root| self.find_from(root, &target, folder))
     }
 
-    fn resolve_from(&self, root: &str, target: &str, folder: &str) -> Option<Resolved> {
+    fn find_from(&self, root: &str, target: &str, folder: &str) -> Option<Match<'_>> {
         let named = |name: &str| self.below(self.by_name.get(name).map_or(&[], |it| it), root);
         let name = last_segment(target);
         let (candidates, extension) = match named(name) {
@@ -102,7 +93,7 @@ impl Resolver {
         let candidates = narrower.map_or(candidates, named);
         let exact = format!("{root}{wanted}");
         match candidates.binary_search_by(|&file| self.folded(file).cmp(&exact)) {
-            Ok(index) => Some(Resolved { file: candidates[index], rivals: Box::default() }),
+            Ok(index) => Some(Match { path: self.path(candidates[index]), rivals: Vec::new() }),
             Err(_) if target.starts_with('/') => None,
             Err(_) => {
                 let ending = format!("/{wanted}");
@@ -113,36 +104,22 @@ impl Resolver {
     }
 
     /// The candidate with the shortest path of those that end in `ending`.
-    fn nearest(&self, among: &[FileId], root: &str, ending: &str, from: &str) -> Option<Resolved> {
-        let fits = |&file: &FileId| self.folded(file)[root.len()..].ends_with(ending);
+    fn nearest(&self, among: &[Index], root: &str, ending: &str, from: &str) -> Option<Match<'_>> {
+        let fits = |&file: &Index| self.folded(file)[root.len()..].ends_with(ending);
         let fitting = among.iter().copied().filter(fits);
         let file = fitting.clone().min_by_key(|&file| self.folded(file).chars().count())?;
         let is_beside = self.folded(file).strip_prefix(from).is_some_and(|it| !it.contains('/'));
-        let rivals = fitting.filter(|&other| other != file);
-        Some(Resolved {
-            file,
-            rivals: rivals.take(if is_beside { 0 } else { MOST_RIVALS }).collect(),
-        })
+        let mut rivals = Vec::new();
+        if !is_beside {
+            let others = fitting.filter(|&other| other != file).take(MOST_RIVALS);
+            rivals.extend(others.map(|other| self.path(other)));
+        }
+        Some(Match { path: self.path(file), rivals })
     }
 
-    fn below<'f>(&self, files: &'f [FileId], folder: &str) -> &'f [FileId] {
+    fn below<'f>(&self, files: &'f [Index], folder: &str) -> &'f [Index] {
         let later = &files[files.partition_point(|&file| self.folded(file) < folder)..];
         &later[..later.partition_point(|&file| self.folded(file).starts_with(folder))]
-    }
-
-    /// The shortest target that leads from the note `from` to the note `to` and to no other;
-    /// `None` if its name cannot stand in a wikilink.
-    pub fn shortest_target(&self, to: &RelPath, from: &RelPath) -> Option<String> {
-        let bare = to.strip_suffix(to.extension())?.strip_suffix('.')?;
-        let folder = prefix(from.folder());
-        let starts = bare.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]);
-        let mut targets = starts.flat_map(|start| [&bare[start..], &to[start..]]);
-        let target = targets.find(|target| {
-            let resolved = self.resolve(target, &folder);
-            resolved.is_some_and(|it| self.path(it.file) == to && it.rivals.is_empty())
-        })?;
-        let writable = !target.contains(['#', '|', '^', '[', ']']) && target == target.trim();
-        writable.then(|| nfc(target).into_owned())
     }
 }
 

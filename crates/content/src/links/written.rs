@@ -1,0 +1,108 @@
+//! One edge for each place where a link is written, however many pages include it.
+
+use std::sync::Arc;
+
+use canonry_project::FileId;
+use canonry_project::links::{Edge, LinkIndex, Reason, Verdict};
+use canonry_syntax::text::RelPath;
+use rayon::prelude::*;
+
+/// The links that are written in one file.
+pub struct FileLinks {
+    pub path: RelPath,
+    /// In source order.
+    edges: Arc<[Edge]>,
+    /// Those, by their place among the edges, whose verdict is withdrawn; sorted.
+    pub doubted: Vec<u32>,
+    /// Some page includes this file.
+    pub is_included: bool,
+}
+
+impl FileLinks {
+    /// The links of `pages` and of the files that they include, as far as those are `wanted`; sorted.
+    /// A file that its site's build passes over has none, unless it is included.
+    pub fn of(
+        index: LinkIndex,
+        pages: &[RelPath],
+        wanted: &(dyn Fn(&RelPath) -> bool + Sync),
+    ) -> Vec<Self> {
+        let of_page = |page| Self::on_page(index, page, wanted);
+        let mut files: Vec<Self> = pages.par_iter().flat_map_iter(of_page).collect();
+        files.par_sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|later, first| {
+            let is_same = later.path == first.path;
+            if is_same {
+                first.absorb(later);
+            }
+            is_same
+        });
+        files
+    }
+
+    fn on_page(index: LinkIndex, page: &RelPath, wanted: &dyn Fn(&RelPath) -> bool) -> Vec<Self> {
+        let (resolver, tree) = (index.resolver, &index.resolver.project.tree);
+        if !page.is_document() {
+            return Vec::new();
+        }
+        let Some(origin) = resolver.origin(page) else { return Vec::new() };
+        // A run that reports on a few files need not follow the links of the others.
+        if !wanted(page) && !resolver.parts(&origin).0.iter().any(|part| wanted(&part.origin.file))
+        {
+            return Vec::new();
+        }
+        let outgoing = index.in_browser(tree.id(page));
+        let file = |path, edges: &Arc<[Edge]>, is_included| Self {
+            path,
+            edges: edges.clone(),
+            doubted: Vec::new(),
+            is_included,
+        };
+        let included = |(id, edges): &(FileId, _)| file(tree.path(*id), edges, true);
+        let mut files = vec![file(page.clone(), &outgoing.own, false)];
+        files.extend(outgoing.included().iter().map(included));
+        files.retain(|file| wanted(&file.path));
+        files
+    }
+
+    /// Takes in the same file as a part of another page. Where the two disagree, the worst stands.
+    fn absorb(&mut self, other: &Self) {
+        let rank = |edge: &Edge| match edge.verdict {
+            Verdict::Missing | Verdict::MissingId => 0,
+            Verdict::Unknown(_) | Verdict::UnknownId(_) => 1,
+            Verdict::Ok => 2,
+        };
+        let mut edges = [&*self.edges, &*other.edges].concat();
+        edges.sort_by_key(|edge| (edge.at, rank(edge)));
+        edges.dedup_by_key(|edge| edge.at);
+        self.edges = edges.into();
+        self.is_included |= other.is_included;
+    }
+
+    /// The links and images that a reader meets.
+    pub fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.is_followed_by_readers())
+    }
+
+    /// Each of those, and whether its verdict is withdrawn.
+    pub fn with_doubt(&self) -> impl Iterator<Item = (&Edge, bool)> {
+        self.edges()
+            .zip(0..)
+            .map(|(edge, place)| (edge, self.doubted.binary_search(&place).is_ok()))
+    }
+
+    /// The edges that may give a finding.
+    pub fn suspects(&self) -> impl Iterator<Item = &Edge> {
+        let is_suspect = |&(edge, is_doubted): &(&Edge, bool)| match edge.verdict {
+            Verdict::Missing | Verdict::MissingId => !is_doubted,
+            Verdict::Unknown(Reason::UnplacedImage) => true,
+            // Its path may want encoding.
+            _ => edge.is_image,
+        };
+        self.with_doubt().filter(is_suspect).map(|(edge, _)| edge)
+    }
+}
+
+/// The source that an edge reaches or probably reaches, by its own space's rules.
+pub fn target_of(edge: &Edge) -> Option<FileId> {
+    if edge.is_by_path { None } else { edge.target }
+}

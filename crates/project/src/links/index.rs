@@ -1,0 +1,247 @@
+//! The link graph of a project: what a file links to, what links to it, and which link is at an
+//! offset. A page's links are followed when they are first asked about, and then kept with the
+//! project until a change could alter them.
+
+use std::sync::Arc;
+
+use canonry_syntax::LinkContext;
+use canonry_syntax::text::RelPath;
+use rayon::prelude::*;
+
+use super::repository::RepositorySpace;
+use super::{
+    Edge, LinkSpace, NoteLink, Outgoing, Part, Reason, Resolution, Resolver, Space, VaultSpace,
+    Verdict,
+};
+use crate::outline::{Form, Link};
+use crate::{FileId, Outline};
+
+/// A file with this many links has them followed on all cores.
+const MANY_LINKS: usize = 1000;
+
+#[derive(Clone, Copy)]
+pub struct LinkIndex<'r> {
+    pub resolver: &'r Resolver<'r>,
+}
+
+/// One file as a part of one page, in one space: all that it takes to follow its links.
+pub struct LinkSource<'r> {
+    resolver: &'r Resolver<'r>,
+    page: FileId,
+    file: FileId,
+    kind: Space,
+    pub space: Box<dyn LinkSpace + 'r>,
+    pub outline: Arc<Outline>,
+    /// Set if none of its links can be said to be broken.
+    doubt: Option<Reason>,
+}
+
+impl<'r> LinkIndex<'r> {
+    pub fn new(resolver: &'r Resolver<'r>) -> Self {
+        Self { resolver }
+    }
+
+    /// The links on `page` as a browser follows them, on its site or on a code host.
+    pub fn in_browser(&self, page: FileId) -> Outgoing {
+        let follow = || outgoing_of(&self.browser_sources(page));
+        self.resolver.project.edges.in_browser.get_or_make(page, follow)
+    }
+
+    /// The links of a note or canvas as Obsidian follows them; outside a vault, just the wikilinks.
+    pub fn in_vault(&self, note: FileId) -> Outgoing {
+        let follow = || outgoing_of(self.vault_source(note).as_slice());
+        self.resolver.project.edges.in_vault.get_or_make(note, follow)
+    }
+
+    /// Every link on `page`, once for each space in which it is followed.
+    pub fn outgoing(&self, page: FileId) -> Vec<Edge> {
+        self.in_browser(page).all().chain(self.in_vault(page).all()).copied().collect()
+    }
+
+    /// The links of the whole project that lead to `file`. The first call follows all that are left.
+    pub fn incoming(&self, file: FileId) -> &'r [Edge] {
+        let all = self.by_target();
+        let from = &all[all.partition_point(|edge| edge.target < Some(file))..];
+        &from[..from.partition_point(|edge| edge.target == Some(file))]
+    }
+
+    /// The edges of the link whose destination is written at `offset` of `file`.
+    pub fn at(&self, file: FileId, offset: usize) -> Vec<Edge> {
+        let mut edges = self.outgoing(file);
+        edges.retain(|edge| edge.file == file && edge.at.contains(offset));
+        edges
+    }
+
+    /// What an edge was made from, for whoever needs more than the edge keeps.
+    pub fn source(&self, edge: &Edge) -> Option<LinkSource<'r>> {
+        match edge.space {
+            Space::Vault => self.vault_source(edge.page),
+            Space::Repository | Space::Site => {
+                self.browser_sources(edge.page).into_iter().find(|it| it.file == edge.file)
+            }
+        }
+    }
+
+    /// Visits edges with their sources and links. Neighbours of one file share the source.
+    pub fn visit<'e>(
+        &self,
+        edges: impl IntoIterator<Item = &'e Edge>,
+        mut visit: impl FnMut(&'e Edge, &LinkSource, Link),
+    ) {
+        let mut current: Option<LinkSource> = None;
+        for edge in edges {
+            let key = (edge.page, edge.file, edge.space);
+            if current.as_ref().is_none_or(|it| (it.page, it.file, it.kind) != key) {
+                current = self.source(edge);
+            }
+            if let Some(source) = &current {
+                visit(edge, source, source.outline.link(edge.link as usize));
+            }
+        }
+    }
+
+    fn by_target(&self) -> &'r [Edge] {
+        let project = self.resolver.project;
+        if let Some(known) = project.edges.by_target.get() {
+            return known;
+        }
+        let mut pages = project.tree.files_with_hidden();
+        pages.retain(|path| path.is_document() || path.has_extension(&["canvas"]));
+        project.prepare_maps(&pages);
+        let edges = pages.par_iter().flat_map_iter(|page| self.outgoing(project.tree.id(page)));
+        let mut edges: Vec<Edge> = edges.filter(|edge| edge.target.is_some()).collect();
+        edges.sort_by_key(|edge| edge.target);
+        project.edges.by_target.get_or_init(|| edges)
+    }
+
+    /// The page's own source, and then each file that it includes.
+    fn browser_sources(&self, page: FileId) -> Vec<LinkSource<'r>> {
+        let resolver = self.resolver;
+        let tree = &resolver.project.tree;
+        let path = tree.path(page);
+        if !path.is_document() {
+            return Vec::new();
+        }
+        let Some(origin) = resolver.origin(&path) else {
+            let Some(outline) = resolver.project.outline(&path) else { return Vec::new() };
+            let space = Box::new(RepositorySpace::new(resolver, &path));
+            let doubt = Some(Reason::UnbuiltPage);
+            return vec![LinkSource {
+                resolver,
+                page,
+                file: page,
+                kind: Space::Site,
+                space,
+                outline,
+                doubt,
+            }];
+        };
+        let kind = if origin.on.is_some() { Space::Site } else { Space::Repository };
+        let source = |Part { origin, outline, is_partial }| LinkSource {
+            resolver,
+            page,
+            file: if origin.file == path { page } else { tree.id(&origin.file) },
+            kind,
+            space: resolver.space(origin),
+            outline,
+            doubt: if is_partial { Some(Reason::PartialInclude) } else { None },
+        };
+        resolver.parts(&origin).0.into_iter().map(source).collect()
+    }
+
+    fn vault_source(&self, note: FileId) -> Option<LinkSource<'r>> {
+        let resolver = self.resolver;
+        let path = resolver.project.tree.path(note);
+        let outline = resolver.project.outline(&path)?;
+        let space = Box::new(VaultSpace::new(resolver, &path));
+        Some(LinkSource {
+            resolver,
+            page: note,
+            file: note,
+            kind: Space::Vault,
+            space,
+            outline,
+            doubt: None,
+        })
+    }
+}
+
+impl LinkSource<'_> {
+    pub fn path(&self) -> &RelPath {
+        &self.space.origin().file
+    }
+
+    pub fn resolve(&self, link: &Link) -> Resolution {
+        let mut found = self.space.resolve(link);
+        match self.doubt {
+            Some(Reason::PartialInclude) if !found.verdict.is_broken() => {}
+            Some(reason) => (found.verdict, found.miss) = (Verdict::Unknown(reason), None),
+            None => {}
+        }
+        found
+    }
+
+    /// The edge that `link` would be, as the link with this index.
+    pub fn edge(&self, index: usize, link: &Link) -> Edge {
+        let found = self.resolve(link);
+        let origin = self.space.origin();
+        let mut target = found.target.and_then(|target| origin.source_of(&target));
+        if target.is_none() && self.kind != Space::Vault {
+            target = self.resolver.reached_if_encoded(&*self.space, link);
+        }
+        let is_by_path =
+            target.is_none() && origin.on.is_some() && matches!(found.verdict, Verdict::Unknown(_));
+        if is_by_path {
+            let by_path = RepositorySpace::new(self.resolver, &origin.file).resolve(link);
+            target = by_path.target.and_then(|target| origin.source_of(&target));
+        }
+        Edge {
+            page: self.page,
+            file: self.file,
+            link: index as u32,
+            at: link.at,
+            space: self.kind,
+            verdict: found.verdict,
+            target: target.map(|path| self.resolver.project.tree.id(&path)),
+            form: link.form,
+            context: link.context,
+            is_image: link.is_image,
+            is_ambiguous: found.is_ambiguous,
+            is_by_path,
+        }
+    }
+
+    fn edges(&self) -> Arc<[Edge]> {
+        let is_note =
+            self.kind == Space::Vault && self.resolver.project.vaults.of(self.path()).is_some();
+        let edge = |index: usize| {
+            let link = self.outline.link(index);
+            let is_followed = match self.kind {
+                Space::Vault => {
+                    (is_note || link.form == Form::Wiki) && NoteLink::of(link).is_some()
+                }
+                _ => link.form != Form::Wiki && link.context != LinkContext::Hidden,
+            };
+            if is_followed { Some(self.edge(index, &link)) } else { None }
+        };
+        let indices = 0..self.outline.links().len();
+        if indices.len() < MANY_LINKS {
+            indices.filter_map(edge).collect()
+        } else {
+            indices.into_par_iter().filter_map(edge).collect::<Vec<_>>().into()
+        }
+    }
+}
+
+/// `sources` are those of one page, its own first.
+fn outgoing_of(sources: &[LinkSource]) -> Outgoing {
+    let Some((own, others)) = sources.split_first() else { return Outgoing::default() };
+    let mut links = sources.iter().flat_map(|source| source.outline.links());
+    // Obsidian decodes a destination before it looks for the mark.
+    let has_fragments = links.any(|link| link.url.contains('#') || link.url.contains("%23"));
+    let mut outgoing = Outgoing { own: own.edges(), included: None, has_fragments };
+    if !others.is_empty() {
+        outgoing.included = Some(others.iter().map(|it| (it.file, it.edges())).collect());
+    }
+    outgoing
+}

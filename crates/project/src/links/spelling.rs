@@ -1,0 +1,94 @@
+//! Writing a path as a destination, as much like the one that it replaces as can be.
+
+use canonry_syntax::Quote;
+use canonry_syntax::text::{RelPath, fold_case};
+
+use crate::outline::Link;
+use crate::url::{decoded, encoded_among};
+
+pub(super) use crate::url::RESERVED as IN_URL;
+
+/// Obsidian decodes no other mark in a Markdown link.
+pub(super) const IN_NOTE: &str = " %()<>";
+
+/// No real path is deeper, and comparing segments takes their number squared.
+const MOST_SEGMENTS: usize = 64;
+
+/// The destination of `like`, which ends in `suffix`, with `path` in place of its own. A segment
+/// that has not changed stays as its author wrote it.
+pub(super) fn with_path(like: &Link, suffix: &str, path: &str, reserved: &str) -> String {
+    let written = &like.url[..like.url.len() - suffix.len()];
+    let own: Vec<&str> = written.split('/').take(MOST_SEGMENTS).collect();
+    let reserved = if like.quote == Quote::Angle { &reserved.replace(' ', "") } else { reserved };
+    let mut segments = Vec::new();
+    for name in path.split('/') {
+        if let Some(&same) = own.iter().find(|it| decoded(it) == name) {
+            segments.push(same.to_owned());
+        } else if own.iter().any(|it| fold_case(it) == fold_case(name)) {
+            // The author did without encoding it.
+            segments.push(name.to_owned());
+        } else {
+            segments.push(encoded_among(name, reserved));
+        }
+    }
+    segments.join("/") + suffix
+}
+
+/// The way from `folder` to `to`, with a leading `./` if the path `like` has one.
+pub(super) fn relative(to: &RelPath, folder: &str, like: &str) -> String {
+    let path = to.relative_to(&RelPath::new(folder));
+    if like.starts_with("./") && !path.starts_with('.') { format!("./{path}") } else { path }
+}
+
+/// Paths from the file `from` that end as `written` does and may lead to `to`, the closest to
+/// `written` first. They keep whatever else the author chose: an extension or none, a final slash,
+/// a base path.
+pub(super) fn with_other_folders(written: &str, from: &RelPath, to: &RelPath) -> Vec<String> {
+    let name_start = written.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1);
+    let is_nameless = matches!(written[name_start..].trim_end_matches('/'), "." | "..");
+    let (folders, name) = written.split_at(if is_nameless { written.len() } else { name_start });
+    // An index page goes by the name of its folder, or by no name at all.
+    let holders =
+        if is_nameless { [to.clone(), to.parent()] } else { [to.parent(), to.parent().parent()] };
+
+    let (mut relatives, mut spliced) = (Vec::new(), Vec::new());
+    for holder in &holders {
+        if !written.starts_with('/') {
+            // On a site a link may start at the page itself, which is served as a folder.
+            for start in [from.parent(), from.parent().join(from.stem())] {
+                relatives.push(match relative(holder, &start, written).as_str() {
+                    "." if is_nameless || written.starts_with("./") => format!("./{name}"),
+                    "." => name.to_owned(),
+                    way => format!("{way}/{name}"),
+                });
+            }
+        }
+        spliced.extend(splices(folders, holder).into_iter().map(|folders| folders + name));
+    }
+    let is_relative = folders.is_empty() || folders.starts_with('.');
+    let mut paths =
+        if is_relative { [relatives, spliced].concat() } else { [spliced, relatives].concat() };
+    // Some generators serve every path in lower case.
+    for index in 0..paths.len() {
+        let folders = paths[index].strip_suffix(name).unwrap_or_default();
+        paths.push(folders.to_lowercase() + name);
+    }
+    paths
+}
+
+/// A start of the `written` folders, the longest first, followed by an end of `folder`.
+fn splices(written: &str, folder: &RelPath) -> Vec<String> {
+    let root = if written.starts_with('/') { "/" } else { "" };
+    let kept: Vec<&str> =
+        written.split('/').filter(|it| !it.is_empty()).take(MOST_SEGMENTS).collect();
+    let new: Vec<&str> = folder.segments().collect();
+    let mut splices = Vec::new();
+    for length in (0..=kept.len()).rev() {
+        // A link that names a folder goes on naming one, if it can.
+        for start in (0..new.len()).rev().chain([new.len()]) {
+            let segments = kept[..length].iter().chain(&new[start..]);
+            splices.push(segments.fold(root.to_owned(), |path, name| path + name + "/"));
+        }
+    }
+    splices
+}

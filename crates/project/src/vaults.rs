@@ -1,0 +1,66 @@
+//! The Obsidian vaults of a project, and the names by which their links find files.
+
+use std::sync::OnceLock;
+
+use canonry_syntax::text::RelPath;
+use rustc_hash::FxHashMap;
+
+use crate::Tree;
+use crate::file_names::FileNames;
+
+/// A folder of notes. It may be a part of what is opened in Obsidian, as one of several worlds is.
+#[derive(Clone)]
+pub struct VaultRoots {
+    pub folder: RelPath,
+    /// The folders that links are resolved from, innermost first.
+    pub roots: Vec<RelPath>,
+}
+
+#[derive(Default)]
+pub struct Vaults {
+    all: Vec<VaultRoots>,
+    by_folder: FxHashMap<RelPath, usize>,
+    /// A note that is also among a site's sources is read as Obsidian reads it.
+    pub(crate) outrank_sites: bool,
+    names: OnceLock<FileNames>,
+}
+
+impl VaultRoots {
+    /// The folder that is opened in Obsidian to work on these notes.
+    pub fn own_root(&self) -> &RelPath {
+        self.roots.iter().find(|root| self.folder.is_within(root)).unwrap_or(&self.folder)
+    }
+}
+
+impl Vaults {
+    pub fn new(all: Vec<VaultRoots>, outrank_sites: bool) -> Self {
+        let by_folder = all.iter().map(|vault| vault.folder.clone()).zip(0..).collect();
+        Self { all, by_folder, outrank_sites, names: OnceLock::new() }
+    }
+
+    pub fn all(&self) -> &[VaultRoots] {
+        &self.all
+    }
+
+    /// The innermost vault that holds `path`.
+    pub fn of(&self, path: &RelPath) -> Option<&VaultRoots> {
+        if self.all.is_empty() {
+            return None;
+        }
+        let index = path.ancestors().find_map(|folder| self.by_folder.get(folder))?;
+        Some(&self.all[*index])
+    }
+
+    /// Every file that a link in a vault can name.
+    pub fn names(&self, tree: &Tree) -> &FileNames {
+        self.names.get_or_init(|| {
+            let mut roots: Vec<&RelPath> = self.all.iter().map(VaultRoots::own_root).collect();
+            roots.sort();
+            roots.dedup();
+            // Obsidian knows nothing of git, so ignored files in a vault are targets too.
+            let mut paths = tree.files().to_vec();
+            paths.extend(roots.into_iter().flat_map(|root| tree.all_files_under(root)));
+            FileNames::new(paths)
+        })
+    }
+}

@@ -1,0 +1,374 @@
+//! Every link that a file holds, in whatever form: Markdown, wikilinks, the attributes of tags,
+//! front matter values and the cards of a canvas. What a site's generator adds is not known here.
+
+use std::borrow::Cow;
+
+use crate::text::Span;
+use crate::{
+    BlockKind, Data, DataFormat, Document, InlineKind, Link, LinkForm, Tag, Value, decode_entities,
+    wikilink, wikilinks,
+};
+
+/// The components whose `src` is an image.
+const IMAGE_COMPONENTS: &[&str] = &["Image", "Img", "Figure"];
+
+/// How many tags are searched for the one that closes a link, which keeps that cheap.
+const NESTED_TAGS: usize = 24;
+
+#[derive(Clone, Debug)]
+pub struct WrittenLink<'a> {
+    pub form: LinkForm,
+    pub context: LinkContext,
+    pub quote: Quote,
+    pub is_image: bool,
+    /// The whole construct, or the opening tag.
+    pub span: Span,
+    /// The link's text, or the image's alt text. A bare URL is its own text.
+    pub text: Option<Span>,
+    /// Empty where escapes stand between the source and the link.
+    pub destination: Span,
+    /// The destination with escapes and entities undone.
+    pub url: Cow<'a, str>,
+    /// What follows a wikilink's pipe.
+    pub label: Option<Cow<'a, str>>,
+    /// An index into the document's tags.
+    pub tag: Option<usize>,
+}
+
+/// Where in its file a link stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkContext {
+    Body,
+    /// A wikilink in a table, where its pipe needs a backslash.
+    Table,
+    FrontMatter,
+    /// A definition that stands for its uses.
+    Definition,
+    UnusedDefinition,
+    /// A tag that is no link or image, such as `video` or `script`.
+    Resource,
+    /// The body of a shortcode that the generator renders apart from the page.
+    Detached,
+    /// Obsidian counts it for its target, but no reader follows it: a comment, a drawing, a canvas.
+    Hidden,
+}
+
+/// The marks around a destination, which decide what in it must be escaped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quote {
+    None,
+    Angle,
+    /// A YAML string in single quotes.
+    Single,
+    /// Any other string of YAML or JSON.
+    Double,
+}
+
+impl<'a> Document<'a> {
+    /// In source order. Tags within `pre` and `code` are left to [`Self::links_in_tag`].
+    pub fn all_links(&self) -> Vec<WrittenLink<'a>> {
+        if self.path.has_extension(&["canvas"]) {
+            return canvas_links(self.text);
+        }
+        let mut links: Vec<_> = self.links.iter().map(|link| self.markdown_link(link)).collect();
+        for (index, tag) in self.tags.iter().enumerate() {
+            for mut link in self.links_in_tag(tag) {
+                link.tag = Some(index);
+                link.text = self.text_of_tag(index);
+                links.push(link);
+            }
+        }
+        self.add_front_matter_links(&mut links);
+        if self.dialect.vault {
+            self.add_hidden_links(&mut links);
+        }
+        links.sort_by_key(|link| link.span.start());
+        // A YAML alias repeats a value that is written once.
+        links.dedup_by(|a, b| a.tag.is_none() && a.span == b.span && a.url == b.url);
+        links
+    }
+
+    pub fn links_in_tag(&self, tag: &Tag) -> Vec<WrittenLink<'a>> {
+        let mut links = Vec::new();
+        if tag.closing {
+            return links;
+        }
+        let (name, is_component) = (self.source(tag.name), tag.is_component(self));
+        for attribute in &tag.attributes {
+            let is = |key: &str| self.source(attribute.name).eq_ignore_ascii_case(key);
+            if !(is("href") || is("src") || (is("to") && is_component)) {
+                continue;
+            }
+            let value = attribute.value.unwrap_or(Span::at(attribute.span.end()));
+            let destination = self.literal_in(value);
+            let url = decode_entities(self.source(destination).trim());
+            if is("to") && !takes_destination(name, &url) {
+                continue;
+            }
+            let is_image = is("src")
+                && if is_component {
+                    IMAGE_COMPONENTS.contains(&name)
+                } else {
+                    tag.is(self, "img")
+                };
+            let is_followed = is_component || is_image || (is("href") && tag.is(self, "a"));
+            let form = if is_component { LinkForm::Component } else { LinkForm::Html };
+            let context = if is_followed { LinkContext::Body } else { LinkContext::Resource };
+            let link = WrittenLink::new(form, context, tag.span, destination, url);
+            links.push(WrittenLink { is_image, ..link });
+        }
+        links
+    }
+
+    /// The text within an attribute's `{"…"}`; any other value as it is.
+    pub fn literal_in(&self, value: Span) -> Span {
+        let inner = self.source(value).strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+        let Some(inner) = inner else { return value };
+        for quote in ['"', '\'', '`'] {
+            let text = inner.trim().strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote));
+            if let Some(text) = text
+                && !text.contains(quote)
+            {
+                return Span::of(text, self.text);
+            }
+        }
+        value
+    }
+
+    /// What is between the brackets of `key: [[T]]`, which YAML reads as a list within a list.
+    pub fn unquoted_wikilink(&self, value: &Value) -> Option<&'a str> {
+        let Data::List(outer) = &value.data else { return None };
+        let [Value { data: Data::List(inner), .. }] = outer.as_slice() else { return None };
+        let inside = self.source(value.span).strip_prefix("[[")?.strip_suffix("]]")?;
+        // Maps give coordinates as `[[12, 40]]`.
+        let is_data =
+            inner.iter().all(|item| matches!(item.data, Data::Number(_))) && inner.len() != 1;
+        if is_data || inside.starts_with(['"', '[']) || inside.contains('\n') {
+            return None;
+        }
+        Some(inside)
+    }
+
+    fn markdown_link(&self, link: &Link<'a>) -> WrittenLink<'a> {
+        let mut written = WrittenLink::of(link, self.text, LinkContext::Body);
+        if link.form == LinkForm::Wiki {
+            let block = self.node_at(link.span.start()).map(|node| node.kind());
+            if matches!(block, Some(BlockKind::Cell | BlockKind::Row)) {
+                written.context = LinkContext::Table;
+            }
+        }
+        written
+    }
+
+    /// An image's `alt`, or what stands between a link's tags.
+    fn text_of_tag(&self, index: usize) -> Option<Span> {
+        let tag = &self.tags[index];
+        if tag.is(self, "img") {
+            let alt = tag.attribute(self, "alt")?;
+            return Some(alt.value.unwrap_or(Span::at(alt.span.end())));
+        }
+        let next = self.tags[index + 1..].iter().take(NESTED_TAGS).find(|it| it.is(self, "a"))?;
+        if !tag.is(self, "a") || !next.closing {
+            return None;
+        }
+        Some(Span::new(tag.span.end(), next.span.start()))
+    }
+
+    fn add_front_matter_links(&self, links: &mut Vec<WrittenLink<'a>>) {
+        for value in self.fields().into_iter().flat_map(Value::walk) {
+            if self.unquoted_wikilink(value).is_some() {
+                let link = wikilink::link(self.text, value.span);
+                let link = WrittenLink::of(&link, self.text, LinkContext::FrontMatter);
+                links.push(WrittenLink { quote: Quote::Double, ..link });
+            } else {
+                links.extend(wikilinks_in_string(self.text, value, LinkContext::FrontMatter));
+            }
+        }
+    }
+
+    /// Those in comments, in plugins' fences that are rendered, and in front matter that does not
+    /// parse. In a drawing every link is hidden.
+    fn add_hidden_links(&self, links: &mut Vec<WrittenLink<'a>>) {
+        if self.field("excalidraw-plugin").is_some() {
+            for link in links.iter_mut() {
+                link.context = LinkContext::Hidden;
+            }
+        }
+        if let Some(front_matter) = self.front_matter.as_ref().filter(|it| it.value.is_err()) {
+            links.extend(links_in_raw_text(self.text, front_matter.content));
+        }
+        for inline in &self.inlines {
+            if inline.kind == InlineKind::Comment && !self.source(inline.span).starts_with("<!--") {
+                links.extend(links_in_raw_text(self.text, inline.span));
+            }
+        }
+        for node in self.nodes() {
+            let BlockKind::Code(code) = node.kind() else { continue };
+            let plugin = self.source(code.info);
+            if plugin.starts_with("ad-") || plugin == "statblock" {
+                links.extend(links_in_raw_text(self.text, code.content));
+            }
+        }
+    }
+}
+
+impl<'a> WrittenLink<'a> {
+    fn new(
+        form: LinkForm,
+        context: LinkContext,
+        span: Span,
+        destination: Span,
+        url: Cow<'a, str>,
+    ) -> Self {
+        let (quote, is_image) = (Quote::None, false);
+        Self {
+            form,
+            context,
+            quote,
+            is_image,
+            span,
+            text: None,
+            destination,
+            url,
+            label: None,
+            tag: None,
+        }
+    }
+
+    fn of(link: &Link<'a>, text: &'a str, context: LinkContext) -> Self {
+        let mut written =
+            Self::new(link.form, context, link.span, link.destination, link.url.clone());
+        written.is_image = link.is_image;
+        written.text = Some(if link.form == LinkForm::Auto { link.destination } else { link.text });
+        if link.form == LinkForm::Wiki {
+            let inside = text[link.span].strip_suffix("]]").unwrap_or_default();
+            written.label = inside.split_once('|').map(|(_, label)| Cow::Borrowed(label));
+        } else if text[..link.destination.start()].ends_with('<') {
+            written.quote = Quote::Angle;
+        }
+        written
+    }
+
+    /// This link of a decoded string, as one that stands somewhere in `span` and cannot be edited.
+    fn uneditable<'other>(self, span: Span) -> WrittenLink<'other> {
+        let url = Cow::Owned(self.url.into_owned());
+        let mut link = WrittenLink::new(self.form, self.context, span, Span::at(span.start()), url);
+        link.is_image = self.is_image;
+        link.label = self.label.map(|label| Cow::Owned(label.into_owned()));
+        link
+    }
+}
+
+/// Whether a component's `to` is a destination, and not a number, a colour or a selector.
+fn takes_destination(component: &str, to: &str) -> bool {
+    to.contains('/')
+        || ["Link", "Button", "Card", "Redirect"].iter().any(|it| component.contains(it))
+}
+
+/// The wikilinks in a string of YAML or JSON, which stands in `text`.
+fn wikilinks_in_string<'a>(
+    text: &'a str,
+    value: &Value,
+    context: LinkContext,
+) -> Vec<WrittenLink<'a>> {
+    let mut links = Vec::new();
+    let Data::String(decoded) = &value.data else { return links };
+    let quote = if text[value.span].starts_with('\'') { Quote::Single } else { Quote::Double };
+    let mut in_source = wikilinks(text, value.span);
+    for meant in wikilinks(decoded, Span::new(0, decoded.len())) {
+        match in_source.next() {
+            Some(written) if text[written.span] == decoded[meant.span] => {
+                links.push(WrittenLink { quote, ..WrittenLink::of(&written, text, context) });
+            }
+            // Escapes or a folded line stand between the source and its meaning.
+            other => {
+                let span = other.map_or(value.span, |written| written.span);
+                links.push(WrittenLink::of(&meant, decoded, context).uneditable(span));
+            }
+        }
+    }
+    links
+}
+
+/// What looks like a link in a part of `text` that is not parsed as Markdown.
+fn links_in_raw_text(text: &str, part: Span) -> impl Iterator<Item = WrittenLink<'_>> {
+    let wiki = wikilinks(text, part).map(|link| WrittenLink::of(&link, text, LinkContext::Hidden));
+    wiki.chain(destinations_in_raw_text(text, part))
+}
+
+fn destinations_in_raw_text(text: &str, part: Span) -> impl Iterator<Item = WrittenLink<'_>> {
+    text[part].split("](").skip(1).filter_map(move |rest| {
+        let in_angles = rest.strip_prefix('<').and_then(|inner| inner.split_once('>'));
+        let (url, quote) = match in_angles {
+            Some((url, _)) if !url.contains(['<', '\n']) => (url, Quote::Angle),
+            _ => (rest.split([' ', '\t', '\r', '\n', '(', ')']).next()?, Quote::None),
+        };
+        let span = Span::of(url, text);
+        let link = WrittenLink::new(LinkForm::Inline, LinkContext::Hidden, span, span, url.into());
+        Some(WrittenLink { quote, ..link })
+    })
+}
+
+/// The files on a canvas, and the links in its text cards.
+fn canvas_links(json: &str) -> Vec<WrittenLink<'_>> {
+    let mut links = Vec::new();
+    let Ok(canvas) = Value::parse(DataFormat::Json, json) else { return links };
+    for card in canvas.get("nodes").map_or(&[][..], Value::items) {
+        if let Some(value) = card.get("file")
+            && let Some(path) = value.as_str()
+        {
+            // A card names its file as a wikilink would.
+            let written = Span::of(json[value.span].trim_matches('"'), json);
+            let url = Cow::Owned(path.to_owned());
+            let link =
+                WrittenLink::new(LinkForm::Wiki, LinkContext::Hidden, value.span, written, url);
+            links.push(WrittenLink { quote: Quote::Double, ..link });
+        }
+        if let Some(value) = card.get("text")
+            && let Some(text) = value.as_str()
+        {
+            links.extend(wikilinks_in_string(json, value, LinkContext::Hidden));
+            let markdown = destinations_in_raw_text(text, Span::new(0, text.len()));
+            links.extend(markdown.map(|link| link.uneditable(value.span)));
+        }
+    }
+    links
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Dialect;
+    use crate::text::RelPath;
+
+    fn found(path: &str, text: &str) -> Vec<(String, LinkContext, String)> {
+        let path = RelPath::new(path);
+        let doc = Document::parse(&path, text, Dialect::OBSIDIAN.for_file(&path));
+        let row = |it: WrittenLink| (it.url.into(), it.context, text[it.destination].to_owned());
+        doc.all_links().into_iter().map(row).collect()
+    }
+
+    #[test]
+    fn every_form_is_found_in_source_order() {
+        let text = "---\nport: \"[[Quay]]\"\nship: '[[Ann''s]]'\n---\n\
+            [a](a.md) <video src=\"b&amp;c.mp4\"> %% [[Draft]] %% `[[Code]]`\n\n\
+            | x |\n|---|\n| [[Bell\\|rung]] |\n";
+        let expected = [
+            ("Quay", LinkContext::FrontMatter, "Quay"),
+            ("Ann's", LinkContext::FrontMatter, ""),
+            ("a.md", LinkContext::Body, "a.md"),
+            ("b&c.mp4", LinkContext::Resource, "b&amp;c.mp4"),
+            ("Draft", LinkContext::Hidden, "Draft"),
+            ("Bell", LinkContext::Table, "Bell"),
+        ];
+        let expected = expected.map(|(url, context, at)| (url.to_owned(), context, at.to_owned()));
+        assert_eq!(found("Log.md", text), expected);
+    }
+
+    #[test]
+    fn a_canvas_links_by_its_cards() {
+        let json = r#"{"nodes":[{"file":"Maps/Bay.md"},{"text":"To the\n[[Quay]]"}]}"#;
+        let places: Vec<String> = found("Plan.canvas", json).into_iter().map(|it| it.2).collect();
+        assert_eq!(places, ["Maps/Bay.md", "Quay"]);
+    }
+}
