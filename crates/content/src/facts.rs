@@ -30,7 +30,7 @@ pub struct Facts {
     pub paragraphs: ParagraphHashes,
     pub words: DistinctWords,
     /// What there is to probe, if anything may be.
-    pub remote: Vec<live::Remote>,
+    pub remote: Box<[live::Remote]>,
 }
 
 pub type Scanned = (RelPath, Facts);

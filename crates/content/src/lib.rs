@@ -172,12 +172,7 @@ impl Content {
             };
         }
         let serves = self.options.prober.as_ref().is_some_and(|it| it.live_url().is_some());
-        let mut history = out.fork();
-        let ((), links) = rayon::join(
-            || rules::judge_history(pages, &mut history),
-            || links::judge(pages.project, &self.files, self.max_image_kb, serves, out),
-        );
-        out.absorb(history);
+        let links = links::judge(pages.project, &self.files, self.max_image_kb, serves, out);
         rules::judge_orphans(pages, &links.orphans, out);
         links
     }
@@ -231,10 +226,18 @@ impl Audit for Content {
         let served = self.scan_served(project, out);
         let facts = if served.is_empty() { facts } else { &served };
         let pages = Pages { project, audit: self, all: facts };
-        let mut of_text = out.fork();
-        let (links, dictionaries) =
-            rayon::join(|| self.judge_sources(&pages, out), || rules::judge(&pages, &mut of_text));
-        out.absorb(of_text);
+        // One after the other, since each needs much memory for a while. Git's answers come meanwhile.
+        let mut history = out.fork();
+        let ((), dictionaries) = rayon::join(
+            || {
+                if served.is_empty() {
+                    rules::judge_history(&pages, &mut history)
+                }
+            },
+            || rules::judge(&pages, out),
+        );
+        out.absorb(history);
+        let links = self.judge_sources(&pages, out);
         let remote = facts.iter().flat_map(|(_, facts)| &facts.remote);
         let unprobed = live::judge(self.options.prober.as_deref(), remote, &links.served, out);
         let reported: Vec<&Scanned> = facts.iter().filter(|(path, _)| out.reports(path)).collect();

@@ -8,6 +8,7 @@ mod instance;
 mod locate;
 mod plan;
 mod policy;
+mod round;
 mod scan;
 mod session;
 mod settle;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use super::settle::Round;
+use super::round::Round;
 
 #[derive(Default)]
 pub struct Located {

@@ -13,8 +13,9 @@ use super::Request;
 use super::instance::ScanResult;
 use super::plan::{Plans, plan};
 use super::policy::Policy;
+use super::round::Round;
 use super::scan::{ScanLog, scan};
-use super::settle::{Round, settle};
+use super::settle::settle;
 use crate::config::Config;
 
 pub struct Session {

@@ -4,27 +4,13 @@ use canonry_model::{
     AuditKind, AuditReport, Check, Concern, Finding, Findings, Report, Reported, Rule, Settled,
     Skip, Status, Summary, Verdict,
 };
-use canonry_project::Project;
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashSet;
 
-use super::Request;
 use super::instance::{Instance, ScanResult};
 use super::locate::{Located, locate};
-use super::plan::Plans;
-use super::policy::Policy;
-use super::scan::ScanLog;
+use super::round::Round;
 use crate::audits::KINDS;
-
-pub struct Round<'a> {
-    pub project: &'a Project,
-    pub plans: &'a Plans,
-    pub policy: &'a Policy,
-    pub request: &'a Request,
-    pub scan_log: &'a ScanLog,
-    /// The one file that an editor is waiting for.
-    pub focus: Option<&'a RelPath>,
-}
 
 /// `scan_results` holds a list for each instance. Also says whether a file changed meanwhile.
 pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, bool) {

@@ -41,11 +41,13 @@ impl<'a> Findings<'a> {
     }
 
     /// Whether the rule is selected and on. Only a way to save work: the engine filters anyway.
+    #[inline]
     pub fn wants(&self, rule: &Rule) -> bool {
         self.wanted.contains(&rule)
     }
 
     /// Whether findings in this file will be shown. Likewise only a way to save work.
+    #[inline]
     pub fn reports(&self, path: &RelPath) -> bool {
         path.is_in_scope(self.reported_paths)
     }

@@ -21,22 +21,27 @@ impl FileId {
 
 /// A value for each file, worked out on first use and from any thread.
 pub struct PerFile<V> {
-    walked: Box<[OnceLock<V>]>,
+    walked_files: usize,
+    /// Made with the first value, since many a table stays empty.
+    walked: OnceLock<Box<[OnceLock<V>]>>,
     /// The few files that the walk passed over.
     others: Memo<FileId, V>,
 }
 
 impl<V: Clone> PerFile<V> {
     pub(crate) fn new(walked_files: usize) -> Self {
-        Self {
-            walked: (0..walked_files).map(|_| OnceLock::new()).collect(),
-            others: Memo::default(),
-        }
+        Self { walked_files, walked: OnceLock::new(), others: Memo::default() }
+    }
+
+    fn slots(&self) -> &[OnceLock<V>] {
+        self.walked.get_or_init(|| (0..self.walked_files).map(|_| OnceLock::new()).collect())
     }
 
     /// No lock is held while `make` runs, so it may use the thread pool. The first result stays.
     pub fn get_or_make(&self, file: FileId, make: impl FnOnce() -> V) -> V {
-        let Some(slot) = self.walked.get(file.index()) else { return self.others.get(&file, make) };
+        let Some(slot) = self.slots().get(file.index()) else {
+            return self.others.get(&file, make);
+        };
         if let Some(known) = slot.get() {
             return known.clone();
         }
@@ -45,7 +50,7 @@ impl<V: Clone> PerFile<V> {
     }
 
     pub fn get(&self, file: FileId) -> Option<V> {
-        match self.walked.get(file.index()) {
+        match self.slots().get(file.index()) {
             Some(slot) => slot.get().cloned(),
             None => self.others.known(&file),
         }
@@ -53,7 +58,9 @@ impl<V: Clone> PerFile<V> {
 
     /// Sets or forgets a file's value, and returns the one that it had.
     pub fn replace(&mut self, file: FileId, value: Option<V>) -> Option<V> {
-        match (self.walked.get_mut(file.index()), value) {
+        self.slots();
+        let slot = self.walked.get_mut().and_then(|slots| slots.get_mut(file.index()));
+        match (slot, value) {
             (Some(slot), Some(value)) => std::mem::replace(slot, value.into()).into_inner(),
             (Some(slot), None) => slot.take(),
             (None, Some(value)) => self.others.values_mut().insert(file, value),
@@ -62,7 +69,7 @@ impl<V: Clone> PerFile<V> {
     }
 
     pub fn retain(&mut self, keep: impl Fn(FileId, &V) -> bool) {
-        for (index, slot) in self.walked.iter_mut().enumerate() {
+        for (index, slot) in self.walked.get_mut().into_iter().flatten().enumerate() {
             if slot.get().is_some_and(|value| !keep(FileId::new(index), value)) {
                 slot.take();
             }

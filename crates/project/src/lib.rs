@@ -3,6 +3,7 @@
 
 mod file_id;
 pub mod file_names;
+mod file_text;
 mod files;
 mod gitignore;
 pub mod links;
@@ -20,11 +21,12 @@ mod vaults;
 mod workdir;
 
 pub use file_id::{FileId, PerFile};
-pub use files::{Entry, Files, MAX_TEXT_BYTES, ReadError, Text};
+pub use file_text::{MAX_TEXT_BYTES, ReadError, Text};
+pub use files::Files;
 pub use outline::Outline;
 pub use parsed_file::ParsedFile;
 pub use project::{OutlineUpdate, Project};
-pub use system::{Git, Metadata, System, Walk};
+pub use system::{Entry, Git, Metadata, System, Walk};
 pub use tree::Tree;
 pub use vaults::{VaultRoots, Vaults};
 pub use workdir::Workdir;

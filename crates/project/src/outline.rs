@@ -47,8 +47,10 @@ pub struct Outline {
 #[derive(Clone, Copy)]
 struct StoredHeading {
     span: Span,
+    /// In the outline's text, where any explicit id follows it.
     text: Span,
-    explicit: Option<(Marker, Span)>,
+    /// The mark and the length of that id.
+    explicit: Option<(Marker, u16)>,
     kind: HeadingKind,
     is_loose: bool,
 }
@@ -189,7 +191,8 @@ impl Outline {
             Heading {
                 span,
                 text: &self.text[text],
-                explicit: explicit.map(|(marker, id)| (marker, &self.text[id])),
+                explicit: explicit
+                    .map(|(marker, len)| (marker, &self.text[text.end()..][..len.into()])),
                 kind,
                 is_loose,
             }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
 
-use crate::files::{Entry, ReadError, Text};
+use crate::file_text::{ReadError, Text};
 
 /// The files below one root. Paths are from that root; an absolute one is taken as it is.
 pub trait System: Send + Sync {
@@ -32,6 +32,12 @@ pub trait System: Send + Sync {
 
     /// Where to look for Hunspell dictionaries, the user's own folders first.
     fn dictionary_folders(&self) -> Vec<PathBuf>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    pub path: RelPath,
+    pub is_folder: bool,
 }
 
 #[derive(Clone, Copy)]

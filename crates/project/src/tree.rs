@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Memo;
 use crate::file_id::{FileId, PerFile};
-use crate::files::{Entry, Files, ReadError};
 use crate::gitignore::GitIgnores;
 use crate::system::Walk;
+use crate::{Entry, Files, ReadError};
 
 pub struct Tree {
     files: Files,

@@ -184,6 +184,7 @@ pub struct Attribute {
 }
 
 impl<'a> Document<'a> {
+    #[inline]
     pub fn source(&self, span: Span) -> &'a str {
         &self.text[span]
     }
@@ -203,6 +204,7 @@ impl<'a> Document<'a> {
         self.fields()?.get_any_case(key)
     }
 
+    #[inline]
     pub fn inline_at(&self, offset: usize) -> Option<&Inline> {
         let after = self.inlines.partition_point(|inline| inline.span.end() <= offset);
         self.inlines.get(after).filter(|inline| inline.span.contains(offset))
@@ -255,6 +257,7 @@ impl InlineKind {
 
 impl Tag {
     /// Whether this opens or closes the element `name`, in any letter case.
+    #[inline]
     pub fn is(&self, doc: &Document, name: &str) -> bool {
         doc.source(self.name).eq_ignore_ascii_case(name)
     }

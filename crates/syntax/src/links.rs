@@ -82,7 +82,9 @@ impl<'a> Document<'a> {
         if self.dialect.vault {
             self.add_hidden_links(&mut links);
         }
-        links.sort_by_key(|link| link.span.start());
+        if !links.is_sorted_by_key(|link| link.span.start()) {
+            links.sort_by_key(|link| link.span.start());
+        }
         // A YAML alias repeats a value that is written once.
         links.dedup_by(|a, b| a.tag.is_none() && a.span == b.span && a.url == b.url);
         links
@@ -175,6 +177,11 @@ impl<'a> Document<'a> {
     }
 
     fn add_front_matter_links(&self, links: &mut Vec<WrittenLink<'a>>) {
+        let head = &self.text.as_bytes()[..self.body.start()];
+        // Hardly any page of a site has one.
+        if !head.contains(&b'[') {
+            return;
+        }
         for value in self.fields().into_iter().flat_map(Value::walk) {
             if self.unquoted_wikilink(value).is_some() {
                 let link = wikilink::link(self.text, value.span);
@@ -273,6 +280,9 @@ fn wikilinks_in_string<'a>(
 ) -> Vec<WrittenLink<'a>> {
     let mut links = Vec::new();
     let Data::String(decoded) = &value.data else { return links };
+    if !decoded.contains('[') {
+        return links;
+    }
     let quote = if text[value.span].starts_with('\'') { Quote::Single } else { Quote::Double };
     let mut in_source = wikilinks(text, value.span);
     for meant in wikilinks(decoded, Span::new(0, decoded.len())) {

@@ -47,18 +47,22 @@ impl<'d> Node<'d> {
         &self.doc.blocks[self.index as usize]
     }
 
+    #[inline]
     pub fn kind(self) -> BlockKind {
         self.block().kind
     }
 
+    #[inline]
     pub fn span(self) -> Span {
         self.block().span
     }
 
+    #[inline]
     pub fn source(self) -> &'d str {
         self.doc.source(self.span())
     }
 
+    #[inline]
     pub fn heading_level(self) -> Option<u8> {
         match self.kind() {
             BlockKind::Heading { level, .. } => Some(level),
@@ -92,6 +96,7 @@ impl<'d> Node<'d> {
     }
 
     /// The inlines of this block and of all below it.
+    #[inline]
     pub fn inlines(self) -> &'d [Inline] {
         let range = &self.block().inlines;
         &self.doc.inlines[range.start as usize..range.end as usize]

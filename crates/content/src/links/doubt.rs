@@ -62,7 +62,8 @@ impl Membership {
         if on.is_some_and(|on| !on.page.is_guessed) || link.form == Form::Computed {
             return None;
         }
-        let path = link.url.split(['#', '?']).next().unwrap_or_default();
+        let path =
+            &link.url[..memchr::memchr2(b'#', b'?', link.url.as_bytes()).unwrap_or(link.url.len())];
         let group = match (path.starts_with('/'), link.is_image) {
             (true, false) => Some(Group::RootedLinks),
             (true, true) => Some(Group::RootedImages),
@@ -119,16 +120,10 @@ pub fn withdraw(index: LinkIndex, files: &mut [FileLinks], out: &mut Findings) -
     if !may_arise(index, files) {
         return Vec::new();
     }
-    let members: Vec<_> =
-        files.par_iter().map(|file| Membership::of_all(index, file.edges())).collect();
-    let mut groups: BTreeMap<(Option<u32>, Group), FxHashMap<u32, bool>> = BTreeMap::new();
-    for member in members.iter().flatten().flatten() {
-        for (group, identity) in member.groups() {
-            let fails =
-                groups.entry((member.pool, group)).or_default().entry(identity).or_default();
-            *fails |= member.failure == Some(group);
-        }
-    }
+    let groups = files
+        .par_iter()
+        .fold(Tallies::new, |tallies, file| tally(tallies, index, file))
+        .reduce(Tallies::new, merged);
     let tallies = groups
         .into_iter()
         .map(|(key, all)| (key, (all.values().filter(|fails| **fails).count(), all.len())));
@@ -137,12 +132,14 @@ pub fn withdraw(index: LinkIndex, files: &mut [FileLinks], out: &mut Findings) -
     let is_doubted = |member: Membership| {
         member.groups().any(|(group, _)| doubted.contains_key(&(member.pool, group)))
     };
-    for (file, members) in files.iter_mut().zip(members) {
-        for (member, place) in members.into_iter().zip(0..) {
-            if member.is_some_and(is_doubted) {
-                file.doubted.push(place);
+    if !doubted.is_empty() {
+        files.par_iter_mut().for_each(|file| {
+            for (member, place) in Membership::of_all(index, file.edges()).into_iter().zip(0..) {
+                if member.is_some_and(is_doubted) {
+                    file.doubted.push(place);
+                }
             }
-        }
+        });
     }
     let line = |((_, group), (failed, all)): ((_, Group), (usize, usize))| {
         let (name, rule) = group.name_and_rule();
@@ -154,4 +151,28 @@ pub fn withdraw(index: LinkIndex, files: &mut [FileLinks], out: &mut Findings) -
         line
     };
     doubted.into_iter().map(line).collect()
+}
+
+/// For each group of each pool, its distinct members and whether each fails.
+type Tallies = BTreeMap<(Option<u32>, Group), FxHashMap<u32, bool>>;
+
+fn tally(mut tallies: Tallies, index: LinkIndex, file: &FileLinks) -> Tallies {
+    for member in Membership::of_all(index, file.edges()).into_iter().flatten() {
+        for (group, identity) in member.groups() {
+            let fails =
+                tallies.entry((member.pool, group)).or_default().entry(identity).or_default();
+            *fails |= member.failure == Some(group);
+        }
+    }
+    tallies
+}
+
+fn merged(mut tallies: Tallies, more: Tallies) -> Tallies {
+    for (group, members) in more {
+        let known = tallies.entry(group).or_default();
+        for (identity, fails) in members {
+            *known.entry(identity).or_default() |= fails;
+        }
+    }
+    tallies
 }

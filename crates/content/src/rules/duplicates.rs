@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 use std::hint::select_unpredictable;
 
 use canonry_model::{Findings, Location, Rule, Severity};
-use canonry_syntax::prose::{Script, is_cjk};
+use canonry_syntax::prose;
+use canonry_syntax::prose::is_cjk;
 use canonry_syntax::text::{RelPath, Span, nfc};
 use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use rayon::prelude::*;
@@ -101,27 +102,27 @@ fn hash_words(doc: &Document, paragraph: Node, words: &mut Vec<u64>) {
         matches!(inline.kind, InlineKind::Text | InlineKind::CodeSpan) && !inline.style.image
     });
     for inline in shown {
-        let mut word = 0;
         let source = doc.source(inline.span);
         if source.is_ascii() {
             hash_ascii_words(source.as_bytes(), words);
             continue;
         }
-        // These bytes begin the combining accents and the Hangul letters of decomposed text.
-        let is_composed = memchr::memchr3(0xcc, 0xcd, 0xe1, source.as_bytes()).is_none();
-        let text = if is_composed { source.into() } else { nfc(source) };
-        for c in text.chars().chain([' ']) {
-            if c.is_ascii_alphanumeric() {
-                word = mix(word, u64::from(c) | 0x20);
-            } else if c == '\'' || c == '’' {
-                // Part of the word, however it is typed.
-            } else if !c.is_ascii() && is_in_word(c) {
-                word = c.to_lowercase().fold(word, |word, c| mix(word, c.into()));
-            } else {
-                words.extend(Some(std::mem::take(&mut word)).filter(|&word| word != 0));
-                words.extend(
-                    (!c.is_ascii() && is_cjk(c) && c.is_alphabetic()).then_some(u64::from(c)),
-                );
+        // An apostrophe is a part of its word, however it is typed.
+        let text = nfc(source).replace(['\'', '’'], "");
+        for run in prose::words(&text) {
+            let mut word = 0;
+            for c in run.chars() {
+                if is_cjk(c) {
+                    // Nothing shows where such words end, so each letter counts as one.
+                    words.extend(
+                        [std::mem::take(&mut word), c.into()].into_iter().filter(|&it| it != 0),
+                    );
+                } else {
+                    word = c.to_lowercase().fold(word, |word, c| mix(word, c.into()));
+                }
+            }
+            if word != 0 {
+                words.push(word);
             }
         }
     }
@@ -139,10 +140,6 @@ fn hash_ascii_words(text: &[u8], words: &mut Vec<u64>) {
     }
     words[count] = word;
     words.truncate(count + usize::from(word != 0));
-}
-
-fn is_in_word(c: char) -> bool {
-    !matches!(Script::of(c), Script::Common | Script::Emoji | Script::Cjk)
 }
 
 /// One set of triples, and every paragraph that has just that set, in path order.

@@ -1,28 +1,35 @@
 //! The known misspellings of English, and a quick way to the few places that hold one.
 
-use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+mod slots;
 
-use rustc_hash::FxBuildHasher;
-use unicase::UniCase;
+use slots::{OFFSET_BITS, SLOTS, place_of};
 
 const SHORTEST: usize = 4;
 
+static LIST: &str = include_str!(concat!(env!("OUT_DIR"), "/misspellings.list"));
+static TABLE: &[u8; SLOTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.slots"));
+
 /// What a word of small ASCII letters should be, if it is a known misspelling.
-pub fn corrections(word: &[u8]) -> Option<&'static [&'static str]> {
-    /// The hashes of words lately found right. Text repeats its words, and the list is slow to ask.
-    static RIGHT: [AtomicU32; 1 << 15] = [const { AtomicU32::new(0) }; 1 << 15];
-    let hash = FxBuildHasher.hash_one(word);
-    let (slot, hash) = (&RIGHT[hash as usize % RIGHT.len()], (hash >> 24) as u32 | 1);
-    if word.len() < SHORTEST || slot.load(Relaxed) == hash {
+pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
+    if word.len() < SHORTEST {
         return None;
     }
-    let word = UniCase::ascii(str::from_utf8(word).ok()?);
-    let meant = typos_dict::WORD.find(&word).copied().filter(|it| !it.is_empty());
-    if meant.is_none() {
-        slot.store(hash, Relaxed);
+    let (first, mark) = place_of(word);
+    let slots = TABLE.as_chunks().0;
+    for index in first.. {
+        let slot = u32::from_le_bytes(slots[index % SLOTS]);
+        if slot == 0 {
+            break;
+        }
+        if slot >> OFFSET_BITS == mark >> OFFSET_BITS {
+            let line = LIST[(slot ^ mark) as usize..].lines().next()?;
+            let (known, meant) = line.split_once('\t')?;
+            if known.as_bytes() == word {
+                return Some(meant.split(',').collect());
+            }
+        }
     }
-    meant
+    None
 }
 
 /// Where the first run of small letters starts that is a misspelling and follows no capital.
@@ -67,7 +74,17 @@ fn letter_bits(window: &[u8]) -> (u64, u64) {
 
 #[cfg(test)]
 mod tests {
-    use super::find;
+    use super::{LIST, corrections, find};
+
+    #[test]
+    fn every_listed_word_is_found_and_a_right_one_is_not() {
+        let listed = LIST.lines().filter_map(|line| line.split_once('\t'));
+        for (word, meant) in listed.filter(|(word, _)| word.len() >= super::SHORTEST) {
+            assert_eq!(corrections(word.as_bytes()).unwrap().join(","), meant);
+        }
+        assert_eq!(corrections(b"definately"), Some(vec!["definitely"]));
+        assert_eq!(corrections(b"definitely"), None);
+    }
 
     #[test]
     fn a_misspelling_is_found_wherever_a_window_ends() {

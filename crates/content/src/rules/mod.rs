@@ -228,7 +228,7 @@ pub fn facts_of(page: &Page, out: &Findings) -> Facts {
         facts.fields = FrontMatterFacts::of(doc, page.audit.invocation.today);
         facts.paragraphs = ParagraphHashes::of(page, out);
         if page.audit.options.prober.is_some() {
-            facts.remote = live::scan(page);
+            facts.remote = live::scan(page).into();
         }
     }
     facts

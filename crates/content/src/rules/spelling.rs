@@ -147,7 +147,7 @@ pub fn check_english(page: &Page, out: &mut Findings) {
         }
         let is_foreign = last_block.is_some_and(|(_, is_foreign)| is_foreign);
         if !is_foreign && is_plain_word(page, word) && reported.insert(word) {
-            report_misspelling(Location::in_doc(doc, span), word, meant, out);
+            report_misspelling(Location::in_doc(doc, span), word, &meant, out);
         }
     });
 }
@@ -258,6 +258,6 @@ fn check_with(dictionary: &spellbook::Dictionary, files: &[&Scanned], out: &mut 
         wrong.par_iter().take(MOST_SUGGESTIONS).map(|(_, (word, _))| suggest(*word)).collect();
     for (path, (word, span)) in wrong {
         let meant = meant.get(word).map_or(&[][..], Vec::as_slice);
-        report_misspelling(Location::new(path, span), word, meant, out);
+        report_misspelling(Location::new(path, span), word, &meant, out);
     }
 }

@@ -9,7 +9,6 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::AnchorAt;
-use super::known_names::slips;
 use crate::FileId;
 use crate::Outline;
 use crate::outline::{AnchorKind, Heading, HeadingKind};
@@ -236,11 +235,11 @@ impl Ids {
                 let held = by_letters.entry(letters).or_insert_with(|| Some(id.clone()));
                 held.take_if(|other| *other != id);
             }
-            Box::new(Hints { by_letters, near: SimilarNames::new(self.exact.keys().cloned()) })
+            Box::new(Hints { by_letters, near: SimilarNames::new(self.exact.keys()) })
         });
         let same_letters = hints.by_letters.get(&letters(fragment)).and_then(Option::as_deref);
         let lower_case = self.exact.get_key_value(&fold_case(fragment)).map(|(id, _)| id.as_str());
-        lower_case.or(same_letters).or_else(|| match slips(&hints.near, fragment)[..] {
+        lower_case.or(same_letters).or_else(|| match hints.near.slips(fragment)[..] {
             [(_, only)] => Some(only),
             [(least, best), (next, _), ..] if least < next => Some(best),
             _ => None,

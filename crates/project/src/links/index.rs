@@ -226,7 +226,9 @@ impl LinkSource<'_> {
         };
         let indices = 0..self.outline.links().len();
         if indices.len() < MANY_LINKS {
-            indices.filter_map(edge).collect()
+            let mut edges = Vec::with_capacity(indices.len());
+            edges.extend(indices.filter_map(edge));
+            edges.into()
         } else {
             indices.into_par_iter().filter_map(edge).collect::<Vec<_>>().into()
         }
@@ -238,7 +240,7 @@ fn outgoing_of(sources: &[LinkSource]) -> Outgoing {
     let Some((own, others)) = sources.split_first() else { return Outgoing::default() };
     let mut links = sources.iter().flat_map(|source| source.outline.links());
     // Obsidian decodes a destination before it looks for the mark.
-    let has_fragments = links.any(|link| link.url.contains('#') || link.url.contains("%23"));
+    let has_fragments = links.any(|link| link.url.bytes().any(|byte| byte == b'#' || byte == b'%'));
     let mut outgoing = Outgoing { own: own.edges(), included: None, has_fragments };
     if !others.is_empty() {
         outgoing.included = Some(others.iter().map(|it| (it.file, it.edges())).collect());

@@ -3,7 +3,6 @@
 
 use canonry_syntax::text::{RelPath, fold_case};
 
-use super::known_names::slips;
 use super::{LinkSpace, Origin, Resolver, Verdict};
 use crate::outline::Link;
 use crate::sites::{Served, State};
@@ -31,6 +30,11 @@ struct Broken<'a, 'p> {
 }
 
 impl Resolver<'_> {
+    /// Gets ready to mend many links.
+    pub fn prepare_mends(&self) {
+        self.known_names.prepare();
+    }
+
     /// Help for a link whose path reaches nothing.
     pub fn mend_path(&self, space: &dyn LinkSpace, link: &Link) -> Mend {
         let (path, _) = space.split(link);
@@ -79,9 +83,9 @@ impl Broken<'_, '_> {
 
     /// Every way in which the project spells a name, with its extension if it has one.
     fn spellings(&self, name: &str) -> Vec<String> {
-        let of = |part: &str| match self.resolver.spellings_of(&fold_case(part)) {
-            Some(known) => known.to_vec(),
-            None => vec![part.to_owned()],
+        let of = |part| {
+            let known = self.resolver.known_names.spellings_of(&fold_case(part));
+            if known.is_empty() { vec![part] } else { known }
         };
         let (stems, extensions) = <[&str; 2]>::from(split_extension(name)).map(of).into();
         let with_extensions = |stem| extensions.iter().map(move |it| format!("{stem}{it}"));
@@ -154,10 +158,10 @@ impl Broken<'_, '_> {
         let trimmed = self.path.trim_end_matches('/');
         let (folder, name) = trimmed.split_at(trimmed.rfind('/').map_or(0, |slash| slash + 1));
         let ((stem, extension), slash) = (split_extension(name), &self.path[trimmed.len()..]);
-        let near = slips(self.resolver.similar_names(), &fold_case(stem));
+        let near = self.resolver.known_names.similar().slips(&fold_case(stem));
         let url = near.chunk_by(|a, b| a.0 == b.0).find_map(|equally_near| {
             let stems =
-                equally_near.iter().filter_map(|(_, it)| self.resolver.spellings_of(it)).flatten();
+                equally_near.iter().flat_map(|(_, it)| self.resolver.known_names.spellings_of(it));
             self.sole(stems.map(|stem| format!("{folder}{stem}{extension}{slash}")))
         })?;
         Some(Mend { url: Some(url), ..Mend::default() })
@@ -165,7 +169,7 @@ impl Broken<'_, '_> {
 
     /// A file of the same name and kind elsewhere, if one alone agrees most with the path.
     fn namesake(&self) -> Option<Mend> {
-        let files = self.resolver.namesakes(self.path)?;
+        let files = self.resolver.known_names.namesakes(self.path);
         let extension = extension_of(self.path).filter(|it| !matches!(*it, "html" | "md" | "mdx"));
         let is_of_kind =
             |file: &&RelPath| extension.map_or(file.is_markdown(), |it| file.has_extension(&[it]));
@@ -180,7 +184,7 @@ impl Broken<'_, '_> {
                     .count(),
             )
         };
-        let files = files.iter().filter(is_of_kind).filter(|file| **file != self.origin.file);
+        let files = files.into_iter().filter(is_of_kind).filter(|file| **file != self.origin.file);
         let mut ranked: Vec<_> = files.map(|file| (agreement(file), file)).collect();
         ranked.sort_unstable_by(|a, b| b.cmp(a));
         let mut ways =

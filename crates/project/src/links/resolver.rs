@@ -33,7 +33,7 @@ pub struct Resolver<'p> {
     /// `compilerOptions`, by folder.
     pub(super) compiler_options: Memo<RelPath, Option<Arc<Value>>>,
     pub(super) absent_submodules: OnceLock<Vec<RelPath>>,
-    pub(super) known_names: KnownNames,
+    pub(super) known_names: KnownNames<'p>,
 }
 
 impl<'p> Resolver<'p> {
@@ -47,7 +47,7 @@ impl<'p> Resolver<'p> {
             layout_ids: Memo::default(),
             compiler_options: Memo::default(),
             absent_submodules: OnceLock::new(),
-            known_names: KnownNames::default(),
+            known_names: KnownNames::new(project),
         }
     }
 

@@ -75,7 +75,10 @@ impl Builder<'_> {
             is_loose |= render(self.doc, inline, &mut text);
         }
         let text = self.keep(text.trim());
-        let explicit = explicit.map(|(marker, id)| (marker, self.keep(id)));
+        let explicit = explicit.map(|(marker, id)| {
+            let id = &id[..id.floor_char_boundary(u16::MAX.into())];
+            (marker, self.keep(id).len() as u16)
+        });
         self.headings.push(StoredHeading { span, text, explicit, kind, is_loose });
     }
 }

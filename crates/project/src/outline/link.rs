@@ -92,6 +92,7 @@ impl StoredLink {
         Self { span, at, literal, url, label_len, form, context, quote, is_image }
     }
 
+    #[inline]
     pub fn view<'o>(&self, text: &'o str) -> Link<'o> {
         let &Self { span, at, literal, url, label_len, form, context, quote, is_image } = self;
         let label = match label_len {

@@ -30,7 +30,7 @@ pub use pattern::ANY;
 use profile::Profile;
 pub use profile::{Algorithm, BaseAdded, Conventions, Diversion, IdScheme, Marker, Request, Step};
 pub use script::quoted_pieces;
-pub use site::Site;
+pub use site::{Role, Site};
 pub use slug::slug;
 
 /// The framework of a project with no site.
@@ -79,19 +79,6 @@ pub struct Sites {
 enum Claim {
     Sources,
     Templates,
-}
-
-/// What a file is to the sites of its project.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// A generator makes a page of it.
-    Page,
-    /// Content of a site, but no page of its own: a partial, a bundle's resource, a chapter list.
-    Fragment,
-    /// A layout, include, theme, archetype or route made of code. It is never content.
-    Template,
-    /// Of no site, so read on a code host.
-    Generic,
 }
 
 impl Sites {

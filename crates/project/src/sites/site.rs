@@ -8,7 +8,7 @@ use globset::GlobSet;
 
 use super::data::{self, NOTHING};
 use super::profile::Profile;
-use super::{Conventions, Role, script};
+use super::{Conventions, script};
 use crate::Tree;
 use crate::outline::Forms;
 
@@ -258,4 +258,17 @@ pub(super) fn files_at(tree: &Tree, place: &RelPath) -> Vec<RelPath> {
         }
         _ => tree.files_under(place).to_vec(),
     }
+}
+
+/// What a file is to the sites of its project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A generator makes a page of it.
+    Page,
+    /// Content of a site, but no page of its own: a partial, a bundle's resource, a chapter list.
+    Fragment,
+    /// A layout, include, theme, archetype or route made of code. It is never content.
+    Template,
+    /// Of no site, so read on a code host.
+    Generic,
 }

@@ -29,6 +29,7 @@ impl RelPath {
     }
 
     /// The last segment.
+    #[inline]
     pub fn name(&self) -> &str {
         split_last(&self.0, b'/').map_or(&self.0, |(_, name)| name)
     }
@@ -40,6 +41,7 @@ impl RelPath {
     }
 
     /// The last extension as written, without its dot; empty if there is none.
+    #[inline]
     pub fn extension(&self) -> &str {
         let last = self.0.bytes().rposition(|byte| matches!(byte, b'.' | b'/'));
         match last.map(|index| self.0.split_at(index)) {
@@ -51,11 +53,13 @@ impl RelPath {
     }
 
     /// Whether the extension is one of `extensions`, in any letter case.
+    #[inline]
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
         let own = self.extension();
         extensions.iter().any(|other| own.eq_ignore_ascii_case(other))
     }
 
+    #[inline]
     pub fn is_markdown(&self) -> bool {
         self.has_extension(&["md", "markdown", "mdx"])
     }
@@ -117,17 +121,20 @@ impl RelPath {
     }
 
     /// What is left of this path below `folder`; empty if they are the same.
+    #[inline]
     pub fn below(&self, folder: &str) -> Option<&str> {
         let rest = self.0.strip_prefix(folder)?;
         if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
     }
 
     /// Whether this path is `folder` or lies below it.
+    #[inline]
     pub fn is_within(&self, folder: &str) -> bool {
         self.below(folder).is_some()
     }
 
     /// Whether this path is among those that `scope` narrows to. An empty scope is everything.
+    #[inline]
     pub fn is_in_scope(&self, scope: &[Self]) -> bool {
         scope.is_empty() || scope.iter().any(|named| self.is_within(named))
     }
@@ -147,6 +154,7 @@ pub fn is_closed_folder(name: &str) -> bool {
 }
 
 /// `rsplit_once` for an ASCII mark. Its searcher costs more to set up than a short name does to read.
+#[inline]
 fn split_last(text: &str, mark: u8) -> Option<(&str, &str)> {
     let index = text.bytes().rposition(|byte| byte == mark)?;
     Some((&text[..index], &text[index + 1..]))
@@ -155,6 +163,7 @@ fn split_last(text: &str, mark: u8) -> Option<(&str, &str)> {
 impl Deref for RelPath {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0
     }

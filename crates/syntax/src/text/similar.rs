@@ -1,10 +1,10 @@
 //! Every name that is a slip or two of the hand from another, found without comparing each pair.
 
-use std::num::NonZeroU32;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Tolerance;
+use super::{Span, Tolerance};
 
 const MOST_EDITS: usize = 2;
 
@@ -15,35 +15,74 @@ type Band = [u8; 2 * MOST_EDITS + 1];
 /// More edits than are ever asked for.
 const FAR: u8 = MOST_EDITS as u8 + 1;
 
+/// Names in sorted order, which is walked as if it were a tree of their beginnings.
+///
 /// Names that differ in their digits are different things, such as two steps or two versions, so
-/// each run of digits has a tree of its own.
+/// those with the same digits form a group of their own.
 #[derive(Default)]
 pub struct SimilarNames {
-    names: Vec<String>,
-    by_digits: FxHashMap<String, Vec<Branch>>,
+    text: String,
+    names: Vec<Name>,
+    by_digits: FxHashMap<String, Range<usize>>,
 }
 
-/// A beginning that some names share. Each comes just before those that go on from it.
-struct Branch {
-    last: char,
-    length: u32,
-    /// The index of the first branch that does not go on from this one.
-    end: u32,
-    /// The number, from 1, of the name that this is all of.
-    name: Option<NonZeroU32>,
+struct Name {
+    span: Span,
+    /// How many characters it shares with the name before it in its group.
+    shared: u32,
+    /// The next name that shares fewer with the one before it, or the end of the group.
+    next_branch: u32,
 }
 
 impl SimilarNames {
-    pub fn new(names: impl IntoIterator<Item = String>) -> Self {
-        let mut names: Vec<String> = names.into_iter().filter(|name| !name.is_empty()).collect();
-        names.sort_unstable();
-        names.dedup();
-        let mut groups: FxHashMap<String, Vec<(u32, &str)>> = FxHashMap::default();
-        for (index, name) in (1..).zip(&names) {
-            groups.entry(digits(name)).or_default().push((index, name));
+    pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut text = String::new();
+        let mut groups: FxHashMap<String, Vec<Span>> = FxHashMap::default();
+        for name in names {
+            let name = name.as_ref();
+            if !name.is_empty() {
+                groups
+                    .entry(digits(name))
+                    .or_default()
+                    .push(Span::new(text.len(), text.len() + name.len()));
+                text.push_str(name);
+            }
         }
-        let by_digits = groups.into_iter().map(|(digits, group)| (digits, tree(&group))).collect();
-        Self { names, by_digits }
+        text.shrink_to_fit();
+        let names = Vec::with_capacity(groups.values().map(Vec::len).sum());
+        let mut all = Self { text, names, by_digits: FxHashMap::default() };
+        for (digits, spans) in groups {
+            let first = all.names.len();
+            all.add_group(spans);
+            all.by_digits.insert(digits, first..all.names.len());
+        }
+        all
+    }
+
+    fn add_group(&mut self, mut spans: Vec<Span>) {
+        let text = &self.text;
+        spans.sort_unstable_by_key(|&span| &text[span]);
+        spans.dedup_by_key(|span| &text[*span]);
+        let end = (self.names.len() + spans.len()) as u32;
+        // The names whose next branch is not known yet.
+        let (mut waiting, mut previous) = (Vec::<usize>::new(), "");
+        for span in spans {
+            let pairs = previous.chars().zip(text[span].chars());
+            let shared = pairs.take_while(|(a, b)| a == b).count() as u32;
+            while let Some(earlier) = waiting.pop_if(|it| self.names[*it].shared > shared) {
+                self.names[earlier].next_branch = self.names.len() as u32;
+            }
+            waiting.push(self.names.len());
+            self.names.push(Name { span, shared, next_branch: end });
+            previous = &text[span];
+        }
+    }
+
+    /// The other names that a slip of the hand could have made a path's `name` of, the closest first.
+    pub fn slips(&self, name: &str) -> Vec<(usize, &str)> {
+        let mut near = self.near(name, Tolerance::Path);
+        near.retain(|&(edits, _)| edits > 0);
+        near
     }
 
     /// The names [`within`](Self::within) as many edits of `name` as `tolerance` allows.
@@ -54,25 +93,33 @@ impl SimilarNames {
     /// The names that at most `edits` insertions, deletions, changes and swaps of neighbours make
     /// of `name`, each with that number; the closest first. More than two edits count as two.
     pub fn within(&self, name: &str, edits: usize) -> Vec<(usize, &str)> {
-        let Some(tree) = self.by_digits.get(&digits(name)) else { return Vec::new() };
+        let Some(group) = self.by_digits.get(&digits(name)) else { return Vec::new() };
         let (sought, allowed) = (name.chars().collect::<Vec<_>>(), edits.min(MOST_EDITS) as u8);
         let empty = std::array::from_fn(|at| at.checked_sub(MOST_EDITS).map_or(FAR, |n| n as u8));
         let mut path: Vec<(char, Band)> = vec![('\0', empty)];
-        let (mut found, mut next) = (Vec::new(), 0);
-        while let Some(branch) = tree.get(next) {
-            let length = branch.length as usize;
-            path.truncate(length);
-            let band = extended(&path, branch.last, &sought);
-            if band.iter().all(|&edits| edits > allowed) {
-                next = branch.end as usize;
-                continue;
-            }
-            let whole = band.get(sought.len() + MOST_EDITS - length).filter(|&&n| n <= allowed);
-            if let Some((&edits, name)) = whole.zip(branch.name) {
-                found.push((usize::from(edits), self.names[name.get() as usize - 1].as_str()));
-            }
-            path.push((branch.last, band));
+        let (mut found, mut next) = (Vec::new(), group.start);
+        'names: while next < group.end {
+            let Name { span, shared, .. } = self.names[next];
+            let known = &self.text[span];
             next += 1;
+            path.truncate(shared as usize + 1);
+            for last in known.chars().skip(shared as usize) {
+                let band = extended(&path, last, &sought);
+                if band.iter().all(|&edits| edits > allowed) {
+                    // No name that begins like this can come near.
+                    while next < group.end && self.names[next].shared as usize >= path.len() {
+                        next = self.names[next].next_branch as usize;
+                    }
+                    continue 'names;
+                }
+                path.push((last, band));
+            }
+            let length = path.len() - 1;
+            if let Some(&edits) = path[length].1.get(sought.len() + MOST_EDITS - length)
+                && edits <= allowed
+            {
+                found.push((usize::from(edits), known));
+            }
         }
         found.sort_unstable();
         found
@@ -81,24 +128,6 @@ impl SimilarNames {
 
 fn digits(name: &str) -> String {
     name.chars().filter(char::is_ascii_digit).collect()
-}
-
-/// `names` are sorted and distinct, so each adds at least one branch.
-fn tree(names: &[(u32, &str)]) -> Vec<Branch> {
-    let mut tree: Vec<Branch> = Vec::with_capacity(names.iter().map(|it| it.1.len()).sum());
-    let mut open: Vec<usize> = Vec::new();
-    for &(index, name) in names {
-        let shared = open.iter().zip(name.chars()).take_while(|&(&at, c)| tree[at].last == c);
-        for closed in open.split_off(shared.count()) {
-            tree[closed].end = tree.len() as u32;
-        }
-        for (at, last) in name.char_indices().skip(open.len()) {
-            open.push(tree.len());
-            let name = NonZeroU32::new(index).filter(|_| at + last.len_utf8() == name.len());
-            tree.push(Branch { last, length: open.len() as u32, end: u32::MAX, name });
-        }
-    }
-    tree
 }
 
 /// The band of the beginning that `path` spells, with `last` added. `path` has the band of each
@@ -137,7 +166,11 @@ mod tests {
         };
         let known = SimilarNames::new((0..1024).step_by(7).map(word));
         for (name, edits) in (0..1024).step_by(5).map(word).zip([0, 1, 2].into_iter().cycle()) {
-            let all = known.names.iter().map(|it| (strsim::osa_distance(&name, it), it.as_str()));
+            let all = known
+                .names
+                .iter()
+                .map(|it| &known.text[it.span])
+                .map(|it| (strsim::osa_distance(&name, it), it));
             let mut expected: Vec<_> = all.filter(|&(distance, _)| distance <= edits).collect();
             expected.sort_unstable();
             assert_eq!(known.within(&name, edits), expected, "{name} within {edits}");

@@ -20,6 +20,7 @@ impl Span {
     }
 
     /// Where `part`, which must be a slice of `whole`, lies in it.
+    #[inline]
     pub fn of(part: &str, whole: &str) -> Self {
         let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
         debug_assert!(start <= whole.len() && start + part.len() <= whole.len());
@@ -59,6 +60,7 @@ impl Span {
     }
 
     /// The smallest span that covers both.
+    #[inline]
     pub fn joined(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
@@ -78,6 +80,7 @@ impl From<Range<usize>> for Span {
 impl Index<Span> for str {
     type Output = str;
 
+    #[inline]
     fn index(&self, span: Span) -> &str {
         &self[span.range()]
     }
@@ -86,6 +89,7 @@ impl Index<Span> for str {
 impl Index<Span> for String {
     type Output = str;
 
+    #[inline]
     fn index(&self, span: Span) -> &str {
         &self[span.range()]
     }

@@ -35,7 +35,7 @@ impl<'a> CloseNames<'a> {
             names.by_essence.entry(essence(path.stem())).or_default().push(index);
         }
         names.by_essence.remove("");
-        Self { similar: SimilarNames::new(names.by_name.keys().cloned()), ..names }
+        Self { similar: SimilarNames::new(names.by_name.keys()), ..names }
     }
 
     /// The first few notes that the folded name `target` may have meant.

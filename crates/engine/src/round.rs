@@ -1,0 +1,19 @@
+//! All that one round of judging and settling looks at.
+
+use canonry_project::Project;
+use canonry_syntax::text::RelPath;
+
+use super::Request;
+use super::plan::Plans;
+use super::policy::Policy;
+use super::scan::ScanLog;
+
+pub struct Round<'a> {
+    pub project: &'a Project,
+    pub plans: &'a Plans,
+    pub policy: &'a Policy,
+    pub request: &'a Request,
+    pub scan_log: &'a ScanLog,
+    /// The one file that an editor is waiting for.
+    pub focus: Option<&'a RelPath>,
+}
