@@ -1,6 +1,7 @@
 //! Questions to the `git` program: one process for a question, never one for a file.
 //!
-//! Paths are from the project root, which may lie below the work tree's.
+//! A repository may be a stranger's, and its config can name programs to run. So only plumbing that
+//! never writes the index is used, and hooks, filters and fetching are switched off.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,30 @@ use anyhow::{Context, Result, bail};
 use canonry_project::{Git, Text};
 use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
+
+const WITHOUT_EFFECTS: &[&str] = &[
+    "--no-optional-locks",
+    "--literal-pathspecs",
+    "-c",
+    "core.fsmonitor=false",
+    "-c",
+    "core.hooksPath=/dev/null",
+];
+
+/// Git sets these for a hook. They mean the top of the work tree, or another repository altogether.
+const HOOK_VARIABLES: &[&str] = &[
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+];
+
+/// An empty value for `--config-env`.
+const NOTHING: &str = "CANONRY_NOTHING";
 
 #[derive(Clone)]
 pub struct GitCommand {
@@ -27,9 +52,25 @@ impl GitCommand {
         Ok(git)
     }
 
+    /// `git diff` would say this in one step, but it refreshes the index whatever it is told.
     fn differing(&self, commit: &str, pathspecs: &[&str]) -> Result<Vec<RelPath>> {
-        let diff = ["diff", "-z", "--name-only", "--relative", "--no-renames", "--no-ext-diff"];
-        self.paths(&[&diff[..], &["--end-of-options", commit, "--"], pathspecs].concat())
+        let compare = [
+            "diff-index",
+            "--cached",
+            "-z",
+            "--name-only",
+            "--relative",
+            "--no-renames",
+            "--end-of-options",
+            commit,
+            "--",
+        ];
+        let mut paths = self.paths(&[&compare[..], pathspecs].concat())?;
+        let modified = [&["ls-files", "-z", "--modified", "--"][..], pathspecs].concat();
+        paths.extend(paths_in(&self.run_unfiltered(&modified, None)?));
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
     }
 
     fn line(&self, arguments: &[&str]) -> Option<String> {
@@ -38,18 +79,54 @@ impl GitCommand {
     }
 
     fn paths(&self, arguments: &[&str]) -> Result<Vec<RelPath>> {
-        let answer = self.run(arguments, None)?;
-        let mut paths: Vec<RelPath> =
-            String::from_utf8_lossy(&answer).split_terminator('\0').map(RelPath::new).collect();
+        let mut paths = paths_in(&self.run(arguments, None)?);
         paths.sort_unstable();
         paths.dedup();
         Ok(paths)
     }
 
+    /// For a command that may hash a file of the work tree, which git first pipes through its filter.
+    pub(super) fn run_unfiltered(
+        &self,
+        arguments: &[&str],
+        input: Option<&[u8]>,
+    ) -> Result<Vec<u8>> {
+        let keys = self.run(&["config", "-z", "--list", "--name-only"], None)?;
+        let keys = str::from_utf8(&keys).context("git's config is not UTF-8")?;
+        let mut options = Vec::new();
+        for key in keys.split_terminator('\0').filter(|key| key.starts_with("filter.")) {
+            // An empty command is none, and an empty `required` is false.
+            if key.contains('=') {
+                options.push(format!("--config-env={key}={NOTHING}"));
+            } else {
+                options.extend(["-c".to_owned(), format!("{key}=")]);
+            }
+        }
+        self.run_with(&options, arguments, input)
+    }
+
     pub(super) fn run(&self, arguments: &[&str], input: Option<&[u8]>) -> Result<Vec<u8>> {
-        let mut child = Command::new("git")
-            .args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"])
+        self.run_with(&[], arguments, input)
+    }
+
+    fn run_with(
+        &self,
+        options: &[String],
+        arguments: &[&str],
+        input: Option<&[u8]>,
+    ) -> Result<Vec<u8>> {
+        let mut command = Command::new("git");
+        for variable in HOOK_VARIABLES {
+            command.env_remove(variable);
+        }
+        let mut child = command
+            .args(WITHOUT_EFFECTS)
+            .args(options)
             .args(arguments)
+            // A partial clone fetches what it lacks. An older git knows only the second of these.
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_ALLOW_PROTOCOL", "")
+            .env(NOTHING, "")
             .current_dir(&self.root)
             .stdin(if input.is_some() { Stdio::piped() } else { Stdio::null() })
             .stdout(Stdio::piped())
@@ -128,7 +205,18 @@ impl Git for GitCommand {
                 str::from_utf8(header).ok()?.split_whitespace().next_back()?.parse().ok()?;
             Some(Text::decode(rest.split_off(..=size)?[..size].to_vec()))
         };
-        Ok(paths.iter().map(|_| next()).collect())
+        let texts: Vec<Option<Text>> = paths.iter().map(|_| next()).collect();
+        // Git says `missing` both of a file that the commit lacks and of one that was never fetched.
+        if texts.iter().any(Option::is_none) {
+            let files = self.files_at(commit, &RelPath::root())?;
+            let mut unread = paths.iter().zip(&texts).filter(|(_, text)| text.is_none());
+            if let Some((path, _)) = unread.find(|(path, _)| files.binary_search(path).is_ok()) {
+                bail!(
+                    "this partial clone lacks the earlier text of {path}; `git show {commit}:./{path}` fetches it"
+                );
+            }
+        }
+        Ok(texts)
     }
 
     /// This compares two states. Asking for each file's last commit would diff every commit's tree,
@@ -148,4 +236,8 @@ impl Git for GitCommand {
 
 fn pathspec(folder: &RelPath) -> &str {
     if folder.is_root() { "." } else { folder }
+}
+
+fn paths_in(answer: &[u8]) -> Vec<RelPath> {
+    String::from_utf8_lossy(answer).split_terminator('\0').map(RelPath::new).collect()
 }

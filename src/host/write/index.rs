@@ -36,7 +36,7 @@ impl GitCommand {
         let prefix = String::from_utf8(self.run(&["rev-parse", "--show-prefix"], None)?)?;
         let prefix = prefix.trim_end_matches('\n');
         let request = format!("0 {object}\t{prefix}{from}\0{mode} {object}\t{prefix}{to}\0");
-        self.run(&["update-index", "-z", "--index-info"], Some(request.as_bytes()))
+        self.run_unfiltered(&["update-index", "-z", "--index-info"], Some(request.as_bytes()))
             .context("the rename could not be staged")?;
         Ok(())
     }
