@@ -62,8 +62,10 @@ fn answer(mut stream: TcpStream, pages: Pages, log: &Mutex<Vec<String>>) {
         None if first == "no-head" => (if is_head { 405 } else { 200 }, ""),
         None => (first.parse().unwrap_or(404), ""),
     };
+    let kind =
+        if path.ends_with(".png") && !path.contains("page") { "image/png" } else { "text/html" };
     let reply = format!(
-        "HTTP/1.1 {status} Status\r\nLocation: /{rest}\r\nContent-Type: text/html\r\n\
+        "HTTP/1.1 {status} Status\r\nLocation: /{rest}\r\nContent-Type: {kind}\r\n\
          Set-Cookie: visit=1\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{}",
         body.len(),
         if is_head { "" } else { body }
@@ -203,4 +205,21 @@ fn without_a_sitemap_the_links_of_the_start_page_are_followed() {
 #[test]
 fn a_site_in_a_cms_that_serves_nothing_is_not_assessed() {
     assert_eq!(Server::start(&[]).audit("", &[CMS])["verdict"], "not-assessed");
+}
+
+#[test]
+fn an_image_that_answers_with_a_page_has_not_passed() {
+    let server = Server::start(&[
+        ("/page.png", "<html>Not found</html>"),
+        ("/mislabelled-page.png", "GIF89a"),
+    ]);
+    let audit = |path: &str| {
+        server.audit(
+            "--select img-404-live",
+            &[("docs/a.md", &format!("![A gate](SERVER/{path})\n"))],
+        )
+    };
+    assert_eq!(server.findings(&audit("page.png")), ["img-404-live docs/a.md:1"]);
+    assert_eq!(status_of(&audit("302/page.png"), "img-404-live"), "not-assessed");
+    assert_eq!(status_of(&audit("mislabelled-page.png"), "img-404-live"), "pass");
 }

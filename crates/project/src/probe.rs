@@ -31,6 +31,8 @@ pub struct Reply {
     pub redirects: usize,
     /// Where the redirects ended.
     pub url: Url,
+    /// By its content type.
+    pub is_html: bool,
     pub page: Option<Arc<str>>,
 }
 

@@ -8,6 +8,7 @@ use canonry_project::MAX_TEXT_BYTES;
 use jiff::fmt::rfc2822;
 use ureq::config::Config;
 use ureq::http::{HeaderMap, Uri};
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 use ureq::{Agent, Body, Error, Proxy};
@@ -16,6 +17,7 @@ use url::Url;
 use super::guard;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const TIMED_OUT: &str = "timeout";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
@@ -30,6 +32,7 @@ pub(super) struct Response {
     pub status: u16,
     pub location: Option<String>,
     pub retry_after: Option<Duration>,
+    pub is_html: bool,
     pub page: Option<String>,
 }
 
@@ -71,9 +74,11 @@ impl<R: Resolver> Resolver for PublicOnly<R> {
 
 impl Http {
     pub fn new(live_url: Option<Url>) -> Self {
+        let authorities = authorities();
         let config = |proxy| {
             Config::builder()
                 .proxy(proxy)
+                .tls_config(TlsConfig::builder().root_certs(authorities.clone()).build())
                 .timeout_global(Some(TIMEOUT))
                 .max_redirects(0)
                 .http_status_as_error(false)
@@ -112,6 +117,7 @@ impl Http {
             status: head.status.as_u16(),
             location: header(&head.headers, "location"),
             retry_after: retry_after(&head.headers),
+            is_html: body.mime_type().is_some_and(|mime| mime.ends_with("html")),
             page: if wants_page { read_page(body)? } else { None },
         })
     }
@@ -120,13 +126,23 @@ impl Http {
 impl Transport for Http {
     fn send(&self, method: Method, url: &Url) -> Result<Response, String> {
         self.exchange(method, url).map_err(|error| match error {
-            Error::Timeout(_) => "timeout".to_owned(),
+            Error::Timeout(_) => TIMED_OUT.to_owned(),
             Error::HostNotFound => "the name does not resolve".to_owned(),
             Error::Other(reason) => reason.to_string(),
             Error::Io(error) => format!("connection failed: {error}"),
             other => format!("request failed: {other}"),
         })
     }
+}
+
+/// The system's, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name. A bare container has none,
+/// and then Mozilla's serve.
+fn authorities() -> RootCerts {
+    let found = rustls_native_certs::load_native_certs().certs;
+    if found.is_empty() {
+        return RootCerts::WebPki;
+    }
+    found.iter().map(|der| Certificate::from_der(der).to_owned()).into()
 }
 
 /// A proxy resolves names itself, so the target's is looked up here as well. Behind many proxies no

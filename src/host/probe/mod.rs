@@ -59,13 +59,21 @@ impl HttpProber {
 
     fn follow(&self, mut url: Url, want: Want) -> Answer {
         for redirects in 0..=MOST_REDIRECTS {
-            let Response { status, location, page, .. } = self.visit(&url, want)?;
+            let Response { status, location, is_html, page, .. } = self.visit(&url, want)?;
             match location.filter(|_| matches!(status, 301..=303 | 307 | 308)) {
                 Some(location) => {
                     let next = url.join(&location).map(without_fragment);
                     url = next.map_err(|_| Silence::Failed("a redirect to no valid URL".into()))?;
                 }
-                None => return Ok(Reply { status, redirects, url, page: page.map(Arc::from) }),
+                None => {
+                    return Ok(Reply {
+                        status,
+                        redirects,
+                        url,
+                        is_html,
+                        page: page.map(Arc::from),
+                    });
+                }
             }
         }
         Err(Silence::Failed("too many redirects".into()))
@@ -102,7 +110,11 @@ impl HttpProber {
                 return Err(Silence::Halted("the live site answered 5xx on three URLs in a row"));
             }
             host.take_turn(&*self.0.clock).map_err(Silence::Halted)?;
-            let response = self.0.transport.send(method, url).map_err(Silence::Failed)?;
+            let sent = self.0.transport.send(method, url);
+            if sent.as_ref().is_err_and(|reason| reason == http::TIMED_OUT) {
+                host.note_timeout();
+            }
+            let response = sent.map_err(Silence::Failed)?;
             host.note_response(&response, &*self.0.clock);
             Ok(response)
         };

@@ -44,12 +44,14 @@ pub(super) struct Host {
     refusals: u32,
     /// URLs in a row that ended in 5xx.
     failures: u32,
+    /// Requests in a row that got no answer in time.
+    timeouts: u32,
 }
 
 impl Host {
     pub fn new(is_live: bool) -> Self {
         let interval = if is_live { LIVE_INTERVAL } else { OTHER_INTERVAL };
-        Self { interval, due: Duration::ZERO, refusals: 0, failures: 0 }
+        Self { interval, due: Duration::ZERO, refusals: 0, failures: 0, timeouts: 0 }
     }
 
     /// Waits until a request is due, or says why none will be.
@@ -60,12 +62,20 @@ impl Host {
         if self.refusals >= 2 * STREAK {
             return Err("the host answered 429 six times in a row");
         }
+        if self.timeouts >= STREAK {
+            return Err("the host let three requests in a row time out");
+        }
         clock.sleep_until(self.due);
         self.due = clock.now() + self.interval;
         Ok(())
     }
 
+    pub fn note_timeout(&mut self) {
+        self.timeouts += 1;
+    }
+
     pub fn note_response(&mut self, response: &Response, clock: &dyn Clock) {
+        self.timeouts = 0;
         if response.status != 429 {
             self.refusals = 0;
             return;

@@ -37,7 +37,7 @@ impl Transport for FakeNetwork {
             status,
             location: Some(url.query().map_or(format!("/{rest}"), str::to_owned)),
             retry_after: rest.parse().ok().map(Duration::from_secs),
-            page: None,
+            ..Response::default()
         })
     }
 }
@@ -117,4 +117,11 @@ fn a_failing_live_site_halts_every_host() {
     let prober = staged().0;
     assert_eq!(probe(&prober, LIVE, "500 502 503 200")[3], "halted");
     assert_eq!(probe(&prober, OTHER, "200"), ["halted"]);
+}
+
+#[test]
+fn a_host_that_hangs_is_given_up_and_one_that_recovers_is_not() {
+    let (prober, _) = staged();
+    let answers = probe(&prober, OTHER, "slow/1 slow/2 200 slow/3 slow/4 slow/5 200/again");
+    assert_eq!(answers, ["timeout", "timeout", "200+0", "timeout", "timeout", "timeout", "halted"]);
 }

@@ -92,6 +92,9 @@ pub fn judge<'r>(
     let answered = ask(prober, &others, Want::Status);
     for (remote, url, answer) in &answered {
         match answer {
+            Ok(reply) if remote.kind == RemoteKind::Image && reply.is_html && is_fine(reply) => {
+                judge_page_for_image(prober, remote, url, &mut silences, out);
+            }
             Ok(reply) if is_verdict(reply) => report(remote, url, reply, out),
             _ => silences.add(url, answer),
         }
@@ -148,7 +151,44 @@ fn is_dead(reply: &Reply) -> bool {
 
 /// Whether the status says that the URL works, or that it does not.
 fn is_verdict(reply: &Reply) -> bool {
-    is_dead(reply) || (200..300).contains(&reply.status)
+    is_dead(reply) || is_fine(reply)
+}
+
+fn is_fine(reply: &Reply) -> bool {
+    (200..300).contains(&reply.status)
+}
+
+/// An image that is said to be HTML. A browser goes by the bytes, so those are asked for.
+fn judge_page_for_image(
+    prober: &dyn Prober,
+    remote: &Remote,
+    url: &Url,
+    silences: &mut Silences,
+    out: &mut Findings,
+) {
+    let answer = prober.ask(url, Want::Page);
+    if let Ok(reply) = &answer
+        && is_fine(reply)
+    {
+        let body = reply.page.as_deref().map(str::trim_start);
+        // No text begins like an image, whose first bytes are seldom UTF-8.
+        let is_image = |body: &str| {
+            body.starts_with(['\u{fffd}', '\0'])
+                || body.starts_with("GIF8")
+                || body.starts_with("RIFF")
+        };
+        if body.is_none_or(is_image) {
+            return;
+        }
+        // After a redirect it may be a page to sign in on, which readers have done.
+        if reply.redirects == 0 {
+            let message = format!("`{}` answers with an HTML page, and no image", shown(url));
+            out.report(&IMG_404_LIVE, remote.at.clone(), message).cause(shown(url));
+            return;
+        }
+    }
+    silences.0.insert(shown(url), "an HTML page, and no image".to_owned());
+    out.not_assessed(&IMG_404_LIVE, "an image leads to an HTML page");
 }
 
 fn report(remote: &Remote, url: &Url, reply: &Reply, out: &mut Findings) {
