@@ -1,8 +1,10 @@
 //! The commands.
 
-use clap::{Parser, Subcommand};
+use std::ffi::OsString;
 
-use super::shared::SharedOptions;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use super::shared::{RuleChoice, SharedOptions};
 use super::{check, completions, content, coverage, design, explain, fix, placement, undo, world};
 
 /// Audits a body of Markdown against itself, the facts it declares, and what was built.
@@ -13,6 +15,24 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub shared: SharedOptions,
+}
+
+impl Cli {
+    pub fn declaration() -> clap::Command {
+        Self::command().mut_subcommands(RuleChoice::augment_args)
+    }
+
+    /// What is chosen before the command and after it adds up.
+    pub fn read(arguments: &[OsString]) -> Result<Self, clap::Error> {
+        let matches = Self::declaration().try_get_matches_from(arguments)?;
+        let mut cli = Self::from_arg_matches(&matches)?;
+        if let Some((_, matches)) = matches.subcommand() {
+            let after = RuleChoice::from_arg_matches(matches)?;
+            cli.shared.rules.select.extend(after.select);
+            cli.shared.rules.ignore.extend(after.ignore);
+        }
+        Ok(cli)
+    }
 }
 
 const EXIT_STATUSES: &str = "\
@@ -44,7 +64,11 @@ pub enum Command {
     /// Write a short canonry.toml for this project
     Init,
     /// Serve an editor over the Language Server Protocol
-    Lsp,
+    Lsp {
+        /// Accepted for the editors that pass it; the server always uses the standard streams
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print completions for a shell
     Completions(completions::Arguments),
 }

@@ -18,8 +18,14 @@ pub fn write(context: &Context, file: &Path, report: &Report, request: &Request)
         return Ok(exit);
     }
     let mut baseline = request.baseline.as_deref().cloned().unwrap_or_default();
-    report.baseline_stale.iter().for_each(|&fingerprint| baseline.remove(fingerprint));
-    report.findings().for_each(|finding| baseline.insert(finding));
+    // What is hidden is recorded afresh, under its file's present name and with its present count.
+    let hiding = report.baselined.iter().filter_map(|finding| finding.baseline_entry);
+    for fingerprint in hiding.chain(report.baseline_stale.iter().copied()) {
+        baseline.remove(fingerprint);
+    }
+    for finding in report.findings().chain(&report.baselined) {
+        baseline.insert(finding);
+    }
     host::write::write_output(&context.workdir.absolute(file), baseline.to_json().as_bytes())?;
     let all = counted(baseline.entries().count(), "finding");
     let (added, dropped) = (report.findings().count(), report.baseline_stale.len());

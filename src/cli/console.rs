@@ -95,6 +95,14 @@ impl Console {
         let text = |color| {
             if color { usage.render().ansi().to_string() } else { usage.render().to_string() }
         };
+        // The complaint quotes an argument, whose escape codes must not pass for clap's own colours.
+        let quotes_control = usage
+            .context()
+            .any(|(_, value)| value.to_string().contains(|c: char| c.is_control() && c != '\n'));
+        if quotes_control {
+            self.note(&text(false));
+            return Ok(Exit::Trouble);
+        }
         if usage.use_stderr() {
             self.show(&text(self.err_takes_color));
             return Ok(Exit::Trouble);

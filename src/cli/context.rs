@@ -110,13 +110,13 @@ impl<'a> Context<'a> {
         only: Option<&'static AuditKind>,
         paths: Vec<RelPath>,
     ) -> Result<Request> {
-        let SharedOptions { format, select, ignore, fail_on, quiet, .. } = self.shared;
+        let SharedOptions { format, rules, fail_on, quiet, .. } = self.shared;
         let trimmed = |names: &[String]| names.iter().map(|name| name.trim().to_owned()).collect();
         Ok(Request {
             only,
             paths,
-            select: trimmed(select),
-            ignore: trimmed(ignore),
+            select: trimmed(&rules.select),
+            ignore: trimmed(&rules.ignore),
             fail_on: fail_on.unwrap_or(self.config.fail_on),
             baseline: self.load_baseline()?.map(Arc::new),
             extras: Extras { excerpts: format.shows_source(), edits: format.carries_edits() },

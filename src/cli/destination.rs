@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
+use canonry_syntax::text::steers;
 use clap::ColorChoice;
 
 use super::console::Console;
@@ -40,6 +41,24 @@ impl Destination<'_> {
             }
             Self::Stdout(console) => Ok(console.write(render)?),
         }
+    }
+
+    /// For a format without colour. At a terminal, what could steer that is spelled as JSON would.
+    pub fn write_plain(&self, render: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if !self.is_terminal() {
+            return self.write(render);
+        }
+        let mut bytes = Vec::new();
+        render(&mut bytes)?;
+        let mut shown = String::with_capacity(bytes.len());
+        for c in String::from_utf8_lossy(&bytes).chars() {
+            if steers(c) && !matches!(c, '\n' | '\t') {
+                shown.push_str(&format!("\\u{:04x}", u32::from(c)));
+            } else {
+                shown.push(c);
+            }
+        }
+        self.print(&shown)
     }
 
     /// Writes `text` as it is. For a terminal, the caller has made it safe.

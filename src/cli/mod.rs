@@ -28,7 +28,6 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
 
 use arguments::{Cli, Command};
 pub use console::Console;
@@ -51,7 +50,7 @@ pub fn run(
     console: &Console,
 ) -> Exit {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let outcome = match Cli::try_parse_from(&arguments) {
+    let outcome = match Cli::read(&arguments) {
         Ok(cli) => dispatch(cli, &arguments, folder, console),
         Err(usage) => console.usage(&usage),
     };
@@ -88,7 +87,9 @@ fn dispatch(
         Command::Undo(arguments) => undo::run(context()?, arguments),
         Command::Init => init::run(context()?),
         Command::Explain(arguments) => print(explain::text(&arguments)?),
-        Command::Completions(arguments) => print(completions::script(&arguments, Cli::command())?),
-        Command::Lsp => crate::lsp::serve(local_date).map(|()| Exit::Clean),
+        Command::Completions(arguments) => {
+            print(completions::script(&arguments, Cli::declaration())?)
+        }
+        Command::Lsp { .. } => crate::lsp::serve(local_date).map(|()| Exit::Clean),
     }
 }

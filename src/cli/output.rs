@@ -15,7 +15,12 @@ impl Context<'_> {
         let destination = self.destination();
         let color = destination.takes_color(color);
         let options = TextOptions { color, verbose, quiet, selected: request.select.clone() };
-        destination.write(|out| format.render(report, &options, out))?;
+        let render = |out: &mut dyn std::io::Write| format.render(report, &options, out);
+        if format == Format::Text {
+            destination.write(render)?;
+        } else {
+            destination.write_plain(render)?;
+        }
         self.remark_on(report);
         Ok(())
     }
@@ -25,6 +30,9 @@ impl Context<'_> {
         let format = self.shared.format;
         for problem in &report.unwalked {
             self.console.warn(problem);
+        }
+        for warning in &report.warnings {
+            self.console.warn(warning);
         }
         let notes = report.audits.iter().flat_map(|audit| &audit.summary.notes);
         let baseline = report.baseline_note().filter(|_| format != Format::Text);

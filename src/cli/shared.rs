@@ -20,12 +20,8 @@ pub struct SharedOptions {
     /// Write the result to FILE instead of standard output
     #[arg(long, short, value_name = "FILE", global = true)]
     pub output: Option<PathBuf>,
-    /// Run only these rules, groups or audits
-    #[arg(long, value_name = "RULE,…", value_delimiter = ',', global = true)]
-    pub select: Vec<String>,
-    /// Leave out these rules, groups or audits
-    #[arg(long, value_name = "RULE,…", value_delimiter = ',', global = true)]
-    pub ignore: Vec<String>,
+    #[command(flatten)]
+    pub rules: RuleChoice,
     /// The lowest severity that makes the exit status 1 [default: warning]
     #[arg(long, value_name = "SEVERITY", global = true, value_parser = one_of(FailOn::NAMES))]
     pub fail_on: Option<FailOn>,
@@ -56,6 +52,18 @@ pub struct SharedOptions {
     /// Run again whenever a file changes
     #[arg(long, short, global = true)]
     pub watch: bool,
+}
+
+// Not global options, since with those clap lets the ones after the command replace the ones before.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Shared options")]
+pub struct RuleChoice {
+    /// Run only these rules, groups or audits
+    #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
+    pub select: Vec<String>,
+    /// Leave out these rules, groups or audits
+    #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
+    pub ignore: Vec<String>,
 }
 
 impl SharedOptions {

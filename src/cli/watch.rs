@@ -9,19 +9,19 @@ use clap::ColorChoice;
 
 use super::Context;
 use super::exit::Exit;
-use crate::host::watch::watch;
+use crate::host::watch::{Watcher, watch};
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 pub fn run(context: &mut Context, request: Request) -> Result<Exit> {
     let (sender, changes) = mpsc::channel();
-    let _watcher = watch(context.workdir.root(), move |_| _ = sender.send(()))?;
+    let mut watcher = watch(context.workdir.root(), move |_| _ = sender.send(()))?;
     let mut shown = Vec::new();
-    audit(context, &request, &mut shown)?;
+    audit(context, &request, &mut watcher, &mut shown)?;
     while changes.recv().is_ok() {
         changes.try_iter().for_each(drop);
         // A config that is half edited must not end the watch.
-        if let Err(error) = audit(context, &request, &mut shown) {
+        if let Err(error) = audit(context, &request, &mut watcher, &mut shown) {
             let error = format!("{error:#}");
             if shown != error.as_bytes() {
                 context.console.error(&error);
@@ -34,11 +34,18 @@ pub fn run(context: &mut Context, request: Request) -> Result<Exit> {
 
 /// Prints only a report that differs from the one `shown`, or else output that goes to a file in
 /// the project would set off one run after another.
-fn audit(context: &mut Context, first: &Request, shown: &mut Vec<u8>) -> Result<()> {
+fn audit(
+    context: &mut Context,
+    first: &Request,
+    watcher: &mut Watcher,
+    shown: &mut Vec<u8>,
+) -> Result<()> {
     context.load_config()?;
     let options = first.options.clone();
     let request = Request { options, ..context.request(first.only, first.paths.clone())? };
-    let report = context.open(request.clone())?.report()?;
+    let mut session = context.open(request.clone())?;
+    watcher.follow(session.folders())?;
+    let report = session.report()?;
 
     let format = context.shared.format;
     let mut latest = report.baseline_note().unwrap_or_default().into_bytes();

@@ -6,12 +6,13 @@ mod diagnostics;
 mod document;
 mod places;
 mod server;
+mod transport;
 mod workspace;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use jiff::civil::Date;
 use lsp_server::Connection;
 use serde_json::json;
@@ -19,7 +20,7 @@ use serde_json::json;
 use server::{Event, Server};
 
 pub fn serve(today: fn() -> Date) -> Result<()> {
-    let (connection, io_threads) = Connection::stdio();
+    let (connection, writer) = transport::stdio();
     let (id, client) = connection.initialize_start()?;
     connection.initialize_finish(id, introduction())?;
 
@@ -48,7 +49,7 @@ pub fn serve(today: fn() -> Date) -> Result<()> {
     }
     let was_shut_down = server.is_shut_down;
     drop(server);
-    io_threads.join()?;
+    writer.join().map_err(|_| anyhow!("the answers could not be written"))??;
     ensure!(was_shut_down, "the editor left without shutting the server down");
     Ok(())
 }

@@ -47,7 +47,7 @@ struct OpenProject {
     workspace: Workspace,
     /// What the user was last told is wrong with the set-up.
     fault: Option<String>,
-    _watcher: Option<watch::Watcher>,
+    watcher: Option<watch::Watcher>,
 }
 
 impl Server {
@@ -127,8 +127,14 @@ impl Server {
     /// Publishes the diagnostics of the files that `step` names. A fault is told once.
     fn judge(&mut self, step: impl Fn(&mut Workspace) -> Result<Vec<RelPath>>) {
         let mut projects = std::mem::take(&mut self.projects);
-        for OpenProject { workspace, fault, .. } in projects.values_mut() {
-            match step(workspace) {
+        for OpenProject { workspace, fault, watcher } in projects.values_mut() {
+            let judged = step(workspace);
+            if let Some(folders) = workspace.folders_to_watch.take()
+                && let Some(Err(error)) = watcher.as_mut().map(|watcher| watcher.follow(folders))
+            {
+                self.warn_of_unwatched(&error);
+            }
+            match judged {
                 Ok(judged) => {
                     for mut view in judged.iter().filter_map(|path| View::new(workspace, path)) {
                         *fault = None;
@@ -258,14 +264,18 @@ impl Server {
         let watcher =
             watch::watch(root, move |paths| _ = events.send(Event::Disk(key.clone(), paths)));
         if let Err(error) = &watcher {
-            let message = format!("Canonry will miss changes made outside the editor: {error:#}");
-            self.tell("window/showMessage", MessageType::Warning, message);
+            self.warn_of_unwatched(error);
         }
         OpenProject {
             workspace: Workspace::new(root.to_owned(), self.today),
             fault: None,
-            _watcher: watcher.ok(),
+            watcher: watcher.ok(),
         }
+    }
+
+    fn warn_of_unwatched(&self, error: &anyhow::Error) {
+        let message = format!("Canonry will miss changes made outside the editor: {error:#}");
+        self.tell("window/showMessage", MessageType::Warning, message);
     }
 
     fn publish(&self, document: &OpenDocument, diagnostics: Value) {

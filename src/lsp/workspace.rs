@@ -28,6 +28,8 @@ pub struct Workspace {
     baseline: Option<RelPath>,
     /// Since the whole project was judged.
     changed: BTreeSet<RelPath>,
+    /// Left here each time that the whole project is judged.
+    pub folders_to_watch: Option<BTreeSet<RelPath>>,
 }
 
 impl Workspace {
@@ -39,6 +41,7 @@ impl Workspace {
             session: None,
             baseline: None,
             changed: BTreeSet::new(),
+            folders_to_watch: None,
         }
     }
 
@@ -110,6 +113,9 @@ impl Workspace {
             let own: Vec<Reported> = findings(session.report_on(path)?).collect();
             document.settle(by_path.remove(path).unwrap_or_default(), &own);
         }
+        let mut folders = session.folders();
+        folders.extend(self.baseline.as_ref().map(RelPath::parent));
+        self.folders_to_watch = Some(folders);
         self.session = Some(session);
         Ok(self.documents.keys().cloned().collect())
     }

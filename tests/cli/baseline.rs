@@ -75,3 +75,47 @@ fn git_merges_two_branches_that_each_add_an_entry_at_the_end() {
     let output = project.run(CHECK);
     assert!(output.exit == 0 && output.stderr.contains("4 findings"), "{output:?}");
 }
+
+#[test]
+fn entries_follow_a_renamed_file_and_not_a_copy_or_a_stranger() {
+    let project = recorded();
+    project.remove("docs/tides.md");
+    project.write("docs/sea/ebb.md", TIDES);
+    assert_eq!(project.run(CHECK).exit, 0);
+    project.run(WRITE);
+    assert!(
+        project.read("known.json").contains("docs/sea/ebb.md")
+            && !project.read("known.json").contains("tides")
+    );
+
+    project.write("docs/copy.md", TIDES);
+    project.remove("docs/buoys.md");
+    project.write("docs/locks.md", "See [the key](key.md).\n");
+    let output = project.run(CHECK);
+    let paths: Vec<_> = output.stdout.lines().filter_map(|line| line.split(':').next()).collect();
+    assert_eq!(paths, ["docs/copy.md", "docs/locks.md"]);
+}
+
+#[test]
+fn more_damage_on_a_recorded_line_is_new_and_an_entry_without_a_count_hides_any() {
+    let project = Sandbox::new(&[("docs/a.md", "The ti\u{200b}de and the ebb.\n")]);
+    let check = "check --select zero-width-present --baseline known.json --fail-on advice";
+    project.run("check --select zero-width-present --write-baseline known.json");
+    assert_eq!(project.run(check).exit, 0);
+    project.write("docs/a.md", "The ti\u{200b}de and the e\u{200b}bb.\n");
+    assert_eq!(project.run(check).exit, 1);
+    project.write("known.json", project.read("known.json").replace(", \"count\": 1", ""));
+    assert_eq!(project.run(check).exit, 0);
+}
+
+#[test]
+fn entries_stay_for_a_file_that_the_run_did_not_read() {
+    let project = recorded();
+    project.write("README.md", TIDES);
+    project.run(WRITE);
+    let known = project.read("known.json");
+    project.write("docs/tides.md", vec![b'a'; 17 << 20]);
+    project.run("content --select link-internal-broken --write-baseline known.json");
+    let kept = project.read("known.json");
+    assert!(known.contains("README.md") && known.lines().all(|line| kept.contains(line)), "{kept}");
+}

@@ -1,5 +1,7 @@
 //! `canonry lsp`, over the real protocol.
 
+use std::io::Write;
+
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 use url::Url;
@@ -19,8 +21,9 @@ struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     fn start(project: &'a Sandbox) -> Self {
-        let server =
-            Running::start(&mut project.command("lsp"), |output| Message::read(output).ok()?);
+        let server = Running::start(&mut project.command("lsp --stdio"), |output| {
+            Message::read(output).ok()?
+        });
         let mut editor = Self { project, server, version: 0 };
         let capabilities =
             json!({ "workspace": { "workspaceEdit": { "resourceOperations": ["create"] } } });
@@ -216,4 +219,39 @@ fn odd_messages_are_survived_and_a_shutdown_is_clean() {
     assert_eq!(editor.ask("shutdown", Value::Null), Ok(Value::Null));
     editor.tell("exit", Value::Null);
     assert!(editor.server.child.wait().unwrap().success());
+}
+
+#[test]
+fn the_server_outlives_nonsense_and_reads_half_an_emoji() {
+    let project = Sandbox::new(&[(PAGE, CLEAN)]);
+    let mut editor = Editor::start(&project);
+    let document = json!({ "uri": editor.uri(PAGE), "languageId": "markdown", "version": 0, "text": "HALF [a](b.md)\n" });
+    let open = json!({ "jsonrpc": "2.0", "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    for body in ["{ nonsense".to_owned(), open.to_string().replace("HALF", "\\ud83d")] {
+        let input = editor.server.child.stdin.as_mut().unwrap();
+        write!(input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    }
+    assert_eq!(editor.shows(PAGE, "link-internal-broken")["range"], range((0, 6), (0, 10)));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ignored_folders_are_not_watched_and_a_new_folder_is() {
+    let project = Sandbox::new(&[(PAGE, CLEAN), (".gitignore", "out/\n")]);
+    for index in 0..40 {
+        project.write(&format!("out/{index}/a.html"), "");
+        project.write(&format!("node_modules/{index}/a.js"), "");
+    }
+    let mut editor = Editor::start(&project);
+    editor.open(PAGE, "[a](charts/bay/map.md)\n");
+    editor.shows(PAGE, "link-internal-broken");
+    let descriptors =
+        std::fs::read_dir(format!("/proc/{}/fdinfo", editor.server.child.id())).unwrap();
+    let infos = descriptors.filter_map(|it| std::fs::read_to_string(it.ok()?.path()).ok());
+    assert_eq!(infos.collect::<String>().matches("inotify wd:").count(), 2);
+
+    project.write("docs/charts/bay/map.md", CLEAN);
+    editor.clears(PAGE, "link-internal-broken");
+    project.remove("docs/charts/bay/map.md");
+    editor.shows(PAGE, "link-internal-broken");
 }

@@ -5,6 +5,8 @@ mod check;
 mod content;
 mod coverage;
 mod design;
+#[cfg(unix)]
+mod effects;
 mod fix;
 mod formats;
 mod html;
@@ -16,6 +18,7 @@ mod released;
 mod running;
 #[path = "../sandbox/mod.rs"]
 mod sandbox;
+mod silencing;
 #[cfg(unix)]
 mod terminal;
 mod watch;

@@ -87,7 +87,7 @@ pub fn report_line<'f>(
     edits: &[Edit],
 ) -> &'f mut Finding {
     let safety = SideEffects::of(doc, edits).safety();
-    out.report(rule, Location::in_doc(doc, edits[0].span), message).fix(fix(
+    out.report(rule, Location::in_doc(doc, edits[0].span), message).count(edits.len()).fix(fix(
         doc,
         safety,
         description,

@@ -1,6 +1,7 @@
 //! The five audits, and the names by which users select their rules.
 
 use canonry_model::AuditKind;
+use canonry_syntax::text::nearest;
 
 /// In the order of reports.
 pub static KINDS: [&AuditKind; 5] = [
@@ -11,17 +12,28 @@ pub static KINDS: [&AuditKind; 5] = [
     &canonry_placement::KIND,
 ];
 
-/// Checks that `name` is a rule, a group or an audit, since a misspelt one would select nothing.
-pub fn check_name(name: &str) -> anyhow::Result<()> {
-    let known = || {
-        KINDS.iter().flat_map(|kind| {
-            kind.rules.iter().flat_map(|rule| [rule.name, rule.group]).chain([kind.name])
-        })
+fn all_names() -> impl Iterator<Item = &'static str> {
+    let of_audit = |kind: &&'static AuditKind| {
+        kind.rules.iter().flat_map(|rule| [rule.name, rule.group]).chain([kind.name])
     };
-    if known().any(|other| other.eq_ignore_ascii_case(name)) {
+    KINDS.iter().flat_map(of_audit)
+}
+
+/// Whether `name` is a rule, a group or an audit.
+pub fn is_known(name: &str) -> bool {
+    all_names().any(|other| other.eq_ignore_ascii_case(name))
+}
+
+pub fn nearest_name(name: &str) -> Option<&'static str> {
+    nearest(name, all_names())
+}
+
+/// Fails on a misspelt name, which would select nothing.
+pub fn check_name(name: &str) -> anyhow::Result<()> {
+    if is_known(name) {
         return Ok(());
     }
-    let hint = match canonry_syntax::text::nearest(name, known()) {
+    let hint = match nearest_name(name) {
         Some(near) => format!("did you mean `{near}`?"),
         None => "`canonry explain` lists them".to_owned(),
     };

@@ -3,7 +3,9 @@
 pub mod audits;
 pub mod baseline;
 pub mod config;
+mod fingerprint;
 pub mod fix;
+mod ignores;
 mod instance;
 mod locate;
 mod plan;

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use canonry_model::{AuditKind, FILE_UNREADABLE, Rule, Severity};
-use canonry_syntax::text::{RelPath, glob_set};
-use globset::GlobSet;
+use canonry_syntax::text::{GlobGroups, RelPath};
 
 use super::Request;
 use crate::audits;
@@ -13,7 +12,9 @@ pub struct Policy {
     select: Vec<String>,
     ignore: Vec<String>,
     levels: Levels,
-    overrides: Vec<(GlobSet, Levels)>,
+    overrides: Vec<Levels>,
+    /// The paths of all overrides, so that a file is matched once however many there are.
+    override_paths: GlobGroups,
 }
 
 impl Policy {
@@ -23,13 +24,12 @@ impl Policy {
             .iter()
             .chain(&request.ignore)
             .try_for_each(|name| audits::check_name(name))?;
-        let overrides =
-            config.overrides.iter().map(|each| Ok((glob_set(&each.paths)?, each.rules.clone())));
         Ok(Self {
             select: request.select.clone(),
             ignore: request.ignore.clone(),
             levels: config.rules.clone(),
-            overrides: overrides.collect::<Result<_>>()?,
+            overrides: config.overrides.iter().map(|each| each.rules.clone()).collect(),
+            override_paths: GlobGroups::new(config.overrides.iter().map(|each| &each.paths[..]))?,
         })
     }
 
@@ -52,7 +52,7 @@ impl Policy {
     pub fn wanted(&self, kind: &AuditKind) -> Vec<&'static Rule> {
         let is_on = |rule: &Rule| {
             let mut overridden =
-                self.overrides.iter().filter_map(|(_, levels)| level(levels, kind, rule));
+                self.overrides.iter().filter_map(|levels| level(levels, kind, rule));
             level(&self.levels, kind, rule) != Some(Level::Off)
                 || overridden.any(|level| level != Level::Off)
         };
@@ -63,14 +63,22 @@ impl Policy {
             .collect()
     }
 
+    pub fn levels_at(&self, path: &RelPath) -> FileLevels<'_> {
+        let matching = self.override_paths.matching(path).into_iter().rev();
+        FileLevels(matching.map(|index| &self.overrides[index]).chain([&self.levels]).collect())
+    }
+}
+
+/// The tables of levels that hold for one file, the strongest first.
+pub struct FileLevels<'p>(Vec<&'p Levels>);
+
+impl FileLevels<'_> {
     /// `None` where the rule is off.
-    pub fn severity(&self, kind: &AuditKind, rule: &Rule, path: &RelPath) -> Option<Severity> {
-        let matching =
-            self.overrides.iter().rev().filter(|(paths, _)| paths.is_match(path.as_str()));
-        let mut tables = matching.map(|(_, levels)| levels).chain([&self.levels]);
-        tables
-            .find_map(|levels| level(levels, kind, rule))
-            .map_or(Some(rule.severity), Level::severity)
+    pub fn severity(&self, kind: &AuditKind, rule: &Rule) -> Option<Severity> {
+        match self.0.iter().find_map(|levels| level(levels, kind, rule)) {
+            Some(level) => level.severity(),
+            None => Some(rule.severity),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads and parses each file once, in parallel, and lends it to every audit that wants it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -14,18 +14,22 @@ use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::Request;
+use super::ignores;
 use super::instance::{AnyFacts, Instance, ScanResult};
 
 /// What scanning has to remember of files besides the audits' own facts.
 pub struct ScanLog {
     hashes: PerFile<u64>,
     pub crashed: BTreeSet<RelPath>,
+    /// Faults in ignore comments, each with its line.
+    pub mistyped: BTreeMap<RelPath, Vec<(u32, String)>>,
 }
 
 #[derive(Default)]
 struct Scanned {
     hash: Option<u64>,
     outline: Option<Arc<Outline>>,
+    mistyped: Vec<(u32, String)>,
     /// For each instance that reads the file, by its index.
     readings: Vec<(usize, Option<AnyFacts>, ScanResult)>,
 }
@@ -35,7 +39,11 @@ const BATCH: usize = 4096;
 
 impl ScanLog {
     pub fn new(project: &Project) -> Self {
-        Self { hashes: project.tree.per_file(), crashed: BTreeSet::new() }
+        Self {
+            hashes: project.tree.per_file(),
+            crashed: BTreeSet::new(),
+            mistyped: BTreeMap::new(),
+        }
     }
 
     /// Whether `text` is not what was scanned of `file`. `None` is a file that cannot be read.
@@ -98,6 +106,11 @@ fn store(
         }
     };
     scan_log.hashes.replace(file, scanned.hash);
+    if scanned.mistyped.is_empty() {
+        scan_log.mistyped.remove(path);
+    } else {
+        scan_log.mistyped.insert(path.clone(), scanned.mistyped);
+    }
     for (index, facts, result) in scanned.readings {
         let instance = &mut instances[index];
         instance.audit.store(path, facts);
@@ -148,7 +161,8 @@ fn scan_file(
         readings.push((index, facts, ScanResult { found: out.found, skipped: out.skipped }));
     }
     let hash = read.as_ref().ok().map(|read| hash(&read.text));
-    Scanned { hash, outline: file.ok().and_then(ParsedFile::into_outline), readings }
+    let mistyped = doc.as_ref().map(ignores::mistyped).unwrap_or_default();
+    Scanned { hash, mistyped, outline: file.ok().and_then(ParsedFile::into_outline), readings }
 }
 
 /// The file, or where and why an audit cannot have it.

@@ -1,12 +1,13 @@
 //! A project that has been scanned, and can be judged again after a change without starting over.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
 use canonry_model::Report;
 use canonry_project::Files;
 use canonry_project::{OutlineUpdate, Project, Tree, Vaults, Workdir};
-use canonry_syntax::text::{RelPath, glob_set};
+use canonry_syntax::text::{RelPath, glob_set, is_closed_folder};
 use rustc_hash::FxHashSet;
 
 use super::Request;
@@ -34,8 +35,9 @@ impl Session {
         files: Files,
         workdir: Workdir,
         config: Arc<Config>,
-        request: Request,
+        mut request: Request,
     ) -> Result<Self> {
+        request.paths.sort_unstable();
         let policy = Policy::new(&config, &request)?;
         let excluded = glob_set(&config.exclude)?;
         let tree = Tree::walk(files);
@@ -57,6 +59,27 @@ impl Session {
 
     pub fn project(&self) -> &Project {
         &self.project
+    }
+
+    /// The folders in which a change can alter a finding: those walked and not excluded, and any
+    /// other from which a file was read.
+    pub fn folders(&self) -> BTreeSet<RelPath> {
+        let project = &self.project;
+        let is_audited =
+            |folder: &&RelPath| !is_closed_folder(folder.name()) && !project.is_excluded(folder);
+        let mut folders: BTreeSet<RelPath> =
+            project.tree.folders().iter().filter(is_audited).cloned().collect();
+        let scanned = self.plans.instances.iter().flat_map(|instance| instance.audit.files());
+        for file in scanned.chain(&self.governing) {
+            for folder in file.ancestors().skip(1) {
+                if folders.contains(folder) {
+                    break;
+                }
+                folders.insert(RelPath::new(folder));
+            }
+        }
+        folders.retain(|folder| project.tree.folder(folder).is_some());
+        folders
     }
 
     /// Whether `text` is not what was scanned at `path`, so that its findings' spans do not fit it.

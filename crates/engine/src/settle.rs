@@ -1,5 +1,6 @@
 //! From scanned files to a report: judge, sift, locate, sum up, and last the baseline.
 
+use canonry_model::FILE_UNREADABLE;
 use canonry_model::{
     AuditKind, AuditReport, Check, Concern, Finding, Findings, Report, Reported, Rule, Settled,
     Skip, Status, Summary, Verdict,
@@ -38,7 +39,8 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
         alone: request.only.is_some(),
         project_name: project.name(),
         workdir: project.workdir.clone(),
-        baselined: 0,
+        baselined: Vec::new(),
+        warnings: round.warnings(),
         baseline_stale: Vec::new(),
         crashed: scan_log.crashed.iter().cloned().collect(),
         unwalked: project.tree.problems().to_vec(),
@@ -118,7 +120,7 @@ impl Round<'_> {
         summary: Summary,
     ) -> AuditReport {
         let fails = |finding: &Reported| {
-            !finding.in_baseline && self.request.fail_on.is_reached_by(finding.severity)
+            !finding.in_baseline() && self.request.fail_on.is_reached_by(finding.severity)
         };
         let verdict = match summary.not_assessed {
             Some(_) => Verdict::NotAssessed,
@@ -184,9 +186,22 @@ impl Round<'_> {
         Check { rule, status, reason: reason.map(str::to_owned), enabled }
     }
 
+    fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (path, faults) in self.scan_log.mistyped.iter().filter(|(path, _)| self.reports(path)) {
+            let path = self.project.display(path);
+            warnings.extend(faults.iter().map(|(line, fault)| format!("{path}:{line}: {fault}")));
+        }
+        warnings
+    }
+
     fn apply_baseline(&self, report: &mut Report) {
         let Some(baseline) = &self.request.baseline else { return };
-        let fired: FxHashSet<_> = report.findings().map(|finding| finding.fingerprint).collect();
+        let key_of = |finding: &Reported| finding.baseline_entry.unwrap_or(finding.fingerprint);
+        let fired: FxHashSet<_> = report.findings().map(key_of).collect();
+        let unreadable = report.findings().filter(|finding| finding.rule == &FILE_UNREADABLE);
+        let unreadable: FxHashSet<&RelPath> =
+            unreadable.map(|finding| &finding.finding.at.path).collect();
         let checks = report
             .audits
             .iter()
@@ -194,17 +209,32 @@ impl Round<'_> {
             .flat_map(|audit| &audit.checks);
         let ran = checks.filter(|check| check.enabled && check.status != Status::NotAssessed);
         let ran: FxHashSet<&str> = ran.map(|check| check.rule.name).collect();
-        report.baseline_stale = baseline
-            .entries()
-            .filter(|(fingerprint, rule, path)| {
-                ran.contains(rule) && self.reports(path) && !fired.contains(fingerprint)
-            })
-            .map(|(fingerprint, ..)| fingerprint)
-            .collect();
-        report.baselined = report.findings().filter(|finding| finding.in_baseline).count();
-        for audit in &mut report.audits {
-            audit.findings.retain(|finding| !finding.in_baseline);
+        let mut stale = Vec::new();
+        for (fingerprint, rule, path) in baseline.entries() {
+            let was_looked_for =
+                ran.contains(rule) && self.reports(path) && !unreadable.contains(path);
+            if was_looked_for && !fired.contains(&fingerprint) && !self.passed_over(rule, path) {
+                stale.push(fingerprint);
+            }
         }
+        report.baseline_stale = stale;
+        for audit in &mut report.audits {
+            report.baselined.extend(audit.findings.extract_if(.., |finding| finding.in_baseline()));
+        }
+    }
+
+    /// Whether `path` is a page that is still there, and that no audit with this rule has read.
+    fn passed_over(&self, rule: &str, path: &RelPath) -> bool {
+        let tree = &self.project.tree;
+        // A config or data file has findings without being among any audit's pages.
+        let is_page = path.is_document() || path.has_extension(&["txt"]);
+        let Some(file) = tree.file(path) else { return false };
+        let read_it = |audit: &Instance| {
+            audit.active
+                && audit.reads(tree.id(&file))
+                && audit.wanted.iter().any(|it| it.name == rule)
+        };
+        is_page && !self.plans.instances.iter().any(read_it)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a rule says is wrong, where, and how it could be mended.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 
 use canonry_syntax::Document;
 use canonry_syntax::text::{RelPath, Span};
@@ -28,6 +29,8 @@ pub struct Finding {
     pub cause: Option<Box<str>>,
     /// The audit's own index for what else it knows of this finding.
     pub tag: Option<u32>,
+    /// How many faults it stands for, where a rule reports all on a line as one.
+    pub count: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -90,6 +93,7 @@ impl Finding {
             fixes: vec![],
             cause: None,
             tag: None,
+            count: None,
         }
     }
 
@@ -117,6 +121,11 @@ impl Finding {
 
     pub fn tag(&mut self, index: usize) -> &mut Self {
         self.tag = Some(index as u32);
+        self
+    }
+
+    pub fn count(&mut self, faults: usize) -> &mut Self {
+        self.count = NonZeroU32::new(faults as u32);
         self
     }
 

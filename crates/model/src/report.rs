@@ -19,7 +19,9 @@ pub struct Report {
     /// Shows a path as the user would type it.
     pub workdir: Workdir,
     /// Findings that the baseline hid.
-    pub baselined: usize,
+    pub baselined: Vec<Reported>,
+    /// Faults in what steers the audit, such as an ignore comment, each opening with its place.
+    pub warnings: Vec<String>,
     /// Entries of the baseline that no longer fire.
     pub baseline_stale: Vec<Fingerprint>,
     /// Files on which Canonry itself failed. The run is then exit 2.
@@ -76,7 +78,8 @@ pub struct Reported {
     pub end: Position,
     pub related: Vec<Related>,
     pub fingerprint: Fingerprint,
-    pub in_baseline: bool,
+    /// The baseline's entry that hides it. That is its own fingerprint, unless its file was renamed.
+    pub baseline_entry: Option<Fingerprint>,
     /// Only for formats that show source, and for findings that mark some text.
     pub excerpt: Option<Box<Excerpt>>,
     /// Only for formats that carry fixes, and for a sole fix that just edits the finding's file.
@@ -117,13 +120,19 @@ impl Report {
 
     /// What the baseline did, if anything.
     pub fn baseline_note(&self) -> Option<String> {
-        let hidden = format!("The baseline hides {}", counted(self.baselined, "finding"));
-        match (self.baselined, self.baseline_stale.len()) {
+        let hidden = format!("The baseline hides {}", counted(self.baselined.len(), "finding"));
+        match (self.baselined.len(), self.baseline_stale.len()) {
             (0, 0) => None,
             (_, 0) => Some(format!("{hidden}.")),
             (_, 1) => Some(format!("{hidden}; 1 entry no longer fires.")),
             (_, stale) => Some(format!("{hidden}; {stale} entries no longer fire.")),
         }
+    }
+}
+
+impl Reported {
+    pub fn in_baseline(&self) -> bool {
+        self.baseline_entry.is_some()
     }
 }
 

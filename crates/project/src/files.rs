@@ -68,7 +68,8 @@ impl Files {
 
     /// `path` as the disk spells it, which may be in another Unicode form; `None` if nothing is there.
     pub fn spelling(&self, path: &RelPath) -> Option<RelPath> {
-        if path.is_ascii() {
+        // Only macOS finds a name under another form than its own.
+        if path.is_ascii() || (!cfg!(target_os = "macos") && self.is_folder(path).is_some()) {
             return self.is_folder(path).map(|_| path.clone());
         }
         path.segments().try_fold(RelPath::root(), |folder, name| {

@@ -82,7 +82,7 @@ struct Fix<'a> {
 
 pub fn render(report: &Report, out: &mut dyn io::Write) -> io::Result<()> {
     let no_details = serde_json::json!({});
-    let (hidden, stale) = (report.baselined, report.baseline_stale.len());
+    let (hidden, stale) = (report.baselined.len(), report.baseline_stale.len());
     let root = Root {
         schema: SCHEMA,
         version: env!("CARGO_PKG_VERSION"),

@@ -79,7 +79,7 @@ fn row(cells: &[String]) -> String {
     format!("| {} |", cells.join(" | "))
 }
 
-/// Keeps code spans. Outside them, nothing can open a tag, a link, an image or another code span.
+/// Keeps code spans. Outside them, nothing can open a tag, a link, emphasis, math or a code span.
 fn inline(text: &str) -> String {
     let text = printable(text);
     let mut shown = String::with_capacity(text.len());
@@ -94,6 +94,16 @@ fn inline(text: &str) -> String {
                 .starts_with(|next: char| next.is_ascii_alphabetic() || "/!?".contains(next)) =>
             {
                 shown.push_str("&lt;")
+            }
+            '*' | '~' | '$' => shown.extend(['\\', c]),
+            // Within a word it is no mark.
+            '_' if !(shown.ends_with(char::is_alphanumeric)
+                && after.starts_with(char::is_alphanumeric)) =>
+            {
+                shown.push_str("\\_")
+            }
+            '&' if after.starts_with(|next: char| next.is_ascii_alphabetic() || next == '#') => {
+                shown.push_str("&amp;")
             }
             '(' if shown.ends_with(']') => shown.push_str("\\("),
             '\\' if after.starts_with(|next: char| next.is_ascii_punctuation()) => {
@@ -141,5 +151,13 @@ mod tests {
     #[test]
     fn a_cell_keeps_its_pipes_and_line_breaks() {
         assert_eq!(row(&["a|b\nc".to_owned()]), "| a\\|b\\nc |");
+    }
+
+    #[test]
+    fn a_path_is_no_emphasis_or_entity() {
+        assert_eq!(
+            super::inline("a/__init__.md *b* c_d &lt; `_e_`"),
+            r"a/\_\_init\_\_.md \*b\* c_d &amp;lt; `_e_`"
+        );
     }
 }

@@ -7,10 +7,46 @@ use crate::text::Span;
 const MOST_STACKED: usize = 64;
 
 pub struct Ignore<'a> {
-    /// Rules, groups or audits, parted by commas or spaces in the comment. None means every rule.
-    pub names: Vec<&'a str>,
+    /// What follows the directive: the names of what it silences, and then perhaps a reason.
+    pub words: &'a str,
     /// The block that follows the comment, or the whole file.
     pub span: Span,
+}
+
+impl<'a> Ignore<'a> {
+    /// The names that open the comment, where `is_name` tells a name from a word of the reason. The first
+    /// word is always meant as one. None means every rule.
+    pub fn names(&self, is_name: impl Fn(&str) -> bool) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        // A plain word such as `content` may as well begin a sentence, so it counts once the list goes on.
+        let mut certain = 0;
+        for word in self.words.split_inclusive(|c: char| c == ',' || c.is_whitespace()) {
+            let name = word.trim_end_matches(|c: char| c.is_whitespace() || ",:;.".contains(c));
+            if name == "--" {
+                return names;
+            }
+            if name.is_empty() {
+                continue;
+            }
+            let is_plain = name.chars().all(char::is_alphabetic);
+            let is_name = is_name(name);
+            if !is_name && !names.is_empty() {
+                // A dash or a bracket sets a reason apart as `--` does.
+                if name.starts_with(char::is_alphanumeric) {
+                    names.truncate(certain);
+                }
+                return names;
+            }
+            names.push(name);
+            if !is_name || word.trim_end().ends_with([':', ';', '.']) {
+                return names;
+            }
+            if names.len() == 1 || !is_plain || word.ends_with(',') {
+                certain = names.len();
+            }
+        }
+        names
+    }
 }
 
 impl<'a> Document<'a> {
@@ -23,14 +59,14 @@ impl<'a> Document<'a> {
         let is_delimiter = |it: char| it.is_whitespace() || "<!->{/*}%".contains(it);
         let directive = self.source(comment).trim_matches(is_delimiter);
         let rest = directive.strip_prefix("canonry-ignore")?;
-        let (names, span) = match rest.strip_prefix("-file") {
-            Some(names) => (names, Span::new(0, self.text.len())),
+        let (words, span) = match rest.strip_prefix("-file") {
+            Some(words) => (words, Span::new(0, self.text.len())),
             None => (rest, self.ignored_block(comment)?),
         };
-        let is_separator = |it: char| it == ',' || it.is_whitespace();
-        let listed = names.split(is_separator).filter(|name| !name.is_empty());
-        (names.is_empty() || names.starts_with(is_separator))
-            .then(|| Ignore { names: listed.take_while(|name| *name != "--").collect(), span })
+        if !words.is_empty() && !words.starts_with(|it: char| it == ',' || it.is_whitespace()) {
+            return None;
+        }
+        Some(Ignore { words, span })
     }
 
     /// The block that a comment shares with other content, or else the next block.

@@ -153,7 +153,7 @@ fn report_garbled(doc: &Document, rule: &'static Rule, runs: &[Garbled], out: &m
     };
     let (shown, code_page) = (excerpt(doc.source(first.span)), first.code_page());
     let message = format!("\"{shown}\" should be {meant} (UTF-8 read as {code_page})");
-    let finding = out.report(rule, Location::in_doc(doc, first.span), message);
+    let finding = out.report(rule, Location::in_doc(doc, first.span), message).count(runs.len());
     let repairs: Vec<Edit> =
         runs.iter().filter_map(|run| Some(Edit::new(run.span, run.repair.clone()?))).collect();
     if !repairs.is_empty() {
@@ -184,6 +184,7 @@ pub fn check_characters(page: &Page, out: &mut Findings) {
     for line in by_line(doc, &strays.replacements, |edit| edit.span) {
         if !names_replacement(doc, &line[0]) {
             out.report(&REPLACEMENT_CHAR, Location::in_doc(doc, line[0].span), LOST_CHARACTER)
+                .count(line.len())
                 .fix(edits::fix(doc, Safety::Review, "remove it", line.iter().cloned()));
         }
     }
@@ -197,7 +198,8 @@ fn report_nbsp(doc: &Document, line: &[Edit], out: &mut Findings) {
             .fix(edits::fix(doc, Safety::Review, "delete the line", delete));
     } else if line.iter().any(|edit| is_in_destination(doc, edit)) {
         // A plain space there would end the link.
-        out.report(&NBSP_PRESENT, at, "no-break space (U+00A0) in or near a link's destination");
+        out.report(&NBSP_PRESENT, at, "no-break space (U+00A0) in or near a link's destination")
+            .count(line.len());
     } else {
         edits::report_line(doc, out, &NBSP_PRESENT, STRAY_NBSP, "use plain spacing", line);
     }
@@ -275,6 +277,7 @@ fn check_value(page: &Page, value: Span, is_address: bool, out: &mut Findings) {
         };
         let finding =
             out.report(&FM_ENCODING_ARTIFACT, Location::in_doc(doc, line[0].span), message);
+        finding.count(line.len());
         if is_quoted || line.iter().all(|edit| keeps_plain_scalar(doc, value, edit)) {
             let needs_review = is_address || line.iter().any(is_lost);
             let safety = if needs_review { Safety::Review } else { Safety::Safe };

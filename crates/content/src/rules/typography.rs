@@ -142,6 +142,7 @@ pub fn check_punctuation(page: &Page, out: &mut Findings) {
         let safety = if all_need_review { Safety::Review } else { Safety::Safe };
         let message = format!("doubled punctuation `{}`", doc.source(marks[0]));
         out.report(&TYPO_DOUBLE_PUNCTUATION, Location::in_doc(doc, marks[0]), message)
+            .count(marks.len())
             .fix(edits::fix(doc, safety, "keep one mark", edits));
     }
 }

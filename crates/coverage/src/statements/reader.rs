@@ -44,8 +44,9 @@ impl<'d> Reader<'d> {
         owned: &'d [ContentType],
     ) -> Vec<Statement> {
         let ignores = doc.ignores().into_iter();
-        let ignores =
-            ignores.filter(|each| each.names.is_empty() || each.names.contains(&"coverage"));
+        let ignores = ignores.filter(|each| {
+            each.names(may_be_name).is_empty() || each.names(may_be_name).contains(&"coverage")
+        });
         let ignored = ignores.map(|each| each.span).collect();
         let (is_concept, roster_end) = (is_concept(doc.path), Cell::new(0));
         let reader = Self { doc, lexicon, owned, is_concept, ignored, roster_end };
@@ -316,4 +317,9 @@ impl<'d> Reader<'d> {
         let end = rosters::below(title).last().map_or(0, |last| last.span().end());
         self.roster_end.set(end.max(self.roster_end.get()));
     }
+}
+
+/// Other audits' names are not known here, but all their rules have a hyphen.
+fn may_be_name(word: &str) -> bool {
+    word.contains('-') || word.eq_ignore_ascii_case("coverage")
 }

@@ -316,7 +316,10 @@ fn an_ignore_comment_covers_the_next_block() {
     let text = "<!-- canonry-ignore a, b -->\n<!-- canonry-ignore -->\n- c\n- d\n\ne <!-- canonry-ignored -->";
     with("a.md", SITE, text, |doc| {
         let ignores = doc.ignores();
-        assert_eq!(ignores.iter().map(|it| it.names.len()).collect::<Vec<_>>(), [2, 0]);
+        assert_eq!(
+            ignores.iter().map(|it| it.words.split_whitespace().count()).collect::<Vec<_>>(),
+            [2, 0]
+        );
         assert!(ignores.iter().all(|it| doc.source(it.span).ends_with("- d")));
     });
 }

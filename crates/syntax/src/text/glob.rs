@@ -1,8 +1,10 @@
 //! Globs as people write them in a config.
 
 use anyhow::Context;
-use globset::{GlobBuilder, GlobSet};
+use globset::{Glob, GlobBuilder, GlobSet};
 use unicode_normalization::UnicodeNormalization;
+
+use super::RelPath;
 
 /// Compiles globs from a config. As in `.gitignore`, `*` stops at `/`, a glob with no `/` matches
 /// at any depth, and one that names a folder takes in all that is below it.
@@ -10,11 +12,49 @@ pub fn glob_set(globs: &[impl AsRef<str>]) -> anyhow::Result<GlobSet> {
     let mut set = GlobSet::builder();
     for written in globs.iter().map(AsRef::as_ref) {
         for pattern in spellings(written).iter().flat_map(|glob| with_all_below(glob)) {
-            let built = GlobBuilder::new(&pattern).literal_separator(true).build();
-            set.add(built.with_context(|| format!("`{written}` is not a valid glob"))?);
+            set.add(compiled(&pattern, written)?);
         }
     }
     Ok(set.build()?)
+}
+
+/// Many lists of such globs, which a path is matched against all at once.
+pub struct GlobGroups {
+    set: GlobSet,
+    /// For each glob of the set, the index of its list.
+    group_of: Vec<usize>,
+}
+
+impl GlobGroups {
+    pub fn new<'g>(groups: impl Iterator<Item = &'g [String]>) -> anyhow::Result<Self> {
+        let (mut set, mut group_of) = (GlobSet::builder(), Vec::new());
+        for (group, globs) in groups.enumerate() {
+            for written in globs {
+                for glob in spellings(written) {
+                    // A plain path is then a look-up in a table, where `path/**` would be a regex.
+                    let [itself, _] = with_all_below(&glob);
+                    set.add(compiled(&itself, written)?);
+                    group_of.push(group);
+                }
+            }
+        }
+        Ok(Self { set: set.build()?, group_of })
+    }
+
+    /// The indices of the lists that match `path` or a folder above it, in rising order.
+    pub fn matching(&self, path: &RelPath) -> Vec<usize> {
+        let places = path.ancestors().filter(|place| !place.is_empty());
+        let globs = places.flat_map(|place| self.set.matches(place));
+        let mut groups: Vec<usize> = globs.map(|glob| self.group_of[glob]).collect();
+        groups.sort_unstable();
+        groups.dedup();
+        groups
+    }
+}
+
+fn compiled(pattern: &str, written: &str) -> anyhow::Result<Glob> {
+    let built = GlobBuilder::new(pattern).literal_separator(true).build();
+    built.with_context(|| format!("`{written}` is not a valid glob"))
 }
 
 /// A glob for names in either Unicode form, and with the slashes of Windows taken as such.

@@ -11,14 +11,14 @@ mod spans;
 mod wording;
 
 pub use fold::{fold_case, nfc};
-pub use glob::glob_set;
+pub use glob::{GlobGroups, glob_set};
 pub use lines::{LineIndex, LineTable, Position, line_ending, trimmed_lines, with_line_ends};
 pub use near::{Tolerance, edit_distance, nearest};
 pub use path::{RelPath, is_closed_folder};
 pub use similar::SimilarNames;
 pub use span::Span;
 pub use spans::{SpanSet, starting_in};
-pub use wording::{as_done, counted, printable, revealed};
+pub use wording::{as_done, counted, printable, revealed, steers};
 
 /// The byte order mark that some editors put at the start of a UTF-8 file.
 pub const BOM: &str = "\u{feff}";

@@ -133,10 +133,13 @@ impl RelPath {
         self.below(folder).is_some()
     }
 
-    /// Whether this path is among those that `scope` narrows to. An empty scope is everything.
+    /// Whether this path is among those that `scope`, which is sorted, narrows to. An empty scope is
+    /// everything.
     #[inline]
     pub fn is_in_scope(&self, scope: &[Self]) -> bool {
-        scope.is_empty() || scope.iter().any(|named| self.is_within(named))
+        let is_named =
+            |place: &str| scope.binary_search_by(|named| named.as_str().cmp(place)).is_ok();
+        scope.is_empty() || self.ancestors().any(is_named)
     }
 
     /// The shortest way here from `folder`, climbing with `..` where it must; `.` if they are one.

@@ -36,7 +36,8 @@ pub fn revealed(line: &str) -> String {
     shown
 }
 
-fn steers(c: char) -> bool {
+/// Whether a terminal could take `c` for a command, or turn the text around it.
+pub fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 

@@ -4,7 +4,10 @@
 //! last, so every entry ends in a comma: a change touches no other line, and any mix of two
 //! branches' lines is a valid file.
 
+mod renames;
+
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, bail};
 use canonry_model::{Fingerprint, Reported};
@@ -12,18 +15,27 @@ use canonry_syntax::text::{BOM, RelPath, nfc};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::fingerprint::Identity;
+
 const VERSION_KEY: &str = "canonry-baseline";
 const VERSION: u64 = 1;
 
 #[derive(Clone, Default)]
 pub struct Baseline {
-    entries: BTreeMap<Fingerprint, (String, RelPath)>,
+    entries: BTreeMap<Fingerprint, Entry>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Entry {
-    path: String,
+    #[serde(deserialize_with = "path_from")]
+    path: RelPath,
     rule: String,
+    /// The faults on the line, for a rule that counts them. Without it, any number is hidden.
+    count: Option<NonZeroU32>,
+}
+
+fn path_from<'de, D: serde::Deserializer<'de>>(text: D) -> Result<RelPath, D::Error> {
+    String::deserialize(text).map(RelPath::new)
 }
 
 impl Baseline {
@@ -41,23 +53,47 @@ impl Baseline {
         let entries = object.into_iter().map(|(key, value)| {
             let fault = || format!("the entry {key:?} is malformed");
             let fingerprint = Fingerprint(u64::from_str_radix(&key, 16).with_context(fault)?);
-            let Entry { path, rule } = serde_json::from_value(value).with_context(fault)?;
-            Ok((fingerprint, (rule, RelPath::new(path))))
+            Ok((fingerprint, serde_json::from_value(value).with_context(fault)?))
         });
         Ok(Self { entries: entries.collect::<Result<_>>()? })
     }
 
-    pub fn contains(&self, fingerprint: Fingerprint) -> bool {
-        self.entries.contains_key(&fingerprint)
+    /// Whether the entry with this key covers `finding`, and all the faults that it stands for.
+    fn hides(&self, key: Fingerprint, finding: &Reported) -> bool {
+        self.entries
+            .get(&key)
+            .is_some_and(|entry| entry.count.is_none() || finding.count <= entry.count)
+    }
+
+    /// Marks those of one audit's `findings` that are recorded. They are sorted by path, and each has
+    /// its identity at the same index.
+    pub(crate) fn mark(
+        &self,
+        findings: &mut [Reported],
+        identities: &[Identity],
+        exists: impl Fn(&RelPath) -> bool,
+    ) {
+        for finding in findings.iter_mut() {
+            if self.hides(finding.fingerprint, finding) {
+                finding.baseline_entry = Some(finding.fingerprint);
+            }
+        }
+        self.follow_renames(findings, identities, exists);
     }
 
     /// Each entry's fingerprint, rule name and path.
     pub fn entries(&self) -> impl Iterator<Item = (Fingerprint, &str, &RelPath)> {
-        self.entries.iter().map(|(fingerprint, (rule, path))| (*fingerprint, rule.as_str(), path))
+        self.entries
+            .iter()
+            .map(|(fingerprint, entry)| (*fingerprint, entry.rule.as_str(), &entry.path))
     }
 
     pub fn insert(&mut self, finding: &Reported) {
-        let entry = (finding.rule.name.to_owned(), finding.at.path.clone());
+        let entry = Entry {
+            path: finding.at.path.clone(),
+            rule: finding.rule.name.to_owned(),
+            count: finding.count,
+        };
         self.entries.insert(finding.fingerprint, entry);
     }
 
@@ -67,14 +103,15 @@ impl Baseline {
 
     /// The text of the file.
     pub fn to_json(&self) -> String {
-        let mut entries: Vec<_> = self
-            .entries()
-            .map(|(fingerprint, rule, path)| (nfc(path), rule, fingerprint))
-            .collect();
+        let row = |(key, entry): (&Fingerprint, &Entry)| {
+            (nfc(&entry.path).into_owned(), entry.rule.clone(), *key, entry.count)
+        };
+        let mut entries: Vec<_> = self.entries.iter().map(row).collect();
         entries.sort_unstable();
-        let lines = entries.into_iter().map(|(path, rule, fingerprint)| {
+        let lines = entries.into_iter().map(|(path, rule, fingerprint, count)| {
             let (path, rule) = (Value::from(path), Value::from(rule));
-            format!("  \"{fingerprint}\": {{ \"path\": {path}, \"rule\": {rule} }},\n")
+            let count = count.map(|count| format!(", \"count\": {count}")).unwrap_or_default();
+            format!("  \"{fingerprint}\": {{ \"path\": {path}, \"rule\": {rule}{count} }},\n")
         });
         format!("{{\n{}  \"{VERSION_KEY}\": {VERSION}\n}}\n", lines.collect::<String>())
     }

@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Check that ten times the input costs at most twelve times the CPU time and memory.
+
+Each shape is one that would be quadratic if some list were searched once for each of its items.
+The cost of an empty run is taken off both sides.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+MOST_GROWTH = 12
+# Below these, a difference is noise.
+LEAST_SECONDS = 0.05
+LEAST_MEBIBYTES = 4.0
+PAGE = "# Page\n\nSee [one](gone.md) and [two](lost.md).\n"
+
+
+@dataclass
+class Project:
+    files: dict[str, str]
+    arguments: list[str] = field(default_factory=list)
+
+
+def overrides(size: int) -> Project:
+    pages = {f"docs/p{n}.md": PAGE for n in range(size)}
+    tables = [f'[[overrides]]\npaths = ["{path}"]\nrules = {{ php-tag = "off" }}\n' for path in pages]
+    return Project(pages | {"canonry.toml": "".join(tables)})
+
+
+def named_paths(size: int) -> Project:
+    pages = {f"docs/s{n % 30}/p{n}.md": PAGE for n in range(size)}
+    return Project(pages, list(pages))
+
+
+def ids_in_one_string(size: int) -> Project:
+    ids = " ".join(f"SYS-part{n}" for n in range(size * 2))
+    registry = f'version: 2\nsystems:\n  - id: SYS-core\n    name: Core\n    notes: "{ids}"\n'
+    folder = ".unikit/gamedesign"
+    return Project({f"{folder}/GD-IDS.yaml": registry, f"{folder}/GAME.md": "# Game\n"})
+
+
+def namesakes(size: int) -> Project:
+    notes = {f"places/p{n}/index.md": "A place.\n" for n in range(size)}
+    logs = {f"logs/l{n}/day{n}.md": "See [[index]].\n" for n in range(size)}
+    return Project(notes | logs | {".obsidian/app.json": "{}"})
+
+
+def vaults(size: int) -> Project:
+    files = {}
+    for n in range(size // 5):
+        files[f"v{n}/.obsidian/app.json"] = "{}"
+        for note in range(5):
+            files[f"v{n}/Note {note}.md"] = "See [[Note 0]] and [[Unwritten]].\n"
+    return Project(files)
+
+
+def sites(size: int) -> Project:
+    files = {}
+    for n in range(size // 10):
+        files[f"m{n}/mkdocs.yml"] = "site_name: Site\n"
+        files[f"h{n}/hugo.toml"] = "baseURL = 'https://site.example/'\n"
+        for page in range(5):
+            files[f"m{n}/docs/p{page}.md"] = PAGE
+            files[f"h{n}/content/s{page}/p.md"] = PAGE
+    return Project(files)
+
+
+SHAPES: list[Callable[[int], Project]] = [overrides, named_paths, ids_in_one_string, namesakes, vaults, sites]
+
+
+def cost(program: Path, project: Project) -> tuple[float, float]:
+    """The least CPU seconds and peak MiB of three runs."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, text in ({"canonry.toml": ""} | project.files).items():
+            path = Path(folder, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        command = [str(program), "check", "--format", "concise", *project.arguments]
+        seconds, sizes = [], []
+        for _ in range(3):
+            quiet = subprocess.DEVNULL
+            child = subprocess.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet)
+            _, status, usage = os.wait4(child.pid, 0)
+            child.returncode = os.waitstatus_to_exitcode(status)
+            if child.returncode not in (0, 1):
+                sys.exit(f"canonry exited with {child.returncode}")
+            seconds.append(usage.ru_utime + usage.ru_stime)
+            sizes.append(usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10))
+        return min(seconds), min(sizes)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, default=Path("target/release/canonry"))
+    parser.add_argument("--size", type=int, default=1000, help="of the smaller input")
+    parser.add_argument("--only", default="", help="the shapes whose name holds this")
+    options = parser.parse_args()
+    program = options.bin.resolve()
+
+    empty_seconds, empty_size = cost(program, Project({"docs/a.md": PAGE}))
+    print("| Shape | CPU s | At ten times | MiB | At ten times | |\n| --- | --- | --- | --- | --- | --- |")
+    failed = False
+    for shape in SHAPES:
+        if options.only not in shape.__name__:
+            continue
+        seconds, size = cost(program, shape(options.size))
+        more_seconds, more_size = cost(program, shape(options.size * 10))
+        time_growth = (more_seconds - empty_seconds) / max(seconds - empty_seconds, LEAST_SECONDS)
+        size_growth = (more_size - empty_size) / max(size - empty_size, LEAST_MEBIBYTES)
+        is_linear = max(time_growth, size_growth) <= MOST_GROWTH
+        failed = failed or not is_linear
+        verdict = "" if is_linear else "too steep"
+        print(f"| {shape.__name__} | {seconds:.2f} | {more_seconds:.2f} | {size:.0f} | {more_size:.0f} | {verdict} |")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
