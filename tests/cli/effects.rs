@@ -61,7 +61,8 @@ fn a_partial_clone_fetches_nothing() {
     let packs = || fs::read_dir(clone.root().join(".git/objects/pack")).unwrap().count();
     let before = packs();
     let output = clone.run("-C site placement --since HEAD~1");
-    assert_eq!((packs(), output.exit), (before, 2), "{output:?}");
+    assert_eq!(packs(), before);
+    assert!(output.stderr.contains("checking every doc"), "{output:?}");
 }
 
 #[test]

@@ -79,6 +79,10 @@ fn row(cells: &[String]) -> String {
     format!("| {} |", cells.join(" | "))
 }
 
+fn is_in_entity(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '#'
+}
+
 /// Keeps code spans. Outside them, nothing can open a tag, a link, emphasis, math or a code span.
 fn inline(text: &str) -> String {
     let text = printable(text);
@@ -102,7 +106,7 @@ fn inline(text: &str) -> String {
             {
                 shown.push_str("\\_")
             }
-            '&' if after.starts_with(|next: char| next.is_ascii_alphabetic() || next == '#') => {
+            '&' if after.trim_start_matches(is_in_entity).starts_with(';') => {
                 shown.push_str("&amp;")
             }
             '(' if shown.ends_with(']') => shown.push_str("\\("),
