@@ -1,10 +1,59 @@
 //! Questions to servers about URLs. Holding a [`Prober`] is the user's consent: without one nothing
 //! touches the network.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use anyhow::Context;
+use globset::GlobSet;
+use serde::Deserialize;
 use url::Url;
+
+/// `[content.probing]` of `canonry.toml`.
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ProbeSettings {
+    /// A file in the project that remembers the outside URLs that worked.
+    pub cache: Option<String>,
+    /// For how many days a remembered URL is not asked about again.
+    pub cache_days: u16,
+    /// URLs that are never asked about. `*` stands for any text.
+    pub exclude: Vec<String>,
+    /// Requests a second, by host name; `*` is every outside host that is not named.
+    pub pace: BTreeMap<String, f64>,
+}
+
+impl Default for ProbeSettings {
+    fn default() -> Self {
+        Self { cache: None, cache_days: 7, exclude: Vec::new(), pace: BTreeMap::new() }
+    }
+}
+
+/// Compiled patterns of `exclude`.
+#[derive(Default)]
+pub struct UrlPatterns(GlobSet);
+
+impl UrlPatterns {
+    /// A pattern without a scheme holds for both, and one without a path for its whole host.
+    pub fn new(patterns: &[String]) -> anyhow::Result<Self> {
+        let mut set = GlobSet::builder();
+        for written in patterns {
+            let (scheme, rest) = written.split_once("://").unwrap_or(("http{,s}", written));
+            let path = if rest.contains('/') { "" } else { "/*" };
+            let glob = globset::GlobBuilder::new(&format!("{scheme}://{rest}{path}"))
+                .empty_alternates(true)
+                .case_insensitive(true)
+                .build();
+            set.add(glob.with_context(|| format!("`{written}` is not a valid pattern"))?);
+        }
+        Ok(Self(set.build()?))
+    }
+
+    pub fn matches(&self, url: &Url) -> bool {
+        self.0.is_match(url.as_str())
+    }
+}
 
 pub trait Prober: fmt::Debug + Send + Sync {
     /// Where the project's own site is served, if that may be asked.

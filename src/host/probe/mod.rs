@@ -1,5 +1,6 @@
 //! Asks servers about URLs, politely and only where it may.
 
+mod cache;
 mod guard;
 mod http;
 mod pace;
@@ -10,24 +11,50 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use canonry_project::probe::{Answer, Prober, Reply, Silence, Want};
+use anyhow::Result;
+use canonry_project::probe::{Answer, ProbeSettings, Prober, Reply, Silence, UrlPatterns, Want};
 use rustc_hash::FxHashMap;
 use url::Url;
 
+pub use cache::Cache;
 pub use guard::is_loopback;
 use http::{Http, Method, Response, Transport};
-use pace::{Clock, Host, SystemClock};
+use pace::{Clock, Host, Paces, SystemClock};
 
 const MOST_REDIRECTS: usize = 5;
+const EXCLUDED: &str = "left out by `exclude`";
 const MOST_HOSTS_AT_ONCE: usize = 32;
+/// How long after the last request a 5xx is asked about again: on another site, and on the live one.
+const RETRY_DELAY: Duration = Duration::from_secs(30);
+const LIVE_RETRY_DELAY: Duration = Duration::from_secs(2);
 
 /// Clones share their pace and their answers, so no URL is asked for twice.
 #[derive(Clone)]
 pub struct HttpProber(Arc<ProbeState>);
 
+/// What the config says of probing.
+#[derive(Default)]
+pub struct Manners {
+    excluded: UrlPatterns,
+    paces: Paces,
+    cache: Option<Mutex<Cache>>,
+}
+
+impl Manners {
+    pub fn new(settings: &ProbeSettings, cache: Option<Cache>) -> Result<Self> {
+        Ok(Self {
+            excluded: UrlPatterns::new(&settings.exclude)?,
+            paces: Paces::new(&settings.pace)?,
+            cache: cache.map(Mutex::new),
+        })
+    }
+}
+
 struct ProbeState {
     live_url: Option<Url>,
+    manners: Manners,
     transport: Box<dyn Transport>,
     clock: Box<dyn Clock>,
     hosts: Mutex<FxHashMap<String, Arc<Mutex<Host>>>>,
@@ -37,13 +64,19 @@ struct ProbeState {
 }
 
 impl HttpProber {
-    pub fn new(live_url: Option<Url>) -> Self {
-        Self::with(live_url.clone(), Http::new(live_url), SystemClock::new())
+    pub fn new(live_url: Option<Url>, manners: Manners) -> Self {
+        Self::with(live_url.clone(), manners, Http::new(live_url), SystemClock::new())
     }
 
-    fn with(live_url: Option<Url>, transport: impl Transport, clock: impl Clock) -> Self {
+    fn with(
+        live_url: Option<Url>,
+        manners: Manners,
+        transport: impl Transport,
+        clock: impl Clock,
+    ) -> Self {
         Self(Arc::new(ProbeState {
             live_url,
+            manners,
             transport: Box::new(transport),
             clock: Box::new(clock),
             hosts: Mutex::default(),
@@ -55,6 +88,62 @@ impl HttpProber {
     /// Whether `url` has the host and port of the live site.
     pub fn is_live(&self, url: &Url) -> bool {
         self.live_url().is_some_and(|live| guard::same_server(live, url))
+    }
+
+    /// Hosts are asked side by side.
+    fn ask_all(&self, urls: &[Url], want: Want) {
+        let mut by_host: BTreeMap<String, Vec<&Url>> = BTreeMap::new();
+        for url in urls {
+            by_host.entry(self.host_name(url)).or_default().push(url);
+        }
+        let workers = by_host.len().min(MOST_HOSTS_AT_ONCE);
+        let queue = Mutex::new(by_host.into_values());
+        let next = || locked(&queue).next();
+        std::thread::scope(|scope| {
+            for _ in 0..workers {
+                scope.spawn(|| {
+                    std::iter::from_fn(next).flatten().for_each(|url| _ = self.ask(url, want))
+                });
+            }
+        });
+    }
+
+    /// A 5xx is often a server's bad moment, so it stands only if it comes again after a while.
+    fn retry_failures(&self, mut urls: Vec<Url>, want: Want) {
+        let has_failed =
+            |url: &Url| matches!(self.known(url, want), Some(Ok(Reply { status: 500..600, .. })));
+        let failed = urls.iter().filter(|url| has_failed(url));
+        let delays =
+            failed.map(|url| if self.is_live(url) { LIVE_RETRY_DELAY } else { RETRY_DELAY });
+        let Some(delay) = delays.max() else { return };
+        self.0.clock.sleep_until(self.0.clock.now() + delay);
+
+        let was_put_off =
+            |url: &Url| matches!(self.known(url, want), Some(Err(Silence::Halted(_))));
+        urls.retain(|url| has_failed(url) || was_put_off(url));
+        for url in &urls {
+            locked(&self.0.answers).remove(&(url.clone(), want));
+        }
+        for host in locked(&self.0.hosts).values() {
+            locked(host).forget_failures();
+        }
+        self.0.halted.store(false, Ordering::Relaxed);
+        self.ask_all(&urls, want);
+    }
+
+    /// The answer from this run or an earlier one.
+    fn known(&self, url: &Url, want: Want) -> Option<Answer> {
+        let answered = |want| locked(&self.0.answers).get(&(url.clone(), want)).cloned();
+        let cached = || Some(Ok(locked(self.cache_for(url, want)?).get(url)?));
+        answered(want).or_else(|| answered(Want::Page)).or_else(cached)
+    }
+
+    /// The live site is what a run is there to check, so its answers are never kept.
+    fn cache_for(&self, url: &Url, want: Want) -> Option<&Mutex<Cache>> {
+        if want == Want::Page || self.is_live(url) || self.0.manners.excluded.matches(url) {
+            return None;
+        }
+        self.0.manners.cache.as_ref()
     }
 
     fn follow(&self, mut url: Url, want: Want) -> Answer {
@@ -82,10 +171,14 @@ impl HttpProber {
     /// One step of a chain of redirects.
     fn visit(&self, url: &Url, want: Want) -> Result<Response, Silence> {
         guard::admit(url, self.live_url()).map_err(|reason| Silence::Failed(reason.into()))?;
+        if self.0.manners.excluded.matches(url) {
+            return Err(Silence::Failed(EXCLUDED.into()));
+        }
         let is_live = self.is_live(url);
+        let interval = self.0.manners.paces.interval(url.host_str().unwrap_or_default(), is_live);
         let host = locked(&self.0.hosts)
             .entry(self.host_name(url))
-            .or_insert_with(|| Arc::new(Mutex::new(Host::new(is_live))))
+            .or_insert_with(|| Arc::new(Mutex::new(Host::new(interval))))
             .clone();
         let mut host = locked(&host);
         let method = if want == Want::Page { Method::GetPage } else { Method::Head };
@@ -135,32 +228,28 @@ impl Prober for HttpProber {
         self.0.live_url.as_ref()
     }
 
-    /// Hosts are asked side by side.
     fn probe(&self, urls: &[Url], want: Want) -> Vec<Answer> {
-        let mut by_host: BTreeMap<String, Vec<&Url>> = BTreeMap::new();
-        for url in urls {
-            by_host.entry(self.host_name(url)).or_default().push(url);
+        let mut new: Vec<Url> = urls.iter().cloned().map(without_fragment).collect();
+        new.retain(|url| self.known(url, want).is_none());
+        self.ask_all(&new, want);
+        self.retry_failures(new, want);
+        if let Some(cache) = &self.0.manners.cache {
+            locked(cache).save();
         }
-        let workers = by_host.len().min(MOST_HOSTS_AT_ONCE);
-        let queue = Mutex::new(by_host.into_values());
-        let next = || locked(&queue).next();
-        std::thread::scope(|scope| {
-            for _ in 0..workers {
-                scope.spawn(|| {
-                    std::iter::from_fn(next).flatten().for_each(|url| _ = self.ask(url, want))
-                });
-            }
-        });
         urls.iter().map(|url| self.ask(url, want)).collect()
     }
 
     fn ask(&self, url: &Url, want: Want) -> Answer {
         let url = without_fragment(url.clone());
-        let known = |want| locked(&self.0.answers).get(&(url.clone(), want)).cloned();
-        if let Some(answer) = known(want).or_else(|| known(Want::Page)) {
+        if let Some(answer) = self.known(&url, want) {
             return answer;
         }
         let answer = self.follow(url.clone(), want);
+        if let (Some(cache), Ok(reply @ Reply { status: 200..300, .. })) =
+            (self.cache_for(&url, want), &answer)
+        {
+            locked(cache).insert(&url, reply);
+        }
         locked(&self.0.answers).insert((url, want), answer.clone());
         answer
     }

@@ -1,6 +1,9 @@
 //! When a host may next be asked, and when it is to be left alone.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
 
 use super::http::Response;
 
@@ -37,6 +40,32 @@ impl Clock for SystemClock {
     }
 }
 
+/// The time between two requests to a host, where the config sets it.
+#[derive(Default)]
+pub(super) struct Paces(BTreeMap<String, Duration>);
+
+impl Paces {
+    pub fn new(rates: &BTreeMap<String, f64>) -> Result<Self> {
+        let mut intervals = BTreeMap::new();
+        for (host, &rate) in rates {
+            ensure!(
+                (0.01..=100.0).contains(&rate),
+                "the pace of `{host}` must be from 0.01 to 100 requests a second"
+            );
+            intervals.insert(host.to_lowercase(), Duration::from_secs_f64(1.0 / rate));
+        }
+        Ok(Self(intervals))
+    }
+
+    pub fn interval(&self, host: &str, is_live: bool) -> Duration {
+        match self.0.get(host) {
+            Some(&interval) => interval,
+            None if is_live => LIVE_INTERVAL,
+            None => self.0.get("*").copied().unwrap_or(OTHER_INTERVAL),
+        }
+    }
+}
+
 pub(super) struct Host {
     interval: Duration,
     due: Duration,
@@ -49,8 +78,7 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub fn new(is_live: bool) -> Self {
-        let interval = if is_live { LIVE_INTERVAL } else { OTHER_INTERVAL };
+    pub fn new(interval: Duration) -> Self {
         Self { interval, due: Duration::ZERO, refusals: 0, failures: 0, timeouts: 0 }
     }
 
@@ -68,6 +96,11 @@ impl Host {
         clock.sleep_until(self.due);
         self.due = clock.now() + self.interval;
         Ok(())
+    }
+
+    /// Gives a host that was failing another chance.
+    pub fn forget_failures(&mut self) {
+        self.failures = 0;
     }
 
     pub fn note_timeout(&mut self) {
