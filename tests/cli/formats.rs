@@ -77,3 +77,43 @@ fn annotations_name_files_from_the_checkout() {
     let printed = finish(program.env("GITHUB_WORKSPACE", project.root())).stdout;
     assert!(printed.contains(" file=site/docs/a.md,"), "{printed}");
 }
+
+const TROUBLED: (&str, &str) =
+    ("site/docs/a.md", "# Tides\n\nSee [the chart](<\"ebb\"&\u{1b}.md>).\n\n```\nls\n```\n");
+
+#[test]
+fn a_gitlab_issue_has_the_required_keys_and_a_path_from_the_checkout() {
+    let project = Sandbox::new(&[TROUBLED]);
+    let mut program = project.command("check -C site --select CC6 --format gitlab");
+    let printed = finish(program.env("CI_PROJECT_DIR", project.root())).stdout;
+    let issue = serde_json::from_str::<Value>(&printed).unwrap()[0].take();
+    assert_eq!(
+        (&issue["check_name"], &issue["severity"]),
+        (&json!("link-internal-broken"), &json!("minor"))
+    );
+    assert_eq!(issue["location"], json!({ "path": TROUBLED.0, "lines": { "begin": 3, "end": 3 } }));
+    assert!(issue["fingerprint"].is_string() && issue["description"].is_string());
+}
+
+#[test]
+fn junit_fails_only_what_fails_the_run_and_keeps_text_as_text() {
+    let project = Sandbox::new(&[TROUBLED]);
+    let printed = project.run("check -C site --format junit").stdout;
+    assert_eq!(printed.matches("<failure ").count(), 1, "{printed}");
+    assert!(printed.contains("&quot;ebb&quot;&amp;") && !printed.contains('\u{1b}'), "{printed}");
+    assert!(printed.contains(r#"name="link-external-dead"><skipped "#), "{printed}");
+    assert!(
+        !project.run("check -C site --format junit --fail-on never").stdout.contains("<failure")
+    );
+}
+
+#[test]
+#[ignore = "slow in a debug build; .ci/run runs it"]
+fn sarif_keeps_within_the_limit_on_results_and_says_so() {
+    let page = "<center>x</center>\n\n".repeat(25_000) + "caf\u{c3}\u{a9}\n";
+    let project = Sandbox::new(&[("docs/a.md", &page)]);
+    let output = project.run("check --select legacy-html,mojibake-detected --format sarif");
+    assert_eq!(output.stdout.matches("\"primaryLocationLineHash\"").count(), 25_000);
+    assert!(output.stdout.contains(r#""ruleId": "mojibake-detected""#));
+    assert!(output.stdout.contains("25000 of 25001") && output.stderr.contains("25000 of 25001"));
+}

@@ -2,12 +2,12 @@
 //! from a file can end it or start another.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use canonry_model::{Report, Reported, Severity};
 use canonry_project::Workdir;
 use canonry_syntax::text::printable;
 
+use super::checkout::checkout;
 use super::wording::not_assessed;
 
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -19,16 +19,6 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "::warning title=canonry::{audit} was not assessed: {}", data(reason))?;
     }
     Ok(())
-}
-
-/// GitHub places a finding by its path from the checkout, whichever folder the step ran in.
-pub(super) fn checkout(workdir: &Workdir) -> Workdir {
-    match std::env::var_os("GITHUB_WORKSPACE") {
-        Some(checkout) if !checkout.is_empty() && workdir.root().starts_with(&checkout) => {
-            Workdir::new(workdir.root(), Path::new(&checkout))
-        }
-        _ => workdir.clone(),
-    }
 }
 
 fn annotate(finding: &Reported, checkout: &Workdir, out: &mut dyn Write) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use canonry_model::{AuditReport, Report, Reported, Safety, Severity, Status, Verdict};
+use canonry_model::{AuditReport, Report, Reported, Safety, Severity, Since, Status, Verdict};
 use canonry_project::Workdir;
 use serde::{Serialize, Serializer};
 
@@ -15,6 +15,7 @@ struct Root<'a> {
     audits: Vec<Audit<'a>>,
     without_input: Vec<WithoutInput<'a>>,
     baseline: Option<Baseline>,
+    since: Option<&'a Since>,
 }
 
 #[derive(Serialize)]
@@ -97,6 +98,7 @@ pub fn render(report: &Report, out: &mut dyn io::Write) -> io::Result<()> {
             .map(|(kind, reason)| WithoutInput { audit: kind.name, reason })
             .collect(),
         baseline: (hidden + stale > 0).then_some(Baseline { hidden, stale }),
+        since: report.since.as_ref(),
     };
     serde_json::to_writer_pretty(&mut *out, &root)?;
     writeln!(out)

@@ -1,9 +1,12 @@
 //! A file for each format, each with its own escaping. None of them names an audit or a rule.
 
+mod checkout;
 mod concise;
 mod github;
+mod gitlab;
 mod html;
 mod json;
+mod junit;
 pub mod markdown;
 pub mod rule_page;
 mod sarif;
@@ -25,17 +28,21 @@ pub enum Format {
     Markdown,
     Sarif,
     Github,
+    Gitlab,
+    Junit,
     Html,
 }
 
 impl Format {
-    pub const NAMES: [(&str, Self); 7] = [
+    pub const NAMES: [(&str, Self); 9] = [
         ("text", Self::Text),
         ("concise", Self::Concise),
         ("json", Self::Json),
         ("markdown", Self::Markdown),
         ("sarif", Self::Sarif),
         ("github", Self::Github),
+        ("gitlab", Self::Gitlab),
+        ("junit", Self::Junit),
         ("html", Self::Html),
     ];
 
@@ -43,13 +50,14 @@ impl Format {
         matches!(self, Self::Text | Self::Html)
     }
 
-    pub fn carries_edits(self) -> bool {
-        self == Self::Sarif
-    }
-
     /// Whether the format holds findings alone, so that what was not assessed must be said beside it.
     pub fn is_bare(self) -> bool {
-        matches!(self, Self::Concise | Self::Github)
+        matches!(self, Self::Concise | Self::Github | Self::Gitlab | Self::Junit)
+    }
+
+    /// What the format had no room for.
+    pub fn limit_note(self, report: &Report) -> Option<String> {
+        if self == Self::Sarif { sarif::limit_note(report) } else { None }
     }
 
     pub fn render(
@@ -65,6 +73,8 @@ impl Format {
             Self::Markdown => markdown::render(report, out),
             Self::Sarif => sarif::render(report, out),
             Self::Github => github::render(report, out),
+            Self::Gitlab => gitlab::render(report, out),
+            Self::Junit => junit::render(report, out),
             Self::Html => html::render(report, out),
         }
     }

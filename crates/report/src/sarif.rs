@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, for code scanning: one run, with each rule's help, fingerprints and fixes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -10,12 +11,14 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::github::checkout;
+use super::checkout::checkout;
 use super::rule_page;
 use super::wording::not_assessed;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// GitHub refuses a run with more.
+const MOST_RESULTS: usize = 25_000;
 const ESCAPED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -38,7 +41,7 @@ struct Run<'a> {
 
 /// Made one at a time while they are written, since there may be very many.
 struct Results<'a> {
-    report: &'a Report,
+    findings: Vec<&'a Reported>,
     rule_names: Vec<&'static str>,
     checkout: Workdir,
 }
@@ -57,7 +60,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         invocations: [invocation(report)],
         column_kind: "unicodeCodePoints",
         results: Results {
-            report,
+            findings: within_limit(report),
             rule_names: rules.into_keys().collect(),
             checkout: checkout(&report.workdir),
         },
@@ -67,6 +70,25 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         &Log { schema: SCHEMA, version: "2.1.0", runs: [run] },
     )?;
     writeln!(out)
+}
+
+fn within_limit(report: &Report) -> Vec<&Reported> {
+    let mut findings: Vec<&Reported> = report.findings().collect();
+    if findings.len() > MOST_RESULTS {
+        findings.sort_by_key(|finding| Reverse(finding.severity));
+        findings.truncate(MOST_RESULTS);
+    }
+    findings
+}
+
+/// What the limit left out, if anything.
+pub fn limit_note(report: &Report) -> Option<String> {
+    let all = report.findings().count();
+    (all > MOST_RESULTS).then(|| {
+        format!(
+            "only the gravest {MOST_RESULTS} of {all} findings are listed, which is GitHub's limit"
+        )
+    })
 }
 
 fn descriptor(kind: &AuditKind, rule: &Rule) -> Value {
@@ -89,6 +111,9 @@ fn invocation(report: &Report) -> Value {
     for (audit, reason) in not_assessed(report) {
         notify("warning", format!("{audit} was not assessed: {reason}"));
     }
+    if let Some(note) = limit_note(report) {
+        notify("warning", note);
+    }
     for problem in &report.unwalked {
         notify("warning", problem.clone());
     }
@@ -109,7 +134,7 @@ fn invocation(report: &Report) -> Value {
 
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.report.findings().map(|finding| self.result(finding)))
+        serializer.collect_seq(self.findings.iter().map(|finding| self.result(finding)))
     }
 }
 
@@ -127,6 +152,11 @@ impl Results<'_> {
             }}],
             "partialFingerprints": { "canonry/v1": finding.fingerprint.to_string() },
         });
+        if let Some((hash, occurrence)) = finding.code_scanning.as_ref().and_then(|it| it.line_hash)
+        {
+            result["partialFingerprints"]["primaryLocationLineHash"] =
+                format!("{hash:x}:{occurrence}").into();
+        }
         if !finding.related.is_empty() {
             result["relatedLocations"] = self.related_locations(finding);
         }
@@ -151,8 +181,11 @@ impl Results<'_> {
     }
 
     fn fix(&self, finding: &Reported) -> Option<Value> {
-        let fix = finding.sole_fix().filter(|_| !finding.edits.is_empty())?;
-        let replacements = finding.edits.iter().map(|edit| {
+        let (fix, edits) = (finding.sole_fix()?, &finding.code_scanning.as_ref()?.edits);
+        if edits.is_empty() {
+            return None;
+        }
+        let replacements = edits.iter().map(|edit| {
             json!({
                 "deletedRegion": region(edit.start, edit.end),
                 "insertedContent": { "text": edit.text },
