@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::exit::Exit;
+use super::shared::Since;
 use super::{Context, content};
 
 #[derive(clap::Args, Default)]
@@ -13,6 +14,8 @@ pub struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
+    since: Since,
+    #[command(flatten)]
     content: content::CheckArguments,
 }
 
@@ -20,5 +23,6 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let paths = context.paths(&arguments.paths)?;
     let mut request = context.request(None, paths)?;
     request.options.content = arguments.content.options(&context)?;
+    let request = context.since(&arguments.since, request)?;
     context.run(request)
 }

@@ -12,8 +12,8 @@ use url::Url;
 
 use super::Context;
 use super::exit::Exit;
-use super::shared::one_of;
-use crate::host::probe::{HttpProber, is_loopback};
+use super::shared::{Since, one_of};
+use crate::host::probe::{Cache, HttpProber, Manners, is_loopback};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -35,6 +35,8 @@ pub struct Arguments {
     /// Keep a row for each file and rule in memory/backlog.md
     #[arg(long)]
     persist_backlog: bool,
+    #[command(flatten)]
+    since: Since,
     #[command(flatten)]
     shared: CheckArguments,
 }
@@ -65,7 +67,8 @@ impl CheckArguments {
             }
             agreed
         };
-        Ok(content::Options { prober: self.prober(consents), ..self.offline() })
+        let manners = || manners(context).context("[content.probing]");
+        Ok(content::Options { prober: self.prober(consents, manners)?, ..self.offline() })
     }
 
     fn offline(&self) -> content::Options {
@@ -73,13 +76,24 @@ impl CheckArguments {
     }
 
     /// `--check-external` is its own consent, and a site on this machine needs none.
-    fn prober(&self, consents: impl Fn(&Url) -> bool) -> Option<Arc<dyn Prober>> {
+    fn prober(
+        &self,
+        consents: impl Fn(&Url) -> bool,
+        manners: impl Fn() -> Result<Manners>,
+    ) -> Result<Option<Arc<dyn Prober>>> {
         let live_url = self.live_url.clone().filter(|url| is_loopback(url) || consents(url));
         if live_url.is_none() && !self.check_external {
-            return None;
+            return Ok(None);
         }
-        Some(Arc::new(HttpProber::new(live_url)))
+        Ok(Some(Arc::new(HttpProber::new(live_url, manners()?))))
     }
+}
+
+fn manners(context: &Context) -> Result<Manners> {
+    let settings = &context.config.content.probing;
+    let (root, today) = (context.workdir.root(), context.shared.today());
+    let cache = settings.cache.as_ref().map(|it| Cache::open(root, it, today, settings.cache_days));
+    Manners::new(settings, cache.transpose()?)
 }
 
 impl Arguments {
@@ -115,6 +129,7 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let paths = context.paths(&arguments.paths)?;
     let mut request = context.request(Some(&content::KIND), paths)?;
     request.options.content = arguments.options(&context)?;
+    let request = context.since(&arguments.since, request)?;
     context.run_and(request, write_exports)
 }
 
@@ -135,7 +150,10 @@ mod tests {
     /// Whether there is a prober, and whether it has the live site. Nothing is requested.
     fn granted(url: &str, check_external: bool, consent: bool) -> Option<bool> {
         let arguments = CheckArguments { lang: None, live_url: url.parse().ok(), check_external };
-        arguments.prober(|_| consent).map(|prober| prober.live_url().is_some())
+        arguments
+            .prober(|_| consent, || Ok(Manners::default()))
+            .unwrap()
+            .map(|prober| prober.live_url().is_some())
     }
 
     #[test]

@@ -15,7 +15,7 @@ use canonry_syntax::text::RelPath;
 
 use super::Console;
 use super::destination::Destination;
-use super::shared::SharedOptions;
+use super::shared::{SharedOptions, Since};
 use crate::host::{self, Disk};
 
 pub struct Context<'a> {
@@ -119,7 +119,10 @@ impl<'a> Context<'a> {
             ignore: trimmed(&rules.ignore),
             fail_on: fail_on.unwrap_or(self.config.fail_on),
             baseline: self.load_baseline()?.map(Arc::new),
-            extras: Extras { excerpts: format.shows_source(), edits: format.carries_edits() },
+            extras: Extras {
+                excerpts: format.shows_source(),
+                code_scanning: *format == Format::Sarif,
+            },
             progress: self.console.progress().filter(|_| !quiet),
             ..Request::new(self.shared.today())
         })
@@ -143,6 +146,14 @@ impl<'a> Context<'a> {
             read => read.map_err(Into::into).and_then(|text| Baseline::parse(&text)),
         };
         baseline.map(Some).with_context(|| format!("the baseline {}", named.display()))
+    }
+
+    /// Under `--since`, narrows the request to what is new.
+    pub fn since(&self, since: &Since, request: Request) -> Result<Request> {
+        match &since.revision {
+            Some(revision) => request.since(revision, self.files(), &self.workdir, &self.config),
+            None => Ok(request),
+        }
     }
 
     pub fn open(&self, request: Request) -> Result<Session> {

@@ -31,7 +31,7 @@ impl Context<'_> {
         for problem in &report.unwalked {
             self.console.warn(problem);
         }
-        for warning in &report.warnings {
+        for warning in report.warnings.iter().chain(&format.limit_note(report)) {
             self.console.warn(warning);
         }
         let notes = report.audits.iter().flat_map(|audit| &audit.summary.notes);

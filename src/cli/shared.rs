@@ -66,6 +66,14 @@ pub struct RuleChoice {
     pub ignore: Vec<String>,
 }
 
+// `design` and `placement` have a `--since` of their own.
+#[derive(Args, Default)]
+pub struct Since {
+    /// Report only what is new since the branch left REV
+    #[arg(long = "since", value_name = "REV", conflicts_with = "write_baseline")]
+    pub revision: Option<String>,
+}
+
 impl SharedOptions {
     pub fn today(&self) -> Date {
         self.today.unwrap_or_else(local_date)

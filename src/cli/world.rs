@@ -8,6 +8,7 @@ use canonry_syntax::text::{RelPath, fold_case};
 use canonry_world as world;
 
 use super::exit::Exit;
+use super::shared::Since;
 use super::{Context, fix};
 
 #[derive(clap::Args)]
@@ -22,8 +23,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME")]
     category: Option<String>,
     /// Offer the fixes, one rule at a time
-    #[arg(long)]
+    #[arg(long, conflicts_with = "revision")]
     fix: bool,
+    #[command(flatten)]
+    since: Since,
 }
 
 /// The worlds to audit, and the paths that narrow the report.
@@ -37,6 +40,7 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     if arguments.fix {
         return fix::offer(&context, &request, &worlds);
     }
+    let request = context.since(&arguments.since, request)?;
     context.run(request)
 }
 

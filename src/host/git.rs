@@ -73,6 +73,21 @@ impl GitCommand {
         Ok(paths)
     }
 
+    /// The files of `commit` without its submodules, sorted.
+    fn blobs_at(&self, commit: &str) -> Result<Vec<RelPath>> {
+        let listing = self.run(&["ls-tree", "-r", "-z", "--end-of-options", commit, "."], None)?;
+        let mut blobs = Vec::new();
+        for entry in String::from_utf8_lossy(&listing).split_terminator('\0') {
+            if let Some((about, path)) = entry.split_once('\t')
+                && about.contains(" blob ")
+            {
+                blobs.push(RelPath::new(path));
+            }
+        }
+        blobs.sort_unstable();
+        Ok(blobs)
+    }
+
     fn line(&self, arguments: &[&str]) -> Option<String> {
         let answer = self.run(arguments, None).ok()?;
         Some(String::from_utf8_lossy(&answer).trim().to_owned())
@@ -208,7 +223,7 @@ impl Git for GitCommand {
         let texts: Vec<Option<Text>> = paths.iter().map(|_| next()).collect();
         // Git says `missing` both of a file that the commit lacks and of one that was never fetched.
         if texts.iter().any(Option::is_none) {
-            let files = self.files_at(commit, &RelPath::root())?;
+            let files = self.blobs_at(commit)?;
             let mut unread = paths.iter().zip(&texts).filter(|(_, text)| text.is_none());
             if let Some((path, _)) = unread.find(|(path, _)| files.binary_search(path).is_ok()) {
                 bail!(

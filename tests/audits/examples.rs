@@ -20,6 +20,7 @@ const NEED_MORE_THAN_TEXT: &[&str] = &[
     "link-external-dead",
     "link-external-redirect",
     "lore-plausibility",
+    "url-removed",
 ];
 
 fn fires(kind: &AuditKind, rule: &Rule, example: Example) -> bool {

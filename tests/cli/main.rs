@@ -19,6 +19,7 @@ mod running;
 #[path = "../sandbox/mod.rs"]
 mod sandbox;
 mod silencing;
+mod since;
 #[cfg(unix)]
 mod terminal;
 mod watch;

@@ -41,6 +41,7 @@ use file_info::FileInfo;
 use host::{bare_host, split_host};
 use language::Cascade;
 pub use language::LanguageCode;
+pub use links::PageUrl;
 use page::Page;
 pub use run::Outcome;
 pub use settings::{Options, Profile, ReportRequest, Settings};
@@ -242,6 +243,9 @@ impl Audit for Content {
         let unprobed = live::judge(self.options.prober.as_deref(), remote, &links.served, out);
         let reported: Vec<&Scanned> = facts.iter().filter(|(path, _)| out.reports(path)).collect();
         self.mark_idle_rules(&reported, out);
+        // A page that is gone leaves no file to report on, so this rule is never idle for want of one.
+        out.skipped.retain(|(rule, _)| *rule != &links::URL_REMOVED || self.options.quick);
+        links::judge_removed(project, self.options.earlier_urls.as_deref(), out);
         let mut languages = BTreeMap::new();
         for language in reported.iter().filter_map(|(_, facts)| facts.language) {
             *languages.entry(language).or_default() += 1;

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use canonry_project::probe::Prober;
+use canonry_project::probe::{ProbeSettings, Prober};
 use canonry_project::sites::LinkSettings;
 use canonry_syntax::text::RelPath;
 use serde::Deserialize;
 
 use super::language::LanguageCode;
+use super::links::PageUrl;
 
 /// `[content]` of `canonry.toml`.
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
@@ -23,6 +24,7 @@ pub struct Settings {
     /// Hosts that the site has left.
     pub old_domains: Vec<String>,
     pub links: LinkSettings,
+    pub probing: ProbeSettings,
     /// Accepted spellings.
     pub words: Vec<String>,
     /// A folder of Hunspell files.
@@ -44,6 +46,8 @@ pub struct Options {
     pub prober: Option<Arc<dyn Prober>>,
     pub report: Option<ReportRequest>,
     pub persist_backlog: bool,
+    /// Under `--since`, what the sites served then.
+    pub earlier_urls: Option<Arc<[PageUrl]>>,
 }
 
 /// Where the report files go, and what they record of the call.
@@ -85,6 +89,7 @@ impl Default for Settings {
             profile: Profile::Default,
             old_domains: Vec::new(),
             links: LinkSettings::default(),
+            probing: ProbeSettings::default(),
             words: Vec::new(),
             dictionaries: None,
             max_image_kb: 500,

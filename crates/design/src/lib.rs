@@ -93,7 +93,8 @@ pub fn plan(
         Err(_) => WorkspaceFiles { root, ..WorkspaceFiles::default() },
     };
     let design = registry.as_deref().ok().map(|registry| (registry, &layout));
-    let scope = if invocation.alone { Scope::of(options, project, design)? } else { Scope::All };
+    let has_scope = invocation.alone || options.since.is_some();
+    let scope = if has_scope { Scope::of(options, project, design)? } else { Scope::All };
     if let Scope::WithoutHistory(reason) = scope {
         return not_assessed(reason);
     }

@@ -14,7 +14,9 @@ mod round;
 mod scan;
 mod session;
 mod settle;
+mod since;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use canonry_content as content;
@@ -29,6 +31,7 @@ use jiff::civil::Date;
 use crate::config::FailOn;
 use baseline::Baseline;
 pub use session::Session;
+pub use since::Earlier;
 
 /// What to audit, and what to say of it.
 #[derive(Clone)]
@@ -44,6 +47,10 @@ pub struct Request {
     pub fail_on: FailOn,
     pub today: Date,
     pub baseline: Option<Arc<Baseline>>,
+    /// Under `--since`, what is not new.
+    pub earlier: Option<Arc<Earlier>>,
+    /// In an audit of an earlier commit, the later name of each file that has one.
+    pub renamed: Arc<BTreeMap<RelPath, RelPath>>,
     pub extras: Extras,
     pub progress: Option<Progress>,
 }
@@ -62,7 +69,7 @@ pub struct Options {
 #[derive(Clone, Copy, Default)]
 pub struct Extras {
     pub excerpts: bool,
-    pub edits: bool,
+    pub code_scanning: bool,
 }
 
 /// Told, from any thread, how many files of how many have been scanned.
@@ -80,6 +87,8 @@ impl Request {
             fail_on: FailOn::default(),
             today,
             baseline: None,
+            earlier: None,
+            renamed: Arc::default(),
             extras: Extras::default(),
             progress: None,
         }

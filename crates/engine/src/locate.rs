@@ -3,12 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use canonry_model::{AuditKind, Change, Edit, Excerpt, Finding, Fingerprint, Related, Reported};
+use canonry_model::{
+    AuditKind, Change, CodeScanning, Edit, Excerpt, Finding, Fingerprint, Related, Reported,
+};
 use canonry_syntax::text::{LineIndex, Position, RelPath, Span, with_line_ends};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::fingerprint::{Identity, evidence};
+use super::fingerprint::{Identity, evidence, line_hashes};
 use super::ignores::Ignores;
 use super::round::Round;
 
@@ -66,8 +68,10 @@ fn unlocated(finding: Finding) -> Reported {
             .collect(),
         fingerprint: Fingerprint(0),
         baseline_entry: None,
+        is_older: false,
+        fails_the_run: false,
         excerpt: None,
-        edits: Box::default(),
+        code_scanning: None,
         finding,
     }
 }
@@ -86,6 +90,8 @@ fn locate_in_file(
     let ignores = Ignores::of(round.project, &path, text);
     let levels = round.policy.levels_at(&path);
     let mut occurrences = FxHashMap::default();
+    let lasting_path = round.request.renamed.get(&path).unwrap_or(&path);
+    let line_hashes = round.request.extras.code_scanning.then(|| line_hashes(text));
 
     let place = |reported: &mut Reported| {
         let rule = reported.rule;
@@ -106,16 +112,22 @@ fn locate_in_file(
         (reported.severity, reported.start, reported.end) =
             (severity, lines.position(span.start()), lines.position(span.end()));
 
+        reported.fails_the_run = round.request.fail_on.is_reached_by(severity);
+
         let evidence = evidence(&text[span], &reported.message);
         let occurrence: &mut u32 = occurrences.entry((rule.name, evidence.clone())).or_default();
         *occurrence += 1;
         let identity = Identity { evidence: evidence.into_owned(), occurrence: *occurrence };
-        reported.fingerprint = identity.fingerprint(rule.name, &path);
+        reported.fingerprint = identity.fingerprint(rule.name, lasting_path);
+        reported.is_older = round.request.earlier.as_ref().is_some_and(|it| it.had(reported));
         if round.request.extras.excerpts && span != Span::at(0) {
             reported.excerpt = Some(Box::new(excerpt(text, lines.span_at(span.start()), span)));
         }
-        if round.request.extras.edits {
-            reported.edits = edits(reported, text, &lines).unwrap_or_default();
+        if let Some(line_hashes) = &line_hashes {
+            reported.code_scanning = Some(Box::new(CodeScanning {
+                edits: edits(reported, text, &lines).unwrap_or_default(),
+                line_hash: line_hashes.get(reported.start.line as usize - 1).copied(),
+            }));
         }
         // Only a baseline needs more than the fingerprint, and a large site has very many findings.
         Some(if round.request.baseline.is_some() { identity } else { Identity::default() })

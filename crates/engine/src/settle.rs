@@ -1,16 +1,17 @@
 //! From scanned files to a report: judge, sift, locate, sum up, and last the baseline.
 
-use canonry_model::FILE_UNREADABLE;
 use canonry_model::{
     AuditKind, AuditReport, Check, Concern, Finding, Findings, Report, Reported, Rule, Settled,
     Skip, Status, Summary, Verdict,
 };
+use canonry_model::{FILE_UNREADABLE, Since};
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashSet;
 
 use super::instance::{Instance, ScanResult};
 use super::locate::{Located, locate};
 use super::round::Round;
+use crate::Earlier;
 use crate::audits::KINDS;
 
 /// `scan_results` holds a list for each instance. Also says whether a file changed meanwhile.
@@ -40,12 +41,14 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
         project_name: project.name(),
         workdir: project.workdir.clone(),
         baselined: Vec::new(),
+        since: None,
         warnings: round.warnings(),
         baseline_stale: Vec::new(),
         crashed: scan_log.crashed.iter().cloned().collect(),
         unwalked: project.tree.problems().to_vec(),
     };
     round.apply_baseline(&mut report);
+    round.drop_older(&mut report);
     (report, disturbed)
 }
 
@@ -119,9 +122,7 @@ impl Round<'_> {
         findings: Vec<Reported>,
         summary: Summary,
     ) -> AuditReport {
-        let fails = |finding: &Reported| {
-            !finding.in_baseline() && self.request.fail_on.is_reached_by(finding.severity)
-        };
+        let fails = |finding: &Reported| finding.fails_the_run && !finding.in_baseline();
         let verdict = match summary.not_assessed {
             Some(_) => Verdict::NotAssessed,
             None if findings.iter().any(fails) => Verdict::Fail,
@@ -188,6 +189,12 @@ impl Round<'_> {
 
     fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
+        if let Some(Earlier { revision, fault: Some(fault), .. }) = self.request.earlier.as_deref()
+        {
+            warnings.push(format!(
+                "every finding counts as new, since the project cannot be audited as of {revision}: {fault}"
+            ));
+        }
         for (path, faults) in self.scan_log.mistyped.iter().filter(|(path, _)| self.reports(path)) {
             let path = self.project.display(path);
             warnings.extend(faults.iter().map(|(line, fault)| format!("{path}:{line}: {fault}")));
@@ -219,8 +226,18 @@ impl Round<'_> {
         }
         report.baseline_stale = stale;
         for audit in &mut report.audits {
-            report.baselined.extend(audit.findings.extract_if(.., |finding| finding.in_baseline()));
+            let hidden = audit.findings.extract_if(.., |finding| finding.baseline_entry.is_some());
+            report.baselined.extend(hidden);
         }
+    }
+
+    fn drop_older(&self, report: &mut Report) {
+        let Some(earlier) = &self.request.earlier else { return };
+        let older = report.findings().filter(|finding| finding.is_older).count();
+        for audit in &mut report.audits {
+            audit.findings.retain(|finding| !finding.is_older);
+        }
+        report.since = Some(Since { revision: earlier.revision.clone(), older });
     }
 
     /// Whether `path` is a page that is still there, and that no audit with this rule has read.

@@ -11,7 +11,8 @@ pub use audit::{Audit, Invocation, Plan, Settled};
 pub use finding::{Change, Finding, Fix, Location, Safety};
 pub use findings::{Findings, Skip};
 pub use report::{
-    AuditReport, Check, Edit, Excerpt, Fingerprint, Related, Report, Reported, Status, Verdict,
+    AuditReport, Check, CodeScanning, Edit, Excerpt, Fingerprint, Related, Report, Reported, Since,
+    Status, Verdict,
 };
 pub use rule::{AuditKind, Concern, Example, FILE_UNREADABLE, Rule, Severity};
 pub use summary::{Bar, Block, Export, ExportBody, Figure, GraphNode, Question, Summary, Tone};

@@ -20,6 +20,7 @@ pub struct Report {
     pub workdir: Workdir,
     /// Findings that the baseline hid.
     pub baselined: Vec<Reported>,
+    pub since: Option<Since>,
     /// Faults in what steers the audit, such as an ignore comment, each opening with its place.
     pub warnings: Vec<String>,
     /// Entries of the baseline that no longer fire.
@@ -28,6 +29,13 @@ pub struct Report {
     pub crashed: Vec<RelPath>,
     /// What the walk could not enter, in words that name it.
     pub unwalked: Vec<String>,
+}
+
+/// What `--since` left out.
+#[derive(Serialize)]
+pub struct Since {
+    pub revision: String,
+    pub older: usize,
 }
 
 pub struct AuditReport {
@@ -80,10 +88,22 @@ pub struct Reported {
     pub fingerprint: Fingerprint,
     /// The baseline's entry that hides it. That is its own fingerprint, unless its file was renamed.
     pub baseline_entry: Option<Fingerprint>,
+    /// Under `--since`, whether it was there before.
+    pub is_older: bool,
+    /// Whether its severity reaches `--fail-on`.
+    pub fails_the_run: bool,
     /// Only for formats that show source, and for findings that mark some text.
     pub excerpt: Option<Box<Excerpt>>,
-    /// Only for formats that carry fixes, and for a sole fix that just edits the finding's file.
+    pub code_scanning: Option<Box<CodeScanning>>,
+}
+
+/// What only a report for code scanning needs.
+#[derive(Clone, Debug)]
+pub struct CodeScanning {
+    /// Those of a sole fix that just edits the finding's file.
     pub edits: Box<[Edit]>,
+    /// GitHub's hash of the first line, and which of the lines with that hash it is.
+    pub line_hash: Option<(u64, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -118,8 +138,20 @@ impl Report {
         self.audits.iter().flat_map(|audit| &audit.findings)
     }
 
-    /// What the baseline did, if anything.
+    /// What the baseline and `--since` did, if anything.
     pub fn baseline_note(&self) -> Option<String> {
+        let since = self.since.as_ref().map(|Since { revision, older }| {
+            format!(
+                "Only what is new since {revision} is shown, not {}.",
+                counted(*older, "older finding")
+            )
+        });
+        let sentences: Vec<String> =
+            since.into_iter().chain(self.what_the_baseline_hid()).collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    fn what_the_baseline_hid(&self) -> Option<String> {
         let hidden = format!("The baseline hides {}", counted(self.baselined.len(), "finding"));
         match (self.baselined.len(), self.baseline_stale.len()) {
             (0, 0) => None,
@@ -132,7 +164,7 @@ impl Report {
 
 impl Reported {
     pub fn in_baseline(&self) -> bool {
-        self.baseline_entry.is_some()
+        self.baseline_entry.is_some() || self.is_older
     }
 }
 

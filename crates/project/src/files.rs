@@ -103,8 +103,9 @@ impl Files {
     pub fn list_unsorted(&self, folder: &RelPath) -> Vec<Entry> {
         let mut entries = self.system.list(folder);
         entries.retain(|entry| !self.overlay.contains_key(&entry.path));
-        for path in self.overlay.iter().filter_map(|(path, text)| text.as_ref().and(Some(path))) {
-            if let Some(below) = path.below(folder) {
+        let from_here = self.overlay.range(folder.clone()..);
+        for (path, text) in from_here.take_while(|(path, _)| path.starts_with(folder.as_str())) {
+            if let (Some(below), Some(_)) = (path.below(folder), text) {
                 let (name, is_folder) =
                     below.split_once('/').map_or((below, false), |(name, _)| (name, true));
                 entries.push(Entry { path: folder.join(name), is_folder });

@@ -3,8 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use canonry_syntax::text::RelPath;
+use anyhow::{Result, bail};
+use canonry_syntax::text::{RelPath, printable};
 use jiff::civil::Date;
 
 use crate::file_text::{ReadError, Text};
@@ -66,6 +66,21 @@ pub trait Git: Send + Sync {
     fn merge_base(&self, commit: &str) -> Option<String>;
 
     fn is_shallow(&self) -> bool;
+
+    /// The commit that `--since revision` compares with: where the branch left that revision.
+    fn fork_point(&self, revision: &str) -> Result<String> {
+        let hint = || {
+            if self.is_shallow() { "; this clone is shallow, so fetch more history" } else { "" }
+        };
+        let shown = printable(revision);
+        let Some(commit) = self.commit(revision) else {
+            bail!("--since: git knows no revision `{shown}`{}", hint())
+        };
+        let Some(base) = self.merge_base(&commit) else {
+            bail!("--since: `{shown}` and HEAD have no common ancestor{}", hint())
+        };
+        Ok(base)
+    }
 
     /// The files of `commit` below `folder`.
     fn files_at(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>>;

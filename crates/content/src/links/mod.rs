@@ -3,6 +3,7 @@
 mod doubt;
 mod images;
 mod orphans;
+mod removed;
 mod report;
 mod rules;
 mod served;
@@ -18,6 +19,7 @@ use serde_json::{Value, json};
 
 pub use images::scan;
 pub use orphans::report_orphan;
+pub use removed::{PageUrl, URL_REMOVED, judge_removed};
 pub use rules::{
     CONTENT_ORPHAN_FILE, IMG_OVERSIZED, IMG_PATH_BROKEN, IMG_PATH_RELATIVE_RISK,
     IMG_SPACES_IN_PATH, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,

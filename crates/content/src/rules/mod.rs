@@ -69,6 +69,7 @@ pub static ALL: &[&Rule] = &[
     &live::LINK_EXTERNAL_REDIRECT,
     &targets::LINK_MAILTO_MALFORMED,
     &targets::LINK_EMPTY_HREF,
+    &links::URL_REMOVED,
     &completeness::CONTENT_EMPTY,
     &completeness::CONTENT_DRAFT_COMMITTED,
     &duplicates::CONTENT_DUPLICATE_PARAGRAPH,
@@ -122,6 +123,7 @@ pub fn applies(rule: &Rule, file: &FileInfo) -> bool {
 /// Whether a rule also holds outside the content roots: errors, and what is broken or unread.
 pub fn holds_for_repository_docs(rule: &Rule) -> bool {
     let broken = [
+        &links::URL_REMOVED,
         &links::LINK_INTERNAL_BROKEN,
         &links::LINK_ANCHOR_BROKEN,
         &links::IMG_PATH_BROKEN,
