@@ -39,7 +39,7 @@ const EXIT_STATUSES: &str = "\
 With no command, runs `check`.
 
 Exit status: 0 nothing reaches --fail-on; 1 a finding does; 2 a wrong call or config;
-3 not assessed, for lack of input.";
+3 nothing of what was asked for could be assessed.";
 
 #[derive(Subcommand)]
 pub enum Command {

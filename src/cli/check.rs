@@ -6,13 +6,16 @@ use anyhow::Result;
 
 use super::exit::Exit;
 use super::shared::Since;
-use super::{Context, content};
+use super::{Context, content, hook};
 
 #[derive(clap::Args, Default)]
 pub struct Arguments {
     /// Report on these files and folders only; links still resolve against the whole project
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The PATHs are the files of a commit: also report what it breaks elsewhere
+    #[arg(long, conflicts_with_all = ["watch", "write_baseline", "revision"])]
+    hook: bool,
     #[command(flatten)]
     since: Since,
     #[command(flatten)]
@@ -20,6 +23,13 @@ pub struct Arguments {
 }
 
 pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
+    if arguments.hook {
+        return hook::in_each_project(context, &arguments.paths, |context, paths| {
+            let mut request = context.request(None, paths)?;
+            request.options.content = arguments.content.options(context)?;
+            hook::check(context, request)
+        });
+    }
     let paths = context.paths(&arguments.paths)?;
     let mut request = context.request(None, paths)?;
     request.options.content = arguments.content.options(&context)?;

@@ -129,6 +129,7 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
     let paths = context.paths(&arguments.paths)?;
     let mut request = context.request(Some(&content::KIND), paths)?;
     request.options.content = arguments.options(&context)?;
+    request.options.content.names_project = request.paths.is_empty() && !arguments.paths.is_empty();
     let request = context.since(&arguments.since, request)?;
     context.run_and(request, write_exports)
 }

@@ -58,6 +58,12 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Turns to the project at `root`, from the same working directory.
+    pub fn enter(&mut self, root: &Path) -> Result<()> {
+        self.workdir = Workdir::new(root, &self.workdir.absolute("."));
+        self.load_config()
+    }
+
     /// The `PATH`s that narrow a report. With none typed, a run from below the root has its own folder.
     /// If the first lies outside this project, its project is audited instead.
     pub fn paths(&mut self, typed: &[PathBuf]) -> Result<Vec<RelPath>> {
@@ -65,8 +71,7 @@ impl<'a> Context<'a> {
             let target = host::real_path(&self.workdir.absolute(first))
                 .with_context(|| first.display().to_string())?;
             let folder = if target.is_dir() { &target } else { target.parent().unwrap_or(&target) };
-            self.workdir = Workdir::new(&host::project_root(folder), &self.workdir.absolute("."));
-            self.load_config()?;
+            self.enter(&host::project_root(folder))?;
         }
         let mut paths: Vec<RelPath> =
             typed.iter().map(|path| self.existing(path)).collect::<Result<_>>()?;

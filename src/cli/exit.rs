@@ -14,11 +14,14 @@ pub enum Exit {
 
 pub fn exit_status(report: &Report) -> Exit {
     let verdicts = || report.audits.iter().map(|audit| audit.verdict);
+    let is_unmet = report.audits.iter().any(|audit| audit.summary.unmet.is_some());
+    // Many a commit holds nothing to audit.
+    let assessed_nothing = verdicts().all(|verdict| verdict == Verdict::NotAssessed);
     if !report.crashed.is_empty() {
         Exit::Trouble
     } else if verdicts().any(|verdict| verdict == Verdict::Fail) {
         Exit::Findings
-    } else if verdicts().all(|verdict| verdict == Verdict::NotAssessed) {
+    } else if is_unmet || (assessed_nothing && !report.is_hook) {
         Exit::NotAssessed
     } else {
         Exit::Clean

@@ -15,8 +15,8 @@ use canonry_model::Safety;
 use canonry_syntax::text::RelPath;
 use jiff::Timestamp;
 
-use super::Context;
 use super::exit::Exit;
+use super::{Context, hook};
 use crate::apply::{self, CommitOutcome};
 use consent::Consent;
 use drafting::open;
@@ -35,18 +35,32 @@ pub struct Arguments {
     /// Print a patch for `git apply` and write nothing; exit 1 if it is not empty
     #[arg(long)]
     diff: bool,
+    /// The PATHs are the files of a commit: fix only those that a plain run reads
+    #[arg(long, conflicts_with_all = ["watch", "write_baseline"])]
+    hook: bool,
 }
 
 pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
+    if arguments.hook {
+        return hook::in_each_project(context, &arguments.paths, |context, paths| {
+            if paths.is_empty() {
+                return Ok(Exit::Clean);
+            }
+            fix(context, Request { is_hook: true, ..context.request(None, paths)? }, &arguments)
+        });
+    }
     let paths = context.paths(&arguments.paths)?;
-    let request = context.request(None, paths)?;
+    fix(&context, context.request(None, paths)?, &arguments)
+}
+
+fn fix(context: &Context, request: Request, arguments: &Arguments) -> Result<Exit> {
     let unasked = arguments.review && (arguments.diff || context.shared.yes);
     let up_to = Some(if unasked { Safety::Review } else { Safety::Safe });
     if arguments.diff {
-        return patch::print(&context, &request, up_to);
+        return patch::print(context, &request, up_to);
     }
-    let written = mend(&context, &request, up_to, &RelPath::root(), Timestamp::now())?;
-    outcome::conclude(&context, &request, &[written], (!unasked).then_some("`--review --yes`"))
+    let written = mend(context, &request, up_to, &RelPath::root(), Timestamp::now())?;
+    outcome::conclude(context, &request, &[written], (!unasked).then_some("`--review --yes`"))
 }
 
 /// An audit's `--fix`, which asks about safe fixes too. Each of `roots` gets its own backup.

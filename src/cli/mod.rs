@@ -14,6 +14,7 @@ mod destination;
 mod exit;
 mod explain;
 mod fix;
+mod hook;
 mod init;
 mod output;
 mod placement;
@@ -49,7 +50,8 @@ pub fn run(
     folder: &Path,
     console: &Console,
 ) -> Exit {
-    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let arguments: Vec<OsString> =
+        arguments.into_iter().map(|word| as_path(word, folder)).collect();
     let outcome = match Cli::read(&arguments) {
         Ok(cli) => dispatch(cli, &arguments, folder, console),
         Err(usage) => console.usage(&usage),
@@ -58,6 +60,17 @@ pub fn run(
         console.error(&format!("{error:#}"));
         Exit::Trouble
     })
+}
+
+/// A shell's `*.md` and a hook both pass a file called `-x.md` just so, and it is no option.
+fn as_path(word: OsString, folder: &Path) -> OsString {
+    let is_dashed = word.as_encoded_bytes().starts_with(b"-");
+    let path = Path::new(&word);
+    // No option has a dot in its name.
+    if is_dashed && path.extension().is_some() && folder.join(path).is_file() {
+        return Path::new(".").join(path).into();
+    }
+    word
 }
 
 fn dispatch(

@@ -28,11 +28,15 @@ impl Context<'_> {
     /// What goes to standard error beside a report.
     fn remark_on(&self, report: &Report) {
         let format = self.shared.format;
-        for problem in &report.unwalked {
-            self.console.warn(problem);
-        }
         for warning in report.warnings.iter().chain(&format.limit_note(report)) {
             self.console.warn(warning);
+        }
+        // The text format has the list and the counts in itself, and JSON the list.
+        if self.shared.verbose && !matches!(format, Format::Text | Format::Json) {
+            report::left_out(report).for_each(|line| self.console.note(&line));
+        }
+        if format.is_bare() {
+            self.remark(&report.files.line());
         }
         let notes = report.audits.iter().flat_map(|audit| &audit.summary.notes);
         let baseline = report.baseline_note().filter(|_| format != Format::Text);

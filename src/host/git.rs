@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
-use canonry_project::{Git, Text};
+use canonry_project::{Git, GitIndex, Text};
 use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
 
@@ -185,6 +185,23 @@ impl Git for GitCommand {
             commit,
             pathspec(folder),
         ])
+    }
+
+    fn index(&self) -> Result<GitIndex> {
+        let answer = self.run(&["ls-files", "-z", "-t"], None)?;
+        let mut index = GitIndex::default();
+        for entry in String::from_utf8_lossy(&answer).split_terminator('\0') {
+            let Some((tag, path)) = entry.split_once(' ') else { continue };
+            let path = RelPath::new(path);
+            if tag == "S" {
+                index.skipped.push(path.clone());
+            }
+            index.files.push(path);
+        }
+        // Git's order is ours, but for names that are not UTF-8.
+        index.files.sort();
+        index.skipped.sort();
+        Ok(index)
     }
 
     fn tracked(&self, folder: &RelPath) -> Result<Vec<RelPath>> {

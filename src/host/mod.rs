@@ -4,10 +4,9 @@ mod disk;
 mod git;
 mod place;
 pub mod probe;
-mod walk;
 pub mod watch;
 pub mod write;
 
 pub use disk::Disk;
 pub use git::GitCommand;
-pub use place::{marked_root, project_config, project_root, read_text, real_path};
+pub use place::{configured_root, marked_root, project_config, project_root, read_text, real_path};

@@ -24,6 +24,11 @@ pub fn marked_root(start: &Path) -> Option<PathBuf> {
     ROOT_MARKS.iter().find_map(marked).map(Path::to_owned)
 }
 
+/// The nearest folder at or above `start` that has a config of its own.
+pub fn configured_root(start: &Path) -> Option<&Path> {
+    start.ancestors().find(|folder| holds(folder, config::FILE_NAME))
+}
+
 /// In that exact spelling, also where the file system ignores letter case.
 fn holds(folder: &Path, mark: &str) -> bool {
     let path = folder.join(mark);

@@ -90,7 +90,7 @@ fn front_matter_that_fails_to_name_a_persona_is_not_passed_over_in_silence() {
 fn without_persona_folders_it_says_so_and_shows_a_config() {
     for format in ["text", "markdown"] {
         let output = Sandbox::new(&[]).run(&format!("placement --format {format}"));
-        assert!(output.stdout.starts_with("Not assessed: no persona folder"), "{output:?}");
+        assert!(output.stdout.contains("Not assessed: no persona folder"), "{output:?}");
         assert!(output.exit == 3 && output.stdout.contains("[placement.personas.user]"));
     }
 }

@@ -7,8 +7,10 @@ mod coverage;
 mod design;
 #[cfg(unix)]
 mod effects;
+mod files;
 mod fix;
 mod formats;
+mod hook;
 mod html;
 mod init;
 mod lsp;

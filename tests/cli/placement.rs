@@ -35,7 +35,7 @@ fn checked(project: &Sandbox, command: &str) -> Value {
 #[test]
 fn changed_docs_are_those_of_the_branch_and_the_work_tree() {
     let project = repository();
-    assert_eq!(project.run("placement").stdout, "No documentation changes to check.\n");
+    assert!(project.run("placement").stdout.ends_with("\nNo documentation changes to check.\n"));
     project.git(&["switch", "-qc", "topic"]);
     project.git(&["mv", "docs/builders/tools.md", "docs/builders/bench.md"]);
     project.commit();

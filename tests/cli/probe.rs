@@ -223,3 +223,12 @@ fn an_image_that_answers_with_a_page_has_not_passed() {
     assert_eq!(status_of(&audit("302/page.png"), "img-404-live"), "not-assessed");
     assert_eq!(status_of(&audit("mislabelled-page.png"), "img-404-live"), "pass");
 }
+
+#[test]
+fn a_live_site_that_does_not_answer_is_no_pass_though_nothing_was_to_be_asked() {
+    let project = Sandbox::new(&[("docs/a.md", "# Tides\n")]);
+    let server = Server::start(&[("/", "")]);
+    assert_eq!(project.run(&format!("check --live-url {}", server.url)).exit, 0);
+    let output = project.run(&format!("check --live-url {}/502/", server.url));
+    assert!(output.exit == 3 && output.stdout.contains("status 502"), "{output:?}");
+}

@@ -1,24 +1,19 @@
 //! Which files are content: the roots, what lies in them, and what `check` reads beside them.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
 use canonry_model::Invocation;
 use canonry_project::sites::Role;
-use canonry_project::{Project, obsidian};
+use canonry_project::{LeftOut, Omission, Project, reaches};
 use canonry_syntax::text::{RelPath, is_closed_folder};
 use rayon::prelude::*;
-use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use super::cms::{self, Cms};
 use super::{Options, Settings};
 
 const USUAL_ROOTS: &[&str] = &["content", "posts", "articles", "docs", "blog"];
-const BUILD_OUTPUT: &[&str] = &["dist", "_site", "public"];
-const VENDORED: &[&str] = &["vendor", "third_party", "addons", "Plugins"];
-/// Their Markdown is input for tests, and often broken on purpose.
-const FIXTURES: &[&str] = &["fixtures", "__fixtures__", "testdata", "__snapshots__"];
 const OTHER_CONTENT: &[&str] = &["html", "htm", "txt", "astro", "tsx", "jsx"];
 /// How the names of `.txt` files that are written for programs or lawyers begin.
 const TOOL_FILES: &[&str] = &[
@@ -49,6 +44,8 @@ pub struct Discovered {
     pub skipped: Vec<RelPath>,
     /// How many Markdown files outside the roots go unread.
     pub unread: usize,
+    /// The folders and names that the walk could not get at, and that would have been read; sorted.
+    pub missed: Vec<RelPath>,
     /// Where the content is, if no root holds any.
     pub cms: Option<&'static Cms>,
 }
@@ -63,9 +60,11 @@ pub fn discover(
     let roots_are_given = !given.is_empty();
     let roots = if roots_are_given { given } else { detected_roots(project) };
     let mut discovered = Discovered { roots_are_given, ..Discovered::default() };
-    let bounds = Bounds::of(project);
+    let named = invocation.paths.iter().filter(|path| project.tree.is_named(path));
+    let mut meant: Vec<RelPath> = roots.iter().chain(named).cloned().collect();
+    meant.sort_unstable();
     for root in &roots {
-        discovered.add_root(&bounds, root);
+        discovered.add_root(project, root);
     }
     discovered.roots = roots;
     if discovered.files.is_empty() {
@@ -74,21 +73,24 @@ pub fn discover(
             return Ok(discovered);
         }
         if !roots_are_given {
-            discovered.take_whole_repository(&bounds);
+            discovered.take_whole_repository(project);
         }
     }
     if invocation.alone {
-        for named in &invocation.paths {
-            discovered.add_named(&bounds, named);
-        }
+        discovered.add_named(project, &invocation.paths);
     }
-    let outside: Vec<&RelPath> =
-        bounds.repository_docs().filter(|path| !discovered.files.contains_key(*path)).collect();
-    if invocation.alone {
-        discovered.unread = outside.len();
+    let others = project.tree.files().par_iter().filter(|it| !discovered.files.contains_key(*it));
+    let outside: Vec<&RelPath> = others.filter(|path| is_repository_doc(project, path)).collect();
+    let reads_all = !invocation.alone || options.names_project;
+    if reads_all {
+        let root = if options.names_project { Some(RelPath::root()) } else { None };
+        discovered.files.extend(outside.into_iter().map(|path| (path.clone(), root.clone())));
     } else {
-        discovered.files.extend(outside.into_iter().map(|path| (path.clone(), None)));
+        discovered.unread = outside.len();
     }
+    discovered.read_each_once(project, &invocation.paths);
+    discovered.keep_within_project(project, &meant);
+    discovered.note_missed(project, &meant, reads_all);
     discovered.skipped.sort_unstable();
     discovered.skipped.dedup();
     Ok(discovered)
@@ -115,11 +117,13 @@ fn given_roots(project: &Project, settings: &Settings, options: &Options) -> Res
 fn detected_roots(project: &Project) -> Vec<RelPath> {
     let usual = |base: &RelPath| -> Vec<RelPath> {
         let folders = USUAL_ROOTS.iter().filter_map(|name| project.tree.folder(&base.join(name)));
-        folders.filter(|folder| !project.tree.is_git_ignored(folder)).collect()
+        let is_generated = |folder: &RelPath| {
+            project.tree.files_under(folder).is_empty() && project.tree.is_git_ignored(folder)
+        };
+        folders.filter(|folder| !is_generated(folder)).collect()
     };
-    let sites = project.sites.all();
+    let sites = project.sites.all().iter().filter(|site| !project.is_test_input(&site.root));
     let mut roots: Vec<RelPath> = sites
-        .iter()
         .flat_map(|it| if it.sources.is_empty() { usual(&it.root) } else { it.sources.clone() })
         .collect();
     if roots.is_empty() {
@@ -131,60 +135,154 @@ fn detected_roots(project: &Project) -> Vec<RelPath> {
 }
 
 impl Discovered {
-    fn add_root(&mut self, bounds: &Bounds, root: &RelPath) {
-        let project = bounds.project;
-        let is_source = project.sites.all().iter().any(|site| site.sources.contains(root));
+    fn add_root(&mut self, project: &Project, root: &RelPath) {
+        let tree = &project.tree;
+        let is_source = project.sites.of(root).is_some_and(|site| site.sources.contains(root));
         let unwalked;
-        let mut files = project.tree.files_under(root);
-        if files.is_empty() && (self.roots_are_given || root.segments().any(is_closed_folder)) {
-            unwalked = project.tree.all_files_under(root);
+        let mut files = tree.files_under(root);
+        let is_asked_for = self.roots_are_given || root.segments().any(is_closed_folder);
+        if files.is_empty() && is_asked_for && tree.symlink(root).is_none() {
+            unwalked = tree.all_files_under(root);
             files = &unwalked;
         }
         let is_content = |path: &&RelPath| {
             is_content_kind(path)
                 && match project.sites.role(path) {
                     Role::Page | Role::Fragment => true,
-                    Role::Template => false,
+                    // It was named, or it would not have come this far.
+                    Role::Template => path.is_markdown(),
                     // The site's config excludes it.
                     Role::Generic => self.roots_are_given || !is_source,
                 }
         };
-        let admitted = files.par_iter().filter(|path| bounds.admits(path, root));
+        let admitted = files.par_iter().filter(|path| project.omission_in(path, root).is_none());
         let (binaries, others): (Vec<_>, Vec<_>) =
             admitted.partition(|it| it.has_extension(BINARIES));
         let content: Vec<_> = others.into_par_iter().filter(is_content).collect();
-        self.files
-            .append(&mut content.into_iter().map(|it| (it.clone(), Some(root.clone()))).collect());
+        self.files.extend(content.into_iter().map(|it| (it.clone(), Some(root.clone()))));
         self.skipped.extend(binaries.into_iter().cloned());
+
+        // A symlinked folder that was not entered has its files under their real names.
+        let links = tree.symlinks();
+        let later = &links[links.partition_point(|link| link.path < *root)..];
+        for link in later.iter().take_while(|link| link.path.starts_with(root.as_str())) {
+            let Some(real) = tree.real_name(&link.path) else { continue };
+            let is_shortcut = link.is_folder && tree.files_under(&link.path).is_empty();
+            if is_shortcut && link.path.is_within(root) && !link.path.is_within(real) {
+                self.add_docs(project, real);
+            }
+        }
     }
 
-    fn take_whole_repository(&mut self, bounds: &Bounds) {
+    /// Adds the Markdown of a folder that is no root, but is to be read as if it were.
+    fn add_docs(&mut self, project: &Project, folder: &RelPath) {
+        for path in project.tree.files_under(folder) {
+            if path.is_markdown()
+                && !self.files.contains_key(path)
+                && project.omission(path).is_none()
+            {
+                self.files.insert(path.clone(), Some(folder.clone()));
+            }
+        }
+    }
+
+    fn take_whole_repository(&mut self, project: &Project) {
         let root = RelPath::root();
-        self.files = bounds.repository_docs().map(|it| (it.clone(), Some(root.clone()))).collect();
-        let files = bounds.project.tree.files().iter();
-        let binaries = files.filter(|path| path.has_extension(BINARIES) && bounds.is_own(path));
-        self.skipped = binaries.cloned().collect();
+        let docs = project.tree.files().par_iter().filter(|path| is_repository_doc(project, path));
+        self.files = docs.map(|it| (it.clone(), Some(root.clone()))).collect();
+        let binaries = project.tree.files().iter().filter(|path| path.has_extension(BINARIES));
+        self.skipped = binaries.filter(|path| project.omission(path).is_none()).cloned().collect();
         self.roots = vec![root];
     }
 
-    /// Adds what a `PATH` names outside the roots. One that holds a root only narrows the report.
-    fn add_named(&mut self, bounds: &Bounds, named: &RelPath) {
-        let project = bounds.project;
-        let Some(entry) = project.tree.find(named) else { return };
-        if !entry.is_folder {
-            let (path, folder) = (&entry.path, entry.path.parent());
-            let is_content = is_content_kind(path) && project.sites.role(path) != Role::Template;
-            if is_content && bounds.admits(path, &folder) {
-                self.files.entry(entry.path).or_insert(Some(folder));
+    /// Adds what the `PATH`s name outside the roots.
+    fn add_named(&mut self, project: &Project, paths: &[RelPath]) {
+        let mut roots = self.roots.clone();
+        roots.sort_unstable();
+        for entry in paths.iter().filter_map(|named| project.tree.find(named)) {
+            let path = &entry.path;
+            if !entry.is_folder {
+                let is_code = !path.is_markdown() && project.sites.role(path) == Role::Template;
+                if is_content_kind(path) && !is_code && project.omission(path).is_none() {
+                    self.files.entry(path.clone()).or_insert(Some(path.parent()));
+                }
+                continue;
             }
-            return;
-        }
-        let is_read = self.roots.iter().any(|root| named.is_within(root))
-            && self.files.keys().any(|path| path.is_within(named));
-        if !is_read && !self.roots.iter().any(|root| root.is_within(named)) {
-            self.add_root(bounds, &entry.path);
+            let is_read =
+                || project.tree.files_under(path).iter().any(|it| self.files.contains_key(it));
+            if reaches(&roots, path) || (path.is_in_scope(&roots) && is_read()) {
+                self.add_docs(project, path);
+            } else {
+                self.add_root(project, path);
+            }
         }
     }
+
+    /// Of the names that symlinks give to one file, keeps one for each site or vault that has it,
+    /// and else the real one. Only names that are reported on count.
+    fn read_each_once(&mut self, project: &Project, scope: &[RelPath]) {
+        let home_of = |path| (project.sites.index_of(path), project.vault_reading(path).is_some());
+        let mut seen = FxHashSet::default();
+        for (link, real) in project.tree.second_names() {
+            if !self.files.contains_key(link) || !link.is_in_scope(scope) {
+                continue;
+            }
+            let (home, real_home) = (home_of(link), home_of(real));
+            let is_homeless = home == (None, false);
+            let may_read_real = real.is_in_scope(scope)
+                && (self.files.contains_key(real)
+                    || (is_homeless && is_repository_doc(project, real)));
+            if may_read_real && (is_homeless || home == real_home) {
+                let root = self.files.remove(link).flatten();
+                let real_root = self.files.entry(real.clone()).or_default();
+                *real_root = real_root.take().or(root);
+            } else if !seen.insert((real, home)) {
+                self.files.remove(link);
+            } else if real_home == (None, false) && project.tree.is_behind_symlink(link) {
+                // The folder is there for the site. A lone file, such as a README, has readers in both places.
+                self.files.remove(real);
+            }
+        }
+    }
+
+    /// A file that a symlink brings from outside is never read. That is a fault only for one that
+    /// is `meant`, by a root or a `PATH`; and not in a vault, where it is still there for links.
+    fn keep_within_project(&mut self, project: &Project, meant: &[RelPath]) {
+        let tree = &project.tree;
+        for link in tree.symlinks().iter().filter(|link| tree.leads_outside(&link.path)) {
+            if !is_meant(project, &link.path, meant) {
+                self.files.remove(&link.path);
+            }
+        }
+    }
+
+    fn note_missed(&mut self, project: &Project, meant: &[RelPath], reads_all: bool) {
+        let mut roots = self.roots.clone();
+        roots.sort_unstable();
+        for LeftOut { path, reason, .. } in project.tree.left_out() {
+            let is_missed = match reason {
+                Omission::Outside => is_meant(project, path, meant),
+                Omission::Unreadable => {
+                    reads_all || path.is_in_scope(&roots) || is_meant(project, path, meant)
+                }
+                _ => false,
+            };
+            let is_root = || roots.binary_search(path).is_ok();
+            if is_missed && (is_root() || project.omission(path).is_none()) {
+                self.missed.push(path.clone());
+            }
+        }
+    }
+}
+
+/// Whether `path` is a page or folder of `meant`, which is sorted, or lies on the way to one.
+fn is_meant(project: &Project, path: &RelPath, meant: &[RelPath]) -> bool {
+    let is_covered = (!meant.is_empty() && path.is_in_scope(meant)) || reaches(meant, path);
+    is_covered && project.vault_reading(path).is_none()
+}
+
+fn is_repository_doc(project: &Project, path: &RelPath) -> bool {
+    path.is_markdown() && project.tree.is_walked(path) && project.omission(path).is_none()
 }
 
 fn is_content_kind(path: &RelPath) -> bool {
@@ -193,67 +291,4 @@ fn is_content_kind(path: &RelPath) -> bool {
         path.has_extension(&["txt"]) && TOOL_FILES.iter().any(|start| name.starts_with(start))
     };
     path.is_markdown() || (path.has_extension(OTHER_CONTENT) && !is_tool_file())
-}
-
-/// The parts of a project that its authors did not write.
-struct Bounds<'p> {
-    project: &'p Project,
-    build_output: Vec<RelPath>,
-    /// Submodules, and the themes beside a site's config.
-    borrowed: Vec<RelPath>,
-    vaults: Vec<obsidian::Settings>,
-}
-
-impl<'p> Bounds<'p> {
-    fn of(project: &'p Project) -> Self {
-        let bases = project.sites.all().iter().map(|site| site.root.clone());
-        let build_output = bases
-            .chain([RelPath::root()])
-            .flat_map(|base| BUILD_OUTPUT.iter().map(move |name| base.join(name)))
-            .collect();
-        let themes = project.sites.all().iter().map(|site| site.root.join("themes"));
-        let borrowed = project.tree.submodules().into_iter().chain(themes).collect();
-        let is_mark =
-            |folder: &&RelPath| folder.name() == ".obsidian" || folder.as_str() == "Worlds";
-        let vaults = project.tree.folders().iter().filter(is_mark).map(RelPath::parent);
-        let vaults = vaults.map(|root| obsidian::Settings::read(&project.tree, &root)).collect();
-        Self { project, build_output, borrowed, vaults }
-    }
-
-    /// Whether `path` can be content of `root`.
-    fn admits(&self, path: &RelPath, root: &RelPath) -> bool {
-        let is_built = |output: &RelPath| path.is_within(output) && !root.is_within(output);
-        !self.build_output.iter().any(is_built)
-            && !self.project.is_excluded(path)
-            && !is_own_output(path)
-    }
-
-    fn is_own(&self, path: &RelPath) -> bool {
-        self.admits(path, &RelPath::root())
-            && !path
-                .folder()
-                .split(['/'])
-                .any(|it| VENDORED.contains(&it) || FIXTURES.contains(&it))
-            && !self.borrowed.iter().any(|folder| path.is_within(folder))
-            && !self.vaults.iter().any(|vault| vault.sets_aside(path))
-    }
-
-    fn repository_docs(&self) -> impl ParallelIterator<Item = &'p RelPath> {
-        self.project.tree.files().par_iter().filter(|path| {
-            path.is_markdown()
-                && self.is_own(path)
-                && self.project.sites.role(path) != Role::Template
-        })
-    }
-}
-
-pub const BACKLOG: &str = "memory/backlog.md";
-
-/// Whether this audit wrote the file. It quotes defects, so it is never audited.
-pub fn is_own_output(path: &RelPath) -> bool {
-    static REPORT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^content-audit-[0-9]{4}-[0-9]{2}-[0-9]{2}(-[0-9]+)?\.md$").unwrap()
-    });
-    path.as_str() == BACKLOG
-        || (path.name().starts_with("content-") && REPORT.is_match(path.name()))
 }

@@ -1,11 +1,10 @@
 //! The files that `--report` and `--persist-backlog` ask for. They are returned, never written here.
 
 use canonry_model::{Check, Export, ExportBody, Reported, Rule, Safety, Severity, Status};
-use canonry_project::ReadError;
+use canonry_project::{BACKLOG, ReadError};
 use canonry_syntax::text::{RelPath, counted};
 use serde_json::{Map, Value, json};
 
-use super::discovery::BACKLOG;
 use super::run::Run;
 use super::score::{self, DimensionStatus, rounded};
 use super::{ReportRequest, backlog, rules};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use canonry_model::{Findings, Rule};
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, Span};
 use jiff::civil::Date;
@@ -14,6 +15,8 @@ use super::live;
 
 /// With fewer pages than this, a section has no conventions.
 const SMALLEST_SECTION: usize = 5;
+
+pub const CONVENTION: &str = "it fires on most pages of a section, which is taken as a convention";
 
 #[derive(Default)]
 pub struct Facts {
@@ -61,14 +64,22 @@ impl<'a> Pages<'a> {
     }
 }
 
-/// The pages of a section on which a rule fires; none if that is how the section works.
+/// The pages of a section on which `rule` fires; none if that is how the section works.
 pub fn exceptions<'a>(
+    rule: &'static Rule,
     section: &[&'a Scanned],
     fires: impl Fn(&RelPath, &Facts) -> bool,
+    out: &mut Findings,
 ) -> Vec<&'a Scanned> {
     let mut found = section.to_vec();
     found.retain(|(path, facts)| fires(path, facts));
-    if is_convention(found.len(), section.len()) { Vec::new() } else { found }
+    if !is_convention(found.len(), section.len()) {
+        return found;
+    }
+    if found.iter().any(|(path, _)| out.reports(path)) {
+        out.held_back(rule, CONVENTION);
+    }
+    Vec::new()
 }
 
 /// Whether what holds for `count` pages of a section of this `size` is how the section works.

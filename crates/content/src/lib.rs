@@ -28,8 +28,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use canonry_model::{Audit, AuditKind, Finding, Findings, Invocation, Plan, Settled, Summary};
-use canonry_project::ParsedFile;
-use canonry_project::Project;
+use canonry_project::{LeftOut, ParsedFile, Project};
 use canonry_syntax::text::{RelPath, fold_case};
 use canonry_syntax::{Dialect, Document, Language};
 
@@ -77,7 +76,7 @@ pub fn plan(
             }
         }
     }
-    if audit.files.is_empty() && audit.served.is_empty() {
+    if audit.files.is_empty() && audit.served.is_empty() && audit.discovered.missed.is_empty() {
         let roots = summary::roots(project, &audit).join(", ");
         return Ok(Plan::NoInput(format!("no Markdown or other content files in `{roots}`")));
     }
@@ -217,6 +216,10 @@ impl Audit for Content {
         &self.files
     }
 
+    fn misses(&self, place: &LeftOut) -> bool {
+        self.discovered.missed.binary_search(&place.path).is_ok()
+    }
+
     fn scan(&self, file: &ParsedFile, out: &mut Findings) -> Facts {
         // Links are judged once all files are scanned, and by then the text is gone.
         file.outline();
@@ -240,18 +243,20 @@ impl Audit for Content {
         out.absorb(history);
         let links = self.judge_sources(&pages, out);
         let remote = facts.iter().flat_map(|(_, facts)| &facts.remote);
-        let unprobed = live::judge(self.options.prober.as_deref(), remote, &links.served, out);
+        let probed = live::judge(self.options.prober.as_deref(), remote, &links.served, out);
+        let unmet = live::why_unreached(&self.options, &probed);
         let reported: Vec<&Scanned> = facts.iter().filter(|(path, _)| out.reports(path)).collect();
         self.mark_idle_rules(&reported, out);
         // A page that is gone leaves no file to report on, so this rule is never idle for want of one.
         out.skipped.retain(|(rule, _)| *rule != &links::URL_REMOVED || self.options.quick);
         links::judge_removed(project, self.options.earlier_urls.as_deref(), out);
+        rules::judge_illegible(project, &reported, out);
         let mut languages = BTreeMap::new();
         for language in reported.iter().filter_map(|(_, facts)| facts.language) {
             *languages.entry(language).or_default() += 1;
         }
         let read = reported.iter().map(|(path, _)| path.clone()).collect();
-        Outcome { links, languages, dictionaries, unprobed, read }
+        Outcome { links, languages, dictionaries, unprobed: probed.unprobed, unmet, read }
     }
 
     fn keeps(&self, project: &Project, _outcome: &Outcome, finding: &Finding) -> bool {

@@ -20,6 +20,8 @@ pub struct Outcome {
     pub(crate) languages: BTreeMap<LanguageCode, usize>,
     pub(crate) dictionaries: Vec<String>,
     pub(crate) unprobed: Vec<live::Unprobed>,
+    /// Why the live site was not probed, if that was asked for.
+    pub(crate) unmet: Option<String>,
     /// The reported files that could be read, sorted.
     pub(crate) read: Vec<RelPath>,
 }

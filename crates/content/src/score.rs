@@ -32,6 +32,8 @@ pub struct Dimension {
     pub title: &'static str,
     pub passed: usize,
     pub counted: usize,
+    /// The rules that do not count, since they ran in part or held back their findings.
+    pub incomplete: usize,
     pub status: DimensionStatus,
 }
 
@@ -95,7 +97,9 @@ impl Dimension {
             _ if passed == counted => DimensionStatus::Pass,
             _ => DimensionStatus::Partial,
         };
-        Self { id, title, passed, counted, status }
+        let incomplete =
+            checks().filter(|it| it.is_incomplete && it.status != Status::Fail).count();
+        Self { id, title, passed, counted, incomplete, status }
     }
 
     pub fn score(&self) -> Option<f64> {

@@ -37,6 +37,8 @@ pub struct Settings {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub content_paths: Vec<RelPath>,
+    /// The project's root is among the `PATH`s, so all its Markdown is content.
+    pub names_project: bool,
     pub lang: Option<LanguageCode>,
     pub profile: Option<Profile>,
     pub quick: bool,

@@ -28,7 +28,7 @@ pub fn summarize(
         let named: Vec<String> =
             audit.invocation.paths.iter().map(|it| project.display(it)).collect();
         let summary = run.not_assessed(format!("no content files in `{}`", named.join("`, `")));
-        // A hook gives `check` whatever was committed, and must not fail for it.
+        // Under `check`, another audit may have read those paths.
         return if audit.invocation.alone {
             summary
         } else {
@@ -38,6 +38,7 @@ pub fn summarize(
     Summary {
         details: run.details(&report_paths),
         files: Some(run.files),
+        unmet: outcome.unmet.clone(),
         partial: audit.options.quick,
         headline: vec![Block::Lines(run.headline())],
         terminal: vec![Block::Lines(run.discovery()), Block::Findings, Block::Lines(run.closing())],
@@ -183,7 +184,12 @@ impl Run<'_> {
     }
 
     fn closing(&self) -> Vec<String> {
-        self.caveats().chain([self.grade_line()]).chain(self.dimension_lines()).collect()
+        let unmet = self.outcome.unmet.iter().map(|reason| format!("Not assessed: {reason}"));
+        unmet
+            .chain(self.caveats())
+            .chain([self.grade_line()])
+            .chain(self.dimension_lines())
+            .collect()
     }
 
     fn document(&self) -> Vec<Block> {
@@ -268,6 +274,15 @@ impl Run<'_> {
 
 fn caption(dimension: &Dimension) -> String {
     match dimension.score() {
+        // A full score would speak for the rules that did not run in full, too.
+        Some(_) if dimension.incomplete > 0 && dimension.passed == dimension.counted => {
+            let all = dimension.counted + dimension.incomplete;
+            format!(
+                "{} ({} of {all} rules ran in full)",
+                dimension.status.name(),
+                dimension.counted
+            )
+        }
         score @ Some(_) => format!("{} ({}%)", dimension.status.name(), rounded(score)),
         None => dimension.status.name().to_owned(),
     }

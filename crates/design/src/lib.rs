@@ -56,16 +56,19 @@ pub fn plan(
     options: &Options,
     invocation: &Invocation,
 ) -> Result<Plan<Design>> {
-    let not_assessed = |reason| {
-        Ok(Plan::NotAssessed(Box::new(Summary {
-            not_assessed: Some(reason),
-            ..Summary::default()
-        })))
+    // A design that is there and goes unread fails `check` too, unless the `PATH`s lead elsewhere.
+    let refused = |reason: String, root: &RelPath| {
+        let paths = &invocation.paths;
+        let is_asked_for = root.is_in_scope(paths) || paths.iter().any(|path| path.is_within(root));
+        let unmet = if is_asked_for { Some(reason.clone()) } else { None };
+        let summary = Summary { not_assessed: Some(reason), unmet, ..Summary::default() };
+        Ok(Plan::NotAssessed(Box::new(summary)))
     };
     let Some(registry_path) = find_registry(project, settings)? else {
         return match &settings.root {
             Some(root) => {
-                not_assessed(format!("`[design] root` is {root}, which has no {REGISTRY_FILE}"))
+                let reason = format!("`[design] root` is {root}, which has no {REGISTRY_FILE}");
+                refused(reason, &RelPath::new(root))
             }
             None => Ok(Plan::NoInput(format!("there is no {USUAL_ROOT}/{REGISTRY_FILE}"))),
         };
@@ -78,7 +81,7 @@ pub fn plan(
         Ok(Ok(registry)) => Ok(Arc::new(registry)),
         Ok(Err(Unusable::Broken(error))) => Err(error),
         Ok(Err(Unusable::Version(version))) => {
-            return not_assessed(wrong_version(&shown, version.as_deref()));
+            return refused(wrong_version(&shown, version.as_deref()), &registry_path.parent());
         }
         Err(error) => Err(DataError {
             message: error.to_string(),
@@ -96,7 +99,8 @@ pub fn plan(
     let has_scope = invocation.alone || options.since.is_some();
     let scope = if has_scope { Scope::of(options, project, design)? } else { Scope::All };
     if let Scope::WithoutHistory(reason) = scope {
-        return not_assessed(reason);
+        let summary = Summary { not_assessed: Some(reason), ..Summary::default() };
+        return Ok(Plan::NotAssessed(Box::new(summary)));
     }
     let (files, options, invocation) = (layout.pages(), options.clone(), invocation.clone());
     Ok(Plan::Run(vec![Design { registry, layout, files, scope, options, invocation }]))

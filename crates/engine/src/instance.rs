@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use canonry_model::{Audit, AuditKind, Finding, Findings, Rule, Settled, Skip, Summary};
-use canonry_project::{FileId, ParsedFile, Project};
+use canonry_project::{FileId, LeftOut, ParsedFile, Project};
 use canonry_syntax::text::RelPath;
 
 pub type AnyFacts = Box<dyn Any + Send>;
@@ -30,7 +30,7 @@ pub struct ScanResult {
 
 pub trait Erased: Send + Sync {
     fn files(&self) -> &[RelPath];
-
+    fn misses(&self, place: &LeftOut) -> bool;
     fn reads_lossily(&self) -> bool;
     fn scan(&self, file: &ParsedFile, out: &mut Findings) -> AnyFacts;
     /// Replaces what is known of a file. Quickest in path order.
@@ -67,6 +67,10 @@ impl Instance {
 impl<A: Audit> Erased for Adapter<A> {
     fn files(&self) -> &[RelPath] {
         self.audit.files()
+    }
+
+    fn misses(&self, place: &LeftOut) -> bool {
+        self.audit.misses(place)
     }
 
     fn reads_lossily(&self) -> bool {

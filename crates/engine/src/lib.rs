@@ -1,5 +1,6 @@
 //! Runs audits: discover, plan, scan, judge, settle. It reads files and never writes one.
 
+mod account;
 pub mod audits;
 pub mod baseline;
 pub mod config;
@@ -39,8 +40,11 @@ pub struct Request {
     /// One audit by its own command; `None` for every audit that applies.
     pub only: Option<&'static AuditKind>,
     pub options: Options,
-    /// Narrows what is reported, never what is known. Empty for the whole project.
+    /// Narrows what is reported, never what is known. Empty for the whole project. These are read
+    /// wherever they lie, unless the config excludes them.
     pub paths: Vec<RelPath>,
+    /// The `paths` are those of a commit, and nobody chose them: they only narrow the report.
+    pub is_hook: bool,
     /// Rules, groups or audits. Empty selects all.
     pub select: Vec<String>,
     pub ignore: Vec<String>,
@@ -82,6 +86,7 @@ impl Request {
             only: None,
             options: Options::default(),
             paths: Vec::new(),
+            is_hook: false,
             select: Vec::new(),
             ignore: Vec::new(),
             fail_on: FailOn::default(),

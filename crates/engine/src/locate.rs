@@ -47,7 +47,9 @@ pub fn locate(round: &Round, kind: &'static AuditKind, mut found: Vec<Finding>) 
     let silenced = silenced.map(|each| each.finding).collect();
     if let Some(baseline) = &round.request.baseline {
         let identities: Vec<Identity> = identities.into_iter().flatten().flatten().collect();
-        baseline.mark(&mut all, &identities, |path| round.project.tree.find(path).is_some());
+        let tree = &round.project.tree;
+        let exists = |path: &RelPath| tree.find(path).is_some() || tree.is_absent(path);
+        baseline.mark(&mut all, &identities, exists);
     }
     locate_related(round, &mut all);
     Located { kept: all, silenced, changed: changed.contains(&true) }

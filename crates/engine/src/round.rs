@@ -2,6 +2,7 @@
 
 use canonry_project::Project;
 use canonry_syntax::text::RelPath;
+use rustc_hash::FxHashSet;
 
 use super::Request;
 use super::plan::Plans;
@@ -14,6 +15,8 @@ pub struct Round<'a> {
     pub policy: &'a Policy,
     pub request: &'a Request,
     pub scan_log: &'a ScanLog,
+    /// The files that discovery and the plans were made from.
+    pub governing: &'a FxHashSet<RelPath>,
     /// The one file that an editor is waiting for.
     pub focus: Option<&'a RelPath>,
 }

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
-use canonry_project::{FileId, Outline, OutlineUpdate, ParsedFile, PerFile, Project, ReadError};
+use canonry_project::{
+    FileId, Omission, Outline, OutlineUpdate, ParsedFile, PerFile, Project, ReadError,
+};
 use canonry_syntax::Document;
 use canonry_syntax::text::{RelPath, Span};
 use rayon::prelude::*;
@@ -21,6 +23,8 @@ use super::instance::{AnyFacts, Instance, ScanResult};
 pub struct ScanLog {
     hashes: PerFile<u64>,
     pub crashed: BTreeSet<RelPath>,
+    /// The files that no audit could have.
+    pub unread: BTreeMap<RelPath, Omission>,
     /// Faults in ignore comments, each with its line.
     pub mistyped: BTreeMap<RelPath, Vec<(u32, String)>>,
 }
@@ -28,6 +32,7 @@ pub struct ScanLog {
 #[derive(Default)]
 struct Scanned {
     hash: Option<u64>,
+    is_outside: bool,
     outline: Option<Arc<Outline>>,
     mistyped: Vec<(u32, String)>,
     /// For each instance that reads the file, by its index.
@@ -37,13 +42,22 @@ struct Scanned {
 /// Results wait in memory until their batch is stored, so a batch is not the whole project.
 const BATCH: usize = 4096;
 
+pub const OUTSIDE_HELP: &str =
+    "put canonry.toml in a folder that holds both ends of the symlink, or add this to `exclude`";
+
 impl ScanLog {
     pub fn new(project: &Project) -> Self {
         Self {
             hashes: project.tree.per_file(),
             crashed: BTreeSet::new(),
+            unread: BTreeMap::new(),
             mistyped: BTreeMap::new(),
         }
+    }
+
+    /// Whether some audit has had the file.
+    pub fn has_read(&self, file: FileId, path: &RelPath) -> bool {
+        self.hashes.get(file).is_some() && !self.unread.contains_key(path)
     }
 
     /// Whether `text` is not what was scanned of `file`. `None` is a file that cannot be read.
@@ -106,6 +120,12 @@ fn store(
         }
     };
     scan_log.hashes.replace(file, scanned.hash);
+    if scanned.readings.iter().any(|(_, facts, _)| facts.is_some()) {
+        scan_log.unread.remove(path);
+    } else {
+        let reason = if scanned.is_outside { Omission::Outside } else { Omission::Unreadable };
+        scan_log.unread.insert(path.clone(), reason);
+    }
     if scanned.mistyped.is_empty() {
         scan_log.mistyped.remove(path);
     } else {
@@ -141,6 +161,7 @@ fn scan_file(
         doc
     });
     let file = doc.as_ref().map(|doc| ParsedFile::new(project, id, doc));
+    let is_outside = matches!(read, Err(ReadError::Outside));
     let mut readings = Vec::with_capacity(1);
     for (index, reader) in instances.iter().enumerate() {
         if !reader.active || !reader.reads(id) {
@@ -150,7 +171,11 @@ fn scan_file(
         let facts = match readable(&file, reader.audit.reads_lossily()) {
             Ok(file) => Some(reader.audit.scan(file, &mut out)),
             Err((offset, cause)) => {
-                out.report(&FILE_UNREADABLE, Location::new(path, Span::at(offset)), cause);
+                let at = Location::new(path, Span::at(offset));
+                let finding = out.report(&FILE_UNREADABLE, at, cause);
+                if is_outside {
+                    finding.help(OUTSIDE_HELP);
+                }
                 None
             }
         };
@@ -162,7 +187,13 @@ fn scan_file(
     }
     let hash = read.as_ref().ok().map(|read| hash(&read.text));
     let mistyped = doc.as_ref().map(ignores::mistyped).unwrap_or_default();
-    Scanned { hash, mistyped, outline: file.ok().and_then(ParsedFile::into_outline), readings }
+    Scanned {
+        hash,
+        is_outside,
+        mistyped,
+        outline: file.ok().and_then(ParsedFile::into_outline),
+        readings,
+    }
 }
 
 /// The file, or where and why an audit cannot have it.
@@ -172,6 +203,10 @@ fn readable<'f, 'a>(
 ) -> Result<&'f ParsedFile<'a>, (usize, String)> {
     let file = file.as_ref().map_err(|error| (0, error.to_string()))?;
     match file.doc {
+        // No rule can make anything of it. A text file beside the pages may be a mere download.
+        Document { is_wide: true, path, .. } if path.is_markdown() => {
+            Err((0, "the file is UTF-16, not UTF-8".to_owned()))
+        }
         Document { bad_byte: Some(offset), .. } if !lossily => {
             Err((*offset, ReadError::NotUtf8.to_string()))
         }

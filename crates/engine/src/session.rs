@@ -40,7 +40,7 @@ impl Session {
         request.paths.sort_unstable();
         let policy = Policy::new(&config, &request)?;
         let excluded = glob_set(&config.exclude)?;
-        let tree = Tree::walk(files);
+        let tree = Tree::walk(files.naming(if request.is_hook { &[] } else { &request.paths }));
         let vaults = find_vaults(&tree, &config, &request)?;
         let mut project =
             Project::discover(tree, workdir, excluded, &config.content.links, vaults)?;
@@ -143,8 +143,8 @@ impl Session {
     }
 
     fn round(&self, focus: Option<&RelPath>, scan_results: Vec<Vec<ScanResult>>) -> (Report, bool) {
-        let Self { project, plans, policy, request, scan_log, .. } = self;
-        settle(&Round { project, plans, policy, request, scan_log, focus }, scan_results)
+        let Self { project, plans, policy, request, scan_log, governing, .. } = self;
+        settle(&Round { project, plans, policy, request, scan_log, governing, focus }, scan_results)
     }
 
     fn copy_scan_results(&self, focus: Option<&RelPath>) -> Vec<Vec<ScanResult>> {

@@ -22,11 +22,13 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
         .iter()
         .map(|(kind, summary)| round.unassessed(kind, summary.clone()))
         .collect();
+    let files = round.account();
+    let is_in_vain = round.focus.is_none() && round.is_in_vain(&files);
     let mut disturbed = false;
     for (index, results) in scan_results.into_iter().enumerate() {
         let instance = &plans.instances[index];
         if instance.active && round.focus.is_none_or(|path| instance.reads(project.tree.id(path))) {
-            audits.push(round.audit(index, results, &mut disturbed));
+            audits.push(round.audit(index, results, is_in_vain, &mut disturbed));
         }
     }
     let rank = |kind: &AuditKind| KINDS.iter().position(|known| known.name == kind.name);
@@ -37,7 +39,9 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
     let mut report = Report {
         audits,
         without_input,
+        files,
         alone: request.only.is_some(),
+        is_hook: request.is_hook,
         project_name: project.name(),
         workdir: project.workdir.clone(),
         baselined: Vec::new(),
@@ -45,7 +49,6 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
         warnings: round.warnings(),
         baseline_stale: Vec::new(),
         crashed: scan_log.crashed.iter().cloned().collect(),
-        unwalked: project.tree.problems().to_vec(),
     };
     round.apply_baseline(&mut report);
     round.drop_older(&mut report);
@@ -65,6 +68,7 @@ impl Round<'_> {
         &self,
         index: usize,
         scan_results: Vec<ScanResult>,
+        is_in_vain: bool,
         disturbed: &mut bool,
     ) -> AuditReport {
         let instance = &self.plans.instances[index];
@@ -73,6 +77,7 @@ impl Round<'_> {
         let mut out = Findings::new(&wanted, self.paths());
         out.hurried = self.focus.is_some();
         let judged = instance.audit.judge(self.project, &mut out);
+        self.report_missed(instance, &mut out);
         let Findings { mut found, mut skipped, .. } = out;
         found.reserve_exact(scan_results.iter().map(|result| result.found.len()).sum());
         for result in scan_results {
@@ -95,11 +100,27 @@ impl Round<'_> {
         if self.focus.is_some() {
             return self.with_verdict(instance.kind, 1, Vec::new(), kept, Summary::default());
         }
+        let has_judged = kept.iter().any(|finding| finding.rule != &FILE_UNREADABLE);
+        let idle = if has_judged { None } else { self.why_idle(instance) };
         let mut checks = self.checks(instance, &kept, &skipped);
-        let summary =
+        if let Some(reason) = &idle {
+            let status = if is_in_vain { Status::NotAssessed } else { Status::NotApplicable };
+            withhold_passes(&mut checks, status, reason);
+        }
+        let mut summary =
             judged.summarize(&Settled { kept: &kept, silenced: &silenced, checks: &checks });
+        match idle {
+            Some(reason) if is_in_vain && summary.not_assessed.is_none() => {
+                summary.headline.clear();
+                summary.unmet = Some(reason);
+            }
+            None if kept.is_empty() && summary.not_assessed.is_none() => {
+                summary.not_assessed = why_no_rule_ran(&checks);
+            }
+            _ => {}
+        }
         if let Some(reason) = summary.not_assessed.as_ref().filter(|_| kept.is_empty()) {
-            withhold_passes(&mut checks, reason);
+            withhold_passes(&mut checks, Status::NotAssessed, reason);
         }
         let scanned = || instance.audit.files().iter().filter(|path| self.reports(path)).count();
         let files = summary.files.unwrap_or_else(scanned);
@@ -110,7 +131,8 @@ impl Round<'_> {
         let wanted = self.policy.wanted(kind);
         let mut checks: Vec<Check> =
             kind.rules.iter().map(|rule| self.check(kind, rule, &wanted, None)).collect();
-        withhold_passes(&mut checks, summary.not_assessed.as_deref().unwrap_or_default());
+        let reason = summary.not_assessed.as_deref().unwrap_or_default();
+        withhold_passes(&mut checks, Status::NotAssessed, reason);
         self.with_verdict(kind, summary.files.unwrap_or(0), checks, Vec::new(), summary)
     }
 
@@ -120,12 +142,16 @@ impl Round<'_> {
         files: usize,
         checks: Vec<Check>,
         findings: Vec<Reported>,
-        summary: Summary,
+        mut summary: Summary,
     ) -> AuditReport {
         let fails = |finding: &Reported| finding.fails_the_run && !finding.in_baseline();
         let verdict = match summary.not_assessed {
             Some(_) => Verdict::NotAssessed,
             None if findings.iter().any(fails) => Verdict::Fail,
+            None if summary.unmet.is_some() => {
+                summary.not_assessed = summary.unmet.clone();
+                Verdict::NotAssessed
+            }
             None => Verdict::Pass,
         };
         AuditReport { kind, verdict, files, checks, findings, summary }
@@ -151,11 +177,8 @@ impl Round<'_> {
     ) -> Vec<Check> {
         let fired: FxHashSet<&str> = kept.iter().map(|finding| finding.rule.name).collect();
         let check = |&rule: &&'static Rule| {
-            let skips =
-                || skipped.iter().filter(|(skipped, _)| *skipped == rule).map(|(_, skip)| skip);
-            let skip = skips()
-                .find(|skip| matches!(skip, Skip::NotAssessed(_)))
-                .or_else(|| skips().next());
+            let skips = skipped.iter().filter(|(skipped, _)| *skipped == rule);
+            let skip = skips.map(|(_, skip)| skip).rev().max_by_key(|skip| skip.weight());
             match self.check(instance.kind, rule, &instance.wanted, skip) {
                 check if fired.contains(rule.name) => {
                     Check { status: Status::Fail, reason: None, ..check }
@@ -180,11 +203,16 @@ impl Round<'_> {
                 (Status::NotApplicable, Some("not selected"))
             }
             _ if !enabled => (Status::NotApplicable, Some("switched off")),
-            Some(Skip::NotAssessed(reason)) => (Status::NotAssessed, Some(reason.as_str())),
-            Some(Skip::NotApplicable(reason)) => (Status::NotApplicable, Some(reason.as_str())),
+            Some(Skip::NotAssessed(reason) | Skip::Partial(reason)) => {
+                (Status::NotAssessed, Some(reason.as_str()))
+            }
+            Some(Skip::NotApplicable(reason) | Skip::Convention(reason)) => {
+                (Status::NotApplicable, Some(reason.as_str()))
+            }
             None => (Status::Pass, None),
         };
-        Check { rule, status, reason: reason.map(str::to_owned), enabled }
+        let is_incomplete = enabled && matches!(skip, Some(Skip::Partial(_) | Skip::Convention(_)));
+        Check { rule, status, reason: reason.map(str::to_owned), enabled, is_incomplete }
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -215,6 +243,9 @@ impl Round<'_> {
             .filter(|audit| !audit.summary.partial)
             .flat_map(|audit| &audit.checks);
         let ran = checks.filter(|check| check.enabled && check.status != Status::NotAssessed);
+        // What a sparse checkout leaves out makes some links unknown that are broken in a full one.
+        let is_sparse = !self.project.tree.absent().is_empty();
+        let ran = ran.filter(|check| !is_sparse || check.rule.concern != Some(Concern::Links));
         let ran: FxHashSet<&str> = ran.map(|check| check.rule.name).collect();
         let mut stale = Vec::new();
         for (fingerprint, rule, path) in baseline.entries() {
@@ -240,12 +271,12 @@ impl Round<'_> {
         report.since = Some(Since { revision: earlier.revision.clone(), older });
     }
 
-    /// Whether `path` is a page that is still there, and that no audit with this rule has read.
+    /// Whether `path` is a page that is on disk or in git, and no audit with this rule has read it.
     fn passed_over(&self, rule: &str, path: &RelPath) -> bool {
         let tree = &self.project.tree;
         // A config or data file has findings without being among any audit's pages.
         let is_page = path.is_document() || path.has_extension(&["txt"]);
-        let Some(file) = tree.file(path) else { return false };
+        let Some(file) = tree.file(path) else { return tree.is_absent(path) };
         let read_it = |audit: &Instance| {
             audit.active
                 && audit.reads(tree.id(&file))
@@ -255,9 +286,20 @@ impl Round<'_> {
     }
 }
 
-/// No rule of an audit that was not assessed has passed.
-fn withhold_passes(checks: &mut [Check], reason: &str) {
+/// The reason, if some selected rule had work to do and none could do any.
+fn why_no_rule_ran(checks: &[Check]) -> Option<String> {
+    let mut selected = checks.iter().filter(|it| it.enabled && it.rule != &FILE_UNREADABLE);
+    let has_run = |it: &Check| it.is_incomplete || matches!(it.status, Status::Pass | Status::Fail);
+    if selected.clone().any(has_run) {
+        return None;
+    }
+    let reason = selected.find(|check| check.status == Status::NotAssessed)?.reason.as_ref()?;
+    Some(format!("no selected rule could run: {reason}"))
+}
+
+/// No rule of an audit that looked at nothing has passed.
+fn withhold_passes(checks: &mut [Check], status: Status, reason: &str) {
     for check in checks.iter_mut().filter(|check| check.status == Status::Pass) {
-        (check.status, check.reason) = (Status::NotAssessed, Some(reason.to_owned()));
+        (check.status, check.reason) = (status, Some(reason.to_owned()));
     }
 }

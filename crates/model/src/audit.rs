@@ -1,6 +1,6 @@
 //! What an audit is to the engine: plan, scan each file, judge them together, sum up.
 
-use canonry_project::{ParsedFile, Project};
+use canonry_project::{LeftOut, Omission, ParsedFile, Project};
 use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
 
@@ -37,6 +37,16 @@ pub trait Audit: Send + Sync + 'static {
 
     /// The files to scan, sorted. They need not be among the walked ones.
     fn files(&self) -> &[RelPath];
+
+    /// Whether the audit should have read a folder or file that the walk could not get at, which
+    /// then fails the run. By default that is whatever cannot be listed among its own files.
+    fn misses(&self, place: &LeftOut) -> bool {
+        let (Some(first), Some(last)) = (self.files().first(), self.files().last()) else {
+            return false;
+        };
+        let shared = first.ancestors().skip(1).find(|folder| last.is_within(folder));
+        place.reason == Omission::Unreadable && shared.is_some_and(|it| place.path.is_within(it))
+    }
 
     /// Runs in parallel, once for each file. The engine reports a file that it cannot read.
     fn scan(&self, file: &ParsedFile, out: &mut Findings) -> Self::Facts;

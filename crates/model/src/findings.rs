@@ -6,13 +6,29 @@ use canonry_syntax::text::RelPath;
 
 use super::{Finding, Location, Rule};
 
-/// Why a rule gave no answer.
+/// Why a rule that has no findings has not passed either.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Skip {
     /// There is nothing here for it to check.
     NotApplicable(String),
-    /// There is, and it could not.
+    /// It held back findings, since most pages would have one.
+    Convention(String),
+    /// It checked some of what there is.
+    Partial(String),
+    /// It could check nothing of what there is.
     NotAssessed(String),
+}
+
+impl Skip {
+    /// Of a rule's several reasons, the first of the weightiest is given.
+    pub fn weight(&self) -> u8 {
+        match self {
+            Self::NotApplicable(_) => 0,
+            Self::Convention(_) => 1,
+            Self::Partial(_) => 2,
+            Self::NotAssessed(_) => 3,
+        }
+    }
 }
 
 pub struct Findings<'a> {
@@ -61,9 +77,17 @@ impl<'a> Findings<'a> {
         self.found.push_mut(Finding::new(rule, at, message))
     }
 
-    /// The rule could not run, or not everywhere. If it has findings all the same, it fails.
+    /// The rule could not run. If it has findings all the same, it fails.
     pub fn not_assessed(&mut self, rule: &'static Rule, reason: impl Into<String>) {
         self.skipped.push((rule, Skip::NotAssessed(reason.into())));
+    }
+
+    pub fn partly_assessed(&mut self, rule: &'static Rule, reason: impl Into<String>) {
+        self.skipped.push((rule, Skip::Partial(reason.into())));
+    }
+
+    pub fn held_back(&mut self, rule: &'static Rule, reason: impl Into<String>) {
+        self.skipped.push((rule, Skip::Convention(reason.into())));
     }
 
     pub fn not_applicable(&mut self, rule: &'static Rule, reason: impl Into<String>) {

@@ -1,5 +1,6 @@
 //! The words that audits, the engine and the reporters share.
 
+mod account;
 mod audit;
 mod finding;
 mod findings;
@@ -7,6 +8,7 @@ mod report;
 mod rule;
 mod summary;
 
+pub use account::FileAccount;
 pub use audit::{Audit, Invocation, Plan, Settled};
 pub use finding::{Change, Finding, Fix, Location, Safety};
 pub use findings::{Findings, Skip};

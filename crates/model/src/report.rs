@@ -7,14 +7,17 @@ use canonry_project::Workdir;
 use canonry_syntax::text::{Position, RelPath, Span, counted};
 use serde::Serialize;
 
-use super::{AuditKind, Finding, Rule, Severity, Summary};
+use super::{AuditKind, FileAccount, Finding, Rule, Severity, Summary};
 
 pub struct Report {
     pub audits: Vec<AuditReport>,
     /// The audits that `check` had no input for, each with the reason.
     pub without_input: Vec<(&'static AuditKind, String)>,
+    pub files: FileAccount,
     /// Whether one audit was asked for by its own command.
     pub alone: bool,
+    /// Whether the `PATH`s were the files of a commit.
+    pub is_hook: bool,
     pub project_name: String,
     /// Shows a path as the user would type it.
     pub workdir: Workdir,
@@ -27,8 +30,6 @@ pub struct Report {
     pub baseline_stale: Vec<Fingerprint>,
     /// Files on which Canonry itself failed. The run is then exit 2.
     pub crashed: Vec<RelPath>,
-    /// What the walk could not enter, in words that name it.
-    pub unwalked: Vec<String>,
 }
 
 /// What `--since` left out.
@@ -64,6 +65,8 @@ pub struct Check {
     pub reason: Option<String>,
     /// Whether the rule is selected and on; if not, it is not applicable.
     pub enabled: bool,
+    /// It ran, but not on everything, or it held back findings as a convention.
+    pub is_incomplete: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

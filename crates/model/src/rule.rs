@@ -57,9 +57,11 @@ pub static FILE_UNREADABLE: Rule = Rule {
     severity: Severity::Warning,
     group: "input",
     concern: Some(Concern::Readability),
-    summary: "A file that could not be read, or is past a limit",
+    summary: "A file or folder that should have been read, and was not",
     why: "Nothing in it was checked. Files must be UTF-8 and at most 16 MiB, nest at most 128 deep, \
-          and hold no YAML whose aliases expand past 100,000 nodes.",
+          and hold no YAML whose aliases expand past 100,000 nodes. Folders must be listable, \
+          those that a site's config names must be there, and no symlink may lead a site's pages out \
+          of the project.",
     fix: None,
     bad: &[("mkdocs.yml", "site_name: [Orchard\n"), ("docs/index.md", "# Orchard\n")],
     good: &[("mkdocs.yml", "site_name: Orchard\n"), ("docs/index.md", "# Orchard\n")],

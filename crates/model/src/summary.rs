@@ -11,6 +11,9 @@ pub struct Summary {
     pub details: serde_json::Value,
     /// Why the audit as a whole was not assessed.
     pub not_assessed: Option<String>,
+    /// Input that is there, or was asked for, and could not be used. The run then does not pass,
+    /// whatever else does.
+    pub unmet: Option<String>,
     /// The number of files audited, where that is not the number scanned within the `PATH`s.
     pub files: Option<usize>,
     /// The audit's own scope left some findings out, so a baseline entry that did not fire may still hold.

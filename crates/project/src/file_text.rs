@@ -14,6 +14,8 @@ pub struct Text {
 pub enum ReadError {
     Missing,
     NotAFile,
+    /// A symlink leads out of the project.
+    Outside,
     TooLarge,
     NotUtf8,
     Io(io::Error),
@@ -51,6 +53,7 @@ impl fmt::Display for ReadError {
         match self {
             Self::Missing => f.write_str("the file does not exist"),
             Self::NotAFile => f.write_str("this is not a regular file"),
+            Self::Outside => f.write_str("a symlink leads out of the project, so it was not read"),
             Self::TooLarge => {
                 write!(f, "the file is over the limit of {} MiB", MAX_TEXT_BYTES >> 20)
             }

@@ -5,22 +5,29 @@ use std::path::Path;
 use std::sync::Arc;
 
 use canonry_syntax::text::{RelPath, is_closed_folder, nfc};
-use rayon::slice::ParallelSliceMut;
 
 use crate::file_text::{ReadError, Text};
 use crate::gitignore::GitIgnores;
-use crate::system::{Entry, System, Walk};
+use crate::system::{ChildKind, Entry, System};
+use crate::walk::{self, Reach, Walk};
 
 #[derive(Clone)]
 pub struct Files {
     system: Arc<dyn System>,
     /// `None` is a deleted file.
     overlay: BTreeMap<RelPath, Option<Arc<str>>>,
+    pub(crate) reach: Reach,
 }
 
 impl Files {
     pub fn new(system: impl System + 'static) -> Self {
-        Self { system: Arc::new(system), overlay: BTreeMap::new() }
+        Self { system: Arc::new(system), overlay: BTreeMap::new(), reach: Reach::default() }
+    }
+
+    /// Has walks take in these paths, which are sorted, wherever they lie.
+    pub fn naming(mut self, paths: &[RelPath]) -> Self {
+        self.reach.named = paths.to_vec();
+        self
     }
 
     pub fn system(&self) -> &dyn System {
@@ -53,9 +60,9 @@ impl Files {
         }
     }
 
-    /// The bytes on disk of a file in some other encoding. An absolute path is taken as it is.
+    /// The bytes on disk of a file that no report quotes, and that may therefore lie anywhere.
     pub fn read_bytes(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.system.read(path)
+        self.system.read(&self.root().join(path).to_string_lossy())
     }
 
     /// Whether `path` is a folder, if it is anything. Letter case is the file system's affair.
@@ -101,7 +108,15 @@ impl Files {
 
     /// Like [`Self::list`], in any order and perhaps with repeats.
     pub fn list_unsorted(&self, folder: &RelPath) -> Vec<Entry> {
-        let mut entries = self.system.list(folder);
+        let mut entries = Vec::new();
+        for child in self.system.read_folder(folder).unwrap_or_default() {
+            let Some(path) = child.name.to_str().map(|name| folder.join(name)) else { continue };
+            let is_folder = match child.kind {
+                ChildKind::Symlink => self.system.metadata(&path).map(|found| found.is_folder),
+                kind => Some(kind == ChildKind::Folder),
+            };
+            entries.extend(is_folder.map(|is_folder| Entry { path, is_folder }));
+        }
         entries.retain(|entry| !self.overlay.contains_key(&entry.path));
         let from_here = self.overlay.range(folder.clone()..);
         for (path, text) in from_here.take_while(|(path, _)| path.starts_with(folder.as_str())) {
@@ -114,26 +129,38 @@ impl Files {
         entries
     }
 
-    /// The system's walk with the overlay's changes, sorted.
-    pub fn walk(&self) -> Walk {
-        let mut walk = self.system.walk();
-        walk.files.retain(|path| !self.overlay.contains_key(path));
-        let ignores = GitIgnores::default();
-        for (path, text) in &self.overlay {
-            let is_hidden = path.parent().segments().any(is_closed_folder);
-            if text.is_none() || is_hidden || ignores.matches(self.system(), path) {
-                continue;
-            }
-            let above = path.ancestors().skip(1).filter(|folder| !folder.is_empty());
-            walk.folders.extend(above.map(RelPath::new));
-            walk.files.push(path.clone());
+    /// The walk of the disk, with the overlay's changes.
+    pub(crate) fn walk(&self) -> Walk {
+        let mut walk = walk::walk(self.system(), &self.reach);
+        if !self.overlay.is_empty() {
+            self.lay_over_walk(&mut walk);
         }
-        walk.files.par_sort_unstable();
         // Every stage goes through the files in this order, and is quicker if they lie so in memory.
         walk.files = walk.files.iter().map(RelPath::new).collect();
-        walk.folders.sort_unstable();
-        walk.folders.dedup();
-        walk.problems.sort_unstable();
         walk
+    }
+
+    fn lay_over_walk(&self, walk: &mut Walk) {
+        let ignores = GitIgnores::default();
+        let mut created = Vec::new();
+        for (path, text) in &self.overlay {
+            if text.is_none() || walk.files.binary_search(path).is_ok() {
+                continue;
+            }
+            let has_pages = |folder: &RelPath| walk.has_pages(folder);
+            let is_hidden = path.parent().segments().any(is_closed_folder);
+            if !is_hidden && !ignores.matches(self.system(), path, has_pages) {
+                created.push(path.clone());
+            }
+        }
+        walk.files.retain(|path| !matches!(self.overlay.get(path), Some(None)));
+        for path in created {
+            let above = path.ancestors().skip(1).filter(|folder| !folder.is_empty());
+            walk.folders.extend(above.map(RelPath::new));
+            walk.files.push(path);
+        }
+        walk.files.sort();
+        walk.folders.sort();
+        walk.folders.dedup();
     }
 }

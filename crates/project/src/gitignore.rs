@@ -1,44 +1,134 @@
-//! Whether git would ignore a path that need not exist.
+//! Whether a `.gitignore` matches a path, which need not exist.
 
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
 
 use canonry_syntax::text::{BOM, RelPath};
+use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use rustc_hash::FxHashMap;
 
+use crate::memo::Memo;
 use crate::system::System;
 
-/// The `.gitignore` files of a project, by folder, each compiled when it is first asked about.
+pub const FILE_NAME: &str = ".gitignore";
+
+/// The `.gitignore` files that hold in one folder, the nearest last.
+#[derive(Clone, Default)]
+pub struct IgnoreRules(Vec<Arc<IgnoreFile>>);
+
+struct IgnoreFile {
+    patterns: Gitignore,
+    home: Home,
+}
+
+enum Home {
+    Folder(RelPath),
+    /// A folder above the project, with the way down from there to the root.
+    Above(RelPath),
+}
+
+/// The pattern that makes git ignore a path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pattern {
+    /// It matches a name at any depth, as `build/` does, and so catches folders by accident.
+    Name,
+    Path,
+}
+
+impl IgnoreRules {
+    /// Those of the folders between the top of the work tree and a project that lies below it.
+    pub fn above_root(system: &dyn System) -> Self {
+        let root = system.root();
+        let exists = |path: &Path| system.metadata(&path.to_string_lossy()).is_some();
+        let Some(depth) = root.ancestors().position(|folder| exists(&folder.join(".git"))) else {
+            return Self::default();
+        };
+        let mut rules = Self::default();
+        let mut way_down = RelPath::root();
+        let (mut below, mut is_ignored) = (root, false);
+        for folder in root.ancestors().skip(1).take(depth) {
+            let name = below.file_name().unwrap_or_default().to_string_lossy();
+            way_down = RelPath::new(name).join(&way_down);
+            let patterns = compile(system, &folder.join(FILE_NAME).to_string_lossy());
+            is_ignored |= patterns.matched_path_or_any_parents(&*way_down, true).is_ignore();
+            let home = Home::Above(way_down.clone());
+            rules.0.insert(0, Arc::new(IgnoreFile { patterns, home }));
+            below = folder;
+        }
+        // A project that the repository around it ignores is no part of that repository.
+        if is_ignored { Self::default() } else { rules }
+    }
+
+    /// These rules and those of the `.gitignore` in `folder`.
+    pub fn with_file_in(&self, folder: &RelPath, system: &dyn System) -> Self {
+        let mut rules = self.clone();
+        let patterns = compile(system, &folder.join(FILE_NAME));
+        if !patterns.is_empty() {
+            rules.0.push(Arc::new(IgnoreFile { patterns, home: Home::Folder(folder.clone()) }));
+        }
+        rules
+    }
+
+    /// For an entry of the folder in which these rules hold. The nearest file with an opinion decides.
+    pub fn matching(&self, path: &RelPath, is_folder: bool) -> Option<Pattern> {
+        for IgnoreFile { patterns, home } in self.0.iter().rev().map(Arc::as_ref) {
+            let verdict = match home {
+                Home::Folder(folder) => patterns.matched(path.below(folder)?, is_folder),
+                Home::Above(way_down) => patterns.matched(way_down.join(path).as_str(), is_folder),
+            };
+            match verdict {
+                Match::None => {}
+                Match::Whitelist(_) => return None,
+                Match::Ignore(glob) => {
+                    let written = glob.original().trim_start_matches("**/").trim_end_matches('/');
+                    return Some(if written.contains('/') { Pattern::Path } else { Pattern::Name });
+                }
+            }
+        }
+        None
+    }
+}
+
+/// The rules of each folder of a project, compiled when it is first asked about.
 #[derive(Default)]
-pub struct GitIgnores(Mutex<FxHashMap<RelPath, Gitignore>>);
+pub struct GitIgnores(Memo<RelPath, IgnoreRules>);
 
 impl GitIgnores {
-    /// The nearest file with an opinion decides.
-    pub fn matches(&self, system: &dyn System, path: &RelPath) -> bool {
-        let mut compiled = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let full = system.root().join(path.as_str());
-        let may_be_folder = path.extension().is_empty();
-        for folder in path.ancestors().skip(1).map(RelPath::new) {
-            let rules = compiled.entry(folder).or_insert_with_key(|at| compile(system, at));
-            // The matcher panics on a path outside its folder.
-            if !full.starts_with(rules.path()) {
-                continue;
-            }
-            let verdict = rules.matched_path_or_any_parents(&full, may_be_folder);
-            if !verdict.is_none() {
-                return verdict.is_ignore();
+    /// Whether `path` or a folder above it is matched. A folder that `has_pages` is matched only by a
+    /// pattern that gives its path: whoever committed those pages did not mean the other kind.
+    pub fn matches(
+        &self,
+        system: &dyn System,
+        path: &RelPath,
+        has_pages: impl Fn(&RelPath) -> bool,
+    ) -> bool {
+        let (mut rules, mut folder) = (IgnoreRules::default(), RelPath::root());
+        for name in path.segments() {
+            rules = self.0.get(&folder, || {
+                if folder.is_root() {
+                    return IgnoreRules::above_root(system).with_file_in(&folder, system);
+                }
+                rules.with_file_in(&folder, system)
+            });
+            let entry = folder.join(name);
+            let may_be_folder = entry != *path || path.extension().is_empty();
+            match rules.matching(&entry, may_be_folder) {
+                Some(Pattern::Path) => return true,
+                Some(Pattern::Name) if !has_pages(&entry) => return true,
+                _ => folder = entry,
             }
         }
         false
     }
 }
 
-fn compile(system: &dyn System, folder: &RelPath) -> Gitignore {
-    let mut rules = GitignoreBuilder::new(system.root().join(folder.as_str()));
-    let bytes = system.read(&folder.join(".gitignore")).unwrap_or_default();
+fn compile(system: &dyn System, file: &str) -> Gitignore {
+    // Paths are given from the file's own folder.
+    let mut patterns = GitignoreBuilder::new(".");
+    let bytes = system.read(file).unwrap_or_default();
     for line in String::from_utf8_lossy(&bytes).trim_start_matches(BOM).lines() {
         // Git passes over a pattern that it cannot read, too.
-        _ = rules.add_line(None, line);
+        _ = patterns.add_line(None, line);
     }
-    rules.build().unwrap_or_else(|_| Gitignore::empty())
+    patterns.build().unwrap_or_else(|_| Gitignore::empty())
 }

@@ -44,7 +44,7 @@ pub struct Settings {
 impl Settings {
     pub fn read(tree: &Tree, root: &RelPath) -> Self {
         let strings = |file: &str, key: &str| -> Vec<String> {
-            let text = tree.read(&root.join(OBSIDIAN).join(file)).ok();
+            let text = tree.read_anywhere(&root.join(OBSIDIAN).join(file)).ok();
             let json = text.and_then(|text| Value::parse(DataFormat::Json, &text).ok());
             let values = json.iter().filter_map(|json| json.get(key)).flat_map(Value::items);
             let texts = values.filter_map(Value::as_str).map(str::trim);

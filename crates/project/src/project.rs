@@ -13,9 +13,10 @@ use globset::GlobSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::bounds::Bounds;
 use crate::links::{Edges, Space};
 use crate::sites::{LinkSettings, Role, SiteMap, Sites};
-use crate::{FileId, Files, Git, Outline, PerFile, Tree, VaultRoots, Vaults, Workdir};
+use crate::{FileId, Files, Git, Outline, PerFile, Tree, VaultRoots, Vaults, Workdir, symlinks};
 
 pub struct Project {
     pub tree: Tree,
@@ -23,6 +24,7 @@ pub struct Project {
     pub vaults: Vaults,
     pub workdir: Workdir,
     excluded: GlobSet,
+    pub(crate) bounds: Bounds,
     link_settings: LinkSettings,
     /// `None` is a file that could not be read.
     outlines: PerFile<Option<Arc<Outline>>>,
@@ -43,14 +45,22 @@ pub enum OutlineUpdate {
 
 impl Project {
     pub fn discover(
-        tree: Tree,
+        mut tree: Tree,
         workdir: Workdir,
         excluded: GlobSet,
         links: &LinkSettings,
         vaults: Vaults,
     ) -> anyhow::Result<Self> {
-        let sites = Sites::detect(&tree, links)?;
+        let mut sites = Sites::detect(&tree, links)?;
+        let symlinks = symlinks::worth_entering(&tree, &sites, &vaults);
+        if symlinks != tree.files_view().reach.symlinks {
+            let mut files = tree.files_view().clone();
+            files.reach.symlinks = symlinks;
+            tree = Tree::walk(files);
+            sites = Sites::detect(&tree, links)?;
+        }
         Ok(Self {
+            bounds: Bounds::of(&tree, &sites),
             maps: sites.all().iter().map(|_| OnceLock::new()).collect(),
             outlines: tree.per_file(),
             edges: Edges::new(&tree),

@@ -1,6 +1,8 @@
 //! What a project needs of the world outside. The program supplies the disk and the `git` command;
 //! an editor's plugin could supply its own.
 
+use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -13,7 +15,8 @@ use crate::file_text::{ReadError, Text};
 pub trait System: Send + Sync {
     fn root(&self) -> &Path;
 
-    /// A regular file of at most [`MAX_TEXT_BYTES`](crate::MAX_TEXT_BYTES).
+    /// A regular file of at most [`MAX_TEXT_BYTES`](crate::MAX_TEXT_BYTES). A path from the root
+    /// must not leave it by a symlink, or a stranger's repository could have any file quoted in a report.
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
 
     /// Follows symlinks. `None` if nothing is there.
@@ -21,11 +24,11 @@ pub trait System: Send + Sync {
 
     fn is_symlink(&self, path: &str) -> bool;
 
-    /// All that a folder holds, hidden and ignored or not, in any order. A dead symlink is nothing.
-    fn list(&self, folder: &RelPath) -> Vec<Entry>;
+    /// Where `path` leads once every symlink is followed. `None` if nothing is there.
+    fn real_place(&self, path: &str) -> Option<RealPlace>;
 
-    /// All that no `.gitignore` matches, in any order.
-    fn walk(&self) -> Walk;
+    /// All that a folder holds, in any order.
+    fn read_folder(&self, folder: &RelPath) -> io::Result<Vec<Child>>;
 
     /// The error says whether the program or the repository is what is missing.
     fn git(&self) -> Result<Box<dyn Git>>;
@@ -46,14 +49,32 @@ pub struct Metadata {
     pub size: u64,
 }
 
-/// Hidden folders and `node_modules` are listed but not entered, and so is a symlink to a folder,
-/// which is how loops end.
+/// An entry of a folder, as it is before any symlink is followed.
+pub struct Child {
+    pub name: OsString,
+    pub kind: ChildKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ChildKind {
+    File,
+    Folder,
+    Symlink,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum RealPlace {
+    Inside(RelPath),
+    /// A folder that holds the project.
+    Above,
+    Outside,
+}
+
 #[derive(Default)]
-pub struct Walk {
+pub struct GitIndex {
     pub files: Vec<RelPath>,
-    pub folders: Vec<RelPath>,
-    /// What could not be walked, in words that name it.
-    pub problems: Vec<String>,
+    /// Those for which git does not look at the work tree, as in a sparse checkout.
+    pub skipped: Vec<RelPath>,
 }
 
 /// Questions about the repository. Paths are from the project root, which may lie below the work
@@ -84,6 +105,8 @@ pub trait Git: Send + Sync {
 
     /// The files of `commit` below `folder`.
     fn files_at(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>>;
+
+    fn index(&self) -> Result<GitIndex>;
 
     /// The files of the index below `folder`.
     fn tracked(&self, folder: &RelPath) -> Result<Vec<RelPath>>;

@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::memo::Memo;
 use crate::file_id::{FileId, PerFile};
 use crate::gitignore::GitIgnores;
-use crate::system::Walk;
-use crate::{Entry, Files, ReadError};
+use crate::walk::{self, Symlink, Walk};
+use crate::{Entry, Files, LeftOut, ReadError, RealPlace, Text};
 
 pub struct Tree {
     files: Files,
@@ -123,12 +123,22 @@ impl Tree {
         self.walked_entry(*id)
     }
 
-    /// Every file that git does not ignore, outside hidden folders and `node_modules`; sorted.
+    /// Whether the walk listed this file or folder, spelled as on disk.
+    pub fn is_walked(&self, path: &str) -> bool {
+        self.ids.contains_key(path)
+    }
+
+    /// Whether the user named exactly this path.
+    pub fn is_named(&self, path: &str) -> bool {
+        self.files.reach.named.binary_search_by(|named| named.as_str().cmp(path)).is_ok()
+    }
+
+    /// The files that the walk listed; sorted.
     pub fn files(&self) -> &[RelPath] {
         &self.walk.files
     }
 
-    /// The folders of the same walk, with the hidden ones that it did not enter; sorted.
+    /// The folders of the same walk, with the hidden ones whose files it left out; sorted.
     pub fn folders(&self) -> &[RelPath] {
         &self.walk.folders
     }
@@ -138,41 +148,46 @@ impl Tree {
         if folder.is_empty() {
             return self.files();
         }
-        let prefix = format!("{folder}/");
-        let later =
-            &self.files()[self.files().partition_point(|path| path.as_str() < prefix.as_str())..];
-        &later[..later.partition_point(|path| path.starts_with(&prefix))]
+        walk::below(self.files(), folder)
     }
 
     /// Every file below `folder`, git-ignored or not, outside hidden folders, `node_modules` and
     /// symlinked folders; sorted. This asks the disk, so it is for the few who must.
     pub fn all_files_under(&self, folder: &RelPath) -> Vec<RelPath> {
-        let (mut found, mut pending) = (Vec::new(), vec![folder.clone()]);
+        self.files_and_symlinks_under(folder).0
+    }
+
+    /// Those files, and the symlinked folders that were passed on the way.
+    pub(crate) fn files_and_symlinks_under(
+        &self,
+        folder: &RelPath,
+    ) -> (Vec<RelPath>, Vec<RelPath>) {
+        let (mut files, mut symlinks, mut pending) = (Vec::new(), Vec::new(), vec![folder.clone()]);
         while let Some(folder) = pending.pop() {
             for Entry { path, is_folder } in self.list(&folder).iter().cloned() {
                 if !is_folder {
-                    found.push(path);
-                } else if !is_closed_folder(path.name()) && !self.is_symlink(&path) {
-                    pending.push(path);
+                    files.push(path);
+                } else if !path.name().starts_with('.') && !is_closed_folder(path.name()) {
+                    (if self.is_symlink(&path) { &mut symlinks } else { &mut pending }).push(path);
                 }
             }
         }
-        found.sort_unstable();
-        found
+        files.sort_unstable();
+        (files, symlinks)
     }
 
-    /// The walked files and those of hidden folders such as `.github`, less symlinks; sorted.
+    /// The walked files and those of hidden folders, each under its real name alone; sorted.
     pub fn files_with_hidden(&self) -> Vec<RelPath> {
         let mut files = self.files().to_vec();
         for folder in self.folders() {
-            if folder.name().starts_with('.') && folder.name() != ".git" && !self.is_symlink(folder)
-            {
+            if folder.name().starts_with('.') && !self.is_symlink(folder) {
                 let below = self.all_files_under(folder).into_iter();
                 files.extend(below.filter(|path| !self.is_git_ignored(path)));
             }
         }
-        files.retain(|path| !self.is_symlink(path));
+        files.retain(|path| self.symlink(path).is_none() && !self.is_symlink(path));
         files.sort();
+        files.dedup();
         files
     }
 
@@ -230,7 +245,62 @@ impl Tree {
 
     /// Whether a `.gitignore` matches `path`, which need not exist.
     pub fn is_git_ignored(&self, path: &RelPath) -> bool {
-        self.ignores.matches(self.files.system(), path)
+        self.ignores.matches(self.files.system(), path, |folder| self.walk.has_pages(folder))
+    }
+
+    /// The tracked files that a sparse checkout leaves out; sorted.
+    pub fn absent(&self) -> &[RelPath] {
+        &self.walk.absent
+    }
+
+    /// Whether a sparse checkout leaves out this file, or some of this folder.
+    pub fn is_absent(&self, path: &RelPath) -> bool {
+        if path.is_root() { !self.absent().is_empty() } else { walk::reaches(self.absent(), path) }
+    }
+
+    /// The walked symlinks, and the files and folders behind those that were entered; sorted.
+    pub fn symlinks(&self) -> &[Symlink] {
+        &self.walk.symlinks
+    }
+
+    pub fn symlink(&self, path: &str) -> Option<&Symlink> {
+        let index = self.symlinks().binary_search_by(|link| link.path.as_str().cmp(path)).ok()?;
+        Some(&self.symlinks()[index])
+    }
+
+    pub fn is_behind_symlink(&self, path: &RelPath) -> bool {
+        self.symlink(path.folder()).is_some()
+    }
+
+    /// The name in the project to which a symlink leads `path`, if one does.
+    pub fn real_name(&self, path: &str) -> Option<&RelPath> {
+        match &self.symlink(path)?.real {
+            RealPlace::Inside(real) => Some(real),
+            RealPlace::Outside | RealPlace::Above => None,
+        }
+    }
+
+    /// Whether a symlink leads this walked path out of the project.
+    pub fn leads_outside(&self, path: &str) -> bool {
+        self.symlink(path).is_some() && self.real_name(path).is_none()
+    }
+
+    /// The names that the walked symlinks give to `real`, which need not exist.
+    pub fn other_names(&self, real: &RelPath) -> impl Iterator<Item = RelPath> {
+        self.symlinks().iter().filter_map(move |link| match &link.real {
+            RealPlace::Inside(target) if !link.path.is_within(target) => {
+                Some(link.path.join(real.below(target)?))
+            }
+            _ => None,
+        })
+    }
+
+    /// Each name that a symlink gives to a file of the project, with the file's real name.
+    pub fn second_names(&self) -> impl Iterator<Item = (&RelPath, &RelPath)> {
+        self.symlinks().iter().filter_map(|link| match &link.real {
+            RealPlace::Inside(real) if !link.is_folder => Some((&link.path, real)),
+            _ => None,
+        })
     }
 
     /// The paths that `.gitmodules` declares, checked out or not.
@@ -253,6 +323,14 @@ impl Tree {
         self.files.read(path)?.exact()
     }
 
+    /// Like [`Self::read`] for settings that no report quotes, which a symlink may bring from anywhere.
+    pub fn read_anywhere(&self, path: &RelPath) -> Result<String, ReadError> {
+        match self.read(path) {
+            Err(ReadError::Outside) => Text::decode(self.files.read_bytes(path)?).exact(),
+            read => read,
+        }
+    }
+
     /// The files read through [`Self::read`] since this was last asked.
     pub fn take_consulted(&self) -> FxHashSet<RelPath> {
         std::mem::take(&mut self.consulted.lock().unwrap_or_else(PoisonError::into_inner))
@@ -270,9 +348,15 @@ impl Tree {
         self.files.is_folder(path) == Some(false)
     }
 
-    /// What the walk could not enter or name.
-    pub fn problems(&self) -> &[String] {
-        &self.walk.problems
+    /// The Markdown files that the walk did not list, and the folders that it did not enter; sorted.
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.walk.left_out
+    }
+
+    /// Why the walk could not list or name `path`, if it could not.
+    pub fn problem_at(&self, path: &RelPath) -> Option<&str> {
+        let problems = &self.walk.problems;
+        Some(&problems[problems.binary_search_by(|(at, _)| at.cmp(path)).ok()?].1)
     }
 
     pub fn files_view(&self) -> &Files {

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashMap;
 
-use crate::Tree;
 use crate::file_names::FileNames;
+use crate::{RealPlace, Tree};
 
 /// A folder of notes. It may be a part of what is opened in Obsidian, as one of several worlds is.
 #[derive(Clone)]
@@ -59,8 +59,24 @@ impl Vaults {
             roots.dedup();
             // Obsidian knows nothing of git, so ignored files in a vault are targets too.
             let mut paths = tree.files().to_vec();
-            paths.extend(roots.into_iter().flat_map(|root| tree.all_files_under(root)));
+            paths.extend(tree.absent().iter().cloned());
+            paths.retain(|path| !path.is_within(".github") && !tree.is_behind_symlink(path));
+            paths.extend(roots.into_iter().flat_map(|root| files_of_vault(tree, root)));
             FileNames::new(paths)
         })
     }
+}
+
+/// Obsidian follows a symlink to a folder that neither lies in the vault nor holds it.
+fn files_of_vault(tree: &Tree, root: &RelPath) -> Vec<RelPath> {
+    let is_followed = |link: &RelPath| match tree.files_view().system().real_place(link) {
+        Some(RealPlace::Inside(real)) => !real.is_within(root) && !root.is_within(&real),
+        Some(RealPlace::Outside) => true,
+        Some(RealPlace::Above) | None => false,
+    };
+    let (mut files, symlinks) = tree.files_and_symlinks_under(root);
+    for link in symlinks.iter().filter(|link| is_followed(link)) {
+        files.extend(tree.all_files_under(link));
+    }
+    files
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use canonry_model::{AuditReport, Report, Reported, Safety, Severity, Since, Status, Verdict};
-use canonry_project::Workdir;
+use canonry_project::{Omission, Workdir};
 use serde::{Serialize, Serializer};
 
 const SCHEMA: u32 = 1;
@@ -16,6 +16,19 @@ struct Root<'a> {
     without_input: Vec<WithoutInput<'a>>,
     baseline: Option<Baseline>,
     since: Option<&'a Since>,
+    files: Files,
+}
+
+#[derive(Serialize)]
+struct Files {
+    read: usize,
+    left_out: Vec<LeftOut>,
+}
+
+#[derive(Serialize)]
+struct LeftOut {
+    path: String,
+    reason: Omission,
 }
 
 #[derive(Serialize)]
@@ -84,6 +97,11 @@ struct Fix<'a> {
 pub fn render(report: &Report, out: &mut dyn io::Write) -> io::Result<()> {
     let no_details = serde_json::json!({});
     let (hidden, stale) = (report.baselined.len(), report.baseline_stale.len());
+    let left_out = report
+        .files
+        .left_out
+        .iter()
+        .map(|each| LeftOut { path: each.shown(&report.workdir), reason: each.reason });
     let root = Root {
         schema: SCHEMA,
         version: env!("CARGO_PKG_VERSION"),
@@ -99,6 +117,7 @@ pub fn render(report: &Report, out: &mut dyn io::Write) -> io::Result<()> {
             .collect(),
         baseline: (hidden + stale > 0).then_some(Baseline { hidden, stale }),
         since: report.since.as_ref(),
+        files: Files { read: report.files.read, left_out: left_out.collect() },
     };
     serde_json::to_writer_pretty(&mut *out, &root)?;
     writeln!(out)

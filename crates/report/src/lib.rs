@@ -18,7 +18,7 @@ use std::io;
 use canonry_model::Report;
 
 pub use text::TextOptions;
-pub use wording::not_assessed;
+pub use wording::{left_out, not_assessed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

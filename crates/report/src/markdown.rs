@@ -15,6 +15,9 @@ pub fn render(report: &Report, out: &mut dyn io::Write) -> io::Result<()> {
             .map(|(kind, reason)| (kind.name.to_owned(), reason.clone()));
         parts.push(format!("# Audits not run\n\n{}\n", block(&Block::Fields(items.collect()))));
     }
+    if !report.alone {
+        parts.push(report.files.line() + "\n");
+    }
     out.write_all(parts.join("\n").as_bytes())
 }
 
@@ -30,7 +33,12 @@ pub fn document(audit: &AuditReport, report: &Report) -> String {
         Block::Findings => block(&findings_table(audit, report)),
         other => block(other),
     });
-    shown.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+    let mut shown: Vec<String> = shown.filter(|text| !text.is_empty()).collect();
+    // Under its title, since an audit's document ends with its own conclusion.
+    if report.alone {
+        shown.insert(shown.len().min(1), report.files.line());
+    }
+    shown.join("\n\n") + "\n"
 }
 
 fn findings_table(audit: &AuditReport, report: &Report) -> Block {

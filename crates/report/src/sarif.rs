@@ -114,9 +114,7 @@ fn invocation(report: &Report) -> Value {
     if let Some(note) = limit_note(report) {
         notify("warning", note);
     }
-    for problem in &report.unwalked {
-        notify("warning", problem.clone());
-    }
+    notify("note", report.files.line());
     for audit in report.audits.iter().filter(|audit| audit.summary.not_assessed.is_none()) {
         for check in audit.checks.iter().filter(|check| check.status == Status::NotAssessed) {
             let reason = check.reason.as_deref().unwrap_or_default();

@@ -33,3 +33,9 @@ pub fn not_assessed(report: &Report) -> impl Iterator<Item = (&'static str, &Str
     let without_input = report.without_input.iter().filter(|_| report.audits.is_empty());
     tried.chain(without_input.map(|(kind, reason)| (kind.name, reason)))
 }
+
+/// A line for each file that was left out and each folder that was not entered, with the reason.
+pub fn left_out(report: &Report) -> impl Iterator<Item = String> {
+    let files = report.files.left_out.iter();
+    files.map(|each| format!("Left out: {} ({})", each.shown(&report.workdir), each.reason.words()))
+}

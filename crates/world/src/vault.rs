@@ -74,6 +74,8 @@ impl Vault {
                 && !project.is_excluded(path)
                 && !settings.iter().any(|settings| settings.ignores(path))
                 && project.vault_reading(path).is_some()
+                && !project.tree.leads_outside(path)
+                && project.tree.real_name(path).is_none_or(|real| !real.is_within(&self.folder))
             {
                 (if is_note { &mut self.notes } else { &mut self.canvases }).push(path.clone());
             }

@@ -133,9 +133,9 @@ fn wrong_settings_name_their_cause() {
 }
 
 #[test]
-fn a_check_of_no_content_passes_without_a_grade() {
+fn a_hook_on_no_content_passes_without_a_grade() {
     let sandbox = Sandbox::new(&[("docs/a.md", "# Tides\n"), ("build.rs", "")]);
-    let output = sandbox.run("check build.rs");
+    let output = sandbox.run("check --hook build.rs");
     assert!(output.exit == 0 && !output.stdout.contains("Grade"), "{output:?}");
     assert!(sandbox.json("check build.rs")["audits"][0]["details"]["grade"].is_null());
 }

@@ -145,10 +145,7 @@ fn a_symlink_stays_one_and_leads_no_write_outside() {
     ];
     links.iter().for_each(|(target, link)| symlink(target, project.root().join(link)).unwrap());
     let output = project.run("fix");
-    assert_eq!(
-        output.stderr,
-        "error: docs/out.md was left alone: a symlink leads it outside the audited folder\n"
-    );
+    assert!(output.exit == 1 && output.stdout.contains("out of the project"), "{output:?}");
     assert_eq!(links.map(|(_, link)| project.read(link)), [MENDED, MENDED, FLAWED]);
     assert_eq!(project.run("undo").exit, 0);
     assert!(links.iter().all(|(_, link)| project.root().join(link).is_symlink() && project.read(link) == FLAWED));

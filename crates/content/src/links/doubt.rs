@@ -147,7 +147,7 @@ pub fn withdraw(index: LinkIndex, files: &mut [FileLinks], out: &mut Findings) -
             "{failed} of {all} {name} lead nowhere, so the site is probably built in another way and they \
              are unknown; set `framework` under [content.links] to have them judged"
         );
-        out.not_assessed(rule, &line);
+        out.partly_assessed(rule, &line);
         line
     };
     doubted.into_iter().map(line).collect()

@@ -86,7 +86,7 @@ pub fn oversized(
         let bytes = project.tree.size(&path)?;
         let is_over = bytes > max_kb.saturating_mul(1024)
             && project.tree.file(&path).is_some()
-            && !project.sites.all().iter().any(|site| site.resizes(&path));
+            && !project.sites.resizes(&path);
         if is_over { Some((image, bytes)) } else { None }
     };
     images.into_par_iter().filter_map(size_if_over).collect()

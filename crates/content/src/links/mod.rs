@@ -7,6 +7,7 @@ mod removed;
 mod report;
 mod rules;
 mod served;
+mod unjudged;
 mod written;
 
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
@@ -75,6 +76,8 @@ pub fn judge(
     let orphans = orphans::unreached(index, candidates, files, &links);
     links.retain(|file| out.reports(&file.path));
     report::faults(index, &links, out);
+    unjudged::mark_rules(project, &links, out);
+    unjudged::report_missing_sources(&resolver, out);
     let audited = audited_per_site(project, files);
     report_configs(project, &resolver, &audited, out);
 
@@ -100,6 +103,9 @@ fn audited_per_site(project: &Project, files: &[RelPath]) -> Vec<usize> {
 /// Reports each config that does not parse, and each entry of a navigation that has no file.
 fn report_configs(project: &Project, resolver: &Resolver, audited: &[usize], out: &mut Findings) {
     for (index, site) in project.sites.all().iter().enumerate() {
+        if audited[index] == 0 && project.is_test_input(&site.root) {
+            continue;
+        }
         if let Some((path, error)) = &site.fault {
             let message = format!("the site's config cannot be read: {}", error.message);
             out.report(&FILE_UNREADABLE, Location::new(path, error.span), message)

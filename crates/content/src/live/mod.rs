@@ -14,7 +14,8 @@ use url::Url;
 
 use super::links::{LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN, Served};
 use super::page::Page;
-use answers::{Answered, Silences, shown};
+use super::settings::Options;
+use answers::{Answered, Silences, describe, shown};
 pub use crawl::crawl;
 pub use remote::Remote;
 use remote::RemoteKind;
@@ -60,6 +61,13 @@ pub fn scan(page: &Page) -> Vec<Remote> {
     found
 }
 
+#[derive(Default)]
+pub struct Probed {
+    pub unprobed: Vec<Unprobed>,
+    /// Whether the live site said of any URL that it works, or that it does not.
+    has_live_verdict: bool,
+}
+
 /// Probes what is selected and reported on. Must follow the judging of links from source, whose
 /// verdicts on anchors a served page overrules.
 pub fn judge<'r>(
@@ -67,7 +75,7 @@ pub fn judge<'r>(
     remote: impl Iterator<Item = &'r Remote>,
     served: &[Served],
     out: &mut Findings,
-) -> Vec<Unprobed> {
+) -> Probed {
     let live_url = prober.and_then(Prober::live_url);
     if live_url.is_none() {
         out.not_assessed(&IMG_404_LIVE, "no --live-url given");
@@ -76,7 +84,7 @@ pub fn judge<'r>(
         for rule in [&LINK_EXTERNAL_DEAD, &LINK_EXTERNAL_REDIRECT] {
             out.not_assessed(rule, "no --check-external or --live-url given");
         }
-        return Vec::new();
+        return Probed::default();
     };
     let on_site = live_url.map(|live_url| on_live_site(served, live_url)).unwrap_or_default();
     let is_wanted = |remote: &Remote| {
@@ -106,7 +114,30 @@ pub fn judge<'r>(
             kind.rules().iter().for_each(|rule| out.not_assessed(rule, reason.clone()));
         }
     }
-    silences.0.into_iter().map(|(url, reason)| Unprobed { url, reason }).collect()
+    let has_live_verdict = answered.iter().any(|(_, url, answer)| {
+        live_url.is_some_and(|live_url| live_url.origin() == url.origin())
+            && answer.as_ref().is_ok_and(is_verdict)
+    });
+    let unprobed = silences.0.into_iter().map(|(url, reason)| Unprobed { url, reason }).collect();
+    Probed { unprobed, has_live_verdict }
+}
+
+/// Why `--live-url` came to nothing, if it did. Rules that had nothing to ask cannot show that.
+pub fn why_unreached(options: &Options, probed: &Probed) -> Option<String> {
+    let url = options.live_url.as_ref()?;
+    if options.quick || probed.has_live_verdict {
+        return None;
+    }
+    let Some(prober) = options.prober.as_deref().filter(|it| it.live_url().is_some()) else {
+        return Some(format!("{} is not probed without consent; pass --yes", shown(url)));
+    };
+    let answer = prober.ask(url, Want::Status);
+    let is_served = answer.as_ref().is_ok_and(|reply| !matches!(reply.status, 401 | 403 | 500..));
+    if is_served {
+        None
+    } else {
+        Some(format!("{} does not answer: {}", shown(url), describe(&answer)))
+    }
 }
 
 impl RemoteKind {

@@ -109,13 +109,21 @@ pub fn judge_empty(pages: &Pages, out: &mut Findings) {
 /// Reports those of `orphans`, which are sorted, that neither convention nor the profile excuses.
 pub fn judge_orphans(pages: &Pages, orphans: &[RelPath], out: &mut Findings) {
     if orphans.is_empty() {
+        if !pages.all.iter().any(|(path, facts)| facts.info.is_site_page && out.reports(path)) {
+            out.not_applicable(&links::CONTENT_ORPHAN_FILE, "no site pages");
+        }
+        return;
+    }
+    if pages.project.tree.absent().iter().any(RelPath::is_document) {
+        let reason = "pages that the sparse checkout leaves out may link to the others";
+        out.not_assessed(&links::CONTENT_ORPHAN_FILE, reason);
         return;
     }
     let is_orphan = |path: &RelPath, facts: &Facts| {
         orphans.binary_search(path).is_ok() && !is_excused_by_date(pages, facts)
     };
     for section in pages.sections(|_| true) {
-        for (path, _) in facts::exceptions(&section, is_orphan) {
+        for (path, _) in facts::exceptions(&links::CONTENT_ORPHAN_FILE, &section, is_orphan, out) {
             links::report_orphan(path, out);
         }
     }
@@ -175,6 +183,9 @@ fn stale_pages(pages: &Pages, git: &dyn Git, out: &mut Findings) -> anyhow::Resu
     }
     let is_archive =
         |size, old| thresholds.convention_excuses_age && facts::is_convention(old, size);
+    if sections.iter().any(|(size, old)| is_archive(*size, old.len())) {
+        out.held_back(&CONTENT_STALE, facts::CONVENTION);
+    }
     // Asking git about a page costs a twentieth of what auditing it does.
     sections.retain(|(size, old)| !is_archive(*size, old.len().saturating_sub(MOST_UNCOMMITTED)));
     let place_of = |path: &RelPath| match &audit.info_of(pages.project.tree.id(path)).section {

@@ -180,6 +180,12 @@ pub fn judge(pages: &Pages, out: &mut Findings) {
         return;
     }
     let texts = distinct_texts(pages);
+    if texts.iter().map(|text| text.places.len()).sum::<usize>() < 2 {
+        out.not_applicable(
+            &CONTENT_DUPLICATE_PARAGRAPH,
+            "no two paragraphs are long enough to compare",
+        );
+    }
     let rarest = rarest_triples(&texts);
     let mut index: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
     for (text, triples) in rarest.iter().enumerate() {

@@ -1,7 +1,9 @@
 //! CC1: characters that are invisible, garbled or lost, in the body and in front matter values.
 
-use canonry_model::{Concern, Findings, Location, Rule, Safety, Severity};
-use canonry_syntax::text::{BOM, Span};
+use canonry_model::{Concern, FILE_UNREADABLE, Findings, Location, Rule, Safety, Severity};
+use canonry_project::Project;
+use canonry_project::sites::State;
+use canonry_syntax::text::{BOM, RelPath, Span};
 use canonry_syntax::{Data, Document, Value};
 
 use super::characters::Strays;
@@ -82,7 +84,8 @@ pub static ENCODING_MISMATCH: Rule = Rule {
     concern: Some(Concern::Readability),
     summary: "A file that is not UTF-8",
     why: "Generators expect UTF-8, so its accented letters will be garbled. The rules about \
-          characters and spelling skip the file, and no fix rewrites it.",
+          characters and spelling skip the file, and no fix rewrites it. Markdown in UTF-16, \
+          or on a site whose build stops at it, is `file-unreadable`.",
     fix: None,
     bad: &[("docs/tides.md", "# Mar\u{fffd}es, saved as Latin-1\n")],
     good: &[("docs/tides.md", "# Marées\n")],
@@ -136,6 +139,16 @@ pub fn check_file(page: &Page, out: &mut Findings) {
             "the file starts with a byte order mark",
         )
         .fix(edits::fix(doc, Safety::Review, "remove the byte order mark", remove));
+    }
+}
+
+/// Fails a file that is not UTF-8 if it is a page, and its site cannot be built with it.
+pub fn judge_illegible(project: &Project, path: &RelPath, out: &mut Findings) {
+    let Some(map) = project.sites.index_of(path).map(|site| project.map(site)) else { return };
+    let is_built = map.page_of(path).is_some_and(|page| map.pages[page].state == State::Published);
+    if is_built && map.site.conventions.needs_utf8 {
+        out.report(&FILE_UNREADABLE, Location::file(path), "the file is not UTF-8")
+            .help("save it as UTF-8, since the site's build stops at it");
     }
 }
 

@@ -168,17 +168,21 @@ pub fn judge(pages: &Pages, out: &mut Findings) {
             !it.has_date && !facts::is_list_page(path)
         }),
     ];
-    for section in pages.sections(|place| place.is_site_page) {
-        if !section.iter().any(|(_, facts)| facts.fields.is_present) {
-            continue;
+    let mut sections = pages.sections(|place| place.is_site_page);
+    sections.retain(|section| section.iter().any(|(_, facts)| facts.fields.is_present));
+    if !sections.iter().flatten().any(|(path, _)| out.reports(path)) {
+        for (rule, ..) in missing {
+            out.not_applicable(rule, "no site page has front matter");
         }
+    }
+    for section in sections {
         for (rule, message, lacks) in missing {
             let fires = |path: &RelPath, it: &Facts| {
                 // HTML without front matter is served as it is.
                 let is_built = it.fields.is_present || path.is_markdown();
                 is_built && !it.fields.is_malformed && lacks(path, &it.fields)
             };
-            for (path, _) in facts::exceptions(&section, fires) {
+            for (path, _) in facts::exceptions(rule, &section, fires, out) {
                 out.report(rule, Location::file(path), message);
             }
         }

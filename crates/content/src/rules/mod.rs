@@ -18,9 +18,11 @@ mod typography;
 mod word_lists;
 
 use canonry_model::{FILE_UNREADABLE, Findings, Rule, Severity};
+use canonry_project::Project;
 use canonry_syntax::LinkForm;
+use canonry_syntax::text::counted;
 
-use super::facts::{DistinctWords, Facts, FrontMatterFacts, Pages, ParagraphHashes};
+use super::facts::{DistinctWords, Facts, FrontMatterFacts, Pages, ParagraphHashes, Scanned};
 use super::file_info::FileInfo;
 use super::page::Page;
 use super::{links, live};
@@ -203,6 +205,23 @@ pub fn scan(page: &Page, out: &mut Findings) {
         let runs = |rule: &&Rule| page.audit.runs(rule, out) && applies(rule, &page.info);
         if is_read && rules.iter().any(runs) {
             check(page, out);
+        }
+    }
+}
+
+/// The rules about characters and words skip a file that is not UTF-8, and so have not passed.
+pub fn judge_illegible(project: &Project, reported: &[&Scanned], out: &mut Findings) {
+    let illegible: Vec<_> = reported.iter().filter(|(_, facts)| !facts.is_legible).collect();
+    if illegible.is_empty() {
+        return;
+    }
+    for (path, _) in &illegible {
+        encoding::judge_illegible(project, path, out);
+    }
+    let reason = format!("skipped {} not in UTF-8", counted(illegible.len(), "file"));
+    for (reads, _, rules) in CHECKS {
+        if matches!(reads, Reads::Legible | Reads::LegibleDocuments) {
+            rules.iter().for_each(|rule| out.partly_assessed(rule, &reason));
         }
     }
 }

@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use canonry_content::PageUrl;
 use canonry_model::{Fingerprint, Reported};
 use canonry_placement::ScopeRequest;
-use canonry_project::{Files, Git, Workdir};
+use canonry_project::{Files, Git, Tree, Workdir};
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashMap;
 
@@ -51,8 +51,13 @@ impl Request {
         let commit = git.fork_point(revision)?;
         let differences = differences(&*git, &commit)?;
         let renamed = Arc::new(renames::pair(&differences, &files));
+        let tree = Tree::walk(files.clone());
         let mut files_then = files;
         for (path, text) in differences {
+            // A site may read the file through a symlink, of which git says nothing.
+            for name in tree.other_names(&path) {
+                files_then.lay_over(name, text.clone());
+            }
             files_then.lay_over(path, text);
         }
 

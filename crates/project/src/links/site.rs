@@ -241,7 +241,10 @@ impl SiteSpace<'_> {
             resolver.is_supplied(path)
                 || (extension.is_none() && resolver.is_supplied(&as_source(path)))
         };
-        if paths.iter().any(is_supplied) {
+        // Only its own text could say at which URL a page is served.
+        let may_be_absent =
+            || extension.is_none() && site.sources.iter().any(|folder| tree.is_absent(folder));
+        if paths.iter().any(is_supplied) || may_be_absent() {
             return Some(Reason::Supplied);
         }
         if paths.iter().any(|path| map.is_promised(path)) || map.is_in_open_folder(url) {

@@ -5,18 +5,19 @@ use canonry_syntax::text::RelPath;
 use super::Resolver;
 
 impl Resolver<'_> {
-    /// Whether git ignores `path`, or it lies in an empty submodule or behind a symlink.
-    pub(super) fn is_supplied(&self, path: &RelPath) -> bool {
+    /// Whether git ignores `path`, or a sparse checkout lacks it, or it lies in an empty submodule or
+    /// behind a symlink that was not entered.
+    pub fn is_supplied(&self, path: &RelPath) -> bool {
         let tree = &self.project.tree;
         let is_behind_symlink = || {
             let mut folders = path.ancestors().skip(1).filter_map(|folder| tree.folder(folder));
-            // The walk does not enter a symlink, so only a folder that seems empty can be one.
+            // Only a folder that seems empty can be such a symlink.
             let is_link =
                 |folder: RelPath| tree.files_under(&folder).is_empty() && tree.is_symlink(&folder);
             folders.any(is_link) && tree.find(path).is_some()
         };
         self.absent_submodules().iter().any(|submodule| path.is_within(submodule))
-            || (!path.is_root() && tree.is_git_ignored(path))
+            || (!path.is_root() && (tree.is_git_ignored(path) || tree.is_absent(path)))
             || is_behind_symlink()
     }
 

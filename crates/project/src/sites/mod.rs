@@ -19,7 +19,7 @@ use canonry_syntax::Dialect;
 use canonry_syntax::text::{RelPath, glob_set, nearest};
 use globset::GlobSet;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::Tree;
@@ -67,7 +67,9 @@ pub struct Sites {
     /// The folders of sources and of templates, each with the index of its site.
     claims: FxHashMap<RelPath, (usize, Claim)>,
     /// The roots of sites without a profile that expand templates.
-    templating: Vec<RelPath>,
+    templating: FxHashSet<RelPath>,
+    /// Folders of images that some build makes smaller copies of.
+    resized: FxHashSet<RelPath>,
     /// Whether the user named the framework, so that it is no guess.
     pub is_declared: bool,
     /// The base path that the user gave, with a slash at each end.
@@ -97,8 +99,9 @@ impl Sites {
         }
         let (is_declared, assumed) = (settings.framework.is_some(), glob_set(&settings.assume)?);
         let templating = templating_roots(tree);
+        let resized = all.iter().flat_map(|site| site.resized.clone()).collect();
         let all = all.into_iter().map(Arc::new).collect();
-        Ok(Self { all, claims, templating, is_declared, declared_base, assumed })
+        Ok(Self { all, claims, templating, resized, is_declared, declared_base, assumed })
     }
 
     /// Sorted by root.
@@ -110,7 +113,9 @@ impl Sites {
         if self.claims.is_empty() {
             return None;
         }
-        let mut claims = path.ancestors().filter_map(|folder| self.claims.get(folder).copied());
+        // No generator publishes `.github`, though a site may be made of the whole repository.
+        let folders = path.ancestors().take_while(|folder| *folder != ".github");
+        let mut claims = folders.filter_map(|folder| self.claims.get(folder).copied());
         claims.find(|&(index, claim)| claim == Claim::Templates || !self.all[index].excludes(path))
     }
 
@@ -147,10 +152,15 @@ impl Sites {
         is_page && !path.stem().eq_ignore_ascii_case("readme")
     }
 
+    /// Whether a build makes smaller copies of this image.
+    pub fn resizes(&self, image: &RelPath) -> bool {
+        image.ancestors().any(|folder| self.resized.contains(folder))
+    }
+
     /// How the generator whose sources or templates hold `path` reads it.
     pub fn dialect(&self, path: &RelPath) -> Option<Dialect> {
         let templating = || {
-            let is_within = self.templating.iter().any(|root| path.is_within(root));
+            let is_within = path.ancestors().any(|folder| self.templating.contains(folder));
             is_within.then_some(Dialect { expands_templates: true, ..Dialect::GITHUB })
         };
         self.claim(path).map(|(index, _)| self.all[index].dialect).or_else(templating)
@@ -169,15 +179,19 @@ fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
     configs.sort_unstable();
     configs.dedup();
     let mut sites: Vec<Site> = Vec::new();
+    let mut config_folders: FxHashSet<RelPath> = FxHashSet::default();
     for (root, rank, _, path) in configs {
         let is_taken = sites.last().is_some_and(|site| site.root == root);
-        let is_foreign = root.segments().any(|name| name == "themes")
-            || sites.iter().any(|site| site.config_folder_holds(&root));
+        let is_foreign = root.segments().any(|name| name == "themes" || name == ".github")
+            || tree.symlink(&root).is_some()
+            || root.ancestors().any(|folder| config_folders.contains(folder));
         if !is_taken
             && !is_foreign
             && let Some(config) = (profiles[rank].confirm)(tree, &root, path)
         {
-            sites.push(Site::new(profiles[rank], root, config, tree));
+            let site = Site::new(profiles[rank], root, config, tree);
+            config_folders.extend(site.config_folders().cloned());
+            sites.push(site);
         }
     }
     sites
@@ -208,7 +222,7 @@ fn declared_sites(tree: &Tree, name: &str) -> anyhow::Result<Vec<Site>> {
     Ok(sites)
 }
 
-fn templating_roots(tree: &Tree) -> Vec<RelPath> {
+fn templating_roots(tree: &Tree) -> FxHashSet<RelPath> {
     let is_hexo = |path: &RelPath| {
         path.name() == "_config.yml" && Site::depends_on(tree, &path.parent(), "hexo")
     };

@@ -49,6 +49,8 @@ pub struct Conventions {
     pub also_on_code_host: bool,
     /// A source that the build leaves out of its navigation is lost even if it is linked.
     pub needs_listing: bool,
+    /// The build stops at a page that is not UTF-8.
+    pub needs_utf8: bool,
 }
 
 /// How headings get their ids.
@@ -180,6 +182,7 @@ impl Conventions {
         adds_files: false,
         also_on_code_host: false,
         needs_listing: false,
+        needs_utf8: false,
     };
 
     /// For a framework in which the site's own code renders the content.

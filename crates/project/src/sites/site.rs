@@ -20,6 +20,8 @@ pub struct Site {
     pub config: RelPath,
     /// The content roots that exist.
     pub sources: Vec<RelPath>,
+    /// Those that the config calls for and that do not. One outside the project is `..`.
+    pub missing_sources: Vec<RelPath>,
     /// The address that the config gives, such as `https://example.org/docs/`.
     pub address: Option<String>,
     /// The path below which it is served, with a slash at each end; `None` if that is not known.
@@ -67,6 +69,7 @@ impl Site {
             root,
             config,
             sources: Vec::new(),
+            missing_sources: Vec::new(),
             address: None,
             base: Some("/".to_owned()),
             language: None,
@@ -129,11 +132,6 @@ impl Site {
         files
     }
 
-    /// Whether the build makes smaller copies of this image.
-    pub fn resizes(&self, image: &RelPath) -> bool {
-        self.resized.iter().any(|folder| image.is_within(folder))
-    }
-
     /// The folder of sources that holds `path`, and the rest of the path.
     pub fn source_of<'p>(&self, path: &'p RelPath) -> Option<(&RelPath, &'p str)> {
         let holders = self.sources.iter().filter_map(|folder| Some((folder, path.below(folder)?)));
@@ -160,9 +158,9 @@ impl Site {
             && self.source_of(path).is_some_and(|(_, rest)| self.excluded.is_match(rest))
     }
 
-    /// Whether `folder` is a part of this site's config, and so no site of its own.
-    pub(super) fn config_folder_holds(&self, folder: &RelPath) -> bool {
-        self.navigation.iter().any(|own| own.name() == "config" && folder.is_within(own))
+    /// The folders that are a part of this site's config, and so hold no site of their own.
+    pub(super) fn config_folders(&self) -> impl Iterator<Item = &RelPath> {
+        self.navigation.iter().filter(|own| own.name() == "config")
     }
 
     /// The content of a config file, or nothing. The first file that fails is the site's fault.
@@ -207,6 +205,14 @@ impl Site {
                 self.sources.push(entry.path);
             }
         }
+    }
+
+    /// Adds a folder of sources without which the site cannot be built.
+    pub(super) fn require_source(&mut self, tree: &Tree, folder: RelPath) {
+        if tree.find(&folder).is_none() {
+            self.missing_sources.push(folder.clone());
+        }
+        self.add_sources(tree, [folder]);
     }
 
     pub(super) fn exclude(&mut self, globs: &[String]) {

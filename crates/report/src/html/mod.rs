@@ -80,9 +80,9 @@ fn banner(report: &Report) -> Markup {
 
 /// Whatever the findings below leave out.
 fn remarks(report: &Report) -> Vec<String> {
-    let mut remarks = Vec::from_iter(report.baseline_note());
+    let mut remarks = vec![report.files.line()];
+    remarks.extend(report.baseline_note());
     let crashed = report.crashed.iter().map(|path| report.workdir.display(path));
     remarks.extend(crashed.map(|path| format!("Canonry itself failed on {path}")));
-    remarks.extend(report.unwalked.iter().map(|problem| format!("Not read: {problem}")));
     remarks
 }

@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use canonry_model::{AuditReport, Block, Report, Severity, Summary};
 use canonry_syntax::text::printable;
 
-use super::wording::not_assessed;
+use super::wording::{left_out, not_assessed};
 
 #[derive(Clone, Default)]
 pub struct TextOptions {
@@ -43,6 +43,8 @@ pub fn render(report: &Report, options: &TextOptions, out: &mut dyn Write) -> io
             .try_for_each(|(audit, reason)| page.not_assessed(audit, reason));
     }
     if report.alone {
+        // An audit ends with its own conclusion.
+        page.files()?;
         return all.iter().try_for_each(|audit| page.audit_alone(audit));
     }
     page.findings(&all)?;
@@ -52,6 +54,7 @@ pub fn render(report: &Report, options: &TextOptions, out: &mut dyn Write) -> io
         .iter()
         .map(|(kind, reason)| format!("{}: not run: {reason}", kind.name));
     page.paragraph(not_run.map(|line| page.paint(DIM, &line)).collect())?;
+    page.files()?;
     page.tally(&all)
 }
 
@@ -72,6 +75,16 @@ impl ParagraphWriter<'_> {
             }
         }
         Ok(())
+    }
+
+    /// How many files were read, and under `--verbose` which were not.
+    fn files(&mut self) -> io::Result<()> {
+        let mut lines = Vec::new();
+        if self.options.verbose {
+            lines.extend(left_out(self.report).map(|line| self.paint(DIM, &line)));
+        }
+        lines.push(self.paint(DIM, &self.report.files.line()));
+        self.paragraph(lines)
     }
 
     fn headline(&mut self, audit: &AuditReport) -> io::Result<()> {

@@ -151,9 +151,10 @@ impl RelPath {
     }
 }
 
-/// Whether a folder of this name is a tool's, which no walk enters unless it is told to.
+/// Whether a folder of this name is a tool's, whose files are read only on request. GitHub shows
+/// those of `.github` to every contributor.
 pub fn is_closed_folder(name: &str) -> bool {
-    name.starts_with('.') || name == "node_modules"
+    (name.starts_with('.') && name != ".github") || name == "node_modules"
 }
 
 /// `rsplit_once` for an ASCII mark. Its searcher costs more to set up than a short name does to read.

@@ -27,6 +27,7 @@ pub static PROFILE: Profile = Profile {
         },
         may_have_neighbours: true,
         needs_listing: true,
+        needs_utf8: true,
         ..Conventions::PLAIN
     },
     forms: Forms { call, ..Forms::NONE },
@@ -42,7 +43,7 @@ fn source_folder(site: &Site) -> RelPath {
 fn configure(site: &mut Site, tree: &Tree) {
     let html = |key| site.flag(&["output", "html", key]);
     site.dialect.curls_quotes = html("smart-punctuation").or(html("curly-quotes")) != Some(false);
-    site.add_sources(tree, [source_folder(site)]);
+    site.require_source(tree, source_folder(site));
     site.fragments.push(source_folder(site).join("SUMMARY.md"));
     site.templates.push(site.folder(&["output", "html", "theme"], "theme"));
     site.language = site.text(&["book", "language"]).map(str::to_owned);

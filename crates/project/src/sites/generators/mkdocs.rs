@@ -29,6 +29,7 @@ pub static PROFILE: Profile = Profile {
             markers: &[Marker::Braces],
             ..IdScheme::GITHUB
         },
+        needs_utf8: true,
         ..Conventions::PLAIN
     },
     forms: Forms { call, rest, ..Forms::NONE },
@@ -76,7 +77,7 @@ fn docs_folder(site: &Site) -> RelPath {
 
 fn configure(site: &mut Site, tree: &Tree) {
     inherit(site, tree);
-    site.add_sources(tree, [docs_folder(site)]);
+    site.require_source(tree, docs_folder(site));
     site.set_address(&["site_url"]);
     let url = site.setting(&["site_url"]);
     // What is no URL is the name of an environment variable.

@@ -75,7 +75,7 @@ fn configure(site: &mut Site, tree: &Tree) {
         merge(&mut settings, script::object_with(&site.load(tree, part), &keys).clone());
     }
     site.settings = settings;
-    site.add_sources(tree, [source_folder(site)]);
+    site.require_source(tree, source_folder(site));
     site.exclude(
         &texts(site.setting(&["srcExclude"])).map(|glob| format!("/{glob}")).collect::<Vec<_>>(),
     );

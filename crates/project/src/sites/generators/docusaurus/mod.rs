@@ -116,10 +116,13 @@ fn configure(site: &mut Site, tree: &Tree) {
     let versioned = plugins.iter().map(|plugin| plugin.own(site, "versioned_docs"));
     let mut sources: Vec<RelPath> =
         plugins.iter().map(|it| it.folder.clone()).chain(versioned).collect();
+    let is_named = |it: &&Plugin| it.kind == "docs" && field(it.options, "path").as_str().is_some();
+    let named: Vec<RelPath> = plugins.iter().filter(is_named).map(|it| it.folder.clone()).collect();
     site.routes =
         plugins.iter().filter(|it| it.kind == "pages").map(|it| it.folder.clone()).collect();
     sources.push(site.path("i18n"));
     site.add_sources(tree, sources);
+    named.into_iter().for_each(|folder| site.require_source(tree, folder));
     site.templates = site.paths(&["src/theme"]);
     site.navigation = site.paths(&["src"]);
 

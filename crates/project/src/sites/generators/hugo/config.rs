@@ -48,6 +48,9 @@ pub fn configure(site: &mut Site, tree: &Tree) {
     let modules = modules(site, tree);
     let own = mounts(site, &modules, "content").into_iter().filter(|mount| mount.is_own);
     site.add_sources(tree, own.map(|mount| mount.source));
+    if site.sources.is_empty() && site.text(&["contentDir"]).is_some() {
+        site.require_source(tree, site.folder(&["contentDir"], "content"));
+    }
     site.templates = vec![site.folder(&["layoutDir"], "layouts"), site.path("archetypes")];
     site.templates.extend(modules.iter().filter_map(|module| module.folder.clone()));
     site.templates.retain(|folder| !site.root.is_within(folder));

@@ -7,9 +7,9 @@ use canonry_syntax::text::RelPath;
 use regex::regex;
 
 use super::quirks::Quirks;
-use crate::Tree;
 use crate::outline::Builder;
 use crate::sites::{Diversion, Request, Site, Step};
+use crate::{Tree, walk};
 
 static TO_HOME_PAGE: Diversion = Diversion {
     message: "the build points this link at the home page, which has no such id",
@@ -19,11 +19,15 @@ static TO_HOME_PAGE: Diversion = Diversion {
 
 /// The folders of shortcodes or of partials, with or without `_` in front; the strongest first.
 pub fn folders(site: &Site, tree: &Tree, kind: &str) -> Vec<RelPath> {
-    let named = tree.folders().iter().filter(|it| it.name().trim_start_matches('_') == kind);
-    let rank = |folder: &RelPath| site.templates.iter().position(|own| folder.is_within(own));
-    let mut ranked: Vec<_> = named.filter_map(|it| Some((rank(it)?, it.len(), it))).collect();
-    ranked.sort_unstable();
-    ranked.into_iter().map(|(.., folder)| folder.clone()).collect()
+    let mut found = Vec::new();
+    for own in &site.templates {
+        let within = walk::below(tree.folders(), own).iter();
+        let mut named: Vec<_> =
+            within.filter(|it| it.name().trim_start_matches('_') == kind).collect();
+        named.sort_by_key(|folder| folder.len());
+        found.extend(named.into_iter().cloned());
+    }
+    found
 }
 
 /// The shortcodes whose body goes to `markdownify`, and nowhere else.

@@ -65,13 +65,18 @@ fn source_folder(site: &Site) -> RelPath {
     site.folder(&["source"], "")
 }
 
+fn is_utf8(encoding: &str) -> bool {
+    encoding.eq_ignore_ascii_case("utf-8")
+}
+
 fn has_plugin(site: &Site, name: &str) -> bool {
     site.plugins.iter().any(|plugin| plugin == name)
 }
 
 fn configure(site: &mut Site, tree: &Tree) {
     let source = source_folder(site);
-    site.add_sources(tree, [source.clone()]);
+    site.require_source(tree, source.clone());
+    site.conventions.needs_utf8 = site.setting(&["encoding"]).as_str().is_none_or(is_utf8);
     let built_in = ["node_modules", "vendor/bundle", "vendor/cache", "vendor/gems", "vendor/ruby"];
     let excluded = texts(site.setting(&["exclude"])).chain(built_in);
     let excluded = excluded.filter(|glob| !texts(site.setting(&["include"])).any(|it| it == *glob));
