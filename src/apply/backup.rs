@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use canonry_engine::fix::Revision;
-use canonry_syntax::text::RelPath;
+use canonry_project::Project;
+use canonry_syntax::text::{RelPath, is_closed_folder};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,12 +20,26 @@ const PARTIAL: &str = ".partial";
 const UNDONE: &str = ".undone";
 const VERSION: u32 = 1;
 
+/// How a backup's files are named, so that a site among whose sources it lies publishes none.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Naming {
+    #[default]
+    Plain,
+    /// Some builds make a page of every Markdown file, in hidden folders too.
+    Orig,
+    /// Others copy every file but those.
+    Md,
+}
+
 /// Paths are from the audited root.
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
     version: u32,
     /// RFC 3339.
     pub created: String,
+    #[serde(default)]
+    pub naming: Naming,
     pub files: Vec<Entry>,
     /// The folders that the run made.
     #[serde(default)]
@@ -70,6 +85,38 @@ pub struct Store<'r> {
     pub lock: Lock,
 }
 
+impl Naming {
+    /// For the backups of the folder `audited`.
+    pub fn within(project: &Project, audited: &RelPath) -> Self {
+        let mut naming = Self::Plain;
+        for site in project.sites.all() {
+            if site.sources.iter().any(|folder| audited.is_within(folder)) {
+                if site.conventions.copies_hidden_files {
+                    return Self::Md;
+                }
+                naming = Self::Orig;
+            }
+        }
+        naming
+    }
+
+    /// Where in the `backup` the original of `path` is.
+    pub fn copy(self, backup: &RelPath, path: &str) -> RelPath {
+        match self {
+            Self::Plain => backup.join(path),
+            Self::Orig => backup.join(&format!("{path}.orig")),
+            Self::Md => backup.join(&format!("{path}.md")),
+        }
+    }
+
+    fn manifest(self, backup: &RelPath) -> RelPath {
+        match self {
+            Self::Plain | Self::Orig => backup.join(MANIFEST),
+            Self::Md => self.copy(backup, MANIFEST),
+        }
+    }
+}
+
 impl Entry {
     pub fn new(file: &Revision, group: usize, index: Option<IndexEntry>) -> Self {
         let action = match (&file.before, &file.after, &file.moved_from) {
@@ -97,7 +144,7 @@ impl Entry {
 }
 
 impl Manifest {
-    pub fn new(root: &Root, files: Vec<Entry>, now: Timestamp) -> Self {
+    pub fn new(root: &Root, files: Vec<Entry>, naming: Naming, now: Timestamp) -> Self {
         let new = files.iter().filter(|entry| entry.before.is_none());
         let above = new.flat_map(|entry| {
             let missing = |folder: &RelPath| !folder.is_root() && !root.exists(folder);
@@ -105,7 +152,7 @@ impl Manifest {
             std::iter::successors(Some(first), |folder| Some(folder.parent())).take_while(missing)
         });
         let folders = above.map(|folder| folder.to_string()).collect();
-        Self { version: VERSION, created: now.to_string(), files, folders }
+        Self { version: VERSION, created: now.to_string(), naming, files, folders }
     }
 
     fn read(root: &Root, backup: &RelPath) -> Result<Self> {
@@ -113,7 +160,11 @@ impl Manifest {
         struct Versioned {
             version: u32,
         }
-        let text = root.read(&backup.join(MANIFEST))?.context("it has no manifest")?;
+        let mut path = Naming::Md.manifest(backup);
+        if !root.exists(&path) {
+            path = Naming::Plain.manifest(backup);
+        }
+        let text = root.read(&path)?.context("it has no manifest")?;
         let damaged = "its manifest is damaged";
         let Versioned { version } = serde_json::from_str(&text).context(damaged)?;
         ensure!(
@@ -130,6 +181,21 @@ impl Manifest {
 }
 
 impl Backup {
+    /// The backup in `folder`, if that is the place of one.
+    pub fn at(project: &Root, folder: RelPath) -> Option<Self> {
+        if folder.parent().name() != FOLDER || folder.name() == PARTIAL || !project.exists(&folder)
+        {
+            return None;
+        }
+        let undone = project.exists(&folder.join(UNDONE));
+        Some(Self { undone, manifest: Manifest::read(project, &folder), folder })
+    }
+
+    /// Whether [`backups`] finds one in `folder`, or it has to be named.
+    pub fn is_listed(folder: &RelPath) -> bool {
+        !folder.parent().parent().segments().any(is_closed_folder)
+    }
+
     pub fn name(&self) -> &str {
         self.folder.name()
     }
@@ -145,12 +211,7 @@ pub fn backups(project: &Root) -> Vec<Backup> {
     let folders = project.folders_named(FOLDER).into_iter();
     let mut found: Vec<Backup> = folders
         .flat_map(|store| project.subfolders(&store))
-        .filter(|folder| folder.name() != PARTIAL)
-        .map(|folder| Backup {
-            undone: project.exists(&folder.join(UNDONE)),
-            manifest: Manifest::read(project, &folder),
-            folder,
-        })
+        .filter_map(|folder| Backup::at(project, folder))
         .collect();
     // A name gives the second. Only between the stores of two worlds can that be a tie.
     found.sort_by_cached_key(|backup| {
@@ -207,13 +268,15 @@ impl<'r> Store<'r> {
     }
 
     fn fill(&self, folder: &RelPath, manifest: &Manifest, files: &[&Revision]) -> Result<()> {
+        // A file's own mode does not tell who can read it: a folder above it may keep others out.
+        self.root.create_private_folder(folder)?;
         self.root.create(&folder.join(".gitignore"), "*\n", None)?;
         files.par_iter().try_for_each(|file| {
             let Some(text) = &file.before else { return Ok(()) };
-            self.root.create(&folder.join(&file.path), text, Some(&file.path))
+            self.root.create(&manifest.naming.copy(folder, &file.path), text, Some(&file.path))
         })?;
         let json = serde_json::to_string_pretty(manifest)? + "\n";
-        self.root.create(&folder.join(MANIFEST), &json, None)
+        self.root.create(&manifest.naming.manifest(folder), &json, None)
     }
 
     pub fn mark_undone(&self, name: &str) -> Result<()> {

@@ -1,14 +1,12 @@
 //! Writes a changeset to disk, after a backup from which `undo` can take back any part of it.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
-use canonry_engine::fix::{Changeset, Revision};
+use canonry_engine::fix::{Draft, Revision};
 use canonry_syntax::text::RelPath;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::backup::{Entry, Manifest, Store};
+use super::backup::{Entry, Manifest, Naming, Store};
 use super::confine;
 use super::transaction::{self, LeftAlone, Step};
 use crate::host::GitCommand;
@@ -31,16 +29,11 @@ struct Group {
     index: Vec<Option<IndexEntry>>,
 }
 
-/// `audited` is the folder of the `project` that gets the backup, and that no write leaves.
-pub fn commit(
-    project: &Path,
-    audited: &RelPath,
-    changeset: &Changeset,
-    now: Timestamp,
-) -> Result<CommitOutcome> {
-    let project = Root::open(project)?;
+/// `audited` is the folder of the project that gets the backup, and that no write leaves.
+pub fn commit(draft: &Draft, audited: &RelPath, now: Timestamp) -> Result<CommitOutcome> {
+    let project = Root::open(draft.project().workdir.root())?;
     let (root, folder) = (project.narrowed(audited)?, project.real_name(audited)?);
-    let (confined, left_alone) = confine(changeset, &project, &folder);
+    let (confined, left_alone) = confine(draft.changeset(), &project, &folder);
     let mut written = CommitOutcome { left_alone, ..CommitOutcome::default() };
     let mut leave = |left: Vec<LeftAlone>| {
         let from_project = |file: LeftAlone| LeftAlone { path: folder.join(&file.path), ..file };
@@ -57,7 +50,8 @@ pub fn commit(
         return Ok(written);
     }
 
-    let manifest = Manifest::new(&root, entries(&groups), now);
+    let naming = Naming::within(draft.project(), audited);
+    let manifest = Manifest::new(&root, entries(&groups), naming, now);
     let files: Vec<&Revision> = groups.iter().flat_map(|group| &group.files).collect();
     let no_backup = "no file was changed, since the backup could not be written";
     let mut store = Store::open(&root).context(no_backup)?;

@@ -12,7 +12,7 @@ pub struct Step {
     pub path: RelPath,
     pub from: Option<Arc<str>>,
     pub to: Option<Arc<str>>,
-    /// The file whose mode it gets.
+    /// The file whose mode and other attributes it gets.
     pub like: RelPath,
 }
 
@@ -41,8 +41,7 @@ impl Step {
     fn check(&self, root: &Root) -> Result<()> {
         let unchanged = root.read(&self.path)?.as_deref() == self.from.as_deref();
         ensure!(unchanged, "it has changed on disk since it was read");
-        ensure!(!root.is_read_only(&self.path), "it is read-only");
-        Ok(())
+        root.ensure_replaceable(&self.path)
     }
 
     fn take_back(&self, root: &Root) -> Result<()> {
@@ -87,7 +86,7 @@ pub fn run(
     outcome.and_then(|()| finally()).map_err(|mut cause| {
         if let Err(error) = ordered[..taken].iter().rev().try_for_each(|step| step.take_back(root))
         {
-            cause.reason += &format!("; the change is half made ({error:#}): run `canonry undo`");
+            cause.reason += &format!("; the change is half made ({error:#}), so undo this run");
         }
         cause
     })

@@ -27,9 +27,9 @@ pub fn undo(project: &Root, backup: &Backup) -> Result<Undone> {
     store.lock.announce(paths.iter())?;
 
     let originals = Store::path(backup.name());
+    let copy_of = |path: &RelPath| manifest.naming.copy(&originals, path);
     let groups: Vec<&[Entry]> = manifest.files.chunk_by(|a, b| a.group == b.group).collect();
-    let outcomes: Vec<_> =
-        groups.par_iter().map(|group| restore(&root, &originals, group)).collect();
+    let outcomes: Vec<_> = groups.par_iter().map(|group| restore(&root, &copy_of, group)).collect();
     let mut undone = Undone::default();
     for (group, outcome) in groups.into_iter().zip(outcomes) {
         match outcome {
@@ -67,10 +67,16 @@ fn confine(root: &Root, manifest: &Manifest) -> Result<()> {
 }
 
 /// Returns the steps that it took.
-fn restore(root: &Root, originals: &RelPath, group: &[Entry]) -> Result<Vec<Step>, LeftAlone> {
+fn restore(
+    root: &Root,
+    copy_of: &dyn Fn(&RelPath) -> RelPath,
+    group: &[Entry],
+) -> Result<Vec<Step>, LeftAlone> {
     let blame = |entry: &Entry, error| LeftAlone::new(&path_of(entry), &error);
     let steps = group.iter().filter_map(|entry| {
-        step_back(root, originals, entry).map_err(|error| blame(entry, error)).transpose()
+        step_back(root, copy_of(&path_of(entry)), entry)
+            .map_err(|error| blame(entry, error))
+            .transpose()
     });
     let steps: Vec<Step> = steps.collect::<Result<_, _>>()?;
     transaction::run(root, &steps, || {
@@ -80,7 +86,7 @@ fn restore(root: &Root, originals: &RelPath, group: &[Entry]) -> Result<Vec<Step
 }
 
 /// `None` for a file that is as it was, such as one that a killed run never reached.
-fn step_back(root: &Root, originals: &RelPath, entry: &Entry) -> Result<Option<Step>> {
+fn step_back(root: &Root, copy: RelPath, entry: &Entry) -> Result<Option<Step>> {
     let path = path_of(entry);
     let current = root.read(&path)?;
     let hash = current.as_deref().map(digest);
@@ -89,7 +95,6 @@ fn step_back(root: &Root, originals: &RelPath, entry: &Entry) -> Result<Option<S
     }
     let what = if current.is_some() { "edited" } else { "deleted" };
     ensure!(hash == entry.after, "it was {what} after the fix");
-    let copy = originals.join(&path);
     let original = root.read(&copy).context("its copy in the backup")?;
     ensure!(original.as_deref().map(digest) == entry.before, "its copy in the backup is damaged");
     let like = if current.is_some() { path.clone() } else { copy };

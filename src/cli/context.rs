@@ -25,6 +25,8 @@ pub struct Context<'a> {
     pub config: Arc<Config>,
     /// The arguments as typed, without the program's name.
     pub command_line: String,
+    /// The working directory of the user's shell, which `-C` does not change.
+    pub started_in: PathBuf,
 }
 
 impl<'a> Context<'a> {
@@ -40,7 +42,8 @@ impl<'a> Context<'a> {
         let workdir = Workdir::new(&host::project_root(&current), &current);
         let words: Vec<_> = arguments.iter().skip(1).map(|word| word.to_string_lossy()).collect();
         let command_line = words.join(" ");
-        let mut context = Self { shared, console, workdir, config: Arc::default(), command_line };
+        let (config, started_in) = (Arc::default(), host::real_path(folder).unwrap_or(current));
+        let mut context = Self { shared, console, workdir, config, command_line, started_in };
         context.load_config()?;
         Ok(context)
     }

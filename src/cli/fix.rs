@@ -95,5 +95,5 @@ fn mend(
         prompts::ask(context, &mut draft, &mut consent)?;
     }
     warn_of_unmade(context, &draft);
-    apply::commit(context.workdir.root(), root, draft.changeset(), now)
+    apply::commit(&draft, root, now)
 }

@@ -11,11 +11,26 @@ use crate::host::write;
 
 impl Context<'_> {
     pub fn print(&self, report: &Report, request: &Request) -> Result<()> {
+        self.print_between("", report, "", request)
+    }
+
+    /// Prints a report with text before and after it, in one write since `--output` replaces its file.
+    pub fn print_between(
+        &self,
+        before: &str,
+        report: &Report,
+        after: &str,
+        request: &Request,
+    ) -> Result<()> {
         let &SharedOptions { format, color, quiet, verbose, .. } = self.shared;
         let destination = self.destination();
         let color = destination.takes_color(color);
         let options = TextOptions { color, verbose, quiet, selected: request.select.clone() };
-        let render = |out: &mut dyn std::io::Write| format.render(report, &options, out);
+        let render = |out: &mut dyn std::io::Write| {
+            out.write_all(before.as_bytes())?;
+            format.render(report, &options, out)?;
+            out.write_all(after.as_bytes())
+        };
         if format == Format::Text {
             destination.write(render)?;
         } else {

@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use super::Context;
 use super::exit::Exit;
 use super::fix::{report_left_alone, show_diff, warn_of_unmade};
+use super::undo;
 use crate::apply;
 
 #[derive(clap::Args)]
@@ -123,18 +124,15 @@ fn relocate(
     if !context.consents("Run this move?") {
         return Ok(None);
     }
-    let written = apply::commit(
-        context.workdir.root(),
-        &RelPath::root(),
-        draft.changeset(),
-        Timestamp::now(),
-    )?;
+    let written = apply::commit(&draft, &RelPath::root(), Timestamp::now())?;
     report_left_alone(context, &written.left_alone);
-    let Some(backup) = written.backup.filter(|_| written.left_alone.is_empty()) else {
-        bail!(cannot())
-    };
-    let backup = context.workdir.display(&backup);
-    context.remark(&format!("The originals are in {backup}; `canonry undo` takes the move back."));
+    if let Some(backup) = &written.backup {
+        let (folder, undo) = (context.workdir.display(backup), undo::command(context, backup));
+        context.remark(&format!("The originals are in {folder}; `{undo}` takes the move back."));
+    }
+    if written.backup.is_none() || !written.left_alone.is_empty() {
+        bail!(cannot());
+    }
     Ok(Some(moved))
 }
 

@@ -1,13 +1,14 @@
 //! `canonry undo`: takes a fix back, or lists the backups.
 
 use anyhow::{Context as _, Result, ensure};
-use canonry_syntax::text::{counted, printable};
+use canonry_project::Workdir;
+use canonry_syntax::text::{RelPath, counted, printable};
 
 use super::Context;
 use super::exit::Exit;
 use super::fix::report_left_alone;
 use crate::apply::{self, Backup, Undone};
-use crate::host::write::Root;
+use crate::host::{self, write::Root};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,29 +21,74 @@ pub struct Arguments {
 
 pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
     let project = Root::open(context.workdir.root())?;
-    let backups = apply::backups(&project);
+    let mut backups = apply::backups(&project);
     if arguments.list {
         return list(&context, &backups);
+    }
+    let typed_folder = arguments.backup.as_ref().and_then(|typed| context.workdir.locate(typed));
+    if let Some(folder) = typed_folder.filter(|folder| !Backup::is_listed(folder)) {
+        backups.extend(Backup::at(&project, folder));
     }
     let chosen = match &arguments.backup {
         Some(typed) => named(&context, &backups, typed)?,
         None => latest(&backups)?,
     };
+    let mut done = String::new();
+    let exit = restore(&context, &project, &chosen, &mut done);
+    if !context.shared.quiet && !done.is_empty() {
+        context.destination().print(&done)?;
+    }
+    exit
+}
+
+/// Adds a line to `done` for each file, as far as it gets.
+fn restore(
+    context: &Context,
+    project: &Root,
+    backups: &[&Backup],
+    done: &mut String,
+) -> Result<Exit> {
     let mut exit = Exit::Clean;
-    for backup in chosen {
+    for backup in backups {
         let folder = context.workdir.display(&backup.folder);
         let undone =
-            apply::undo(&project, backup).with_context(|| format!("{folder} was not restored"))?;
-        if !context.shared.quiet {
-            show(&context, &folder, &undone)?;
-        }
+            apply::undo(project, backup).with_context(|| format!("{folder} was not restored"))?;
+        done.push_str(&describe(context, &folder, &undone));
         if !undone.left_alone.is_empty() {
-            report_left_alone(&context, &undone.left_alone);
+            report_left_alone(context, &undone.left_alone);
             context.console.note(&format!("The originals are still in {folder}."));
             exit = Exit::Trouble;
         }
     }
     Ok(exit)
+}
+
+/// The command that takes back this run, whose backup is given, in the shell that started it.
+pub fn command(context: &Context, backup: &RelPath) -> String {
+    let root = context.workdir.root();
+    let mut words = vec!["canonry".to_owned()];
+    let mut workdir = Workdir::new(root, &context.started_in);
+    if host::project_root(&context.started_in) != root {
+        words.extend(["-C".to_owned(), shell_word(&workdir.display(&RelPath::root()))]);
+        workdir = Workdir::new(root, root);
+    }
+    words.push("undo".to_owned());
+    if !Backup::is_listed(backup) {
+        words.push(shell_word(&workdir.display(backup)));
+    }
+    words.join(" ")
+}
+
+/// A path as one word of a command, which no shell expands and Canonry takes for no option.
+fn shell_word(path: &str) -> String {
+    let path = if path.starts_with('-') { &format!("./{path}") } else { path };
+    if path.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
+        path.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
 }
 
 /// One run over several worlds leaves a backup in each.
@@ -69,6 +115,7 @@ fn list(context: &Context, backups: &[Backup]) -> Result<Exit> {
     if backups.is_empty() {
         context.console.note("There are no backups.");
     }
+    let mut lines = String::new();
     for backup in backups {
         let state = match &backup.manifest {
             Ok(manifest) if backup.undone => {
@@ -78,19 +125,18 @@ fn list(context: &Context, backups: &[Backup]) -> Result<Exit> {
             Err(error) => format!("{error:#}"),
         };
         let line = format!("{}  {state}", context.workdir.display(&backup.folder));
-        context.console.print(&format!("{}\n", printable(&line)))?;
+        lines.push_str(&format!("{}\n", printable(&line)));
     }
+    context.destination().print(&lines)?;
     Ok(Exit::Clean)
 }
 
-fn show(context: &Context, folder: &str, undone: &Undone) -> Result<()> {
+fn describe(context: &Context, folder: &str, undone: &Undone) -> String {
     let each = [("Restored", &undone.restored), ("Removed", &undone.removed)];
     let lines = each.into_iter().flat_map(|(verb, paths)| {
         paths.iter().map(move |path| format!("{verb} {}", context.workdir.display(path)))
     });
     let total = counted(undone.restored.len() + undone.removed.len(), "file");
-    for line in lines.chain([format!("{total} put back from {folder}")]) {
-        context.console.print(&format!("{}\n", printable(&line)))?;
-    }
-    Ok(())
+    let lines = lines.chain([format!("{total} put back from {folder}")]);
+    lines.map(|line| format!("{}\n", printable(&line))).collect()
 }

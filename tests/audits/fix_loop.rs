@@ -139,6 +139,28 @@ fn a_safe_fix_must_not_split_a_paragraph() {
 }
 
 #[test]
+fn a_safe_fix_must_not_change_how_the_rest_of_its_line_is_read() {
+    for (text, old, new) in [
+        ("Press `Ebb`~`Flow` now.\n", "~", ""),
+        ("Go *left ^* now.\n", "^", ""),
+        ("See [the chart]~(#top).\n", "~", ""),
+        ("Ebb ~ \nflow\n", "~", ""),
+        ("Salt &~amp; spray\n", "~", ""),
+    ] {
+        let text = format!("# Quay\n\n{text}");
+        let sandbox = Sandbox::new(&[(PAGE, &text)]);
+        let mut session = session(&sandbox);
+        let mut draft = Draft::new(&mut session).unwrap();
+        let harmful = replacing(&text, old, new);
+        // A fix for review in the same file is no licence for the safe one.
+        let reviewed = Fix { safety: Safety::Review, ..replacing(&text, "Quay", "Pier") };
+        assert!(draft.make(&[&reviewed, &harmful]).unwrap());
+        let after = draft.changeset().revisions().next().unwrap().after.clone();
+        assert_eq!(after.as_deref(), Some(&*text.replace("Quay", "Pier")));
+    }
+}
+
+#[test]
 fn safe_fixes_leave_what_holds_a_paragraph_together() {
     for (before, after) in [
         ("Ebb\n\u{200b}\nflow\n", "Ebb\n\u{200b}\nflow\n"),
@@ -180,8 +202,11 @@ fn an_editor_gets_the_fixed_text_and_the_session_stays_as_it_was() {
 fn no_fix_turns_code_into_prose_for_the_next_to_mangle() {
     let text = "# Quay\n\n\u{ad}```\n```\nmoor  --all\n";
     let sandbox = Sandbox::new(&[(PAGE, text)]);
-    assert!(sandbox.run("fix --review --yes").stderr.contains("it would turn code into prose"));
-    assert_eq!(sandbox.read(PAGE), text);
+    let mut session = session(&sandbox);
+    let mut draft = Draft::new(&mut session).unwrap();
+    let fix = Fix { safety: Safety::Review, ..replacing(text, "\u{ad}", "") };
+    assert!(!draft.make(&[&fix]).unwrap());
+    assert_eq!(draft.dropped()[0].reason, "it would turn code into prose");
 }
 
 #[test]

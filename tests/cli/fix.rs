@@ -79,6 +79,68 @@ fn the_backup_holds_the_original_and_hides_from_git() {
 }
 
 #[test]
+fn a_backup_among_a_sites_sources_has_no_name_that_its_build_takes() {
+    for (config, copy, manifest) in [
+        (("_config.yml", "url: https://quay.example\n"), "docs/a.md.orig", "manifest.json"),
+        (("book.toml", "[book]\nsrc = \".\"\n"), "docs/a.md.md", "manifest.json.md"),
+        (("mkdocs.yml", "site_name: Quay\n"), "docs/a.md", "manifest.json"),
+    ] {
+        let project =
+            Sandbox::new(&[config, ("SUMMARY.md", "[A](docs/a.md)\n"), ("docs/a.md", FLAWED)]);
+        project.run("fix");
+        let backup = &backups(&project)[0];
+        assert_eq!(project.read(&format!("{backup}/{copy}")), FLAWED);
+        assert!(project.exists(&format!("{backup}/{manifest}")));
+        assert_eq!((project.run("undo").exit, &*project.read("docs/a.md")), (0, FLAWED));
+    }
+}
+
+#[test]
+fn the_undo_command_works_where_it_was_printed() {
+    const NOTE: &str = "Boats leave for [[Gannet Rock]].\n";
+    for (folder, command, undo) in [
+        ("../Far Isle", "world '../Far Isle'", "canonry -C '../Far Isle' undo"),
+        ("isle", "-C isle world", "canonry -C isle undo"),
+    ] {
+        let log = format!("{folder}/Log.md");
+        let project =
+            Sandbox::new(&[(&log, NOTE), (&format!("{folder}/.obsidian/app.json"), "{}")]);
+        let output = project.run(&format!("{command} --fix --yes --select wikilink-broken"));
+        let stub = format!("{folder}/Gannet Rock.md");
+        let printed = output.stdout.split('`').nth(1).unwrap_or_default();
+        assert!(project.exists(&stub) && printed.starts_with(undo), "{output:?}");
+        assert_eq!(project.run(&printed["canonry ".len()..]).exit, 0);
+        assert!(!project.exists(&stub));
+    }
+}
+
+#[test]
+fn a_backup_in_a_hidden_folder_is_undone_only_if_it_is_named() {
+    let project = Sandbox::new(&[(".isle/docs/a.md", FLAWED)]);
+    project.run("-C .isle fix");
+    let listed = project.run("-C .isle undo --list").stdout;
+    let backup = listed.split(' ').next().unwrap();
+    assert_eq!(project.run("undo").exit, 2);
+    assert_eq!(project.run(&format!("undo .isle/{backup}")).exit, 0);
+    assert_eq!(project.read(".isle/docs/a.md"), FLAWED);
+}
+
+#[test]
+fn output_takes_all_that_fix_and_undo_would_print() {
+    let project = Sandbox::new(&[("docs/a.md", FLAWED), ("docs/b.md", GARBLED)]);
+    for (command, parts) in [
+        ("fix", &["Files Modified", "mojibake-detected", "1 fix left for review"][..]),
+        ("undo --list", &["1 file"]),
+        ("undo", &["Restored docs/a.md"]),
+    ] {
+        assert_eq!(project.run(&format!("{command} --output log")).stdout, "");
+        assert!(parts.iter().all(|part| project.read("log").contains(part)), "{command}");
+    }
+    let output = project.run("fix --output docs");
+    assert!(output.exit == 2 && output.stderr.contains("`canonry undo`"), "{output:?}");
+}
+
+#[test]
 fn json_stays_json_while_files_are_fixed() {
     let project = Sandbox::new(&[("docs/a.md", FLAWED)]);
     assert_eq!(project.json("fix")["audits"][0]["verdict"], "pass");

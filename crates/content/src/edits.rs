@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use canonry_model::{Change, Finding, Findings, Fix, Location, Rule, Safety};
 use canonry_syntax::text::Span;
-use canonry_syntax::{BlockKind, Document, InlineKind, LinkForm, Node, Style};
+use canonry_syntax::{BlockKind, Document, InlineKind, InlineRun, LinkForm, Node, is_visible};
 
 /// A longer block is not parsed again for each of its lines; the line alone is.
 const LONGEST_CONTEXT: usize = 2048;
@@ -26,6 +26,8 @@ pub struct SideEffects {
     pub reshapes: bool,
     /// A destination, label, attribute or heading anchor would change.
     pub renames: bool,
+    /// The site's renderer or a plugin may see a change where the parser here sees none.
+    pub is_unsure: bool,
 }
 
 impl Edit {
@@ -35,6 +37,18 @@ impl Edit {
 
     pub fn delete(span: Span) -> Self {
         Self::new(span, "")
+    }
+
+    /// One edit of all of `span` that makes `edits`, which lie within it and are in order.
+    pub fn joined(doc: &Document, span: Span, edits: &[Self]) -> Self {
+        let (mut text, mut copied) = (String::with_capacity(span.len()), span.start());
+        for edit in edits {
+            text.push_str(&doc.text[copied..edit.span.start()]);
+            text.push_str(&edit.text);
+            copied = edit.span.end();
+        }
+        text.push_str(&doc.text[copied..span.end()]);
+        Self::new(span, text)
     }
 
     /// Deletes `span`, and its line too if nothing else is on it. Of two blank lines that would
@@ -98,9 +112,8 @@ pub fn report_line<'f>(
 impl SideEffects {
     /// Found by parsing the edited block again. `edits` are in source order.
     pub fn of(doc: &Document, edits: &[Edit]) -> Self {
-        if edits.first().is_some_and(|it| doc.lines().span_at(it.span.start()).len() > LONGEST_LINE)
-        {
-            return Self { reshapes: true, renames: true };
+        if edits.first().is_some_and(|edit| !can_parse_again(doc, edit.span)) {
+            return Self { reshapes: true, renames: true, is_unsure: true };
         }
         let block_of = |edit: &Edit| doc.node_at(edit.span.start()).filter(|node| node.is_text());
         let mut effects = Self {
@@ -108,6 +121,7 @@ impl SideEffects {
             reshapes: doc.dialect.is_markdown()
                 && edits.iter().any(|it| is_on_unseen_line(doc, it) || bares_quote_mark(doc, it)),
             renames: edits.iter().any(|it| is_in_name(doc, it.span)),
+            is_unsure: edits.iter().any(|it| joins_marks(doc, it)),
         };
         if !doc.dialect.is_markdown() {
             return effects;
@@ -120,6 +134,8 @@ impl SideEffects {
             if block.heading_level().is_none() && edits.iter().all(|it| is_harmless(doc, it)) {
                 continue;
             }
+            effects.is_unsure |=
+                doc.dialect.lenient && edits.iter().any(|it| may_regroup_markers(doc, block, it));
             // White space that comes to start a block decides which list it is in, or makes it code.
             effects.reshapes |= edits[0].span.start() == block.span().start()
                 && doc.text[edits[0].span.end()..].starts_with([' ', '\t']);
@@ -132,19 +148,61 @@ impl SideEffects {
     }
 
     pub fn safety(self) -> Safety {
-        if self.reshapes || self.renames { Safety::Review } else { Safety::Safe }
+        if self.reshapes || self.renames || self.is_unsure { Safety::Review } else { Safety::Safe }
     }
+}
+
+/// Whether the line of `span` is short enough to be parsed again for each of its findings.
+pub fn can_parse_again(doc: &Document, span: Span) -> bool {
+    doc.lines().span_at(span.start()).len() <= LONGEST_LINE
+}
+
+/// Whether after `edit` the page shows `markers` characters fewer, and all else as before.
+pub fn hides_markers(doc: &Document, edit: &Edit, markers: usize) -> bool {
+    let Some(block) = doc.node_at(edit.span.start()) else { return false };
+    let shown = |text: &str| -> usize {
+        Shape::of(doc, text).inlines.iter().map(|run| run.visible.len()).sum()
+    };
+    let (old, new) = context(doc, block, std::slice::from_ref(edit));
+    shown(&old) == shown(&new) + markers
 }
 
 /// Whether the edit's line shows nothing, but for the marks of the quotes that it is in.
 pub fn is_on_unseen_line(doc: &Document, edit: &Edit) -> bool {
-    !doc.source(doc.lines().span_at(edit.span.start())).contains(|c| shows(c) && c != '>')
+    !doc.source(doc.lines().span_at(edit.span.start())).contains(|c| is_visible(c) && c != '>')
 }
 
 /// Whether a `>` would come to start its line. Parsing again misses this, as it drops such marks.
 fn bares_quote_mark(doc: &Document, edit: &Edit) -> bool {
     let lead = || &doc.text[doc.lines().span_at(edit.span.start()).start()..edit.span.start()];
-    doc.text[edit.span.end()..].starts_with('>') && !lead().contains(|c| shows(c) && c != '>')
+    doc.text[edit.span.end()..].starts_with('>') && !lead().contains(|c| is_visible(c) && c != '>')
+}
+
+/// Whether a deletion would join what its author may have parted on purpose, so that no dash, emoji,
+/// mention or plugin's syntax is made of it.
+fn joins_marks(doc: &Document, edit: &Edit) -> bool {
+    let (before, after) = (&doc.text[..edit.span.start()], &doc.text[edit.span.end()..]);
+    let is_doubled = before
+        .chars()
+        .next_back()
+        .is_some_and(|mark| mark.is_ascii_punctuation() && after.starts_with(mark));
+    let is_named = before.ends_with(['@', '#', ':', '$'])
+        && after.starts_with(|c: char| c.is_ascii_alphanumeric());
+    edit.text.is_empty() && (is_doubled || is_named)
+}
+
+/// A lenient renderer pairs emphasis markers by rules of its own. They agree with CommonMark's where
+/// each marker has text on one side, and none is left over.
+fn may_regroup_markers(doc: &Document, block: Node, edit: &Edit) -> bool {
+    const MARKERS: [char; 2] = ['*', '_'];
+    let follows = doc.text[..edit.span.start()].ends_with(MARKERS);
+    let precedes = doc.text[edit.span.end()..].starts_with(MARKERS);
+    let shows_marker = || {
+        let mut prose = block.inlines().iter().filter(|inline| inline.kind == InlineKind::Text);
+        block.span().len() > LONGEST_CONTEXT
+            || prose.any(|inline| doc.source(inline.span).contains(MARKERS))
+    };
+    (follows && precedes) || ((follows || precedes) && shows_marker())
 }
 
 /// Fewer plain spaces between two words, which is most edits, can change nothing else.
@@ -178,13 +236,7 @@ fn context(doc: &Document, block: Node, edits: &[Edit]) -> (String, String) {
         around = Span::new(line.start().max(around.start()), line.end().min(around.end()));
     }
     let around = around.joined(edited);
-    let (mut new, mut copied) = (String::with_capacity(around.len()), around.start());
-    for edit in edits {
-        new.push_str(&doc.text[copied..edit.span.start()]);
-        new.push_str(&edit.text);
-        copied = edit.span.end();
-    }
-    new.push_str(&doc.text[copied..around.end()]);
+    let new = Edit::joined(doc, around, edits).text;
     let marks: &[char] = if block.parent().is_some() { &[' ', '\t', '>'] } else { &[] };
     let bare = |text: &str| -> String {
         // The line end in front keeps a leading U+FEFF from passing for a BOM.
@@ -194,11 +246,11 @@ fn context(doc: &Document, block: Node, edits: &[Edit]) -> (String, String) {
     (bare(doc.source(around)), bare(&new))
 }
 
-/// All of a parse but its words and spacing.
+/// All of a parse but its spacing.
 #[derive(Default)]
 struct Shape {
     blocks: Vec<std::mem::Discriminant<BlockKind>>,
-    inlines: Vec<(InlineKind, Style)>,
+    inlines: Vec<InlineRun>,
     /// Destinations, and what anchors are made from.
     names: Vec<String>,
 }
@@ -215,16 +267,8 @@ impl Shape {
                 shape.names.push(anchor);
             }
         }
-        let visible = doc.inlines.iter().filter(|inline| {
-            inline.kind != InlineKind::Text || doc.source(inline.span).contains(shows)
-        });
-        shape.inlines = visible.map(|inline| (inline.kind, inline.style)).collect();
-        shape.inlines.dedup();
+        shape.inlines = doc.inline_runs(&[]);
         shape.names.extend(doc.links.iter().map(|link| link.url.to_string()));
         shape
     }
-}
-
-fn shows(c: char) -> bool {
-    !c.is_whitespace() && !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{feff}')
 }

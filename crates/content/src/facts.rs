@@ -32,6 +32,8 @@ pub struct Facts {
     pub fields: FrontMatterFacts,
     pub paragraphs: ParagraphHashes,
     pub words: DistinctWords,
+    /// The paths that it writes in includes.
+    pub snippets: Box<[Box<str>]>,
     /// What there is to probe, if anything may be.
     pub remote: Box<[live::Remote]>,
 }

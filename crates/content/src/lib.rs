@@ -20,8 +20,10 @@ mod rules;
 mod run;
 mod score;
 mod settings;
+mod snippets;
 mod summary;
 mod text;
+mod verbatim;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -44,6 +46,7 @@ pub use links::PageUrl;
 use page::Page;
 pub use run::Outcome;
 pub use settings::{Options, Profile, ReportRequest, Settings};
+use snippets::Snippets;
 
 pub static KIND: AuditKind = AuditKind {
     name: "content",
@@ -145,7 +148,9 @@ impl Content {
     fn scan_text(&self, file: &ParsedFile, out: &mut Findings) -> Facts {
         let page = Page::new(self, file);
         if out.reports(file.doc.path) {
+            let earlier = out.found.len();
             rules::scan(&page, out);
+            verbatim::withhold_fixes(file.doc, &mut out.found[earlier..]);
         }
         rules::facts_of(&page, out)
     }
@@ -256,12 +261,19 @@ impl Audit for Content {
             *languages.entry(language).or_default() += 1;
         }
         let read = reported.iter().map(|(path, _)| path.clone()).collect();
-        Outcome { links, languages, dictionaries, unprobed: probed.unprobed, unmet, read }
+        let snippets = Snippets::of(&project.tree, facts);
+        Outcome { links, languages, dictionaries, unprobed: probed.unprobed, unmet, read, snippets }
     }
 
     fn keeps(&self, project: &Project, _outcome: &Outcome, finding: &Finding) -> bool {
         self.takes(finding.rule)
             && rules::applies(finding.rule, &self.info_of(project.tree.id(&finding.at.path)))
+    }
+
+    fn amend(&self, outcome: &Outcome, finding: &mut Finding) {
+        if verbatim::has_typography_fix(finding) && outcome.snippets.holds(&finding.at.path) {
+            verbatim::withhold(finding, "a page includes this file, perhaps as code");
+        }
     }
 
     fn summarize(&self, project: &Project, outcome: Outcome, settled: &Settled) -> Summary {

@@ -10,6 +10,7 @@ use canonry_syntax::text::RelPath;
 use super::audit::Content;
 use super::language::LanguageCode;
 use super::score::{Counts, Score};
+use super::snippets::Snippets;
 use super::{links, live};
 
 /// What judging leaves for the summary.
@@ -24,6 +25,7 @@ pub struct Outcome {
     pub(crate) unmet: Option<String>,
     /// The reported files that could be read, sorted.
     pub(crate) read: Vec<RelPath>,
+    pub(crate) snippets: Snippets,
 }
 
 /// A finished run, as each form of the summary needs it.

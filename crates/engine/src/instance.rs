@@ -40,6 +40,7 @@ pub trait Erased: Send + Sync {
 
 pub trait Judged {
     fn keeps(&self, finding: &Finding) -> bool;
+    fn amend(&self, finding: &mut Finding);
     fn summarize(self: Box<Self>, settled: &Settled) -> Summary;
 }
 
@@ -106,6 +107,10 @@ impl<A: Audit> Erased for Adapter<A> {
 impl<A: Audit> Judged for Judgement<'_, A> {
     fn keeps(&self, finding: &Finding) -> bool {
         self.audit.keeps(self.project, &self.outcome, finding)
+    }
+
+    fn amend(&self, finding: &mut Finding) {
+        self.audit.amend(&self.outcome, finding);
     }
 
     fn summarize(self: Box<Self>, settled: &Settled) -> Summary {

@@ -80,7 +80,8 @@ impl Round<'_> {
         self.report_missed(instance, &mut out);
         let Findings { mut found, mut skipped, .. } = out;
         found.reserve_exact(scan_results.iter().map(|result| result.found.len()).sum());
-        for result in scan_results {
+        for mut result in scan_results {
+            result.found.iter_mut().for_each(|finding| judged.amend(finding));
             found.extend(result.found);
             skipped.extend(result.skipped);
         }

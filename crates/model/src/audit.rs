@@ -64,6 +64,9 @@ pub trait Audit: Send + Sync + 'static {
         true
     }
 
+    /// Changes a finding of the scan by what only judging could tell.
+    fn amend(&self, _outcome: &Self::Outcome, _finding: &mut Finding) {}
+
     fn summarize(&self, project: &Project, outcome: Self::Outcome, settled: &Settled) -> Summary;
 }
 

@@ -20,6 +20,8 @@ pub struct Dialect {
     pub lenient: bool,
     /// The renderer takes a no-break space just inside emphasis markers for a letter.
     pub nbsp_is_letter: bool,
+    /// A line of one `^` ends the list or other block above it.
+    pub caret_ends_blocks: bool,
     /// The build expands `{{ name }}` in Markdown.
     pub expands_templates: bool,
     /// The site's own code may replace a comment such as `<!-- md:setting name -->` with anything.
@@ -44,6 +46,7 @@ impl Dialect {
         language: Language::Markdown,
         lenient: false,
         nbsp_is_letter: false,
+        caret_ends_blocks: false,
         expands_templates: false,
         expands_comments: false,
         shares_definitions: false,

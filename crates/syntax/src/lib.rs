@@ -18,6 +18,7 @@ mod parse;
 mod plain;
 pub mod prose;
 mod scan;
+mod shape;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,7 @@ pub use ignores::Ignore;
 pub use links::{LinkContext, Quote, WrittenLink};
 pub use node::Node;
 pub use plain::Plain;
+pub use shape::{InlineRun, is_visible};
 pub use table::{Table, TableRow};
 pub use value::{Data, DataError, DataFormat, Entry, Value};
 pub use wikilink::wikilinks;

@@ -9,6 +9,9 @@ use canonry_syntax::text::{counted, printable};
 
 use super::{Context, Exit};
 use crate::apply::{CommitOutcome, LeftAlone};
+use crate::cli::exit::exit_status;
+use crate::cli::shared::SharedOptions;
+use crate::cli::undo;
 
 /// A heading and its items, each of which may have details.
 type Section = (&'static str, Vec<(String, Vec<String>)>);
@@ -22,26 +25,45 @@ pub(super) fn conclude(
     unasked: Option<&str>,
 ) -> Result<Exit> {
     let sections = sections(context, written);
-    if context.shared.format != Format::Markdown {
-        tell(context, &plain(&sections))?;
-    }
     let left_alone: Vec<LeftAlone> =
         written.iter().flat_map(|each| each.left_alone.clone()).collect();
+    let unasked = unasked.filter(|_| left_alone.is_empty());
+    let exit = audit_and_print(context, request, &sections, unasked);
+    if exit.is_err() {
+        // The files have changed all the same, and the user must learn how to take that back.
+        context.console.show(&plain(&sections));
+    }
+    report_left_alone(context, &left_alone);
+    if left_alone.is_empty() { exit } else { exit.and(Ok(Exit::Trouble)) }
+}
+
+fn audit_and_print(
+    context: &Context,
+    request: &Request,
+    sections: &[Section],
+    unasked: Option<&str>,
+) -> Result<Exit> {
     let mut report = context.audit(request.clone())?;
     if let Some(last) = report.audits.iter_mut().rfind(|audit| !audit.summary.document.is_empty()) {
         last.summary.document.extend(sections.iter().flat_map(blocks));
     }
-    let exit = context.conclude(&report, request)?;
-    report_left_alone(context, &left_alone);
-    if !left_alone.is_empty() {
-        return Ok(Exit::Trouble);
+    let (mut done, mut hint) = (String::new(), String::new());
+    let SharedOptions { format, quiet, write_baseline, .. } = context.shared;
+    if !quiet && *format != Format::Markdown {
+        done = plain(sections);
     }
     let waiting = report.findings().filter(|finding| finding.sole_fix().is_some()).count();
-    if let Some(way) = unasked.filter(|_| waiting > 0) {
+    if let Some(way) = unasked.filter(|_| waiting > 0 && !quiet) {
         let waiting = counted(waiting, "fix");
-        let hint = format!("\n{waiting} left for review: run this at a terminal, or with {way}.\n");
-        tell(context, &hint)?;
+        hint = format!("\n{waiting} left for review: run this at a terminal, or with {way}.\n");
     }
+    // Text for a person goes with the report where that is for a person too.
+    if *format == Format::Text && write_baseline.is_none() {
+        context.print_between(&done, &report, &hint, request)?;
+        return Ok(exit_status(&report));
+    }
+    let exit = context.conclude(&report, request)?;
+    context.console.show(&(done + &hint));
     Ok(exit)
 }
 
@@ -51,12 +73,15 @@ fn sections(context: &Context, written: &[CommitOutcome]) -> Vec<Section> {
         files.map(|file| (context.workdir.display(&file.path), file.changes())).collect()
     };
     let backups = written.iter().flat_map(|each| &each.backup);
-    let undo = || vec!["`canonry undo` takes this back".to_owned()];
+    let undo = |backup| vec![format!("`{}` takes this back", undo::command(context, backup))];
     let sections: [Section; 4] = [
         ("Files Modified", files(|file| file.before.is_some() && file.after.is_some())),
         ("Files Created", files(|file| file.before.is_none())),
         ("Files Deleted", files(|file| file.after.is_none())),
-        ("Backup Location", backups.map(|path| (context.workdir.display(path), undo())).collect()),
+        (
+            "Backup Location",
+            backups.map(|path| (context.workdir.display(path), undo(path))).collect(),
+        ),
     ];
     sections.into_iter().filter(|(_, items)| !items.is_empty()).collect()
 }
@@ -80,16 +105,6 @@ fn plain(sections: &[Section]) -> String {
 fn blocks((heading, items): &Section) -> [Block; 2] {
     let fields = items.iter().map(|(item, details)| (item.clone(), details.join("; ")));
     [Block::heading(2, *heading), Block::Fields(fields.collect())]
-}
-
-/// Text for a person goes with the report where that is for a person too.
-fn tell(context: &Context, text: &str) -> Result<()> {
-    match context.shared.format {
-        _ if context.shared.quiet => {}
-        Format::Text => context.console.print(text)?,
-        _ => context.console.show(text),
-    }
-    Ok(())
 }
 
 pub fn report_left_alone(context: &Context, files: &[LeftAlone]) {

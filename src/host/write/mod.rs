@@ -1,5 +1,6 @@
 //! Every write to the disk. A reader finds a file as it was or as it is to be, never in between.
 
+mod attributes;
 mod digest;
 mod index;
 mod lock;
@@ -8,7 +9,7 @@ mod root;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use canonry_syntax::text::RelPath;
 
 pub use digest::digest;
@@ -18,8 +19,9 @@ pub use root::Root;
 
 /// Writes a file that the command line names, wherever that is.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
-    // A device, a pipe or a symlink such as `/dev/stdout` must be written to, not replaced.
-    let is_special = path.symlink_metadata().is_ok_and(|found| !found.is_file());
+    // A device, a pipe, a hard link or a symlink such as `/dev/stdout` is written to, not replaced.
+    let is_special = path.symlink_metadata().is_ok_and(|found| !found.is_file())
+        || attributes::has_hard_links(path);
     let written = match (path.parent(), path.file_name().and_then(|name| name.to_str())) {
         (Some(folder), Some(name)) if !is_special => replace(folder, &RelPath::new(name), bytes),
         _ => fs::write(path, bytes).map_err(Into::into),
@@ -40,6 +42,6 @@ pub fn export(root: &Path, path: &RelPath, text: &str) -> Result<()> {
 
 fn replace(folder: &Path, path: &RelPath, bytes: &[u8]) -> Result<()> {
     let root = Root::open(folder)?;
-    ensure!(!root.is_read_only(path), "it is read-only");
+    root.ensure_replaceable(path)?;
     root.stage(path, bytes, path)?.commit()
 }

@@ -9,6 +9,7 @@ use canonry_project::{ReadError, Text};
 use canonry_syntax::text::RelPath;
 
 use super::super::disk::read_bytes;
+use super::attributes;
 use super::digest::digest;
 
 pub struct Root {
@@ -75,32 +76,57 @@ impl Root {
     }
 
     /// A rename would replace such a file all the same, so this has to be asked.
-    pub fn is_read_only(&self, path: &RelPath) -> bool {
-        self.metadata(path).is_some_and(|found| found.permissions().readonly())
+    pub fn ensure_replaceable(&self, path: &RelPath) -> Result<()> {
+        let is_read_only = self.metadata(path).is_some_and(|found| found.permissions().readonly());
+        ensure!(!is_read_only, "it is read-only");
+        ensure!(
+            !attributes::has_hard_links(&self.locate(path)?),
+            "it has other hard links, which would keep the old text"
+        );
+        Ok(())
     }
 
     fn metadata(&self, path: &RelPath) -> Option<Metadata> {
         self.locate(path).ok()?.metadata().ok()
     }
 
-    /// Writes `content` beside `path`, with the mode and owner of the file `like`, if there is one.
+    /// Where the file is, if there is one.
+    fn existing(&self, path: &RelPath) -> Option<PathBuf> {
+        self.locate(path).ok().filter(|found| found.exists())
+    }
+
+    /// Writes `content` beside `path`, with the attributes of the file `like`, if there is one.
     pub fn stage(&self, path: &RelPath, content: &[u8], like: &RelPath) -> Result<Staged> {
         let target = self.locate(path)?;
         let temporary = temporary_beside(&target);
         _ = fs::remove_file(&temporary);
         let file = create(&temporary)?;
         let staged = Staged { temporary, target };
-        fill(file, content, self.metadata(like))?;
+        if let Some(original) = self.existing(like) {
+            attributes::copy_extended(&original, &file)?;
+            attributes::copy_mode(&original, &file)?;
+        }
+        fill(file, content)?;
         Ok(staged)
     }
 
     /// Writes a file that nothing reads until it is whole. It must not exist yet.
     pub fn create(&self, path: &RelPath, text: &str, like: Option<&RelPath>) -> Result<()> {
-        fill(
-            create(&self.locate(path)?)?,
-            text.as_bytes(),
-            like.and_then(|like| self.metadata(like)),
-        )
+        let file = create(&self.locate(path)?)?;
+        if let Some(original) = like.and_then(|like| self.existing(like)) {
+            // If this fails, so does staging, which then names the file and leaves it alone.
+            _ = attributes::copy_extended(&original, &file);
+            attributes::copy_mode(&original, &file)?;
+        }
+        fill(file, text.as_bytes())
+    }
+
+    /// Makes a folder that only its owner may enter.
+    pub fn create_private_folder(&self, folder: &RelPath) -> Result<()> {
+        let builder = &mut fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+        Ok(builder.create(self.locate(folder)?)?)
     }
 
     pub fn rename(&self, from: &RelPath, to: &RelPath) -> Result<()> {
@@ -177,17 +203,7 @@ fn create(path: &Path) -> Result<File> {
     }
 }
 
-fn fill(mut file: File, content: &[u8], like: Option<Metadata>) -> Result<()> {
-    if let Some(like) = like {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only the superuser may give a file away; for anyone else the group is what can be kept.
-            _ = fchown(&file, Some(like.uid()), Some(like.gid()))
-                .or_else(|_| fchown(&file, None, Some(like.gid())));
-        }
-        file.set_permissions(like.permissions())?;
-    }
+fn fill(mut file: File, content: &[u8]) -> Result<()> {
     file.write_all(content)?;
     Ok(file.sync_data()?)
 }

@@ -46,6 +46,16 @@ fn mending_a_no_break_space_keeps_the_parse() {
 }
 
 #[test]
+fn of_two_spaces_the_no_break_one_stays_where_it_belongs() {
+    rule("nbsp-present")
+        .mends(&[
+            ("Le quai \u{a0}: «\u{a0} nord\u{a0}»", "Le quai\u{a0}: «\u{a0}nord\u{a0}»"),
+            ("Wait 10 \u{a0}minutes.", "Wait 10\u{a0}minutes."),
+        ])
+        .offers(Some("review"), &["Port\u{a0}\u{a0}\u{a0}left"]);
+}
+
+#[test]
 fn zero_width_characters_stay_where_they_spell_or_shape() {
     rule("zero-width-present")
         .fires_on(&[
@@ -68,9 +78,14 @@ fn zero_width_characters_stay_where_they_spell_or_shape() {
             "> \u{200b}     not code",
             "One\n\u{feff}\u{a0}\nparagraph",
             "`an\u{200b}chor`",
+            "`port`\u{200b}`bow`",
+            "**port**\u{200b}**bow**",
         ])
         .mends(&[("\u{200b}1. an\u{200b}chor", "\u{200b}1. anchor")])
-        .offers(Some("review"), &["[Map](https://a.example/m\u{200b}ap)"]);
+        .offers(
+            Some("review"),
+            &["[Map](https://a.example/m\u{200b}ap)", "Ask @\u{200b}pilot", "a -\u{200b}-flag"],
+        );
 }
 
 #[test]
@@ -82,7 +97,8 @@ fn soft_hyphens_and_lost_characters() {
     rule("replacement-char")
         .fires_on(&["the cook\u{fffd}s pot"])
         .spares(&["the sign (\u{fffd})", "U+FFFD is \u{fffd}"])
-        .offers(Some("review"), &["the cook\u{fffd}s pot"]);
+        .offers(Some("review"), &["the pot.\u{fffd} Then"])
+        .offers(None, &["the cook\u{fffd}s pot"]);
 }
 
 #[test]

@@ -23,10 +23,11 @@ fn an_opener_needs_a_partner() {
             "<div>\n*raw\n</div>",
         ])
         .mends(&[
-            ("Tie *the [knot](k.md)", "Tie *the [knot](k.md)*"),
+            ("**The [knot](#k):", "**The [knot](#k):**"),
             ("## The **bow ##", "## The **bow** ##"),
             ("* Rope\n*Chain", "* Rope\n* Chain"),
-        ]);
+        ])
+        .offers(None, &["Tie *the knot", "*Children ride free", "Never **sail at night, they say"]);
 }
 
 #[test]
@@ -55,9 +56,18 @@ fn a_pair_is_split_by_what_is_just_inside() {
             ("(port)** **side", "(port) side"),
             ("so * *very* far", "so *very* far"),
         ])
-        .offers(Some("safe"), &["**Port: **left"])
-        .offers(Some("review"), &["*Port *left", "**Port:**Left", "## **Port **"])
-        .offers(None, &["**注意：**灯台"]);
+        .offers(Some("safe"), &["**Port: **left", "Go **left ** now", "** Port** side"])
+        .offers(
+            Some("review"),
+            &[
+                "*Port *left",
+                "**Port:**Left",
+                "## **Port **",
+                "Pass **ropes and **knots",
+                "a boat** one and ship** two",
+            ],
+        )
+        .offers(None, &["**注意：**灯台", "Take depth ** scale, then width ** scale"]);
 }
 
 #[test]

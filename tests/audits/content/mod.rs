@@ -6,6 +6,7 @@ mod encoding;
 mod markdown;
 mod pages;
 mod reports;
+mod verbatim;
 mod wording;
 
 use crate::testing::{check, fixed};

@@ -133,3 +133,27 @@ fn a_large_image_is_reported_at_its_first_use_unless_the_build_resizes_it() {
     assert_eq!(found("").matches("img-oversized").count(), 1);
     assert!(!found("src/pages/b.md").contains("img-oversized"));
 }
+
+#[test]
+fn a_relative_link_is_mended_as_a_relative_one() {
+    let files = [
+        ("docs/guide/knots.md", "<img src=\"art/bow.png\" alt=\"A bowline\">\n"),
+        ("docs/guide/art/bow.png", ""),
+        ("mkdocs.yml", "site_name: Harbor\n"),
+    ];
+    assert!(crate::testing::fixed("img-path-broken", &files).contains("\"../art/bow.png\""));
+}
+
+#[test]
+fn no_guess_leads_into_another_language() {
+    let config = "baseURL = \"/\"\n[languages.en]\ncontentDir = \"content/en\"\n\
+                  [languages.it]\ncontentDir = \"content/it\"\n";
+    let page = "---\ntitle: Ropes\n---\n\nSee [knots](/knots/).\n";
+    let mended = |other: &str| {
+        let other = (other, "---\ntitle: Knots\n---\n\nText.\n");
+        let files = [("content/en/ropes.md", page), other, ("hugo.toml", config)];
+        crate::testing::fixed("link-internal-broken", &files)
+    };
+    assert_eq!(mended("content/it/deck/knots.md"), page);
+    assert!(mended("content/en/deck/knots.md").contains("(/deck/knots/)"));
+}

@@ -132,6 +132,37 @@ fn modes_stay_and_a_read_only_file_is_left_alone() {
 }
 
 #[test]
+fn a_file_with_other_hard_links_is_left_alone() {
+    let project = Sandbox::new(&[("docs/a.md", FLAWED), ("docs/b.md", FLAWED)]);
+    fs::hard_link(project.root().join("docs/a.md"), project.root().join("twin")).unwrap();
+    let output = project.run("fix");
+    assert_eq!(output.exit, 2);
+    assert!(output.stderr.contains("docs/a.md was left alone: it has other hard links"));
+    assert_eq!([project.read("docs/a.md"), project.read("docs/b.md")], [FLAWED, MENDED]);
+}
+
+#[test]
+fn extended_attributes_outlast_a_fix_and_its_undo() {
+    let project = Sandbox::new(&[("docs/a.md", FLAWED)]);
+    let page = project.root().join("docs/a.md");
+    if xattr::set(&page, "user.shelf", b"top").is_err() {
+        eprintln!("skipped: the temporary folder's file system has no extended attributes");
+        return;
+    }
+    for (command, text) in [("fix", MENDED), ("undo", FLAWED)] {
+        assert_eq!((project.run(command).exit, &*project.read("docs/a.md")), (0, text));
+        assert_eq!(xattr::get(&page, "user.shelf").unwrap().unwrap(), b"top");
+    }
+}
+
+#[test]
+fn only_its_owner_can_enter_a_backup() {
+    let project = Sandbox::new(&[("docs/a.md", FLAWED)]);
+    project.run("fix");
+    assert_eq!(mode(&project, &backups(&project)[0]), 0o700);
+}
+
+#[test]
 fn a_symlink_stays_one_and_leads_no_write_outside() {
     let project = Sandbox::new(&[
         ("docs/real.md", FLAWED),

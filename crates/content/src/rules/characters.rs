@@ -176,7 +176,14 @@ impl<'a> Spot<'a, '_> {
             let length = self.source().trim_end_matches([' ', '\t']).len();
             return Some(Edit::delete(Span::new(0, length).shifted(self.span.start())));
         }
-        Some(Edit::new(self.span, " "))
+        // Where a no-break space belongs, it is the others beside it that are stray.
+        let belongs = self.is_typography() && !self.follows_block_marker();
+        Some(Edit::new(self.span, if belongs { "\u{a0}" } else { " " }))
+    }
+
+    /// Whether a plain space here would make a list item or a heading of the line.
+    fn follows_block_marker(self) -> bool {
+        regex::regex!(r"^[ \t>]*(?:[-+*]|#+|[0-9]+[.)])$").is_match(self.before())
     }
 
     fn is_all_of_element(self) -> bool {

@@ -18,7 +18,7 @@ pub static BROKEN_ITALIC: Rule = Rule {
     why: "Readers see the star or underscore, and no emphasis. Names, globs, arithmetic and \
           footnote stars are left alone.",
     fix: Some(
-        "Review: closes the emphasis at the end of its block, or in a list makes it an item.",
+        "Review: closes the bold of a heading or a short label, or in a list makes the star an item.",
     ),
     bad: &[("docs/tides.md", "# Tides\n\nNever sail **at low water.\n")],
     good: &[("docs/tides.md", "# Tides\n\nThe log_book files match *.log, at 2 * 3 a day.\n")],
@@ -32,7 +32,9 @@ pub static SPLIT_ITALIC: Rule = Rule {
     summary: "A pair of emphasis markers that does not take",
     why: "White space just inside a marker, or punctuation inside and a letter outside, makes \
           Markdown show both markers as they are. Converters from HTML often write this.",
-    fix: Some("Safe: moves white space out of bold markers. Review: the other cases."),
+    fix: Some(
+        "Safe: moves white space out of what can only be bold markers. Review: the other cases.",
+    ),
     bad: &[("docs/tides.md", "# Tides\n\n**High water: **noon\n")],
     good: &[("docs/tides.md", "# Tides\n\n**High water:** noon\n")],
 };
@@ -76,7 +78,7 @@ pub fn check(page: &Page, out: &mut Findings) {
             if let Some(second) = later.first()
                 && let Some(split) = split(*marker, *second)
             {
-                report_split(doc, [*marker, *second], split, out);
+                report_split(doc, [*marker, *second], split, markers.len() == 2, out);
                 rest = &later[1..];
             } else if marker.is_gap_before_emphasis(doc) {
                 report_gap(doc, *marker, out);
@@ -204,6 +206,14 @@ impl<'a> Marker<'a> {
         self.text == opener.text && !self.follows_gap()
     }
 
+    /// Between two words and apart from both, as an operator is.
+    fn stands_apart(self) -> bool {
+        !self.starts_line
+            && self.before.ends_with(' ')
+            && self.after.starts_with(' ')
+            && self.after.trim_start().starts_with(char::is_alphanumeric)
+    }
+
     /// Between two numbers or one-letter names.
     fn is_operator(self) -> bool {
         let is_operand = |word: &str| {
@@ -278,7 +288,14 @@ fn closes_against_letter(marker: Marker) -> bool {
     marker.before.ends_with(is_punctuation) && marker.after.starts_with(char::is_alphanumeric)
 }
 
-fn report_split(doc: &Document, [first, second]: [Marker; 2], split: Split, out: &mut Findings) {
+/// `is_only_pair` says that the block shows no other marker, which either could belong to instead.
+fn report_split(
+    doc: &Document,
+    [first, second]: [Marker; 2],
+    split: Split,
+    is_only_pair: bool,
+    out: &mut Findings,
+) {
     let inner = &doc.text[first.span.end()..second.span.start()];
     let is_breaking = |c: char| c.is_whitespace() && c != '\u{a0}';
     let renders = match split {
@@ -311,13 +328,37 @@ fn report_split(doc: &Document, [first, second]: [Marker; 2], split: Split, out:
     let finding =
         out.report(&SPLIT_ITALIC, Location::in_doc(doc, first.span.joined(second.span)), message);
     let touches_cjk = first.before.ends_with(is_cjk) || second.after.starts_with(is_cjk);
-    if edits.is_empty() || touches_cjk {
+    if edits.is_empty() || touches_cjk || (first.stands_apart() && second.stands_apart()) {
         return;
     }
-    let is_safe =
-        split == Split::Space && first.text.len() == 2 && !SideEffects::of(doc, &edits).renames;
-    let safety = if is_safe { Safety::Safe } else { Safety::Review };
-    finding.fix(edits::fix(doc, safety, description, edits));
+    if split == Split::Space && edits::can_parse_again(doc, first.span) {
+        // One edit for the pair and its text, since all that a safe fix leaves must keep its style.
+        let whole = Edit::joined(doc, first.span.joined(second.span), &edits);
+        if !edits::hides_markers(doc, &whole, 2 * first.text.len()) {
+            return;
+        }
+        let is_sure =
+            is_surely_bold(first, second, inner) && (is_only_pair || !doc.dialect.lenient);
+        if is_sure && !SideEffects::of(doc, &edits).renames {
+            finding.fix(edits::fix(doc, Safety::Safe, description, [whole]));
+            return;
+        }
+    }
+    finding.fix(edits::fix(doc, Safety::Review, description, edits));
+}
+
+/// Not `char** a, int** b`, `pass **this and **that`, or two footnotes.
+fn is_surely_bold(first: Marker, second: Marker, inner: &str) -> bool {
+    if first.text.len() != 2 || inner.contains(['\n', '*']) {
+        return false;
+    }
+    if inner.starts_with(char::is_whitespace) {
+        return (first.follows_gap() && second.ends_word())
+            || (first.starts_line && second.after.trim().is_empty());
+    }
+    let is_label = inner.trim_end().ends_with([':', '.', '!', '?']);
+    let may_open = second.after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    first.follows_gap() && (is_label || !may_open)
 }
 
 fn spaces_moved_out(doc: &Document, first: Marker, second: Marker, inner: &str) -> Vec<Edit> {
@@ -366,11 +407,26 @@ fn report_unclosed(doc: &Document, block: Node, marker: Marker, is_last: bool, o
     if is_bullet {
         let space = [Edit::new(Span::at(marker.span.end()), " ")];
         finding.fix(edits::fix(doc, Safety::Review, "make it a list item", space));
-    } else if is_last && !(style.link || style.image || style.emphasis || style.strong) {
-        // Anywhere else, the end of the block is surely the wrong place.
+    } else if is_last
+        && !(style.link || style.image || style.emphasis || style.strong)
+        && is_bold_to_the_end(block, marker)
+    {
         let close = [Edit::new(Span::at(end_of_text(doc, block)), marker.text.to_owned())];
         finding.fix(edits::fix(doc, Safety::Review, "close it at the end of the block", close));
     }
+}
+
+/// A lone star is more often a footnote, a bullet or a glob, and in a sentence nothing tells where
+/// bold should end.
+fn is_bold_to_the_end(block: Node, marker: Marker) -> bool {
+    const LONGEST_LABEL: usize = 5;
+    let words = marker.after.trim_end().trim_end_matches(':');
+    let is_label = marker.before.is_empty()
+        && marker.after.trim_end().ends_with(':')
+        && words.split_whitespace().count() <= LONGEST_LABEL;
+    marker.text == "**"
+        && !words.contains([':', '.', '*', '\n'])
+        && (is_label || block.heading_level().is_some())
 }
 
 /// Before a heading's closing marks or id, and after all that closes a link or other emphasis.

@@ -22,7 +22,10 @@ pub static NBSP_PRESENT: Rule = Rule {
     why: "Editors and pasting leave them. They look like spaces, but lines wrap oddly and searches \
           miss. One that binds a number to its unit, a name, or French punctuation is left alone, \
           and so is `&nbsp;`.",
-    fix: Some("Safe: uses one plain space. Review: deletes a line that holds nothing else."),
+    fix: Some(
+        "Safe: uses one space, which is plain unless a no-break one belongs there. Review: closes a \
+         gap of several, or deletes a line that holds nothing else.",
+    ),
     bad: &[("docs/tides.md", "# Tides\n\nCheck the\u{a0}table first.\n")],
     good: &[("docs/tides.md", "# Tides\n\nThe water rises 4\u{a0}m.\n")],
 };
@@ -72,7 +75,7 @@ pub static REPLACEMENT_CHAR: Rule = Rule {
     concern: None,
     summary: "U+FFFD, which stands where a character was lost",
     why: "A conversion met a byte that it could not read. Only the author knows what was there.",
-    fix: Some("Review: removes the character."),
+    fix: Some("Review: removes the character, unless it is part of a word."),
     bad: &[("docs/tides.md", "# Tides\n\nThe ship\u{fffd}s bell rang.\n")],
     good: &[("docs/tides.md", "# Tides\n\nA lost letter shows as \"\u{fffd}\".\n")],
 };
@@ -119,6 +122,7 @@ pub static FM_ENCODING_ARTIFACT: Rule = Rule {
 
 pub const RESTORE_GARBLED: &str = "restore the garbled characters";
 const STRAY_NBSP: &str = "no-break space (U+00A0) where a plain space is meant";
+const DOUBLED_NBSP: &str = "more white space beside a no-break space (U+00A0)";
 const LOST_CHARACTER: &str = "replacement character (U+FFFD): a character was lost here";
 
 pub fn check_file(page: &Page, out: &mut Findings) {
@@ -196,11 +200,20 @@ pub fn check_characters(page: &Page, out: &mut Findings) {
     }
     for line in by_line(doc, &strays.replacements, |edit| edit.span) {
         if !names_replacement(doc, &line[0]) {
-            out.report(&REPLACEMENT_CHAR, Location::in_doc(doc, line[0].span), LOST_CHARACTER)
-                .count(line.len())
-                .fix(edits::fix(doc, Safety::Review, "remove it", line.iter().cloned()));
+            let at = Location::in_doc(doc, line[0].span);
+            let finding = out.report(&REPLACEMENT_CHAR, at, LOST_CHARACTER).count(line.len());
+            if !line.iter().any(|edit| is_lost_from_word(doc, edit)) {
+                finding.fix(edits::fix(doc, Safety::Review, "remove it", line.iter().cloned()));
+            }
         }
     }
+}
+
+/// There U+FFFD stands for a letter, a quote or a dash, and removing it would only hide the loss.
+fn is_lost_from_word(doc: &Document, edit: &Edit) -> bool {
+    doc.source(edit.span).contains('\u{fffd}')
+        && (doc.text[..edit.span.start()].ends_with(char::is_alphanumeric)
+            || doc.text[edit.span.end()..].starts_with(char::is_alphanumeric))
 }
 
 fn report_nbsp(doc: &Document, line: &[Edit], out: &mut Findings) {
@@ -214,7 +227,18 @@ fn report_nbsp(doc: &Document, line: &[Edit], out: &mut Findings) {
         out.report(&NBSP_PRESENT, at, "no-break space (U+00A0) in or near a link's destination")
             .count(line.len());
     } else {
-        edits::report_line(doc, out, &NBSP_PRESENT, STRAY_NBSP, "use plain spacing", line);
+        let is_kept = |edit: &Edit| edit.text == "\u{a0}";
+        let message = if is_kept(&line[0]) { DOUBLED_NBSP } else { STRAY_NBSP };
+        let description =
+            if line.iter().any(is_kept) { "use one space" } else { "use plain spacing" };
+        let finding = edits::report_line(doc, out, &NBSP_PRESENT, message, description, line);
+        // Unlike plain spaces, several of these show as a gap, which may be meant.
+        let is_gap = |edit: &Edit| {
+            !edit.text.is_empty() && doc.source(edit.span).matches('\u{a0}').count() > 1
+        };
+        if line.iter().any(is_gap) {
+            finding.fixes[0].safety = Safety::Review;
+        }
     }
 }
 
@@ -252,7 +276,7 @@ fn names_replacement(doc: &Document, edit: &Edit) -> bool {
 pub fn check_front_matter(page: &Page, out: &mut Findings) {
     let is_read = page.has_unicode() && front_matter::fault(page.doc).is_none();
     let Some(fields) = page.doc.fields().filter(|_| is_read) else { return };
-    let addresses: Vec<Span> = ["slug", "url", "permalink"]
+    let addresses: Vec<Span> = ["slug", "url", "permalink", "id", "aliases", "redirect_from"]
         .iter()
         .filter_map(|key| Some(fields.get_any_case(key)?.span))
         .collect();
@@ -262,7 +286,7 @@ pub fn check_front_matter(page: &Page, out: &mut Findings) {
     values.sort_unstable();
     values.dedup();
     for value in values {
-        check_value(page, value, addresses.contains(&value), out);
+        check_value(page, value, addresses.iter().any(|address| address.covers(value)), out);
     }
 }
 
@@ -291,7 +315,10 @@ fn check_value(page: &Page, value: Span, is_address: bool, out: &mut Findings) {
         let finding =
             out.report(&FM_ENCODING_ARTIFACT, Location::in_doc(doc, line[0].span), message);
         finding.count(line.len());
-        if is_quoted || line.iter().all(|edit| keeps_plain_scalar(doc, value, edit)) {
+        let can_mend = |edit: &Edit| {
+            !is_lost_from_word(doc, edit) && (is_quoted || keeps_plain_scalar(doc, value, edit))
+        };
+        if line.iter().all(can_mend) {
             let needs_review = is_address || line.iter().any(is_lost);
             let safety = if needs_review { Safety::Review } else { Safety::Safe };
             finding.fix(edits::fix(doc, safety, "mend the value", line.iter().cloned()));

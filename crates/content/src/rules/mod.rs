@@ -25,7 +25,7 @@ use canonry_syntax::text::counted;
 use super::facts::{DistinctWords, Facts, FrontMatterFacts, Pages, ParagraphHashes, Scanned};
 use super::file_info::FileInfo;
 use super::page::Page;
-use super::{links, live};
+use super::{links, live, snippets};
 pub use addresses::JOOMLA_IMAGES;
 pub use completeness::{judge_history, judge_orphans};
 pub use encoding::RESTORE_GARBLED;
@@ -97,6 +97,19 @@ pub static QUICK: &[&Rule] = &[
     &links::IMG_PATH_BROKEN,
     &links::LINK_INTERNAL_BROKEN,
     &FILE_UNREADABLE,
+];
+
+/// The rules whose fixes tidy spacing, punctuation and markers, all of which mean something in code.
+pub static TYPOGRAPHY: &[&Rule] = &[
+    &encoding::NBSP_PRESENT,
+    &encoding::ZERO_WIDTH_PRESENT,
+    &encoding::REPLACEMENT_CHAR,
+    &encoding::SOFT_HYPHEN_PRESENT,
+    &emphasis::BROKEN_ITALIC,
+    &emphasis::SPLIT_ITALIC,
+    &code::ORPHAN_BACKSLASH,
+    &typography::TYPO_DOUBLE_SPACE,
+    &typography::TYPO_DOUBLE_PUNCTUATION,
 ];
 
 /// The rules that judge by likelihood.
@@ -245,6 +258,7 @@ pub fn facts_of(page: &Page, out: &Findings) -> Facts {
         facts.is_document = true;
         facts.has_links = links().any(|link| !link.is_image) || has_tag("a");
         facts.has_images = links().any(|link| link.is_image) || has_tag("img");
+        facts.snippets = snippets::named_in(doc);
         facts.is_empty = completeness::is_empty(doc);
         facts.fields = FrontMatterFacts::of(doc, page.audit.invocation.today);
         facts.paragraphs = ParagraphHashes::of(page, out);

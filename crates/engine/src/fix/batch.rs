@@ -132,7 +132,7 @@ pub fn apply<'a>(fixes: impl Iterator<Item = &'a Fix> + Clone, texts: &Texts) ->
     changed
 }
 
-fn splice(text: &str, edits: &[Edit]) -> String {
+pub fn splice(text: &str, edits: &[Edit]) -> String {
     let mut spliced = String::with_capacity(text.len());
     let mut copied = 0;
     for (span, new) in edits {
@@ -141,6 +141,17 @@ fn splice(text: &str, edits: &[Edit]) -> String {
         copied = span.end();
     }
     spliced + &text[copied..]
+}
+
+/// Where the new texts of `edits` are once they are made.
+pub fn spans_after(edits: &[Edit]) -> Vec<Span> {
+    let (mut added, mut removed) = (0, 0);
+    let mut spans = Vec::with_capacity(edits.len());
+    for (span, new) in edits {
+        spans.push(Span::new(0, new.len()).shifted(span.start() + added - removed));
+        (added, removed) = (added + new.len(), removed + span.len());
+    }
+    spans
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use canonry_model::{Fix, Report, Reported, Safety};
-use canonry_project::ReadError;
+use canonry_project::{Project, ReadError};
 use canonry_syntax::text::RelPath;
 
 use super::batch::{self, Claims, Texts};
@@ -43,6 +43,10 @@ impl<'s> Draft<'s> {
         let report = Rc::new(session.report()?);
         let changeset = Changeset::default();
         Ok(Self { session, state: State { report, changeset, dropped: vec![], unsettled: false } })
+    }
+
+    pub fn project(&self) -> &Project {
+        self.session.project()
     }
 
     pub fn report(&self) -> Rc<Report> {

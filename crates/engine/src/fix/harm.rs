@@ -1,6 +1,6 @@
 //! Tells when fixes have made a project worse, and which of them did.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::mem::{Discriminant, discriminant};
 
 use anyhow::Result;
@@ -36,25 +36,40 @@ impl Errors {
 
 /// The files that `fixes` turn from `before` into an `after` that a parser reads wrongly.
 pub fn misread(project: &Project, fixes: &[&Fix], before: &Texts, after: &Texts) -> Harm {
-    let reviewed = fixes.iter().filter(|fix| fix.safety != Safety::Safe);
-    let reviewed: BTreeSet<&RelPath> = reviewed.flat_map(|fix| batch::paths(fix)).collect();
     let edits = batch::edits(fixes.iter().copied(), before);
+    let safe = fixes.iter().copied().filter(|fix| fix.safety == Safety::Safe);
+    let safe_edits = batch::edits(safe, before);
     let harmed = edits.par_iter().filter_map(|(&path, edits)| {
         let (before, after) = (before.get(path)?.as_deref()?, after.get(path)?.as_deref()?);
-        let [before, after] =
-            [before, after].map(|text| Document::parse(path, text, project.dialect(path)));
+        let dialect = project.dialect(path);
+        let [before, after] = [before, after].map(|text| Document::parse(path, text, dialect));
         let reason = if before.fields().is_some() && after.fields().is_none() {
             "it would make the front matter unparsable"
         } else if !code_stays_code(&before, edits, &after) {
             "it would turn code into prose"
-        } else if !reviewed.contains(path) && blocks(&before, edits) != blocks(&after, &[]) {
-            "it would split or join paragraphs, or make another kind of block"
+        } else if safe_edits.get(path)?.len() == edits.len() {
+            reshaping(&before, edits, &after)?
         } else {
-            return None;
+            // The fixes for review may reshape the page, so the safe ones are tried without them.
+            let edits = &safe_edits[path];
+            let text = batch::splice(before.text, edits);
+            reshaping(&before, edits, &Document::parse(path, &text, dialect))?
         };
         Some((path.clone(), reason.to_owned()))
     });
     harmed.collect()
+}
+
+/// What is read differently in `after`, beyond the text that `edits` replace.
+fn reshaping(before: &Document, edits: &[Edit], after: &Document) -> Option<&'static str> {
+    if blocks(before, edits) != blocks(after, &[]) {
+        return Some("it would split or join paragraphs, or make another kind of block");
+    }
+    let replaced: Vec<Span> = edits.iter().map(|&(span, _)| span).collect();
+    if before.inline_runs(&replaced) != after.inline_runs(&batch::spans_after(edits)) {
+        return Some("it would change the emphasis, code, links or line breaks around it");
+    }
+    None
 }
 
 /// An edit beside code can unmake its fence or indentation, and the next round would then fix it.
@@ -79,12 +94,12 @@ fn code_stays_code(before: &Document, edits: &[Edit], after: &Document) -> bool 
 /// The kind and depth of each block that `edits` do not take away whole. Two fixes that are each
 /// safe can together lay bare a mark, or leave a line blank.
 fn blocks(doc: &Document, edits: &[Edit]) -> Vec<(Discriminant<BlockKind>, usize)> {
-    let is_replaced = |block: Span| {
+    let is_removed = |block: Span| {
         let begun = edits.partition_point(|(span, _)| span.start() <= block.start());
-        edits[..begun].last().is_some_and(|(span, _)| span.covers(block))
+        edits[..begun].last().is_some_and(|(span, new)| span.covers(block) && new.trim().is_empty())
     };
     let kept =
-        doc.nodes().filter(|node| node.kind() != BlockKind::Cell && !is_replaced(node.span()));
+        doc.nodes().filter(|node| node.kind() != BlockKind::Cell && !is_removed(node.span()));
     kept.map(|node| (discriminant(&node.kind()), node.ancestors().count())).collect()
 }
 

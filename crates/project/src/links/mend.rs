@@ -184,7 +184,10 @@ impl Broken<'_, '_> {
                     .count(),
             )
         };
-        let files = files.into_iter().filter(is_of_kind).filter(|file| **file != self.origin.file);
+        let files = files
+            .into_iter()
+            .filter(is_of_kind)
+            .filter(|file| **file != self.origin.file && !self.is_in_other_language(file));
         let mut ranked: Vec<_> = files.map(|file| (agreement(file), file)).collect();
         ranked.sort_unstable_by(|a, b| b.cmp(a));
         let mut ways =
@@ -193,6 +196,17 @@ impl Broken<'_, '_> {
         ways.next()
             .is_none_or(|(next, _)| next < best)
             .then(|| Mend { url: Some(url), ..Mend::default() })
+    }
+
+    /// Whether `file` is a translation into a language that is not the linking page's.
+    fn is_in_other_language(&self, file: &RelPath) -> bool {
+        let Some(on) = self.origin.on else { return false };
+        on.map.page_of(file).is_some_and(|page| {
+            let page = &on.map.pages[page];
+            page.language != on.page.language
+                && !page.language.is_empty()
+                && !self.path.split('/').any(|name| name == page.language)
+        })
     }
 
     fn host_without_scheme(&self) -> Option<Mend> {

@@ -40,7 +40,10 @@ pub trait LinkSpace: Sync {
     /// Destinations that lead to `to` in the form of `like`, the best first. Each has been followed.
     fn spell(&self, to: &RelPath, like: &Link) -> Vec<String> {
         let mut spellings = Vec::new();
-        for path in self.paths_to(to, like) {
+        let mut paths = self.paths_to(to, like);
+        // A relative link works wherever the site is served, and its author may count on that.
+        paths.sort_by_key(|path| path.starts_with('/') != like.url.starts_with('/'));
+        for path in paths {
             let found = self.locate(like, &path);
             let reached = found.target.and_then(|target| self.origin().source_of(&target));
             if found.verdict == Verdict::Ok && !found.is_ambiguous && reached.as_ref() == Some(to) {

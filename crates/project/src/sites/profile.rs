@@ -51,6 +51,8 @@ pub struct Conventions {
     pub needs_listing: bool,
     /// The build stops at a page that is not UTF-8.
     pub needs_utf8: bool,
+    /// The build copies all but Markdown from among its sources, even from hidden folders.
+    pub copies_hidden_files: bool,
 }
 
 /// How headings get their ids.
@@ -183,6 +185,7 @@ impl Conventions {
         also_on_code_host: false,
         needs_listing: false,
         needs_utf8: false,
+        copies_hidden_files: false,
     };
 
     /// For a framework in which the site's own code renders the content.

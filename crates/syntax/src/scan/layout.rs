@@ -86,6 +86,11 @@ impl<'a> Scanner<'a> {
             } else if line.rest.is_empty() {
                 (layout.in_paragraph, layout.in_html) = (false, false);
                 line.end
+            } else if self.dialect.caret_ends_blocks && line.column == 0 && line.rest == "^" {
+                // An empty heading closes all that is open, and shows nothing.
+                self.mask.fill(line.start..line.start + 1, b'#');
+                layout = BlockState::default();
+                line.end
             } else {
                 self.scan_block_line(line, &mut layout)
             };

@@ -122,7 +122,7 @@ impl Tally<'_> {
         let steps = [
             (fixable > 0).then(|| {
                 let count = counted(fixable, "finding");
-                format!("Run `{command} --fix` to mend {count}; `canonry undo` takes that back")
+                format!("Run `{command} --fix` to mend {count}; it prints how to undo that")
             }),
             self.missing.first().map(|target| {
                 let links = counted(target.linked_from.len(), "link");

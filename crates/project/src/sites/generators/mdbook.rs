@@ -28,6 +28,7 @@ pub static PROFILE: Profile = Profile {
         may_have_neighbours: true,
         needs_listing: true,
         needs_utf8: true,
+        copies_hidden_files: true,
         ..Conventions::PLAIN
     },
     forms: Forms { call, ..Forms::NONE },

@@ -22,6 +22,7 @@ pub static PROFILE: Profile = Profile {
     dialect: Dialect {
         lenient: true,
         nbsp_is_letter: true,
+        caret_ends_blocks: true,
         expands_templates: true,
         curls_quotes: true,
         heading_ids: true,
