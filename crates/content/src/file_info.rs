@@ -14,6 +14,8 @@ pub struct FileInfo {
     pub is_site_page: bool,
     /// Whether it is among the sources of a site whose config is here.
     pub has_generator: bool,
+    /// It lists a site's chapters, where a link to nothing is one that is still to be written.
+    pub is_listing: bool,
     /// The host of its site's address, less `www.`.
     pub domain: Option<String>,
     pub language: Option<LanguageCode>,
@@ -36,6 +38,7 @@ impl FileInfo {
             section: root.map(section_in),
             is_site_page: root.is_some() && project.sites.is_site_page(path),
             has_generator: site.is_some(),
+            is_listing: project.sites.is_listing(path),
             domain: address.map(|(host, _)| host),
             language,
         }

@@ -173,7 +173,7 @@ impl Run<'_> {
         let unprobed = (unprobed > 0).then(|| {
             format!("{} gave no answer; `--format json` lists them", counted(unprobed, "URL"))
         });
-        self.outcome.links.doubts.iter().cloned().chain(unprobed)
+        self.outcome.links.lines.iter().cloned().chain(unprobed)
     }
 
     fn headline(&self) -> Vec<String> {

@@ -42,8 +42,14 @@ impl Session {
         let excluded = glob_set(&config.exclude)?;
         let tree = Tree::walk(files.naming(if request.is_hook { &[] } else { &request.paths }));
         let vaults = find_vaults(&tree, &config, &request)?;
-        let mut project =
-            Project::discover(tree, workdir, excluded, &config.content.links, vaults)?;
+        let mut project = Project::discover(
+            tree,
+            workdir,
+            excluded,
+            &config.content.links,
+            vaults,
+            request.today,
+        )?;
         let mut plans = plan(&project, &config, &request, &policy)?;
         let governing = project.tree.take_consulted();
 

@@ -15,6 +15,7 @@ use canonry_syntax::{Document, Value};
 use super::sites::{Marker, Site, Sites};
 pub use builder::{Builder, Expansion, Forms};
 pub use calls::Call;
+pub(crate) use calls::imports_in;
 use link::StoredLink;
 
 pub(crate) use link::is_followed_by_readers;
@@ -116,6 +117,10 @@ pub enum Dependency {
         /// It stands alone on its line, with no body and no destination.
         is_bare: bool,
     },
+    /// A value that some call is given, from which its template may make an id.
+    Argument,
+    /// Text in brackets, in lower case, for which an included file may have a definition.
+    Label,
 }
 
 impl Dependency {
@@ -124,12 +129,19 @@ impl Dependency {
 
 impl Outline {
     pub fn of(doc: &Document, sites: &Sites) -> Self {
-        Self::on_site(doc, sites.of(doc.path))
+        Self::on_site(doc, sites, sites.of(doc.path))
     }
 
     /// The outline of a file as `site` reads it, wherever it lies.
-    pub fn on_site(doc: &Document, site: Option<&Site>) -> Self {
-        Builder::new(doc, site).build()
+    pub fn on_site(doc: &Document, sites: &Sites, site: Option<&Site>) -> Self {
+        Builder::new(doc, site, &sites.addresses).build()
+    }
+
+    /// The outline of a file that is no page, and has just these links.
+    pub(crate) fn of_links(links: &[Link]) -> Self {
+        let mut text = String::new();
+        let links = links.iter().map(|link| StoredLink::new(link, &mut text)).collect();
+        Self { links, text: text.into(), ..Self::default() }
     }
 
     /// Whether its front matter or its place keeps the page from being published.
@@ -168,7 +180,7 @@ impl Outline {
             && self.dependencies().eq(other.dependencies())
     }
 
-    /// Those that are not external, in source order. A definition stands for all its uses.
+    /// Those that stay within the project, in source order. A definition stands for all its uses.
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'_>> {
         self.links.iter().map(|stored| stored.view(&self.text))
     }

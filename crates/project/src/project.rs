@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document};
 use globset::GlobSet;
+use jiff::civil::Date;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,6 +24,8 @@ pub struct Project {
     pub sites: Sites,
     pub vaults: Vaults,
     pub workdir: Workdir,
+    /// A build leaves out the pages that have expired by this day.
+    pub today: Date,
     excluded: GlobSet,
     pub(crate) bounds: Bounds,
     link_settings: LinkSettings,
@@ -50,6 +53,7 @@ impl Project {
         excluded: GlobSet,
         links: &LinkSettings,
         vaults: Vaults,
+        today: Date,
     ) -> anyhow::Result<Self> {
         let mut sites = Sites::detect(&tree, links)?;
         let symlinks = symlinks::worth_entering(&tree, &sites, &vaults);
@@ -68,6 +72,7 @@ impl Project {
             sites,
             vaults,
             workdir,
+            today,
             excluded,
             link_settings: links.clone(),
             served: RwLock::default(),
@@ -79,7 +84,14 @@ impl Project {
     pub fn with_files(&self, files: Files) -> anyhow::Result<Self> {
         let vaults = Vaults::new(self.vaults.all().to_vec(), self.vaults.outrank_sites);
         let (workdir, excluded) = (self.workdir.clone(), self.excluded.clone());
-        Self::discover(Tree::walk(files), workdir, excluded, &self.link_settings, vaults)
+        Self::discover(
+            Tree::walk(files),
+            workdir,
+            excluded,
+            &self.link_settings,
+            vaults,
+            self.today,
+        )
     }
 
     /// The name of the root folder.

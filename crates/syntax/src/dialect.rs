@@ -36,6 +36,10 @@ pub struct Dialect {
     pub indented_bodies: bool,
     /// Front matter may be a leading JSON object.
     pub json_front_matter: bool,
+    /// The parser of YAML front matter lets the last of a repeated key stand.
+    pub repeats_keys: bool,
+    /// Front matter that is never closed runs to the end of the file.
+    pub open_front_matter: bool,
     /// Obsidian's reading: `%% comments %%`, and wikilinks that run to the first `]]`.
     pub vault: bool,
 }
@@ -54,6 +58,8 @@ impl Dialect {
         heading_ids: false,
         indented_bodies: false,
         json_front_matter: false,
+        repeats_keys: false,
+        open_front_matter: false,
         vault: false,
     };
 

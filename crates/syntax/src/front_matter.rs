@@ -9,11 +9,11 @@ pub(super) fn split(text: &str, start: usize, dialect: Dialect) -> (Option<Front
     let rest =
         if dialect.json_front_matter { text[start..].trim_ascii_start() } else { &text[start..] };
     let found = match trimmed_lines(rest).next() {
-        Some("---") => fenced(text, rest, DataFormat::Yaml, &["---", "..."]),
-        Some("+++") => fenced(text, rest, DataFormat::Toml, &["+++"]),
+        Some("---") => fenced(text, rest, DataFormat::Yaml, dialect),
+        Some("+++") => fenced(text, rest, DataFormat::Toml, dialect),
         // Hugo also takes a key on the line of the fence.
         Some(line) if dialect.json_front_matter && line.starts_with("+++ ") => {
-            fenced(text, rest, DataFormat::Toml, &["+++"])
+            fenced(text, rest, DataFormat::Toml, dialect)
         }
         _ if dialect.json_front_matter => json(text, rest),
         _ => None,
@@ -35,7 +35,8 @@ fn after_line(text: &str, at: usize) -> usize {
     text.len() - rest.strip_prefix('\n').unwrap_or(rest).len()
 }
 
-fn fenced(text: &str, rest: &str, format: DataFormat, closers: &[&str]) -> Option<FrontMatter> {
+fn fenced(text: &str, rest: &str, format: DataFormat, dialect: Dialect) -> Option<FrontMatter> {
+    let closers: &[&str] = if format == DataFormat::Yaml { &["---", "..."] } else { &["+++"] };
     let opener = Span::of(&rest[..3], text);
     let start = after_line(text, opener.end());
     let lines = || trimmed_lines(&text[start..]);
@@ -51,7 +52,18 @@ fn fenced(text: &str, rest: &str, format: DataFormat, closers: &[&str]) -> Optio
     if !is_data {
         return None;
     }
+    let parse = if dialect.repeats_keys { Value::parse_tolerant } else { Value::parse_part };
     let Some(close) = close else {
+        if dialect.open_front_matter
+            && let Ok(value @ Value { data: Data::Map(_), .. }) = parse(format, text, content)
+        {
+            return Some(FrontMatter {
+                format,
+                span: opener.joined(content),
+                content,
+                value: Ok(value),
+            });
+        }
         let filled = lines().skip_while(|line| line.is_empty()).take_while(|line| !line.is_empty());
         let end = filled.last().map_or(start, |line| Span::of(line, text).end());
         let message = format!("the opening `{}` is never closed", &text[opener]);
@@ -63,7 +75,7 @@ fn fenced(text: &str, rest: &str, format: DataFormat, closers: &[&str]) -> Optio
             value: Err(DataError::new(message, opener)),
         });
     };
-    let value = Value::parse_part(format, text, content).and_then(|value| match value.data {
+    let value = parse(format, text, content).and_then(|value| match value.data {
         Data::Map(_) | Data::Null => Ok(value),
         _ => Err(DataError::new("expected `key: value`, with a space after the colon", value.span)),
     });

@@ -12,6 +12,9 @@ use crate::{
 /// The components whose `src` is an image.
 const IMAGE_COMPONENTS: &[&str] = &["Image", "Img", "Figure"];
 
+/// The elements whose `src` a reader sees or hears.
+const MEDIA: &[&str] = &["video", "audio", "source", "track"];
+
 /// How many tags are searched for the one that closes a link, which keeps that cheap.
 const NESTED_TAGS: usize = 24;
 
@@ -42,10 +45,14 @@ pub enum LinkContext {
     /// A wikilink in a table, where its pipe needs a backslash.
     Table,
     FrontMatter,
+    /// A site's config, data or templates, which put it on no page in particular.
+    Navigation,
     /// A definition that stands for its uses.
     Definition,
     UnusedDefinition,
-    /// A tag that is no link or image, such as `video` or `script`.
+    /// A film, a sound, its poster, or one of the images of a `srcset`.
+    Media,
+    /// Any other tag that is no link or image, such as `script`.
     Resource,
     /// The body of a shortcode that the generator renders apart from the page.
     Detached,
@@ -98,11 +105,19 @@ impl<'a> Document<'a> {
         let (name, is_component) = (self.source(tag.name), tag.is_component(self));
         for attribute in &tag.attributes {
             let is = |key: &str| self.source(attribute.name).eq_ignore_ascii_case(key);
-            if !(is("href") || is("src") || (is("to") && is_component)) {
+            let is_picture = is("poster") || is("srcset");
+            if !(is("href") || is("src") || (is("to") && is_component) || is_picture) {
                 continue;
             }
             let value = attribute.value.unwrap_or(Span::at(attribute.span.end()));
             let destination = self.literal_in(value);
+            let is_media = !is_component && MEDIA.iter().any(|element| tag.is(self, element));
+            if is_picture {
+                if is_media || tag.is(self, "img") {
+                    links.extend(self.pictures(tag, destination, is("srcset")));
+                }
+                continue;
+            }
             let url = decode_entities(self.source(destination).trim());
             if is("to") && !takes_destination(name, &url) {
                 continue;
@@ -115,11 +130,42 @@ impl<'a> Document<'a> {
                 };
             let is_followed = is_component || is_image || (is("href") && tag.is(self, "a"));
             let form = if is_component { LinkForm::Component } else { LinkForm::Html };
-            let context = if is_followed { LinkContext::Body } else { LinkContext::Resource };
+            let context = match (is_followed, is_media) {
+                (true, _) => LinkContext::Body,
+                (false, true) => LinkContext::Media,
+                (false, false) => LinkContext::Resource,
+            };
             let link = WrittenLink::new(form, context, tag.span, destination, url);
             links.push(WrittenLink { is_image, ..link });
         }
         links
+    }
+
+    /// The image of a `poster`, or those of a `srcset`, where each may have a width after it.
+    fn pictures(&self, tag: &Tag, value: Span, is_list: bool) -> Vec<WrittenLink<'a>> {
+        let text = self.source(value).trim();
+        let mut urls = Vec::new();
+        if is_list && !text.contains(['{', '<']) {
+            let mut starts_candidate = true;
+            for word in text.split_ascii_whitespace() {
+                // A comma within a URL is a part of it.
+                let url = if starts_candidate {
+                    word
+                } else {
+                    word.split_once(',').map_or("", |it| it.1)
+                };
+                urls.push(url.trim_end_matches(','));
+                starts_candidate = word.ends_with(',');
+            }
+        } else {
+            urls.push(text);
+        }
+        let picture = |url: &'a str| {
+            let (at, url) = (Span::of(url, self.text), decode_entities(url));
+            let link = WrittenLink::new(LinkForm::Html, LinkContext::Media, tag.span, at, url);
+            WrittenLink { is_image: true, ..link }
+        };
+        urls.into_iter().filter(|url| !url.is_empty()).map(picture).collect()
     }
 
     /// The text within an attribute's `{"…"}`; any other value as it is.
@@ -367,7 +413,7 @@ mod tests {
             ("Quay", LinkContext::FrontMatter, "Quay"),
             ("Ann's", LinkContext::FrontMatter, ""),
             ("a.md", LinkContext::Body, "a.md"),
-            ("b&c.mp4", LinkContext::Resource, "b&amp;c.mp4"),
+            ("b&c.mp4", LinkContext::Media, "b&amp;c.mp4"),
             ("Draft", LinkContext::Hidden, "Draft"),
             ("Bell", LinkContext::Table, "Bell"),
         ];

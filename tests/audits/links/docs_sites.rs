@@ -182,3 +182,57 @@ fn including_a_file_of_definitions_leaves_a_page_closed() {
         ("src/links.md", "[shop]: https://orchard.example/\n"),
     ]);
 }
+
+#[test]
+fn mkdocs_reads_yaml_and_markdown_as_python_does() {
+    let page = "\
+[a](b.html#moor) [b](b.html#chart) [c](b.html#ebb)
+[BAD](b/)
+[MAYBE](/llms.txt)
+";
+    verdicts(&[
+        ("mkdocs.yml", "use_directory_urls: off\nplugins: [llmstxt]\n"),
+        ("docs/a.md", page),
+        (
+            "docs/b.md",
+            "##Moor\n\n/// caption | #chart\n///\n\n/// tip\n    attrs: {id: ebb}\n///\n",
+        ),
+    ]);
+}
+
+#[test]
+fn a_docusaurus_title_takes_an_id_that_it_does_not_print() {
+    verdicts(&[
+        (
+            "docusaurus.config.js",
+            "module.exports = { baseUrl: '/', markdown: { format: 'detect' } }\n",
+        ),
+        (".gitignore", "docs/made.md\n"),
+        (
+            "docs/a.md",
+            "# Weir\n\n## Weir\n\n[a](#weir-1)\n[BAD](#weir)\n[MAYBE](/docs/made)\n\n    [code](none.md)\n",
+        ),
+    ]);
+}
+
+#[test]
+fn front_matter_is_faulty_only_if_the_sites_parser_refuses_it() {
+    let faults = |config, page| {
+        let files = [config, ("docs/a.md", page)];
+        crate::testing::check("content --select fm-yaml-malformed", &files).lines().count()
+    };
+    let (mkdocs, vitepress) = (("mkdocs.yml", "site_name: A\n"), (".vitepress/config.js", ""));
+    let (repeated, unclosed) = ("---\na: 1\na: 2\n---\nText\n", "---\nlayout: home\n\ntitle: A\n");
+    assert_eq!([faults(mkdocs, repeated), faults(vitepress, repeated)], [0, 1]);
+    assert_eq!([faults(mkdocs, unclosed), faults(vitepress, unclosed)], [1, 0]);
+    assert_eq!(faults(mkdocs, "---\ntags: [\n\tebb,\n\tflow\n]\n---\nText\n"), 0);
+    assert_eq!(faults(mkdocs, "---\ntags:\n\t- ebb\n---\nText\n"), 1);
+}
+
+#[test]
+fn a_chapter_that_is_still_to_be_written_is_no_empty_link() {
+    let files =
+        [("book.toml", ""), ("src/SUMMARY.md", "- [A](a.md)\n- [B]()\n"), ("src/a.md", "[B]()\n")];
+    let found = crate::testing::check("content --select link-empty-href", &files);
+    assert!(found.starts_with("src/a.md") && found.lines().count() == 1, "{found}");
+}

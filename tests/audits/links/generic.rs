@@ -69,27 +69,93 @@ fn an_alias_is_tried_through_the_compilers_paths() {
     ]);
 }
 
-const ROOTED: &str = "[a](/a)\n[b](/b)\n[c](/c)\n[d](/d)\n[e](/e)\n";
-
 #[test]
-fn doubt_withdraws_a_group_that_mostly_fails_and_is_no_pass() {
-    let sandbox = Sandbox::new(&[("content/one.md", ROOTED), ("content/two.md", "[f](/f)\n")]);
-    for narrowing in ["", "content/two.md"] {
-        let report = sandbox.json(&format!("content {narrowing} --select link-internal-broken"));
-        let checks = report["audits"][0]["checks"].as_array().unwrap();
-        let check = checks.iter().find(|check| check["rule"] == "link-internal-broken").unwrap();
-        assert_eq!(check["status"], "not-assessed");
-        assert!(check["reason"].as_str().unwrap().starts_with("6 of 6 root-relative links"));
-    }
+fn that_most_links_fail_excuses_none() {
+    let page: String =
+        ('a'..='f').map(|name| format!("[BAD](/{name})\n[BAD](#{name})\n")).collect();
+    verdicts(&[("docs/one.md", &page)]);
+    let page = "[BAD](/yard/old/rake.md)\n[BAD](/yard/old/hoe.md)\n[BAD](/yard/old/saw.md)\n";
+    verdicts(&[
+        ("yard/a.md", page),
+        ("yard/new/rake.md", "A\n"),
+        ("yard/new/hoe.md", "A\n"),
+        ("yard/new/saw.md", "A\n"),
+    ]);
 }
 
 #[test]
-fn naming_the_framework_switches_doubt_off() {
-    let config = "[content.links]\nframework = \"generic\"\nassume = [\"/e\"]\n";
-    let report = Sandbox::new(&[("content/one.md", ROOTED), ("canonry.toml", config)])
-        .json(&format!("content --select {LINK_RULES}"));
+fn a_page_that_is_meant_for_a_site_may_link_to_other_folders_of_its_host() {
+    verdicts(&[(
+        "content/fish/a.md",
+        "[MAYBE](/shop/nets)\n[BAD](/fish/pike)\n[BAD](/shop/nets.md)\n",
+    )]);
+}
+
+#[test]
+fn a_code_host_finds_any_element_by_name_and_a_bots_marks_are_no_links() {
+    let page = "\
+<h3 name=\"eels\">On eels</h3>
+
+[a](#eels)
+
+<!-- ALL-CONTRIBUTORS-LIST:START -->
+<a href=\"#ideas-ann\">a</a>
+<!-- ALL-CONTRIBUTORS-LIST:END -->
+<a href=\"#ideas\">BAD</a>
+";
+    verdicts(&[("docs/a.md", page)]);
+}
+
+const SERVED_ELSEWHERE: &[(&str, &str)] = &[
+    (
+        "pages/a.md",
+        "[MAYBE](/help/tools/rake)\n[MAYBE](/help/tools/hoe/)\n[MAYBE](/help/tools/saw)\n\
+         [MAYBE, by its slug](/help/mattock)\n[MAYBE, of the host](/pricing)\n\
+         [MAYBE, by its letters](#soil-water)\n[BAD](/help/tools/axe)\n[BAD](#sand)\n\n## Soil & water\n",
+    ),
+    ("pages/tools/01-rake.md", "A\n"),
+    ("pages/tools/Hoe.md", "A\n"),
+    ("pages/tools/saw/index.md", "A\n"),
+    ("pages/tools/pick.md", "---\nslug: /mattock\n---\nA\n"),
+    ("notes/a.md", "[BAD](/pricing)\n"),
+];
+
+#[test]
+fn links_that_work_under_one_mapping_have_the_rest_judged_by_it() {
+    verdicts(SERVED_ELSEWHERE);
+}
+
+#[test]
+fn naming_no_framework_leaves_no_mapping_to_infer() {
+    let config = "[content.links]\nframework = \"generic\"\nassume = [\"/pricing\"]\n";
+    let report = Sandbox::new(&[SERVED_ELSEWHERE, &[("canonry.toml", config)]].concat())
+        .json(&format!("content pages --select {LINK_RULES}"));
     let counts = &report["audits"][0]["details"]["links"];
-    assert_eq!((&counts["broken"], &counts["unknown"]), (&4.into(), &1.into()));
+    assert_eq!((&counts["broken"], &counts["unknown"]), (&7.into(), &1.into()));
+}
+
+#[test]
+fn pictures_films_and_a_base_element_are_followed() {
+    let page = "\
+<img src=\"a.png\" srcset=\"a.png 1x,b,c.png 2x, a.png 3x\" alt=\"Pears\">
+
+<source srcset=\"a.png 400w, BAD.png 800w\">
+
+<video src=\"a.mp4\" poster=\"BAD.png\"></video>
+
+<audio src=\"BAD.ogg\"></audio>
+";
+    verdicts(&[
+        ("docs/a.md", page),
+        ("docs/a.png", ""),
+        ("docs/b,c.png", ""),
+        ("docs/a.mp4", ""),
+        (
+            "docs/deep/b.html",
+            "<base href=\"../\">\n<img src=\"a.png\">\n<a href=\"b.html\">BAD</a>\n",
+        ),
+        ("docs/c.html", "<base href=\"https://far.example/\">\n<a href=\"none.html\">a</a>\n"),
+    ]);
 }
 
 #[test]

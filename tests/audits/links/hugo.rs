@@ -274,3 +274,22 @@ fn a_config_that_git_ignores_still_makes_a_site() {
         ("docs/content/b.md", "# Pears\n"),
     ]);
 }
+
+#[test]
+fn an_expired_page_is_gone_and_each_version_has_its_prefix() {
+    let config = "\
+baseURL: /
+versions: {v2: {}, v1: {}}
+module:
+  mounts:
+  - {source: content, target: content}
+  - {source: old, target: content, sites: {matrix: {versions: [v1]}}}
+";
+    verdicts(&[
+        ("hugo.yaml", config),
+        ("content/a.md", "[a](/v1/b/) [b](/c/)\n[BAD](/b/)\n[BAD](/fair/)\n"),
+        ("content/fair.md", "---\nexpiryDate: 2001-01-01\n---\nA\n"),
+        ("content/c.md", "---\nexpiryDate: 2901-01-01\n---\nA\n"),
+        ("old/b.md", "[a]({{< ref \"b.md\" >}})\n"),
+    ]);
+}

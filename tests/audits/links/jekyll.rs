@@ -67,3 +67,15 @@ fn without_a_gemfile_what_works_on_the_code_host_passes() {
         ("LICENSE", ""),
     ]);
 }
+
+#[test]
+fn a_date_may_be_in_words_and_any_file_may_have_a_permalink() {
+    let page = "---\n---\n[a](/2020/06/02/eels.html) [b](/tides.json) [c](/#ebb)\n[BAD](/2020/01/01/eels.html)\n[BAD](/#flow)\n";
+    verdicts(&[
+        ("_config.yml", "baseurl: ''\n"),
+        ("a.md", page),
+        ("index.md", "---\n---\n## Ebb\n"),
+        ("_posts/2020-01-01-eels.md", "---\ndate: 2nd June 2020\n---\nA\n"),
+        ("data/table.json", "---\npermalink: /tides.json\n---\n[]\n"),
+    ]);
+}

@@ -5,8 +5,12 @@ mod findings;
 mod generic;
 mod hugo;
 mod jekyll;
+mod navigation;
 mod orphans;
+mod own_urls;
 mod routed_sites;
+mod shared_text;
+mod uncertain;
 
 use crate::testing::{Sandbox, check};
 

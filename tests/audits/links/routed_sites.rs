@@ -79,3 +79,33 @@ fn gatsby_serves_any_url_that_ends_in_a_slug() {
         ),
     ]);
 }
+
+#[test]
+fn nextra_slugs_an_explicit_id_and_gives_ids_to_summaries_and_tabs() {
+    let page = "\
+[a](#high_water) [b](#how-deep) [c](#by-boat)
+[BAD](#High_Water)
+
+## Tides [#High_Water]
+
+<details><summary>How <b>deep</b></summary>A</details>
+
+<Tabs items={['By boat']}>A</Tabs>
+";
+    verdicts(&[
+        ("package.json", "{ \"dependencies\": { \"nextra\": \"4\" } }"),
+        ("next.config.mjs", "export default {}\n"),
+        ("content/a.mdx", page),
+    ]);
+}
+
+#[test]
+fn starlight_may_write_files_in_place_of_folders() {
+    let config = "export default { build: { format: 'file' }, integrations: [starlight({})] }\n";
+    verdicts(&[
+        ("astro.config.mjs", config),
+        (".gitignore", "made.md\n"),
+        ("src/content/docs/a.md", "[a](./b.html)\n[BAD](./c.html)\n[MAYBE](/made.html)\n"),
+        ("src/content/docs/b.md", "B\n"),
+    ]);
+}

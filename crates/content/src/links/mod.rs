@@ -1,20 +1,19 @@
 //! Links, anchors, images and orphans, as the built site has them.
 
-mod doubt;
 mod images;
 mod orphans;
 mod removed;
 mod report;
 mod rules;
 mod served;
+mod tally;
 mod unjudged;
 mod written;
 
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
 use canonry_project::Project;
-use canonry_project::links::{LinkIndex, Resolver, Verdict};
-use canonry_project::outline::Link;
-use canonry_project::sites::{GENERIC, Role};
+use canonry_project::links::{LinkIndex, Resolver};
+use canonry_project::sites::GENERIC;
 use canonry_syntax::text::RelPath;
 use serde_json::{Value, json};
 
@@ -26,6 +25,7 @@ pub use rules::{
     IMG_SPACES_IN_PATH, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,
 };
 pub use served::Served;
+use tally::Tally;
 use written::FileLinks;
 
 /// What judging the links leaves for the summary.
@@ -37,8 +37,8 @@ pub struct Outcome {
     pub sites: Value,
     /// `details.links`.
     pub counts: Value,
-    /// A line of the text output for each group of links that is in doubt.
-    pub doubts: Vec<String>,
+    /// The same two in words, for the text output.
+    pub lines: Vec<String>,
     /// The audited site pages that nothing leads to, sorted; see [`report_orphan`].
     pub orphans: Vec<RelPath>,
     /// What the served site could confirm; filled only if it is to be probed.
@@ -61,34 +61,31 @@ pub fn judge(
     let mut links = FileLinks::of(index, files, &|file| out.reports(file));
     let oversized = images::oversized(project, &links, max_image_kb, out);
     let is_narrowed = !out.reports(&RelPath::root());
-    if is_narrowed
-        && (!candidates.is_empty() || !oversized.is_empty() || doubt::may_arise(index, &links))
-    {
+    if is_narrowed && (!candidates.is_empty() || !oversized.is_empty()) {
         links.extend(FileLinks::of(index, files, &|file| !out.reports(file)));
-        links.sort_by(|a, b| a.path.cmp(&b.path));
     }
-    let doubts = if project.sites.is_declared {
-        Vec::new()
-    } else {
-        doubt::withdraw(index, &mut links, out)
-    };
+    let audited = audited_per_site(project, files);
+    for site in (0..audited.len()).filter(|&site| audited[site] > 0) {
+        links.extend(FileLinks::of_navigation(index, site));
+    }
+    FileLinks::merge(&mut links);
     images::report_oversized(project, &links, oversized, max_image_kb, out);
     let orphans = orphans::unreached(index, candidates, files, &links);
     links.retain(|file| out.reports(&file.path));
     report::faults(index, &links, out);
     unjudged::mark_rules(project, &links, out);
     unjudged::report_missing_sources(&resolver, out);
-    let audited = audited_per_site(project, files);
-    report_configs(project, &resolver, &audited, out);
+    report_configs(project, &audited, out);
 
+    let tally = Tally::of(project, files, &links, out);
     let largest = project.sites.all().iter().zip(&audited).rev().max_by_key(|(_, count)| **count);
     Outcome {
         framework: largest
             .filter(|(_, count)| **count > 0)
             .map_or(GENERIC, |(site, _)| site.framework()),
         sites: site_details(project),
-        counts: counts(project, files, &links, out),
-        doubts,
+        counts: tally.details(),
+        lines: tally.lines(project, &audited),
         orphans,
         served: if serves { served::to_ask_for(index, &links) } else { Vec::new() },
     }
@@ -100,8 +97,8 @@ fn audited_per_site(project: &Project, files: &[RelPath]) -> Vec<usize> {
     counts
 }
 
-/// Reports each config that does not parse, and each entry of a navigation that has no file.
-fn report_configs(project: &Project, resolver: &Resolver, audited: &[usize], out: &mut Findings) {
+/// Reports each config that does not parse.
+fn report_configs(project: &Project, audited: &[usize], out: &mut Findings) {
     for (index, site) in project.sites.all().iter().enumerate() {
         if audited[index] == 0 && project.is_test_input(&site.root) {
             continue;
@@ -117,8 +114,6 @@ fn report_configs(project: &Project, resolver: &Resolver, audited: &[usize], out
                     out.not_assessed(rule, format!("{} cannot be read", project.display(path)));
                 }
             }
-        } else if audited[index] > 0 {
-            report::navigation(resolver, index, out);
         }
     }
 }
@@ -133,36 +128,8 @@ fn site_details(project: &Project) -> Value {
             "config": (!site.config.is_root()).then(|| project.display(&site.config)),
             "base": site.base,
             "pages": pages.count(),
+            "uncertain": tally::uncertainty(site).map(|(name, _)| name),
         })
     });
     sites.collect()
-}
-
-/// The links of the audited files. Those of a file that its site's build passes over are unknown.
-fn counts(project: &Project, files: &[RelPath], links: &[FileLinks], out: &Findings) -> Value {
-    let (mut ok, mut broken, mut unknown) = (0, 0, 0);
-    // The entries of a list of chapters are source paths, and no links.
-    let is_listing = |file| {
-        project.sites.role(file) == Role::Fragment
-            && project.sites.of(file).is_some_and(|site| site.conventions.needs_listing)
-    };
-    for path in files.iter().filter(|path| path.is_document() && out.reports(path)) {
-        let Ok(found) = links.binary_search_by(|file| file.path.cmp(path)) else {
-            if !is_listing(path)
-                && let Some(outline) = project.outline(path)
-            {
-                unknown += outline.links().filter(Link::is_followed_by_readers).count();
-            }
-            continue;
-        };
-        for (edge, is_doubted) in links[found].with_doubt() {
-            match edge.verdict {
-                Verdict::Unknown(_) | Verdict::UnknownId(_) => unknown += 1,
-                _ if is_doubted => unknown += 1,
-                Verdict::Ok => ok += 1,
-                Verdict::Missing | Verdict::MissingId => broken += 1,
-            }
-        }
-    }
-    json!({ "total": ok + broken + unknown, "ok": ok, "broken": broken, "unknown": unknown })
 }

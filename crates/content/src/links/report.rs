@@ -49,18 +49,20 @@ pub fn faults(index: LinkIndex, files: &[FileLinks], out: &mut Findings) {
     }
 }
 
-/// Reports the entries of a site's navigation that name no file.
-pub fn navigation(resolver: &Resolver, site: usize, out: &mut Findings) {
-    for (file, at, url) in &resolver.project.map(site).entries {
-        let space = resolver.space(resolver.navigation_origin(site, file));
-        let link = Link::new(*at, url, Form::Source);
-        Followed { resolver, space: &*space, link, found: space.resolve(&link) }.report(out);
-    }
-}
-
 impl Followed<'_> {
     fn at(&self) -> Location {
         Location::new(&self.space.origin().file, self.link.at)
+    }
+
+    /// The destination as its author wrote it, with any template.
+    fn written(&self) -> String {
+        let Link { url, at, literal, .. } = self.link;
+        if literal == at && at.len() == url.len() {
+            return url.to_owned();
+        }
+        let text = self.resolver.project.text(&self.space.origin().file).unwrap_or_default();
+        let written = text.get(at.range()).filter(|it| !it.is_empty() && !it.contains('\n'));
+        written.unwrap_or(url).to_owned()
     }
 
     fn report(&self, out: &mut Findings) {
@@ -85,7 +87,8 @@ impl Followed<'_> {
         if !out.wants(rule) {
             return;
         }
-        let is_path = !miss.sought.starts_with('/') && link.form != Form::Source;
+        let is_path =
+            !miss.sought.starts_with('/') && !matches!(link.form, Form::Source | Form::Include);
         let sought = if is_path {
             self.resolver.project.display(&RelPath::new(&miss.sought))
         } else {
@@ -93,6 +96,7 @@ impl Followed<'_> {
         };
         let noun = match extension_of(&sought) {
             _ if link.is_image => "image",
+            _ if link.form == Form::Include => "file to include",
             None | Some("html" | "md" | "mdx") => "page",
             Some(_) => "file",
         };
@@ -102,7 +106,13 @@ impl Followed<'_> {
             self.resolver.mend_path(self.space, link)
         };
         mend.cause = mend.cause.or_else(|| miss.cause.clone());
-        let finding = out.report(rule, self.at(), format!("no {noun} at `{sought}`"));
+        let written = self.written();
+        let mut message = format!("no {noun} at `{written}`");
+        // Where it leads is worth saying only if the link does not spell that out.
+        if !written.contains(sought.trim_start_matches('/')) {
+            message.push_str(&format!(", which leads to `{sought}`"));
+        }
+        let finding = out.report(rule, self.at(), message);
         advise(finding.cause(sought), link, mend);
     }
 
@@ -140,6 +150,7 @@ fn advise(finding: &mut Finding, link: &Link, mend: Mend) {
         finding.help(help.join("; "));
     }
     if let Some(url) = mend.url
+        && !mend.is_unproven
         && let Some((span, text)) = link.edit_to(&url)
     {
         let edit = Change::Edit(Location::new(&finding.at.path, span), text);

@@ -12,8 +12,6 @@ pub struct FileLinks {
     pub path: RelPath,
     /// In source order.
     edges: Arc<[Edge]>,
-    /// Those, by their place among the edges, whose verdict is withdrawn; sorted.
-    pub doubted: Vec<u32>,
     /// Some page includes this file.
     pub is_included: bool,
 }
@@ -28,6 +26,18 @@ impl FileLinks {
     ) -> Vec<Self> {
         let of_page = |page| Self::on_page(index, page, wanted);
         let mut files: Vec<Self> = pages.par_iter().flat_map_iter(of_page).collect();
+        Self::merge(&mut files);
+        files
+    }
+
+    /// The links that a site writes outside its pages.
+    pub fn of_navigation(index: LinkIndex, site: usize) -> impl Iterator<Item = Self> {
+        let files = index.in_navigation(site).into_iter();
+        files.map(|(path, edges)| Self { path, edges, is_included: false })
+    }
+
+    /// Sorts `files`, and makes one of all that have the same path.
+    pub fn merge(files: &mut Vec<Self>) {
         files.par_sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|later, first| {
             let is_same = later.path == first.path;
@@ -36,7 +46,6 @@ impl FileLinks {
             }
             is_same
         });
-        files
     }
 
     fn on_page(index: LinkIndex, page: &RelPath, wanted: &dyn Fn(&RelPath) -> bool) -> Vec<Self> {
@@ -54,7 +63,7 @@ impl FileLinks {
         let file = |path, edges: &Arc<[Edge]>, is_included| Self {
             path,
             edges: edges.clone(),
-            doubted: Vec::new(),
+
             is_included,
         };
         let included = |(id, edges): &(FileId, _)| file(tree.path(*id), edges, true);
@@ -72,7 +81,7 @@ impl FileLinks {
             Verdict::Ok => 2,
         };
         let mut edges = [&*self.edges, &*other.edges].concat();
-        edges.sort_by_key(|edge| (edge.at, rank(edge)));
+        edges.sort_by_key(|edge| (edge.at, !edge.is_followed_by_readers(), rank(edge)));
         edges.dedup_by_key(|edge| edge.at);
         self.edges = edges.into();
         self.is_included |= other.is_included;
@@ -83,22 +92,14 @@ impl FileLinks {
         self.edges.iter().filter(|edge| edge.is_followed_by_readers())
     }
 
-    /// Each of those, and whether its verdict is withdrawn.
-    pub fn with_doubt(&self) -> impl Iterator<Item = (&Edge, bool)> {
-        self.edges()
-            .zip(0..)
-            .map(|(edge, place)| (edge, self.doubted.binary_search(&place).is_ok()))
-    }
-
     /// The edges that may give a finding.
     pub fn suspects(&self) -> impl Iterator<Item = &Edge> {
-        let is_suspect = |&(edge, is_doubted): &(&Edge, bool)| match edge.verdict {
-            Verdict::Missing | Verdict::MissingId => !is_doubted,
-            Verdict::Unknown(Reason::UnplacedImage) => true,
-            // Its path may want encoding.
-            _ => edge.is_image,
-        };
-        self.with_doubt().filter(is_suspect).map(|(edge, _)| edge)
+        // The path of any image may want encoding.
+        self.edges().filter(|edge| {
+            edge.verdict.is_broken()
+                || edge.verdict == Verdict::Unknown(Reason::UnplacedImage)
+                || edge.is_image
+        })
     }
 }
 

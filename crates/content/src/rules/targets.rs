@@ -61,7 +61,7 @@ pub fn check(page: &Page, out: &mut Findings) {
                 out.report(&IMG_ALT_QUALITY, Location::in_doc(doc, target.span), fault)
                     .help("say what the image shows, or where its link leads");
             }
-        } else if leads_nowhere(doc, target) {
+        } else if leads_nowhere(doc, target) && !page.info.is_listing {
             let message = "the link has no real destination";
             out.report(&LINK_EMPTY_HREF, Location::in_doc(doc, target.span), message);
         } else if let Some(fault) = mailto_fault(&target.url)

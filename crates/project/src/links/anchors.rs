@@ -40,10 +40,15 @@ impl Resolver<'_> {
         };
         let verdict = if is_added {
             Verdict::Ok
-        } else if ids.is_open {
+        } else if ids.may_have(&id) {
             Verdict::UnknownId(Reason::IdsFromCode)
         } else if is_route(&id) {
             Verdict::UnknownId(Reason::ScriptRoute)
+        } else if origin.on.is_none()
+            && ids.has_letters_of(&id)
+            && self.is_inferred_page(&origin.file)
+        {
+            Verdict::UnknownId(Reason::OtherRenderer)
         } else {
             Verdict::MissingId
         };
@@ -65,6 +70,7 @@ impl Resolver<'_> {
                 return Err(Verdict::UnknownId(Reason::IdsFromCode));
             }
             (Served::File(path), None) => (self.shown_for(path).ok_or(Verdict::Ok)?, None),
+            (Served::Something, _) => return Err(Verdict::UnknownId(Reason::Redirected)),
             _ => return Err(Verdict::Ok),
         };
         let key = (on.map(|on| on.site), self.project.tree.id(&file));
@@ -90,9 +96,12 @@ impl Resolver<'_> {
         let is_empty = || parts.iter().all(|part| part.outline.is_empty);
         ids.is_open = !is_whole
             || origin.on.is_some_and(|on| on.page.is_open || is_empty())
-            || parts.iter().any(|part| part.outline.is_open || self.calls_for_ids(part));
+            || parts.iter().any(|part| part.outline.is_open);
         for part in &parts {
             ids.add(self.project.tree.id(&part.origin.file), &part.outline);
+        }
+        for part in &parts {
+            self.add_called_ids(part, &mut ids);
         }
         ids.finished()
     }

@@ -81,7 +81,14 @@ impl Edges {
         let holds = |page: FileId, edges: &Outgoing| {
             let includes_changed = edges.included().iter().any(|(file, _)| changed.contains(file));
             // A layout or an include can carry an anchor to any page, so no target is told apart.
-            !changed.contains(&page) && !includes_changed && (anchors_stay || !edges.has_fragments)
+            let may_lose_anchor = !anchors_stay && edges.has_fragments;
+            // What fails on a code host is judged by the links of all other files.
+            let is_inferred =
+                |edge: &Edge| edge.space == Space::Repository && edge.verdict != Verdict::Ok;
+            !changed.contains(&page)
+                && !includes_changed
+                && !may_lose_anchor
+                && !edges.all().any(is_inferred)
         };
         self.in_browser.retain(holds);
         self.in_vault.retain(holds);

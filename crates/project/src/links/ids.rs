@@ -37,6 +37,10 @@ pub struct Ids {
     has_footnotes: bool,
     /// Code may add any id.
     pub is_open: bool,
+    /// Code may add any id that has a digit.
+    pub has_numbered: bool,
+    /// The letters and digits of values from which templates make ids.
+    arguments: Vec<String>,
     hints: OnceLock<Box<Hints>>,
 }
 
@@ -50,6 +54,11 @@ struct Hints {
 fn letters(text: &str) -> String {
     let kept = text.nfkd().filter(|&c| c == ANY || (c.is_alphanumeric() && !is_combining_mark(c)));
     kept.flat_map(char::to_lowercase).collect()
+}
+
+/// A pattern with nothing literal would let every fragment pass.
+fn matches_any_id(pattern: &str) -> bool {
+    pattern.contains(ANY) && !pattern.contains(char::is_alphanumeric)
 }
 
 fn matches_pattern(pattern: &str, id: &str) -> bool {
@@ -74,6 +83,8 @@ impl Ids {
             replaced: Vec::new(),
             has_footnotes: false,
             is_open: false,
+            has_numbered: false,
+            arguments: Vec::new(),
             hints: OnceLock::new(),
         };
         ids.scheme.fixed.iter().for_each(|id| ids.add_id(id, None));
@@ -104,16 +115,30 @@ impl Ids {
 
     pub fn add_id(&mut self, id: &str, at: Option<AnchorAt>) {
         let id = self.key(id).into_owned();
-        if id.contains(ANY) {
+        if matches_any_id(&id) {
+            self.is_open = true
+        } else if id.contains(ANY) {
             self.patterns.push((id, false))
         } else {
             _ = self.exact.entry(id).or_insert(at)
         }
     }
 
+    pub fn add_argument(&mut self, text: &str) {
+        // An expression may have any value.
+        self.is_open |=
+            text.starts_with(['{', '$']) && text.contains(char::is_alphabetic) && text != "{true}";
+        let letters = letters(text);
+        if !letters.is_empty() {
+            self.arguments.push(letters);
+        }
+    }
+
     fn add_loose(&mut self, text: &str) {
         let letters = letters(text);
-        if letters.contains(ANY) {
+        if matches_any_id(&letters) {
+            self.is_open = true;
+        } else if letters.contains(ANY) {
             self.loose.insert(letters.replace(ANY, ""));
             self.patterns.push((letters, true));
         } else {
@@ -130,7 +155,14 @@ impl Ids {
             HeadingKind::Term => !self.is_on_host,
         };
         match heading.explicit {
+            // The title's id is not printed, but a later heading of the same words is numbered.
+            _ if !has_id && heading.kind == HeadingKind::Title => {
+                *self.repeats.entry(slug(scheme.algorithm, heading.text)).or_default() += 1;
+            }
             _ if !has_id => {}
+            Some((marker, id)) if scheme.slugs_explicit && scheme.markers.contains(&marker) => {
+                self.add_made(heading, at, id);
+            }
             Some((marker, id)) if scheme.markers.contains(&marker) => {
                 self.add_id(id, Some(at));
                 self.replaced.push((letters(heading.text), id.to_owned()));
@@ -208,6 +240,22 @@ impl Ids {
             || self.has_loosely(id)
     }
 
+    /// Whether code may add an id that the page is not known to have.
+    pub fn may_have(&self, fragment: &str) -> bool {
+        let is_made_of_argument = || {
+            let own = letters(fragment);
+            self.arguments.iter().any(|it| own.contains(it.as_str()) || it.contains(&own))
+        };
+        self.is_open
+            || (self.has_numbered && fragment.contains(|c: char| c.is_ascii_digit()))
+            || (!self.arguments.is_empty() && is_made_of_argument())
+    }
+
+    /// Whether some id differs from a fragment in no letter or digit.
+    pub fn has_letters_of(&self, fragment: &str) -> bool {
+        self.hints().by_letters.contains_key(&letters(fragment))
+    }
+
     fn has_loosely(&self, id: &str) -> bool {
         if self.loose.is_empty() && self.patterns.is_empty() {
             return false;
@@ -226,9 +274,8 @@ impl Ids {
             || self.patterns.iter().take(MAX_PATTERNS).any(matches)
     }
 
-    /// The one id that a missing fragment most likely means.
-    pub fn nearest(&self, fragment: &str) -> Option<&str> {
-        let hints = self.hints.get_or_init(|| {
+    fn hints(&self) -> &Hints {
+        self.hints.get_or_init(|| {
             let mut by_letters: FxHashMap<String, Option<String>> = FxHashMap::default();
             let own = self.exact.keys().map(|id| (letters(id), id.clone()));
             for (letters, id) in own.chain(self.replaced.iter().cloned()) {
@@ -236,7 +283,12 @@ impl Ids {
                 held.take_if(|other| *other != id);
             }
             Box::new(Hints { by_letters, near: SimilarNames::new(self.exact.keys()) })
-        });
+        })
+    }
+
+    /// The one id that a missing fragment most likely means.
+    pub fn nearest(&self, fragment: &str) -> Option<&str> {
+        let hints = self.hints();
         let same_letters = hints.by_letters.get(&letters(fragment)).and_then(Option::as_deref);
         let lower_case = self.exact.get_key_value(&fold_case(fragment)).map(|(id, _)| id.as_str());
         lower_case.or(same_letters).or_else(|| match hints.near.slips(fragment)[..] {

@@ -10,10 +10,11 @@ use rayon::prelude::*;
 
 use super::repository::RepositorySpace;
 use super::{
-    Edge, LinkSpace, NoteLink, Outgoing, Part, Reason, Resolution, Resolver, Space, VaultSpace,
-    Verdict,
+    Edge, LinkSpace, NoteLink, Origin, Outgoing, Part, Reason, Resolution, Resolver, Space,
+    VaultSpace, Verdict,
 };
-use crate::outline::{Form, Link};
+use crate::outline::{Dependency, Form, Link};
+use crate::sites::Role;
 use crate::{FileId, Outline};
 
 /// A file with this many links has them followed on all cores.
@@ -55,6 +56,21 @@ impl<'r> LinkIndex<'r> {
 
     /// Every link on `page`, once for each space in which it is followed.
     pub fn outgoing(&self, page: FileId) -> Vec<Edge> {
+        let mut edges = self.on_page(page);
+        for source in self.navigation_sources(page) {
+            edges.extend_from_slice(&source.edges());
+        }
+        edges
+    }
+
+    /// The links that a site writes outside its pages, file by file.
+    pub fn in_navigation(&self, site: usize) -> Vec<(RelPath, Arc<[Edge]>)> {
+        let project = self.resolver.project;
+        let files = project.map(site).navigation(project).par_iter();
+        files.map(|it| (it.0.clone(), self.navigation_source(site, it).edges())).collect()
+    }
+
+    fn on_page(&self, page: FileId) -> Vec<Edge> {
         self.in_browser(page).all().chain(self.in_vault(page).all()).copied().collect()
     }
 
@@ -76,6 +92,13 @@ impl<'r> LinkIndex<'r> {
     pub fn source(&self, edge: &Edge) -> Option<LinkSource<'r>> {
         match edge.space {
             Space::Vault => self.vault_source(edge.page),
+            _ if edge.context == LinkContext::Navigation => {
+                let is_its = |source: &LinkSource| {
+                    let index = edge.link as usize;
+                    index < source.outline.links().len() && source.outline.link(index).at == edge.at
+                };
+                self.navigation_sources(edge.file).into_iter().find(is_its)
+            }
             Space::Repository | Space::Site => {
                 self.browser_sources(edge.page).into_iter().find(|it| it.file == edge.file)
             }
@@ -88,11 +111,13 @@ impl<'r> LinkIndex<'r> {
         edges: impl IntoIterator<Item = &'e Edge>,
         mut visit: impl FnMut(&'e Edge, &LinkSource, Link),
     ) {
-        let mut current: Option<LinkSource> = None;
+        let (mut current, mut current_key) = (None, None);
         for edge in edges {
-            let key = (edge.page, edge.file, edge.space);
-            if current.as_ref().is_none_or(|it| (it.page, it.file, it.kind) != key) {
-                current = self.source(edge);
+            // Sites may share a file of navigation, so each such edge looks for its own source.
+            let place = if edge.context == LinkContext::Navigation { Some(edge.at) } else { None };
+            let key = Some((edge.page, edge.file, edge.space, place));
+            if key != current_key {
+                (current, current_key) = (self.source(edge), key);
             }
             if let Some(source) = &current {
                 visit(edge, source, source.outline.link(edge.link as usize));
@@ -108,8 +133,11 @@ impl<'r> LinkIndex<'r> {
         let mut pages = project.tree.files_with_hidden();
         pages.retain(|path| path.is_document() || path.has_extension(&["canvas"]));
         project.prepare_maps(&pages);
-        let edges = pages.par_iter().flat_map_iter(|page| self.outgoing(project.tree.id(page)));
+        let edges = pages.par_iter().flat_map_iter(|page| self.on_page(project.tree.id(page)));
         let mut edges: Vec<Edge> = edges.filter(|edge| edge.target.is_some()).collect();
+        for (_, more) in (0..project.sites.all().len()).flat_map(|site| self.in_navigation(site)) {
+            edges.extend(more.iter().filter(|edge| edge.target.is_some()));
+        }
         edges.sort_by_key(|edge| edge.target);
         project.edges.by_target.get_or_init(|| edges)
     }
@@ -124,7 +152,7 @@ impl<'r> LinkIndex<'r> {
         }
         let Some(origin) = resolver.origin(&path) else {
             let Some(outline) = resolver.project.outline(&path) else { return Vec::new() };
-            let space = Box::new(RepositorySpace::new(resolver, &path));
+            let space = resolver.space(Origin::in_repository(&path));
             let doubt = Some(Reason::UnbuiltPage);
             return vec![LinkSource {
                 resolver,
@@ -147,6 +175,35 @@ impl<'r> LinkIndex<'r> {
             doubt: if is_partial { Some(Reason::PartialInclude) } else { None },
         };
         resolver.parts(&origin).0.into_iter().map(source).collect()
+    }
+
+    /// The file as a part of each site's navigation that has it.
+    fn navigation_sources(&self, file: FileId) -> Vec<LinkSource<'r>> {
+        let project = self.resolver.project;
+        let path = project.tree.path(file);
+        let mut sources = Vec::new();
+        if path.is_markdown() && project.sites.role(&path) == Role::Page {
+            return sources;
+        }
+        for site in 0..project.sites.all().len() {
+            let files = project.map(site).navigation(project);
+            if let Ok(found) = files.binary_search_by(|(own, _)| own.cmp(&path)) {
+                sources.push(self.navigation_source(site, &files[found]));
+            }
+        }
+        sources
+    }
+
+    fn navigation_source(
+        &self,
+        site: usize,
+        (path, outline): &(RelPath, Arc<Outline>),
+    ) -> LinkSource<'r> {
+        let resolver = self.resolver;
+        let file = resolver.project.tree.id(path);
+        let space = resolver.space(resolver.navigation_origin(site, path));
+        let (kind, outline) = (Space::Site, outline.clone());
+        LinkSource { resolver, page: file, file, kind, space, outline, doubt: None }
     }
 
     fn vault_source(&self, note: FileId) -> Option<LinkSource<'r>> {
@@ -204,11 +261,23 @@ impl LinkSource<'_> {
             verdict: found.verdict,
             target: target.map(|path| self.resolver.project.tree.id(&path)),
             form: link.form,
-            context: link.context,
+            context: self.context_of(link),
             is_image: link.is_image,
             is_ambiguous: found.is_ambiguous,
             is_by_path,
         }
+    }
+
+    /// A definition that its own file does not use may serve the page that includes the file.
+    fn context_of(&self, link: &Link) -> LinkContext {
+        if link.context != LinkContext::UnusedDefinition || self.file == self.page {
+            return link.context;
+        }
+        let project = self.resolver.project;
+        let page = project.outline(&project.tree.path(self.page)).unwrap_or_default();
+        let label = link.label.unwrap_or_default().to_lowercase();
+        let is_used = page.dependencies().any(|it| it == (Dependency::Label, label.as_str()));
+        if is_used { LinkContext::Definition } else { link.context }
     }
 
     fn edges(&self) -> Arc<[Edge]> {

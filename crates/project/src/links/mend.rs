@@ -4,7 +4,7 @@
 use canonry_syntax::text::{RelPath, fold_case};
 
 use super::{LinkSpace, Origin, Resolver, Verdict};
-use crate::outline::Link;
+use crate::outline::{Form, Link};
 use crate::sites::{Served, State};
 use crate::url::{below, decoded, encoded, extension_of, split_extension};
 
@@ -18,6 +18,8 @@ pub struct Mend {
     /// It differs in letter case alone, so there is one right result.
     pub is_certain: bool,
     pub cause: Option<String>,
+    /// How the site makes URLs or ids is not known, so `url` is a hint and no fix.
+    pub is_unproven: bool,
 }
 
 /// A broken link with its decoded path.
@@ -47,11 +49,16 @@ impl Resolver<'_> {
             Broken::namesake,
             Broken::host_without_scheme,
         ];
-        guesses.iter().find_map(|guess| guess(&broken)).unwrap_or_default()
+        let mend = guesses.iter().find_map(|guess| guess(&broken)).unwrap_or_default();
+        Mend { is_unproven: !self.proves_path(space.origin(), link), ..mend }
     }
 
     /// Help for a link whose fragment is no id of `target`.
     pub fn mend_fragment(&self, origin: &Origin, link: &Link, target: &Served) -> Mend {
+        // Its target lies in another space, which has other ids.
+        if link.form == Form::Absolute {
+            return Mend::default();
+        }
         let (before, written) = link.url.split_once('#').unwrap_or_default();
         let (fragment, ids) = (decoded(written), self.ids_of(origin, target).ok());
         let Some(id) = ids.as_ref().and_then(|ids| ids.nearest(&fragment)) else {
@@ -59,7 +66,8 @@ impl Resolver<'_> {
         };
         let is_certain = fold_case(id) == fold_case(&fragment);
         let cause = is_certain.then(|| "letter case matters in an id".to_owned());
-        Mend { url: Some(format!("{before}#{}", encoded(id))), is_certain, cause }
+        let url = Some(format!("{before}#{}", encoded(id)));
+        Mend { url, is_certain, cause, is_unproven: !self.proves_id(origin) }
     }
 }
 
@@ -109,6 +117,7 @@ impl Broken<'_, '_> {
             url: Some(url),
             is_certain,
             cause: Some("letter case matters in a path".to_owned()),
+            ..Mend::default()
         })
     }
 
@@ -123,11 +132,14 @@ impl Broken<'_, '_> {
                 (format!("{prefix}{}", self.path), format!("the site is served below `{prefix}/`"))
             }
         };
-        Some(Mend { url: Some(self.sole([url])?), is_certain: false, cause: Some(cause) })
+        Some(Mend { url: Some(self.sole([url])?), cause: Some(cause), ..Mend::default() })
     }
 
     /// The path names a file as if the site were its sources, or a page as if it were served so.
     fn named_file(&self) -> Option<Mend> {
+        if self.link.form == Form::Include {
+            return None;
+        }
         let (on, resolver) = (self.origin.on?, self.resolver);
         let site = &on.map.site;
         let starts =
@@ -151,7 +163,7 @@ impl Broken<'_, '_> {
             }
             _ => format!("`{file}` is served at another URL"),
         };
-        Some(Mend { url, is_certain: false, cause: Some(cause) })
+        Some(Mend { url, cause: Some(cause), ..Mend::default() })
     }
 
     fn near_name(&self) -> Option<Mend> {

@@ -7,10 +7,12 @@
 
 mod aliases;
 mod anchors;
+mod browser;
 mod edges;
 mod ids;
 mod includes;
 mod index;
+mod inferred;
 mod known_names;
 mod mend;
 mod mentions;
@@ -23,7 +25,9 @@ mod site;
 mod space;
 mod spelling;
 mod supplied;
+mod template_ids;
 mod templates;
+mod uncertain;
 mod vault;
 
 pub(crate) use edges::Edges;

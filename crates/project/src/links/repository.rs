@@ -3,7 +3,7 @@
 use canonry_syntax::text::RelPath;
 
 use super::{LinkSpace, Origin, Reason, Resolution, Resolver, spelling};
-use crate::outline::Link;
+use crate::outline::{Form, Link};
 use crate::sites::Served;
 use crate::url::{below, joined};
 
@@ -92,14 +92,31 @@ impl<'r> RepositorySpace<'r> {
 
     /// A missing path is unknown if it would be a page of some site, or if a build supplies it.
     fn excuse(&self, link: &Link, path: &str) -> Option<Resolution> {
+        let sought = RelPath::new(self.repository_path(path)?);
+        if link.form == Form::Address {
+            return self.excuse_on_branch(&sought).map(Resolution::unknown);
+        }
         if let Some(likely) = self.under_other_renderers(link, path) {
             let target = Some(Served::File(likely));
             return Some(Resolution { target, ..Resolution::unknown(Reason::OtherRenderer) });
         }
-        if self.resolver.is_supplied(&RelPath::new(self.repository_path(path)?)) {
+        if self.resolver.is_supplied(&sought) {
             return Some(Resolution::unknown(Reason::Supplied));
         }
-        None
+        self.resolver.inferred_excuse(&self.origin.file, link, path)
+    }
+
+    /// Why the default branch may have a path that the work tree lacks.
+    fn excuse_on_branch(&self, sought: &RelPath) -> Option<Reason> {
+        let project = self.resolver.project;
+        let top = sought.segments().next().unwrap_or_default();
+        if self.resolver.is_supplied(sought) {
+            Some(Reason::Supplied)
+        } else if !project.sites.addresses.is_default_branch && project.tree.find(top).is_none() {
+            Some(Reason::OtherBranch)
+        } else {
+            None
+        }
     }
 
     /// The file that some generator would serve for `path`.
@@ -113,7 +130,7 @@ impl<'r> RepositorySpace<'r> {
             rooted = self.repository_path(path);
         } else {
             starts.push(file.parent());
-            if !link.is_image && !RelPath::new(path).is_markdown() {
+            if !link.is_image && !RelPath::new(path).is_markdown() && file.is_markdown() {
                 // The page may be served as a folder of its own.
                 starts.push(file.parent().join(file.stem()));
             }

@@ -50,7 +50,12 @@ pub enum Reason {
     Supplied,
     Generated,
     OtherRenderer,
+    NoProfile,
+    ComputedUrls,
+    OtherBranch,
+    Redirected,
     UnknownPageUrl,
+    AnyPage,
     UnbuiltPage,
     PartialInclude,
     IdsFromCode,
@@ -122,6 +127,23 @@ impl Verdict {
     }
 }
 
+impl Reason {
+    /// What would give a verdict in place of this.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::UnreadableConfig | Self::UnreadablePage => "mend that file",
+            Self::OutsideProject => "run Canonry from the top of the repository",
+            Self::OutsideSite | Self::OtherBranch | Self::Assumed => {
+                "check them on the served site"
+            }
+            Self::Supplied => "run Canonry after the step that supplies those files",
+            Self::OtherRenderer => "set `framework` under [content.links]",
+            Self::UnbuiltPage => "publish or `exclude` those files",
+            _ => "build the site and give its folder to `--built`",
+        }
+    }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -138,6 +160,11 @@ impl fmt::Display for Reason {
             Self::Generated => "a plugin, a theme or the site's own code may make the target",
             Self::OtherRenderer => "the link works only on a site, and no generator is known",
             Self::UnknownPageUrl => "code makes the URL of the linking page",
+            Self::NoProfile => "Canonry does not know how this generator makes URLs and ids",
+            Self::ComputedUrls => "code in the site's config makes the URLs of its pages",
+            Self::OtherBranch => "the work tree may not be the branch that the URL names",
+            Self::Redirected => "the fragment is on whatever page a redirect or a route leads to",
+            Self::AnyPage => "the link is relative, and many pages show it",
             Self::UnbuiltPage => "the build passes over the linking file",
             Self::PartialInclude => "only a part of the linking file is included",
             Self::IdsFromCode => "code or a template may add ids to the linked page",

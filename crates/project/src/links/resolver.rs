@@ -6,10 +6,13 @@ use std::sync::{Arc, OnceLock};
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{MAX_DEPTH, Value};
 
+use super::browser::BrowserSpace;
 use super::ids::Ids;
+use super::inferred::InferredSites;
 use super::known_names::KnownNames;
 use super::repository::RepositorySpace;
 use super::site::SiteSpace;
+use super::template_ids::TemplateIds;
 use super::vault::NoteAnchors;
 use super::{LinkSpace, Miss, OnSite, Origin, Reason, Resolution, Verdict};
 use crate::memo::Memo;
@@ -26,14 +29,15 @@ pub struct Resolver<'p> {
     pub(super) note_anchors: Memo<FileId, Option<Arc<NoteAnchors>>>,
     /// Included files as the including site reads them, by site and file.
     pub(super) foreign_outlines: Memo<(usize, RelPath), Option<Arc<Outline>>>,
-    /// Whether a template can add ids to a page.
-    pub(super) templates: Memo<RelPath, bool>,
+    /// By the file of the shortcode or component.
+    pub(super) templates: Memo<RelPath, Arc<TemplateIds>>,
     /// The ids that are on every page, by site.
     pub(super) layout_ids: Memo<usize, Arc<Ids>>,
     /// `compilerOptions`, by folder.
     pub(super) compiler_options: Memo<RelPath, Option<Arc<Value>>>,
     pub(super) absent_submodules: OnceLock<Vec<RelPath>>,
     pub(super) known_names: KnownNames<'p>,
+    pub(super) inferred: OnceLock<InferredSites>,
 }
 
 impl<'p> Resolver<'p> {
@@ -48,6 +52,7 @@ impl<'p> Resolver<'p> {
             compiler_options: Memo::default(),
             absent_submodules: OnceLock::new(),
             known_names: KnownNames::new(project),
+            inferred: OnceLock::new(),
         }
     }
 
@@ -69,16 +74,21 @@ impl<'p> Resolver<'p> {
     }
 
     /// Where the entries of a site's navigation stand, which are written in `file`.
-    pub fn navigation_origin(&self, site: usize, file: &RelPath) -> Origin<'p> {
+    pub(super) fn navigation_origin(&self, site: usize, file: &RelPath) -> Origin<'p> {
         let map = self.project.map(site);
         Origin { on: Some(OnSite { site, map, page: &map.home }), ..Origin::in_repository(file) }
     }
 
     /// The site or the code host, as a browser at `origin` meets it.
     pub fn space<'r>(&'r self, origin: Origin<'r>) -> Box<dyn LinkSpace + 'r> {
+        let resolver = self;
         match origin.on {
-            Some(on) => Box::new(SiteSpace { resolver: self, origin, on }),
-            None => Box::new(RepositorySpace { resolver: self, origin }),
+            Some(on) => {
+                Box::new(BrowserSpace { resolver, local: SiteSpace { resolver, origin, on } })
+            }
+            None => {
+                Box::new(BrowserSpace { resolver, local: RepositorySpace { resolver, origin } })
+            }
         }
     }
 

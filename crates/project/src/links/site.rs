@@ -9,7 +9,13 @@ use super::repository::RepositorySpace;
 use super::{LinkSpace, Miss, OnSite, Origin, Reason, Resolution, Resolver, Verdict, spelling};
 use crate::outline::{Form, Link};
 use crate::sites::{ANY, BaseAdded, Request, Served, State, Step};
-use crate::url::{below, extension_of, joined};
+use crate::url::{below, extension_of, joined, split_extension};
+
+/// Top folders that another program, or another build of the same site, commonly serves.
+const OFTEN_HOSTED_APART: &str = "account admin api app blog chat cloud community contact dashboard \
+    demo dev discord doc docs download downloads en enterprise forum install latest login main master \
+    next nightly play playground pricing privacy register shop signin signup slack stable status \
+    store support terms wiki";
 
 pub(super) struct SiteSpace<'r> {
     pub resolver: &'r Resolver<'r>,
@@ -30,9 +36,16 @@ impl LinkSpace for SiteSpace<'_> {
         let excuse =
             |path: &str, miss: &Miss| self.excuse(link, path, miss).map(Resolution::unknown);
         let found = self.resolver.follow(self, link, excuse);
-        if found.verdict.is_broken() && site.conventions.also_on_code_host {
+        if let Some(why) = site.uncertainty {
+            return self.resolver.under_any_urls(link, found, why);
+        }
+        let is_on_page = link.form != Form::Address && link.context != LinkContext::Navigation;
+        if found.verdict.is_broken() && site.conventions.also_on_code_host && is_on_page {
             let on_host = RepositorySpace::new(self.resolver, &self.origin.file).resolve(link);
-            if on_host.verdict == Verdict::Ok {
+            // A folder has no ids on a code host, where any fragment of it passes.
+            let lacks_id = found.verdict == Verdict::MissingId && on_host.anchor.is_none();
+            let is_folder = matches!(&on_host.target, Some(Served::File(it)) if !it.is_document());
+            if on_host.verdict == Verdict::Ok && !(lacks_id && is_folder) {
                 return on_host;
             }
         }
@@ -43,6 +56,13 @@ impl LinkSpace for SiteSpace<'_> {
         let on = self.on;
         if path.is_empty() {
             return self.locate_own_page(link);
+        }
+        if link.form == Form::Address {
+            // No generator rewrites these.
+            return match path.strip_prefix('/') {
+                Some(_) => self.locate_url(link, path, path),
+                None => Resolution::unknown(Reason::OutsideSite),
+            };
         }
         let mut step = self.source_step(self.page_source(), link, path);
         if self.origin.keeps_folder && self.origin.file != *self.page_source() {
@@ -66,6 +86,12 @@ impl LinkSpace for SiteSpace<'_> {
     fn paths_to(&self, to: &RelPath, like: &Link) -> Vec<String> {
         let (written, _) = self.split(like);
         let mut paths = Vec::new();
+        if like.form == Form::Source && like.context == LinkContext::Navigation {
+            // A list of pages names them from the folder of sources, with or without an extension.
+            let rest = self.on.map.site.source_of(to).map_or("", |(_, rest)| rest);
+            let has_extension = extension_of(&written).is_some();
+            return vec![if has_extension { rest } else { split_extension(rest).0 }.to_owned()];
+        }
         if like.form == Form::Source || extension_of(&written).is_some_and(|it| it != "html") {
             paths.extend(self.file_paths_to(to, &written));
         }
@@ -74,6 +100,13 @@ impl LinkSpace for SiteSpace<'_> {
         }
         paths.retain(|path| !path.contains(ANY));
         paths
+    }
+
+    fn with_path(&self, like: &Link, path: &str) -> Option<String> {
+        // A list of pages holds the names of files, and no URLs.
+        let is_name = like.form == Form::Source && like.context == LinkContext::Navigation;
+        let reserved = if is_name { "\"'\\" } else { spelling::IN_URL };
+        Some(spelling::with_path(like, self.split(like).1, path, reserved))
     }
 }
 
@@ -95,6 +128,7 @@ impl OnSite<'_> {
 
     fn adds_base_to(&self, form: Form) -> bool {
         match self.map.site.conventions.base_added {
+            _ if matches!(form, Form::Route | Form::Address) => form == Form::Route,
             BaseAdded::Never => false,
             BaseAdded::Always | BaseAdded::ToMarkdown => form != Form::Html,
             BaseAdded::ToAll => true,
@@ -142,6 +176,9 @@ impl SiteSpace<'_> {
     }
 
     fn locate_own_page(&self, link: &Link) -> Resolution {
+        if link.context == LinkContext::Navigation {
+            return Resolution::unknown(Reason::AnyPage);
+        }
         if link.context == LinkContext::Detached
             && link.url.starts_with('#')
             && let Step::Diverted(page, why) = self.source_step(self.page_source(), link, "")
@@ -186,11 +223,14 @@ impl SiteSpace<'_> {
             if is_rooted { String::new() } else { format!("{}{}", site.prefix(), on.page.url) };
         let (full, climbs) = joined(&from, url);
         let gets_base = is_rooted && on.adds_base_to(link.form);
-        let readings = if climbs && site.conventions.may_have_neighbours {
+        let mut readings = if climbs && site.conventions.may_have_neighbours {
             Vec::new()
         } else {
             on.readings(&full, gets_base, is_rooted || climbs)
         };
+        if link.form == Form::Route {
+            readings.extend(map.menu_prefixes.iter().map(|it| Cow::Owned(format!("{it}{full}"))));
+        }
         let answers = readings.iter().filter_map(|url| map.at(tree, url));
         let mut refused = None;
         for found in answers.map(|target| on.admit(target)) {
@@ -202,6 +242,19 @@ impl SiteSpace<'_> {
         if let Some(refused) = refused {
             return refused;
         }
+        if !is_rooted && link.context == LinkContext::Navigation {
+            return Resolution::unknown(Reason::AnyPage);
+        }
+        if let Some(url) = readings.iter().find(|url| map.redirects_in_a_loop(tree, url)) {
+            let cause = Some("its redirects go round in a loop".to_owned());
+            let url = Some(url.to_string());
+            return Resolution::missed(Miss {
+                sought: full.clone(),
+                url,
+                cause,
+                is_unpublished: true,
+            });
+        }
         if !site.prefix().is_empty() && map.is_redirected(&full) {
             return Resolution::ok(Served::Something);
         }
@@ -209,16 +262,41 @@ impl SiteSpace<'_> {
             || (site.conventions.may_have_neighbours && is_rooted && site.prefix().is_empty());
         let lacks_base = readings.is_empty() && !climbs && map.at(tree, &full).is_some();
         let may_be_neighbour = is_outside && !lacks_base && !RelPath::new(written).is_markdown();
-        if may_be_neighbour {
+        let is_elsewhere = link.form == Form::Address
+            && readings.first().is_none_or(|url| self.host_may_serve(url));
+        if may_be_neighbour || is_elsewhere {
             return Resolution::unknown(Reason::OutsideSite);
         }
-        if readings.iter().any(|url| map.is_open(url)) {
+        if readings.iter().any(|url| map.is_open(url) || map.is_beyond_guesses(tree, url)) {
             return Resolution::unknown(Reason::Generated);
         }
         let cause = lacks_base.then(|| format!("the site is served below `{}/`", site.prefix()));
         let url = readings.first().map_or(full.as_str(), |url| url).to_owned();
         let sought = if gets_base { format!("{}{url}", site.prefix()) } else { full.clone() };
         Resolution::missed(Miss { sought, url: Some(url), cause, is_unpublished: false })
+    }
+
+    /// Whether something other than this site may answer `url`, which is below the site's base.
+    fn host_may_serve(&self, url: &str) -> bool {
+        let (map, tree) = (self.on.map, &self.resolver.project.tree);
+        let is_version =
+            |name: &str| name.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
+        if map.has_top_folder_of(tree, url) {
+            // Older releases of the docs are builds of their own.
+            let is_release =
+                |name| is_version(name) || matches!(name, "latest" | "stable" | "next");
+            return !map.has_pages_beside(url) && url.split('/').any(is_release);
+        }
+        let name = url.trim_matches('/');
+        // Each repository of a user has a folder on that user's host.
+        let is_shared = map.site.prefix().is_empty()
+            && map.site.address.as_deref().is_some_and(|it| it.contains(".github.io"));
+
+        name.contains(['/', '.'])
+            || is_shared
+            || is_version(name)
+            || OFTEN_HOSTED_APART.split(' ').any(|it| it == name)
+            || map.at(tree, "/").is_none()
     }
 
     /// Why a checkout, a plugin or a theme may supply what a link misses, if one may.
@@ -234,6 +312,7 @@ impl SiteSpace<'_> {
         let in_sources = site.sources.iter().filter_map(|folder| folder.resolve(url));
         let mut paths: Vec<RelPath> = in_sources.chain(map.mounted_paths(url)).collect();
         paths.extend(beside.clone());
+        paths.extend(map.source_paths(url));
         let extension = extension_of(url).filter(|it| *it != "html");
         let as_source =
             |path: &RelPath| RelPath::new(format!("{}.md", path.trim_end_matches(".html")));

@@ -16,9 +16,13 @@ impl Resolver<'_> {
                 |folder: RelPath| tree.files_under(&folder).is_empty() && tree.is_symlink(&folder);
             folders.any(is_link) && tree.find(path).is_some()
         };
+        // It most likely points into one of the submodules.
+        let is_dead_symlink =
+            |at: &str| tree.find(at).is_none() && tree.is_symlink(&RelPath::new(at));
         self.absent_submodules().iter().any(|submodule| path.is_within(submodule))
             || (!path.is_root() && (tree.is_git_ignored(path) || tree.is_absent(path)))
             || is_behind_symlink()
+            || (!self.absent_submodules().is_empty() && path.ancestors().any(is_dead_symlink))
     }
 
     fn absent_submodules(&self) -> &[RelPath] {

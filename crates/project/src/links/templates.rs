@@ -6,8 +6,9 @@ use canonry_syntax::text::RelPath;
 use regex::regex;
 
 use super::ids::Ids;
+use super::template_ids::TemplateIds;
 use super::{OnSite, Origin, Part, Resolver};
-use crate::outline::Dependency;
+use crate::outline::{Dependency, imports_in};
 use crate::sites::quoted_pieces;
 
 const COMPONENT_ENDINGS: &[&str] =
@@ -16,18 +17,55 @@ const COMPONENT_ENDINGS: &[&str] =
 /// A shortcode that calls on more templates than this is taken to do anything.
 const MOST_PARTIALS: usize = 16;
 
+/// Shortcodes and components of common themes and packages that write no id that a link would name.
+const WITHOUT_IDS: &str = "asciinema aside audio badge br button callout card cardgrid children \
+    code codeblock codepen codesandbox doccardlist fa filetree fontawesomeicon head icon iframe \
+    image img link linkbutton linkcard mermaid picture reactplayer stackblitz themedimage toc \
+    tocinline translate tweet video vimeo youtube";
+
+fn writes_no_id(name: &str) -> bool {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    WITHOUT_IDS.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+}
+
 impl Resolver<'_> {
-    /// Whether a shortcode or component of this part of a page may add ids that are not written there.
-    pub(super) fn calls_for_ids(&self, part: &Part) -> bool {
-        part.outline.dependencies().any(|(note, name)| {
-            let Dependency::Call { is_bare } = note else { return false };
-            let Some(template) = self.template_of(&part.origin, name) else { return is_bare };
-            // A component that stands alone may get its ids from the components that it uses.
-            (is_bare && !template.has_extension(&["html", "md"]))
-                || self.templates.get(&template, || {
-                    self.with_partials(&part.origin, &template).is_none_or(|texts| add_ids(&texts))
+    /// Adds the ids that the shortcodes and components of this part of a page write.
+    pub(super) fn add_called_ids(&self, part: &Part, ids: &mut Ids) {
+        let mut takes_arguments = false;
+        for (note, name) in part.outline.dependencies() {
+            let Dependency::Call { is_bare } = note else { continue };
+            let Some(template) = self.template_of(&part.origin, name) else {
+                ids.is_open |= is_bare && !writes_no_id(name);
+                continue;
+            };
+            if self.component(&part.origin, name).is_some_and(|file| file.is_markdown()) {
+                // It is a part of the page.
+                continue;
+            }
+            let found = self.templates.get(&template, || {
+                Arc::new(match self.with_callees(&part.origin, &template) {
+                    Some(texts) => TemplateIds::of(&texts),
+                    None => TemplateIds { is_open: true, ..TemplateIds::default() },
                 })
-        })
+            });
+            found.ids.iter().for_each(|id| ids.add_id(id, None));
+            ids.is_open |= found.is_open;
+            ids.has_numbered |= found.numbers;
+            takes_arguments |= found.takes_arguments;
+        }
+        for (note, argument) in part.outline.dependencies() {
+            if takes_arguments && note == Dependency::Argument {
+                ids.add_argument(argument);
+            }
+        }
+    }
+
+    /// The file of a component that a site offers to all its pages.
+    pub(super) fn component(&self, origin: &Origin, name: &str) -> Option<RelPath> {
+        if !name.starts_with(char::is_uppercase) {
+            return None;
+        }
+        origin.on?.map.component(&self.project.tree, name).cloned()
     }
 
     fn template_of(&self, origin: &Origin, name: &str) -> Option<RelPath> {
@@ -37,28 +75,66 @@ impl Resolver<'_> {
             self.first_file(origin.file.parent().resolve(name), COMPONENT_ENDINGS)
         } else {
             let folders = origin.on?.map.shortcode_folders.iter();
-            self.first_file(folders.map(|folder| folder.join(name)), &[".html", ".md"])
+            let shortcode = self.first_file(folders.map(|it| it.join(name)), &[".html", ".md"]);
+            shortcode.or_else(|| self.component(origin, name))
         }
     }
 
-    /// The text of a template, then of each partial that it calls on; `None` if one cannot be found.
-    fn with_partials(&self, origin: &Origin, template: &RelPath) -> Option<Vec<String>> {
+    /// The text of a template, then of each that it calls on; `None` if one cannot be found.
+    fn with_callees(&self, origin: &Origin, template: &RelPath) -> Option<Vec<String>> {
         let (mut files, mut texts) = (vec![template.clone()], Vec::new());
         while let Some(file) = files.get(texts.len()) {
-            let text =
-                self.project.tree.read(file).ok().filter(|_| files.len() <= MOST_PARTIALS)?;
+            if files.len() > MOST_PARTIALS {
+                return None;
+            }
+            let text = self.project.tree.read(file).ok()?;
             let text = regex!(r"(?s)\{\{-? */\*.*?\*/ *-?\}\}").replace_all(&text, "").into_owned();
-            for call in regex!(r#"\bpartial(?:Cached|s\.Include\w*)?\b(?: +"([^"]+)")?"#)
-                .captures_iter(&text)
-            {
-                let name = call.get(1)?.as_str();
-                let places = origin.on?.map.partial_folders.iter().map(|folder| folder.join(name));
-                let partial = self.first_file(places, &["", ".html"])?;
-                files.extend((!files.contains(&partial)).then_some(partial));
+            let callees = if file.has_extension(&["html", "md"]) {
+                self.partials_of(origin, &text)?
+            } else {
+                self.components_of(&Origin { file: file.clone(), ..origin.clone() }, &text)?
+            };
+            for callee in callees {
+                if !files.contains(&callee) {
+                    files.push(callee);
+                }
             }
             texts.push(text);
         }
         Some(texts)
+    }
+
+    fn partials_of(&self, origin: &Origin, template: &str) -> Option<Vec<RelPath>> {
+        let calls = regex!(r#"\bpartial(?:Cached|s\.Include\w*)?\b(?: +"([^"]+)")?"#);
+        let partial = |call: regex::Captures| {
+            let name = call.get(1)?.as_str();
+            let places = origin.on?.map.partial_folders.iter().map(|folder| folder.join(name));
+            self.first_file(places, &["", ".html"])
+        };
+        calls.captures_iter(template).map(partial).collect()
+    }
+
+    /// The files of the components that one uses; `None` if one that could write ids is not on disk.
+    fn components_of(&self, origin: &Origin, code: &str) -> Option<Vec<RelPath>> {
+        // A file that only hands on what others export shows nothing of them.
+        if regex!(r"(?m)^export\b[^\n(=]*\bfrom\b").is_match(code) {
+            return None;
+        }
+        let imports = imports_in(code);
+        let mut files = Vec::new();
+        for tag in regex!(r"\B<([A-Z]\w*)(?:[^<>]|=>)*?(/)?>").captures_iter(code) {
+            let name = &tag[1];
+            let source = imports.get(name).copied();
+            match self.template_of(origin, source.unwrap_or(name)) {
+                Some(file) if file.is_markdown() => return None,
+                Some(file) => files.push(file),
+                // As on a page, one that has a body is taken for a frame around that.
+                None if source.is_none() || tag.get(2).is_none() => {}
+                None if writes_no_id(name) || name.contains("Icon") => {}
+                None => return None,
+            }
+        }
+        Some(files)
     }
 
     /// The literal ids of a site's own templates, and those of the Markdown files that they read in.
@@ -80,33 +156,4 @@ impl Resolver<'_> {
             Arc::new(ids.finished())
         })
     }
-}
-
-/// Whether a template, or one of the partials after it, has an id or a heading, or brings in content.
-fn add_ids(texts: &[String]) -> bool {
-    let heading = regex!(r#"<a name=|<Heading|<h\{|(?m:(?:^\s*|["`])#{1,6} )"#);
-    let content = regex!(r"\b(?:include|RenderShortcodes)\b|\btemplate \x22|\.Render\b");
-    let file = regex!(r"\b[rR]eadFile\b|\.(?:Raw)?Content\b");
-    let has_content = |text: &String| {
-        // An icon is read from a file too.
-        heading.is_match(text)
-            || content.is_match(text)
-            || (file.is_match(text) && !text.contains(".svg"))
-    };
-    let all = texts.concat();
-    regex!("<h[1-6]").is_match(&texts[0])
-        || texts.iter().any(has_content)
-        || (regex!(r"\bid\s*=").is_match(&all) && !only_passes_its_id_on(&all))
-}
-
-/// Whether each id is the shortcode's own `id` argument, unchanged, which the page itself shows.
-fn only_passes_its_id_on(text: &str) -> bool {
-    let passing = regex!(
-        r#"(?x) \$id\ *:=\ *\.Get\ "id"\ *-?\}\}
-        | "id"\ +(?:\$id\b|\(\.Get\ "id"\))
-        | with\ (?:\.id|\$id|\.Get\ "id")\ *-?\}\}\s*id="\{\{-?\ *\.\ *-?\}\}"
-        | \bid="\{\{-?\ *(?:\$id|\.Get\ "id")\ *-?\}\}"
-        "#
-    );
-    !regex!(r"\b(?:id|range|Data)\b").is_match(&passing.replace_all(text, ""))
 }

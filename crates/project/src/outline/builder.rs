@@ -1,11 +1,12 @@
 //! Collects an outline from a document: what all generators share, and then its own one's forms.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use canonry_syntax::text::Span;
 use canonry_syntax::{
-    Data, Document, InlineKind, LinkContext, LinkForm, Node, Tag, Value, WrittenLink,
+    Data, Document, InlineKind, LinkContext, LinkForm, Node, Quote, Tag, Value, WrittenLink,
     decode_entities,
 };
 use regex::{Captures, Regex};
@@ -14,7 +15,7 @@ use rustc_hash::FxHashSet;
 use super::{
     AnchorKind, Call, Dependency, Form, Link, Outline, StoredAnchor, StoredHeading, StoredLink,
 };
-use crate::sites::{ANY, IdScheme, Site};
+use crate::sites::{ANY, Addresses, IdScheme, Site};
 use crate::url::is_external;
 
 /// The front matter that can bear on a page's URL, its being published, or its being listed.
@@ -26,6 +27,8 @@ const ROUTING_KEYS: &[&str] = &[
     "category",
     "date",
     "draft",
+    "expirydate",
+    "unpublishdate",
     "headless",
     "id",
     "menu",
@@ -56,6 +59,10 @@ static LISTED_ID: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+/// Brackets that neither a destination nor a definition's colon follows.
+static LABEL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[([^\[\]\n]{1,80})\](?:[^(:\[]|$)").expect("a valid pattern"));
+
 /// What a generator adds to Markdown.
 pub struct Forms {
     /// The value of a destination that holds one template, or a mark of the generator's own.
@@ -79,6 +86,9 @@ pub struct Builder<'d> {
     pub doc: &'d Document<'d>,
     pub site: Option<&'d Site>,
     pub is_open: bool,
+    addresses: &'d Addresses,
+    /// What the `base` element of an HTML page has for its `href`.
+    base: Option<Cow<'d, str>>,
     text: String,
     pub(super) links: Vec<StoredLink>,
     pub(super) headings: Vec<StoredHeading>,
@@ -88,10 +98,17 @@ pub struct Builder<'d> {
 }
 
 impl<'d> Builder<'d> {
-    pub(super) fn new(doc: &'d Document<'d>, site: Option<&'d Site>) -> Self {
+    pub(super) fn new(
+        doc: &'d Document<'d>,
+        site: Option<&'d Site>,
+        addresses: &'d Addresses,
+    ) -> Self {
+        let base = doc.tags.iter().find(|tag| tag.is(doc, "base") && doc.path.is_html());
         Self {
             doc,
             site,
+            addresses,
+            base: base.and_then(|tag| tag.value(doc, "href")),
             is_open: false,
             text: String::with_capacity(512),
             links: Vec::with_capacity(doc.links.len()),
@@ -128,6 +145,8 @@ impl<'d> Builder<'d> {
         self.listed_ids();
         self.front_matter();
         (self.forms().rest)(&mut self);
+        self.labels();
+        self.drop_contributor_marks();
         self.links.sort_by_key(|link| link.at);
         let is_empty = doc.inlines.iter().all(|inline| inline.kind == InlineKind::Comment);
         Outline {
@@ -155,6 +174,35 @@ impl<'d> Builder<'d> {
     pub fn depend_on(&mut self, kind: Dependency, name: &str) {
         let name = self.keep(name);
         self.dependencies.push((kind, name));
+    }
+
+    /// Takes in the `path` of a file that the build must find. It is a slice of the document.
+    pub fn require(&mut self, path: &str) {
+        self.link(Span::of(path, self.doc.text), path, Form::Include, false);
+    }
+
+    /// The All Contributors bot writes a fragment that names nothing around each emoji of its table.
+    fn drop_contributor_marks(&mut self) {
+        if !self.links.iter().any(|link| link.form == Form::Html) {
+            return;
+        }
+        let text = self.doc.text;
+        let find = |mark: &str| memchr::memmem::find(text.as_bytes(), mark.as_bytes());
+        if let Some(start) = find("ALL-CONTRIBUTORS-LIST:START") {
+            let table = start..find("ALL-CONTRIBUTORS-LIST:END").unwrap_or(start);
+            self.links
+                .retain(|it| !table.contains(&it.at.start()) || !text[it.at].starts_with('#'));
+        }
+    }
+
+    /// Notes what may be the label of a link, on a page that takes in the text of other files.
+    fn labels(&mut self) {
+        let is_textual = |kind| matches!(kind, Dependency::Include { keeps_folder: false, .. });
+        if self.dependencies.iter().any(|&(kind, _)| is_textual(kind)) {
+            let labels = self.find("]", &LABEL);
+            let labels: BTreeSet<String> = labels.iter().map(|it| it[1].to_lowercase()).collect();
+            labels.iter().for_each(|label| self.depend_on(Dependency::Label, label));
+        }
     }
 
     pub fn anchor(&mut self, kind: AnchorKind, span: Span, name: &str) {
@@ -191,7 +239,7 @@ impl<'d> Builder<'d> {
 
     fn add_link(&mut self, written: Link) {
         let mut link = Link { url: written.url.trim(), ..written };
-        let expansion;
+        let (expansion, based);
         // A wikilink is a name, in which a colon or a brace means nothing.
         if link.form != Form::Wiki {
             expansion = self.site.and_then(|site| (site.forms().expand)(&link, site));
@@ -199,7 +247,23 @@ impl<'d> Builder<'d> {
                 (link.url, link.form) = (&known.url, known.form);
             }
             if is_external(link.url) {
-                return;
+                if !self.is_own_url(&link) {
+                    return;
+                }
+                link.form = Form::Absolute;
+            } else if let Some(base) = &self.base
+                && !link.url.is_empty()
+                && !link.url.starts_with(['/', '#'])
+            {
+                if is_external(base) {
+                    return;
+                }
+                let folder = if base.ends_with("..") { &format!("{base}/") } else { &**base };
+                based = [&folder[..folder.rfind('/').map_or(0, |it| it + 1)], link.url].concat();
+                link.url = &based;
+                if base.contains(['{', '<']) {
+                    link.form = Form::Computed;
+                }
             }
             if link.url.contains(['{', '<']) && TEMPLATE.is_match(link.url) {
                 link.form = Form::Computed;
@@ -211,6 +275,14 @@ impl<'d> Builder<'d> {
         }
     }
 
+    /// Whether an absolute URL leads back into the project, and is more than a pattern for such URLs.
+    fn is_own_url(&self, link: &Link) -> bool {
+        link.form != Form::Include
+            && self.addresses.own(link.url).is_some()
+            && !link.url.contains(['{', '<', '$', '*', '[', '…'])
+            && !link.url.contains("...")
+    }
+
     /// Where the file spells out all of `url`, or what follows its base, or its fragment.
     fn literal_end(&self, at: Span, url: &str) -> Span {
         let written = self.doc.source(at);
@@ -218,7 +290,8 @@ impl<'d> Builder<'d> {
             return at;
         }
         let after_base = self.site.and_then(|site| url.strip_prefix(site.prefix()));
-        let ends = [Some(url), after_base, url.find('#').map(|hash| &url[hash..])];
+        let fragment = url.find('#').map(|hash| &url[hash..]);
+        let ends = [Some(url), after_base, url.strip_prefix('/'), fragment];
         let found = ends.into_iter().flatten().find_map(|end| Some((written.rfind(end)?, end)));
         let span = |(start, end): (usize, &str)| Span::new(start, start + end.len());
         found.map_or(Span::at(at.end()), |found| span(found).shifted(at.start()))
@@ -236,6 +309,7 @@ impl<'d> Builder<'d> {
                 LinkForm::Reference if defined.insert(link.destination) => {
                     (Form::Markdown, LinkContext::Definition)
                 }
+                LinkForm::Auto if is_external(&link.url) => (Form::Markdown, link.context),
                 LinkForm::Reference | LinkForm::Definition | LinkForm::Auto => continue,
             };
             self.written_link(link, form, context);
@@ -250,9 +324,13 @@ impl<'d> Builder<'d> {
     fn written_link(&mut self, written: &WrittenLink, form: Form, context: LinkContext) {
         // A use and its definition lie apart, and the link is kept at the latter.
         let is_apart = written.form == LinkForm::Reference;
+        let label = match written.text {
+            Some(label) if context == LinkContext::UnusedDefinition => Some(self.doc.source(label)),
+            _ => written.label.as_deref(),
+        };
         self.add_link(Link {
             span: if is_apart { written.destination } else { written.span },
-            label: written.label.as_deref(),
+            label,
             context,
             quote: written.quote,
             is_image: written.is_image,
@@ -269,10 +347,15 @@ impl<'d> Builder<'d> {
         for attribute in &tag.attributes {
             let Some(value) = attribute.value else { continue };
             let is = |key: &str| doc.source(attribute.name).eq_ignore_ascii_case(key);
-            let names_itself = is_component || tag.is(doc, "a");
-            if is("id") || (is("name") && names_itself) || (is("anchor") && is_component) {
-                let span = doc.literal_in(value);
+            let span = doc.literal_in(value);
+            // A code host finds any element by its name, and a browser only an `a`.
+            let is_named = || {
+                tag.is(doc, "a") || (self.site.is_none() && !is_component && doc.path.is_markdown())
+            };
+            if is("id") || (is("name") && is_named()) || (is("anchor") && is_component) {
                 self.id(span, &decode_entities(doc.source(span)));
+            } else if is_component {
+                self.argument(doc.source(attribute.name), doc.source(span));
             }
         }
     }
@@ -292,11 +375,28 @@ impl<'d> Builder<'d> {
         let tolerant = || Value::parse_tolerant(front.format, self.doc.text, front.content).ok();
         let read =
             front.value.as_ref().ok().map(Cow::Borrowed).or_else(|| tolerant().map(Cow::Owned));
+        if let Some(fields) = &read {
+            self.front_matter_links(fields);
+        }
         for entry in read.iter().flat_map(|fields| fields.entries()) {
             let is_key = |key: &str| key.eq_ignore_ascii_case(&entry.key);
             let mut own_keys = self.site.iter().flat_map(|site| &site.routing_keys);
             if ROUTING_KEYS.iter().any(|key| is_key(key)) || own_keys.any(|key| is_key(key)) {
                 self.field(&entry.key.to_lowercase(), &entry.value);
+            }
+        }
+    }
+
+    fn front_matter_links(&mut self, fields: &Value) {
+        for slot in self.site.map_or(&[][..], |site| site.conventions.front_matter_links) {
+            for (value, url) in slot.strings(fields) {
+                let written = self.doc.source(value.span).trim_matches(['"', '\'']);
+                self.add_link(Link {
+                    context: LinkContext::FrontMatter,
+                    quote: Quote::Double,
+                    is_image: slot.is_image,
+                    ..Link::new(Span::of(written, self.doc.text), url, slot.form)
+                });
             }
         }
     }

@@ -7,7 +7,10 @@ use canonry_syntax::{Document, InlineKind, Language, LinkContext};
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builder, Dependency, Form};
+use super::{AnchorKind, Builder, Dependency, Form};
+
+/// So much of an argument is enough to know an id that is made of it.
+const MAX_ARGUMENT: usize = 48;
 
 /// Tags that only steer a template.
 const CONTROL: &[&str] = &[
@@ -87,8 +90,10 @@ impl Builder<'_> {
             let mut is_bare = !closed.contains(call.name) && stands_alone(doc, *span);
             for (key, value) in call.arguments() {
                 is_bare &= !matches!(key, "href" | "to" | "src");
-                if matches!(key, "id" | "name" | "anchor") {
+                if matches!(key, "id" | "anchor") {
                     self.id(Span::of(value, doc.text), value);
+                } else if !call.is_output && !CONTROL.contains(&call.name) {
+                    self.argument(key, value);
                 }
             }
             if call.is_output {
@@ -98,6 +103,16 @@ impl Builder<'_> {
             }
         }
         self.add_components();
+    }
+
+    /// Takes in a value that a shortcode or component is given. It is a slice of the document.
+    pub(super) fn argument(&mut self, key: &str, value: &str) {
+        if key == "name" && !value.contains(['{', '<']) {
+            // A name is no id, but most templates that have one make an id of it.
+            self.anchor(AnchorKind::LooseId, Span::of(value, self.doc.text), value);
+        } else if !matches!(key, "href" | "to" | "src" | "alt" | "class" | "className" | "style") {
+            self.depend_on(Dependency::Argument, &value[..value.floor_char_boundary(MAX_ARGUMENT)]);
+        }
     }
 
     /// Marks the Markdown links that lie right within a call whose body `is_rendered_apart`.
@@ -123,6 +138,7 @@ impl Builder<'_> {
     fn add_components(&mut self) {
         let doc = self.doc;
         let mut imports = None;
+        let mut required = FxHashSet::default();
         let mut noted = FxHashSet::default();
         for (index, tag) in doc.tags.iter().enumerate() {
             if tag.closing || !tag.is_component(doc) {
@@ -139,8 +155,11 @@ impl Builder<'_> {
             let leads = ["href", "to", "src"].iter().any(|key| tag.attribute(doc, key).is_some());
             let is_bare = !leads && end.is_some_and(|end| stands_alone(doc, tag.span.joined(end)));
             if noted.insert((name, is_bare)) {
-                match imports.get_or_insert_with(|| imports_of(doc)).get(name) {
+                match imports.get_or_insert_with(|| imports_in(doc.source(doc.body))).get(name) {
                     Some(&path) if RelPath::new(path).is_markdown() => {
+                        if path.starts_with(['.', '@']) && required.insert(path) {
+                            self.require(path);
+                        }
                         self.depend_on(
                             Dependency::Include { is_partial: false, keeps_folder: true },
                             path,
@@ -168,9 +187,9 @@ fn calls_in<'d>(doc: &Document<'d>) -> (Vec<(Span, Call<'d>)>, FxHashSet<&'d str
 }
 
 /// Each imported name, with the path that it comes from.
-fn imports_of<'d>(doc: &Document<'d>) -> FxHashMap<&'d str, &'d str> {
+pub(crate) fn imports_in(code: &str) -> FxHashMap<&str, &str> {
     let mut imports = FxHashMap::default();
-    for found in IMPORT.captures_iter(doc.source(doc.body)) {
+    for found in IMPORT.captures_iter(code) {
         let (_, [names, path]) = found.extract();
         let names = names.split(|c: char| !c.is_alphanumeric() && c != '_');
         for name in names {

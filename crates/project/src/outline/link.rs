@@ -15,6 +15,14 @@ pub enum Form {
     Source,
     /// A template that gives a URL.
     Template,
+    /// A URL from the root of the site, before which the generator puts the base and the language.
+    Route,
+    /// A URL from the root of the site's host, which may serve more than the site.
+    Address,
+    /// A URL with a host, which leads to one of the project's sites or into its repository.
+    Absolute,
+    /// The path of a file whose text the build puts in this place.
+    Include,
     /// A template or expression whose value only a build knows.
     Computed,
 }
@@ -30,7 +38,7 @@ pub struct Link<'o> {
     pub literal: Span,
     /// With escapes and entities undone, and known templates expanded.
     pub url: &'o str,
-    /// What follows a wikilink's pipe.
+    /// What follows a wikilink's pipe; the label of an unused definition.
     pub label: Option<&'o str>,
     pub form: Form,
     pub context: LinkContext,

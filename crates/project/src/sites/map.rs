@@ -2,13 +2,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use canonry_syntax::text::{RelPath, Span, fold_case, nfc};
+use canonry_syntax::Value;
+use canonry_syntax::text::{RelPath, fold_case, nfc};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::navigation::{NavigationLink, Outlines};
 use super::pattern::{Patterns, matches_everything, wildcards};
 use super::routes::Guesses;
 use super::{ANY, Request, Site, Step, hosts};
-use crate::url::{decoded, extension_of, split_ending, url_of};
+use crate::outline::Form;
+use crate::url::{Parts, decoded, extension_of, split_ending, url_of};
 use crate::{Outline, Project, Tree};
 
 /// Files that generators and their usual plugins write without being asked.
@@ -23,13 +26,17 @@ const ALWAYS_OPEN: &[&str] = &[
     "/*/atom.xml",
 ];
 
+/// Browsers give up after so many.
+const MAX_REDIRECTS: usize = 20;
+
 pub struct SiteMap {
     pub site: Arc<Site>,
     pub pages: Vec<Page>,
     /// Stands in for a page where a destination is on none, as in the config.
     pub home: Page,
-    /// Source paths that the navigation names: the file that holds each, where, and the path.
-    pub entries: Vec<(RelPath, Span, String)>,
+    /// Links outside the pages that no row of the profile finds.
+    pub(super) links: Vec<NavigationLink>,
+    pub(super) navigation: OnceLock<Outlines>,
     /// Folders from which an include may be named, after that of the including file.
     pub include_folders: Vec<RelPath>,
     /// Folders that hold a template for each shortcode.
@@ -40,12 +47,15 @@ pub struct SiteMap {
     pub(super) promised: FxHashSet<RelPath>,
     /// What a URL may start with or do without, such as `/de`.
     pub optional_prefixes: Vec<String>,
+    /// What the generator or a theme may put before a [`Form::Route`], such as `/de`.
+    pub menu_prefixes: Vec<String>,
     /// The generator's own test for URLs that only a build can tell about.
     pub(super) also_open: fn(&Self, &str) -> bool,
     /// Code makes redirects, so an old URL of any page may still work.
     pub(super) redirects_by_name: bool,
     pub(super) guesses: Guesses,
     last_segments: OnceLock<FxHashSet<String>>,
+    top_folders: OnceLock<FxHashSet<String>>,
     by_source: FxHashMap<RelPath, usize>,
     /// By URL without its ending: the page at `url.html`, and that at `url/`.
     by_url: FxHashMap<Box<str>, [Option<usize>; 2]>,
@@ -58,6 +68,10 @@ pub struct SiteMap {
     file_urls: FxHashMap<RelPath, String>,
     /// Folders served as they are, each with its URL.
     pub(super) mounts: Vec<(RelPath, String)>,
+    /// Folders of pages, each with its URL, where that is not the path from a folder of sources.
+    pub(super) page_roots: Vec<(RelPath, String)>,
+    /// Its components by the letters of their names, in lower case.
+    components: OnceLock<FxHashMap<String, RelPath>>,
     /// Folders whose files the build publishes when a page asks for them.
     pub(super) assets: Vec<(RelPath, String)>,
     /// URL folders, or content paths, that something not on disk fills.
@@ -65,6 +79,8 @@ pub struct SiteMap {
     /// Page URLs without their ending, each with a fragment that is redirected.
     redirected_fragments: FxHashSet<String>,
     redirects: Patterns<()>,
+    /// Where the redirects of single URLs lead, both without their endings.
+    redirect_targets: FxHashMap<String, String>,
     /// Each with the extension that it names.
     open: Patterns<Option<Box<str>>>,
     /// For a host that ignores letter case: each URL that has a capital, by its folded form.
@@ -143,15 +159,18 @@ impl SiteMap {
             site: site.clone(),
             pages: Vec::new(),
             home: Page { url: "/".to_owned(), ..Page::default() },
-            entries: Vec::new(),
+            links: Vec::new(),
+            navigation: OnceLock::new(),
             include_folders: Vec::new(),
             shortcode_folders: Vec::new(),
             partial_folders: Vec::new(),
             promised: FxHashSet::default(),
             optional_prefixes: Vec::new(),
+            menu_prefixes: Vec::new(),
             also_open: |_, _| false,
             redirects_by_name: false,
             last_segments: OnceLock::new(),
+            top_folders: OnceLock::new(),
             guesses: Guesses::default(),
             by_source: FxHashMap::default(),
             by_url: FxHashMap::default(),
@@ -162,16 +181,19 @@ impl SiteMap {
             file_urls: FxHashMap::default(),
             mounts: Vec::new(),
             assets: Vec::new(),
+            page_roots: Vec::new(),
+            components: OnceLock::new(),
             open_folders: Vec::new(),
             redirected_fragments: FxHashSet::default(),
             redirects: Patterns::default(),
+            redirect_targets: FxHashMap::default(),
             open: Patterns::default(),
             folded: None,
         };
         if site.fault.is_none() {
             (site.profile.survey)(&mut map, project);
             ALWAYS_OPEN.iter().for_each(|pattern| map.open(pattern));
-            hosts::survey(&mut map, &project.tree);
+            hosts::survey(&mut map, project);
         }
         map
     }
@@ -200,7 +222,8 @@ impl SiteMap {
         if exact.as_ref().is_some_and(is_published) {
             return exact;
         }
-        let redirect = self.is_redirected(url).then_some(Served::Something);
+        let leads_on = self.is_redirected(url) && !self.redirects_in_a_loop(tree, url);
+        let redirect = leads_on.then_some(Served::Something);
         redirect.or(exact).or_else(|| self.guesses.at(self, url))
     }
 
@@ -231,6 +254,39 @@ impl SiteMap {
         paths_in(&self.mounts, url)
     }
 
+    /// Where the source of a page at `url` would be, less its extension.
+    pub fn source_paths<'a>(&'a self, url: &'a str) -> impl Iterator<Item = RelPath> + 'a {
+        paths_in(&self.page_roots, url.trim_end_matches('/'))
+    }
+
+    /// The file of a component that pages use without importing it.
+    pub fn component(&self, tree: &Tree, name: &str) -> Option<&RelPath> {
+        let key = |name: &str| name.replace(['-', '_'], "").to_lowercase();
+        let components = self.components.get_or_init(|| {
+            let mut components = FxHashMap::default();
+            for file in self.site.component_files(tree) {
+                let folder = file.parent();
+                let name = if file.stem() == "index" { folder.name() } else { file.stem() };
+                components.entry(key(name)).or_insert_with(|| file.clone());
+            }
+            components
+        });
+        components.get(&key(name))
+    }
+
+    /// Whether code makes the URL of some page.
+    pub fn has_guesses(&self) -> bool {
+        self.guesses.has_any()
+    }
+
+    /// Whether code that makes URLs may well fill the top folder of `url` from something unseen.
+    pub fn is_beyond_guesses(&self, tree: &Tree, url: &str) -> bool {
+        let Some((top, _)) = url.trim_matches('/').split_once('/') else { return false };
+        self.guesses.may_make(top)
+            && extension_of(url).is_none()
+            && !self.has_top_folder_of(tree, url)
+    }
+
     pub(super) fn asset(&self, tree: &Tree, path: &str) -> Option<RelPath> {
         paths_in(&self.assets, path).find_map(|path| tree.file(&path))
     }
@@ -259,6 +315,21 @@ impl SiteMap {
         let stem = split_ending(url).0;
         !self.redirects.matches(url).is_empty()
             || (stem != url && !self.redirects.matches(stem).is_empty())
+    }
+
+    /// Whether the redirects from `url` come back to it without meeting a page.
+    pub fn redirects_in_a_loop(&self, tree: &Tree, url: &str) -> bool {
+        let start = split_ending(url).0;
+        let mut at = start;
+        for _ in 0..MAX_REDIRECTS {
+            match self.redirect_targets.get(at) {
+                Some(next) if self.exactly_at(tree, next).is_some() => return false,
+                Some(next) if next == start => return true,
+                Some(next) => at = next,
+                None => return false,
+            }
+        }
+        false
     }
 
     /// Whether only a build can tell if something answers `url`.
@@ -397,6 +468,29 @@ impl SiteMap {
     /// Redirects one URL, whose text holds no wildcard.
     pub(super) fn redirect(&mut self, url: &str) {
         self.redirects.insert(split_ending(&decoded(url)).0, ());
+    }
+
+    /// Enters the target of a redirect as a link, unless it has a placeholder.
+    pub(super) fn redirect_target(&mut self, from: &str, file: &RelPath, to: &Value, form: Form) {
+        let Some(url) = to.as_str() else { return };
+        if !url.starts_with('/') || url.contains([':', '*', '[', '$']) {
+            return;
+        }
+        self.add_link(file, to.span, url, form);
+        let stem = |url| split_ending(&Parts::of(url).path).0.to_owned();
+        self.redirect_targets.entry(stem(from)).or_insert_with(|| stem(url));
+    }
+
+    /// Whether the site has anything in the first folder of `url`.
+    pub fn has_top_folder_of(&self, tree: &Tree, url: &str) -> bool {
+        let top = url.trim_start_matches('/').split('/').next().unwrap_or_default();
+        let tops = self.top_folders.get_or_init(|| {
+            let urls =
+                self.by_url.keys().map(|url| &**url).chain(self.files.keys().map(|it| &**it));
+            urls.filter_map(|url| url.split('/').nth(1)).map(str::to_owned).collect()
+        });
+        tops.contains(top)
+            || self.mounted_paths(&format!("/{top}")).any(|it| tree.find(&it).is_some())
     }
 
     /// Redirects what a pattern matches, unless it is for another host or would hide every fault.

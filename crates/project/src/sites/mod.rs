@@ -1,16 +1,21 @@
 //! The sites of a project. [`Sites::detect`] finds them from their configs alone; a [`SiteMap`]
 //! says later what each one serves. Nothing outside `generators` knows a generator by name.
 
+mod addresses;
 mod data;
 mod generators;
 mod hosts;
+mod layouts;
 mod map;
+mod navigation;
 mod pattern;
 mod profile;
 mod routes;
 mod script;
 mod site;
+mod slots;
 mod slug;
+mod unprofiled;
 
 use std::sync::Arc;
 
@@ -23,14 +28,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::Tree;
+pub use addresses::{Addresses, OwnUrl};
 pub use data::read_data;
 use generators::PROFILES;
 pub use map::{Page, Served, SiteMap, State};
+pub use navigation::Menu;
 pub use pattern::ANY;
 use profile::Profile;
 pub use profile::{Algorithm, BaseAdded, Conventions, Diversion, IdScheme, Marker, Request, Step};
 pub use script::quoted_pieces;
-pub use site::{Role, Site};
+pub use site::{Role, Site, Uncertainty};
+pub use slots::Slot;
 pub use slug::slug;
 
 /// The framework of a project with no site.
@@ -53,7 +61,7 @@ const TEMPLATING_CONFIGS: &[&str] = &[
 #[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct LinkSettings {
-    /// The generator, in place of the detected one. Setting it also switches doubt off.
+    /// The generator, in place of the detected one.  `generic` is none, and has links judged as a code host follows them.
     pub framework: Option<String>,
     /// The path below which the site is served, such as `/docs/`.
     pub base: Option<String>,
@@ -75,6 +83,7 @@ pub struct Sites {
     /// The base path that the user gave, with a slash at each end.
     pub declared_base: Option<String>,
     pub assumed: GlobSet,
+    pub addresses: Addresses,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,7 +95,7 @@ enum Claim {
 impl Sites {
     pub fn detect(tree: &Tree, settings: &LinkSettings) -> anyhow::Result<Self> {
         let mut all = match settings.framework.as_deref() {
-            None => find_sites(tree, PROFILES),
+            None => unprofiled::added_to(find_sites(tree, PROFILES), tree),
             Some(name) => declared_sites(tree, name)?,
         };
         let declared_base = settings.base.as_deref().map(site::base_path);
@@ -100,8 +109,9 @@ impl Sites {
         let (is_declared, assumed) = (settings.framework.is_some(), glob_set(&settings.assume)?);
         let templating = templating_roots(tree);
         let resized = all.iter().flat_map(|site| site.resized.clone()).collect();
+        let addresses = Addresses::of(&all, tree);
         let all = all.into_iter().map(Arc::new).collect();
-        Ok(Self { all, claims, templating, resized, is_declared, declared_base, assumed })
+        Ok(Self { all, claims, templating, resized, is_declared, declared_base, assumed, addresses })
     }
 
     /// Sorted by root.
@@ -140,6 +150,12 @@ impl Sites {
             Some((_, Claim::Templates)) => Role::Template,
             None => Role::Generic,
         }
+    }
+
+    /// Whether `path` is the list of a site's chapters, whose entries are source paths.
+    pub fn is_listing(&self, path: &RelPath) -> bool {
+        self.of(path)
+            .is_some_and(|site| site.conventions.needs_listing && site.role(path) == Role::Fragment)
     }
 
     /// Whether readers meet `path` on a site, be it one whose generator lives elsewhere.

@@ -6,7 +6,7 @@ use canonry_syntax::Dialect;
 use canonry_syntax::LinkContext;
 use canonry_syntax::text::RelPath;
 
-use super::{Page, Site, SiteMap};
+use super::{Menu, Page, Site, SiteMap, Slot};
 use crate::outline::{Form, Forms};
 use crate::{Project, Tree};
 
@@ -33,6 +33,10 @@ pub(super) struct Profile {
 pub struct Conventions {
     pub ids: IdScheme,
     pub base_added: BaseAdded,
+    /// Where its config and data files hold the links of sidebars, bars and footers.
+    pub menus: &'static [Menu],
+    /// Where a page's front matter holds links, such as the buttons of a home page.
+    pub front_matter_links: &'static [Slot],
     /// `/x/` finds `x.html` too.
     pub ignores_final_slash: bool,
     /// The site does not know where it is served, so a link that leaves it may reach a neighbour.
@@ -71,6 +75,8 @@ pub struct IdScheme {
     pub skips_level_one: bool,
     /// A fragment passes if the id made from it matches.
     pub slugs_fragments: bool,
+    /// An explicit id goes through the algorithm too.
+    pub slugs_explicit: bool,
     /// `{#id}` and `{: #id}` give an id to any block or span.
     pub attribute_lists: bool,
     /// The term of a definition list has an id.
@@ -175,6 +181,8 @@ impl Conventions {
     pub const PLAIN: Self = Self {
         ids: IdScheme::GITHUB,
         base_added: BaseAdded::Never,
+        menus: &[],
+        front_matter_links: &[],
         ignores_final_slash: false,
         may_have_neighbours: false,
 
@@ -207,6 +215,7 @@ impl IdScheme {
         drops_final_hyphen: false,
         skips_level_one: false,
         slugs_fragments: false,
+        slugs_explicit: false,
         attribute_lists: false,
         terms: false,
         fixed: &[],

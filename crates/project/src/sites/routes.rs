@@ -24,9 +24,20 @@ pub(super) struct Guesses {
     by_slug: FxHashMap<String, Vec<usize>>,
     /// Last segments that name a list: folders of content, tags and categories.
     lists: FxHashSet<String>,
+    /// No route file says below which folders the content is served.
+    serves_anywhere: bool,
 }
 
 impl Guesses {
+    pub fn has_any(&self) -> bool {
+        !self.by_slug.is_empty()
+    }
+
+    /// Whether code may make a top folder that has nothing to do with the content on disk.
+    pub fn may_make(&self, top: &str) -> bool {
+        self.serves_anywhere && !self.lists.contains(&id_of(top))
+    }
+
     /// What a bound route probably serves at `url`.
     pub fn at(&self, map: &SiteMap, url: &str) -> Option<Served> {
         let routes = self.bound.matches(url);
@@ -122,6 +133,7 @@ pub(super) fn add_guessed(map: &mut SiteMap, project: &Project, serves_all: bool
     }
     if (serves_all || !has_routes) && !folders.is_empty() {
         map.guesses.bound.insert(&wildcards("/*"), site.sources.clone());
+        map.guesses.serves_anywhere = true;
     }
     for page in &mut map.pages[first..] {
         page.url = guessed_url(&page.name, &bound).unwrap_or_default();

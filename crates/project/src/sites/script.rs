@@ -17,6 +17,9 @@ use super::site::base_path;
 /// Constants that hold each other can grow without bound, so their copies are counted.
 const MAX_COPIED_VALUES: usize = 100_000;
 
+/// The key of a script's default export, which no property has.
+const EXPORTED: &str = "export default";
+
 /// A comment, a string, a regular expression after what can only precede one, a word, or a mark.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
@@ -37,11 +40,14 @@ pub(super) fn literals(text: &str) -> Value {
         _ => [token, ""],
     });
     let tokens = tokens.filter(|token| !token.is_empty()).collect();
-    let mut reader = Reader { text, tokens, next: 0, constants: FxHashMap::default(), copied: 0 };
+    let constants = FxHashMap::default();
+    let mut reader = Reader { text, tokens, next: 0, constants, copied: 0, exported: None };
     let mut found = Vec::new();
     while reader.peek().is_some() {
         found.extend(reader.items(0).into_iter().map(|entry| entry.value));
     }
+    // What is exported comes last, wherever it is written.
+    found.extend(reader.exported.map(|value| keyed(EXPORTED, value)));
     Value { data: Data::List(found), span: Span::new(0, text.len()) }
 }
 
@@ -75,10 +81,29 @@ pub(super) fn imports(script: &Value) -> impl Iterator<Item = String> {
     statements.filter_map(path_in).map(str::to_lowercase)
 }
 
-/// The largest object that has one of `keys`: a script's config, however it is wrapped or exported.
+/// What a script exports by default, or gives to `module.exports`.
+pub(super) fn exported(script: &Value) -> Option<&Value> {
+    script.items().last()?.get(EXPORTED)
+}
+
+/// A script's config: the outermost object with one of `keys` in its default export, however that is
+/// wrapped. If there is none, as when a function makes it, the largest such object of the script.
 pub(super) fn object_with<'v>(script: &'v Value, keys: &[&str]) -> &'v Value {
-    let objects = script.walk().filter(|value| keys.iter().any(|key| value.get(key).is_some()));
-    objects.max_by_key(|object| object.span.len()).unwrap_or(&NOTHING)
+    let has_key = |value: &&Value| keys.iter().any(|key| value.get(key).is_some());
+    let size = |object: &&Value| object.span.len();
+    let mut level: Vec<&Value> = exported(script).into_iter().collect();
+    // Only calls are looked into: an object within another is a setting, and no config.
+    while !level.is_empty() {
+        if let Some(config) = level.iter().copied().filter(has_key).max_by_key(size) {
+            return config;
+        }
+        let within = |value: &'v Value| match &value.data {
+            Data::List(items) => items.as_slice(),
+            _ => literals_within(value),
+        };
+        level = level.into_iter().flat_map(within).collect();
+    }
+    script.walk().filter(has_key).max_by_key(size).unwrap_or(&NOTHING)
 }
 
 /// The runs of a script or template that lie between quotes or braces and hold no white space.
@@ -94,6 +119,7 @@ struct Reader<'t> {
     next: usize,
     constants: FxHashMap<&'t str, Value>,
     copied: usize,
+    exported: Option<Value>,
 }
 
 impl<'t> Reader<'t> {
@@ -128,6 +154,14 @@ impl<'t> Reader<'t> {
     }
 
     fn item(&mut self, depth: usize, entries: &mut Vec<Entry>) {
+        let is_exported = match self.tokens[self.next..] {
+            ["export", "default", ..] => true,
+            ["module", ".", "exports", "=", ..] => {
+                self.next += 4;
+                true
+            }
+            _ => false,
+        };
         while matches!(self.peek(), Some("export" | "default" | "async" | "return"))
             && self.tokens.get(self.next + 1) != Some(&":")
         {
@@ -148,6 +182,9 @@ impl<'t> Reader<'t> {
         let value = self.expression(depth);
         if is_constant {
             self.constants.insert(name, value.clone());
+        }
+        if is_exported {
+            self.exported = Some(value.clone());
         }
         let entry = |key: &str, value| Entry { key: key.to_owned(), key_span, value };
         match value.data {

@@ -36,8 +36,12 @@ pub struct Site {
     pub routing_keys: Vec<String>,
     /// The config file that could not be read, and why.
     pub fault: Option<(RelPath, DataError)>,
+    /// Why the URLs of its pages are not known, if they are not.
+    pub uncertainty: Option<Uncertainty>,
     /// Folders of layouts, includes, themes and the like.
     pub(super) templates: Vec<RelPath>,
+    /// Components that lie outside those folders, as files or folders.
+    pub(super) components: Vec<RelPath>,
     /// Files and folders, beside the config and the templates, that may name a page.
     pub(super) navigation: Vec<RelPath>,
     /// Sources in which any file but Markdown is code.
@@ -55,6 +59,14 @@ pub struct Site {
     /// What only the generator's own module needs to know of this site.
     pub(super) quirks: Box<dyn Any + Send + Sync>,
     pub(super) settings: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uncertainty {
+    /// The generator is known by its config, and no more.
+    NoProfile,
+    /// A function in the config makes URLs.
+    ComputedUrls,
 }
 
 impl Site {
@@ -78,7 +90,9 @@ impl Site {
             conventions: profile.conventions,
             routing_keys: Vec::new(),
             fault: None,
+            uncertainty: None,
             templates: Vec::new(),
+            components: Vec::new(),
             navigation: Vec::new(),
             routes: Vec::new(),
             fragments: Vec::new(),
@@ -115,6 +129,34 @@ impl Site {
             &["html", "hbs", "liquid", "astro", "vue", "svelte", "jsx", "tsx", "js", "jinja"];
         let files = self.templates.iter().flat_map(|folder| files_at(tree, folder));
         files.filter(|path| path.has_extension(KINDS)).collect()
+    }
+
+    /// The files that a page may use as components.
+    pub(super) fn component_files(&self, tree: &Tree) -> Vec<RelPath> {
+        const KINDS: &[&str] = &["astro", "vue", "svelte", "jsx", "tsx", "js", "md"];
+        let places = self.components.iter().chain(&self.templates);
+        let files = places.flat_map(|place| files_at(tree, place));
+        files.filter(|file| file.has_extension(KINDS) && file.contains("components/")).collect()
+    }
+
+    /// Its layouts, components and pages of code, less those of themes and what is served as it is.
+    pub(super) fn own_code(&self, tree: &Tree) -> Vec<RelPath> {
+        const KINDS: &[&str] = &[
+            "html", "hbs", "liquid", "njk", "jinja", "astro", "vue", "svelte", "jsx", "tsx", "js",
+        ];
+        const FOREIGN: &[&str] = &["themes", "_vendor", "public", "node_modules", "__tests__"];
+        let is_own = |file: &RelPath| {
+            let mut names = file.below(&self.root).unwrap_or("themes").split('/');
+            let is_test =
+                [".test.", ".spec.", ".stories."].iter().any(|it| file.name().contains(it));
+            file.has_extension(KINDS) && !is_test && !names.any(|name| FOREIGN.contains(&name))
+        };
+        let places = self.templates.iter().chain(&self.routes).chain(&self.components);
+        let mut files: Vec<RelPath> = places.flat_map(|place| files_at(tree, place)).collect();
+        files.retain(is_own);
+        files.sort_unstable();
+        files.dedup();
+        files
     }
 
     /// The config, data, template and route files whose strings may name a page.

@@ -13,6 +13,33 @@ const MOST_ALIASED_NODES: usize = 100_000;
 const BYTES_PER_NODE: usize = 1024;
 
 pub(super) fn parse(text: &str, part: Span, repeats: Repeats) -> Result<Value, DataError> {
+    parse_strictly(text, part, repeats).or_else(|error| {
+        match without_tabs_in_brackets(text, part) {
+            Some(spaced) => parse_strictly(&spaced, part, repeats),
+            None => Err(error),
+        }
+    })
+}
+
+/// The text with spaces for the tabs that indent the lines of a list or map in brackets. The standard
+/// forbids those tabs, and the parsers that generators use take them. `None` if there are none.
+fn without_tabs_in_brackets(text: &str, part: Span) -> Option<String> {
+    let mut spaced = text[..part.start()].to_owned();
+    let mut depth = 0usize;
+    for line in text[part].split_inclusive('\n') {
+        let rest = if depth > 0 { line.trim_start_matches([' ', '\t']) } else { line };
+        spaced.extend(std::iter::repeat_n(' ', line.len() - rest.len()));
+        spaced.push_str(rest);
+        let value = rest.split_once(": ").map_or(rest, |(_, value)| value);
+        if depth > 0 || value.trim_start_matches([' ', '-']).starts_with(['[', '{']) {
+            depth += rest.matches(['[', '{']).count();
+            depth = depth.saturating_sub(rest.matches([']', '}']).count());
+        }
+    }
+    if spaced == text[..part.end()] { None } else { Some(spaced) }
+}
+
+fn parse_strictly(text: &str, part: Span, repeats: Repeats) -> Result<Value, DataError> {
     let options = granit_parser::options! {
         emit_comments: false,
         bom_inside_document_as_content: true,

@@ -7,11 +7,13 @@ use rustc_hash::FxHashSet;
 use crate::outline::{Form, Forms};
 use crate::sites::data::{NOTHING, data_or_nothing, field, texts_under};
 use crate::sites::map::folder_and_stem;
+use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::{Profile, by_name, makes_pages};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
 use crate::sites::slug;
 use crate::sites::{
-    Algorithm, Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script,
+    Algorithm, Conventions, IdScheme, Marker, Menu, Page, Request, Site, SiteMap, Slot, Step,
+    Uncertainty, script,
 };
 use crate::url::url_of;
 use crate::{Project, Tree};
@@ -35,6 +37,16 @@ pub static PROFILE: Profile = Profile {
 };
 
 const STARLIGHT: &str = "@astrojs/starlight";
+
+const STARLIGHT_MENUS: &[Menu] =
+    &[Menu { files: &[Menu::CONFIG], slots: &[Slot::link("**.sidebar.**.link", Form::Route)] }];
+
+const STARLIGHT_FRONT_MATTER: &[Slot] = &[
+    Slot::link("hero.actions.link", Form::Html),
+    Slot::link("prev.link", Form::Html),
+    Slot::link("next.link", Form::Html),
+    Slot::image("hero.image.file", Form::Markdown),
+];
 
 /// Plugins that are named for links and leave their destinations alone.
 const HARMLESS: &[&str] = &["autolink", "external", "validator", "card", "preview"];
@@ -81,8 +93,14 @@ fn configure(site: &mut Site, tree: &Tree) {
     if has_plugin_for(site, &["id", "attr"]) {
         site.conventions.ids.markers = &[Marker::Braces, Marker::Comment, Marker::Brackets];
     }
+    let is_on = |value: &Value| field(value, "headingAttributes").as_bool() == Some(true);
+    if site.setting(&["markdown"]).walk().any(is_on) && site.conventions.ids.markers.is_empty() {
+        site.conventions.ids.markers = &[Marker::Braces];
+    }
     if starlight(site).is_some() {
         site.conventions.ids.fixed = &["_top"];
+        site.conventions.menus = STARLIGHT_MENUS;
+        site.conventions.front_matter_links = STARLIGHT_FRONT_MATTER;
     }
     site.conventions.makes_pages = site.plugins.iter().any(|name| makes_pages(name));
 }
@@ -97,6 +115,10 @@ fn add_loaded_folders(site: &mut Site, tree: &Tree) {
         .filter(|it| matches!(it.path.stem(), "content.config" | "config"));
     for config in configs {
         let script = data_or_nothing(tree, &config.path);
+        let mut docs_loaders = script.walk().filter(|it| script::callee(it) == Some("docsLoader"));
+        if docs_loaders.any(|loader| loader.walk().any(|it| it.get("generateId").is_some())) {
+            site.uncertainty = Some(Uncertainty::ComputedUrls);
+        }
         let loaders = script.walk().filter(|value| script::callee(value) == Some("glob"));
         let folders =
             loaders.flat_map(|loader| texts_under(loader, "base")).map(|base| site.path(base));
@@ -143,11 +165,19 @@ fn survey(map: &mut SiteMap, project: &Project) {
     if let Some(options) = starlight(site) {
         add_docs(map, project, options);
     }
+    // A sidebar leaves the language out of its links, and the default one may have a folder too.
+    if let Some(default) = site.language.as_ref().filter(|it| site.languages.contains(it)) {
+        map.menu_prefixes.push(format!("/{}", default.to_lowercase()));
+    }
     add_guessed(map, project, false);
     map.mount(site.folder(&["publicDir"], "public"), "");
     let redirects = site.setting(&["redirects"]);
     map.redirects_by_name = script::is_computed(redirects);
-    redirects.entries().iter().for_each(|redirect| map.redirect_all(&redirect.key));
+    for redirect in redirects.entries() {
+        map.redirect_all(&redirect.key);
+        let target = redirect.value.get("destination").unwrap_or(&redirect.value);
+        map.redirect_target(&redirect.key, &site.config, target, Form::Address);
+    }
 }
 
 fn add_docs(map: &mut SiteMap, project: &Project, options: &Value) {
@@ -179,11 +209,31 @@ fn add_docs(map: &mut SiteMap, project: &Project, options: &Value) {
         let is_listed = lists_all
             || named.contains(name.as_str())
             || generated.iter().any(|it| place.is_within(it));
-        let page = Page { name: name.clone(), is_listed, ..Page::new(path, url_of(&[&id, "/"])) };
+        let is_flat = match site.text(&["build", "format"]) {
+            Some("file") => !id.is_root(),
+            Some("preserve") => stem != "index",
+            _ => false,
+        };
+        let url = if is_flat { format!("/{id}.html") } else { url_of(&[&id, "/"]) };
+        let page = Page { name: name.clone(), is_listed, ..Page::new(path, url) };
         let page = map.add(page.draft_if(outline.says("draft", "true")));
         for other in site.languages.iter().filter(|_| locale.map(String::as_str) == default) {
             map.serve_fallback(&url_of(&[other, &name]), page);
         }
+    }
+    add_slugs(map, sidebar);
+    map.page_roots.push((folder, String::new()));
+}
+
+/// Enters the items of a sidebar that name a doc by its slug, alone or as a key.
+fn add_slugs(map: &mut SiteMap, items: &Value) {
+    for item in items.items().iter().filter(|item| !script::is_computed(item)) {
+        let slug = item.get("slug").unwrap_or(item);
+        if let Some(written) = slug.as_str().filter(|slug| *slug != "index") {
+            let link = NavigationLink::new(&map.site.config, slug.span, written, Form::Route);
+            map.links.push(NavigationLink { url: format!("/{written}"), ..link });
+        }
+        add_slugs(map, field(item, "items"));
     }
 }
 

@@ -2,15 +2,18 @@
 
 use std::borrow::Cow;
 
-use canonry_syntax::Dialect;
 use canonry_syntax::text::RelPath;
+use canonry_syntax::{Dialect, Value};
+
+use regex::regex;
 
 use crate::outline::Link;
 use crate::outline::{Builder, Call, Dependency, Form, Forms};
 use crate::sites::map::folder_and_stem;
+use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::{Profile, by_name};
 use crate::sites::{Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
-use crate::url::url_of;
+use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
 
 pub static PROFILE: Profile = Profile {
@@ -31,7 +34,7 @@ pub static PROFILE: Profile = Profile {
         copies_hidden_files: true,
         ..Conventions::PLAIN
     },
-    forms: Forms { call, ..Forms::NONE },
+    forms: Forms { call, rest, ..Forms::NONE },
     configure,
     survey,
     source_step,
@@ -49,6 +52,7 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.templates.push(site.folder(&["output", "html", "theme"], "theme"));
     site.language = site.text(&["book", "language"]).map(str::to_owned);
     site.set_base(&["output", "html", "site-url"]);
+    site.conventions.may_have_neighbours = site.text(&["output", "html", "site-url"]).is_none();
 }
 
 fn call(call: &Call, outline: &mut Builder) -> bool {
@@ -64,6 +68,17 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
     true
 }
 
+/// The build takes in files within code blocks too.
+fn rest(outline: &mut Builder) {
+    let body = outline.doc.source(outline.doc.body);
+    let include = regex!(r"(\\?)\{\{ *#(?:include|rustdoc_include|playground) +([^\s:}]+)");
+    for (_, [escape, path]) in include.captures_iter(body).map(|found| found.extract()) {
+        if escape.is_empty() {
+            outline.require(path);
+        }
+    }
+}
+
 fn survey(map: &mut SiteMap, project: &Project) {
     let (site, folder) = (&map.site.clone(), source_folder(&map.site));
     let summary = folder.join("SUMMARY.md");
@@ -75,13 +90,14 @@ fn survey(map: &mut SiteMap, project: &Project) {
         let Some(path) = folder.resolve(&written) else { continue };
         let url = chapter_url(path.below(&folder).unwrap_or(&path));
         let is_first = map.pages.is_empty();
-        let page = match project.tree.file(&path) {
+        let file = project.tree.file(&path);
+        if file.is_some() || !creates_missing {
+            map.add_link(&summary, entry.at, entry.url, Form::Source);
+        }
+        let page = match file {
             Some(file) => map.add(Page::new(&file, url).listed_if(true)),
             None if creates_missing => map.add_made(url),
-            None => {
-                map.entries.push((summary.clone(), entry.at, entry.url.to_owned()));
-                continue;
-            }
+            None => continue,
         };
         if is_first {
             map.serve("/", page);
@@ -102,10 +118,25 @@ fn survey(map: &mut SiteMap, project: &Project) {
         // A key with a fragment redirects just that fragment, which is as good as having the id.
         match redirect.key.split_once('#') {
             Some((page, id)) => map.redirect_fragment(&url_of(&[page]), id),
-            None => map.redirect(&redirect.key),
+            None => {
+                map.redirect(&redirect.key);
+                redirect_target(map, &redirect.key, &redirect.value);
+            }
         }
     }
     map.open("/print.html");
+}
+
+/// A relative target starts at the folder of the old URL.
+fn redirect_target(map: &mut SiteMap, from: &str, to: &Value) {
+    let Some(written) = to.as_str().filter(|it| !is_external(it)) else { return };
+    let mut link = NavigationLink::new(&map.site.config, to.span, written, Form::Address);
+    if !written.starts_with('/') {
+        let folder = url_of(&[RelPath::new(from).folder(), "/"]);
+        link.url = format!("{}{folder}{written}", map.site.prefix());
+        link.form = Form::Html;
+    }
+    map.links.push(link);
 }
 
 fn chapter_url(path: &str) -> String {

@@ -22,7 +22,12 @@ pub static PROFILE: Profile = Profile {
     name: "mkdocs",
     configs: &["mkdocs.yml", "mkdocs.yaml"],
     confirm: by_name,
-    dialect: Dialect { lenient: true, indented_bodies: true, ..Dialect::GITHUB },
+    dialect: Dialect {
+        lenient: true,
+        repeats_keys: true,
+        indented_bodies: true,
+        ..Dialect::GITHUB
+    },
     conventions: Conventions {
         ids: IdScheme {
             algorithm: Algorithm::Python,
@@ -44,6 +49,16 @@ const MAX_PARENTS: usize = 8;
 /// Files of the common themes that a page may link to as if they were among the sources.
 const THEME_FILES: &[&str] = &["img/favicon.ico", "assets/images/favicon.png"];
 
+/// What plugins write at the root of the site.
+const PLUGIN_FILES: &[(&str, &[&str])] = &[
+    ("llmstxt", &["/llms.txt", "/llms-full.txt", "/*/index.md"]),
+    ("rss", &["/feed_rss_:kind.xml", "/feed_json_:kind.json"]),
+    ("mkdocstrings", &["/objects.inv"]),
+    ("print-site", &["/print_page"]),
+    ("with-pdf", &["/pdf/:name.pdf"]),
+    ("to-pdf", &["/pdf/:name.pdf"]),
+];
+
 static SNIPPET: LazyLock<Regex> = LazyLock::new(|| {
     let (mark, quoted) = (r"-+8<-+", r#"["']([^"'\n]+)["']"#);
     Regex::new(&format!(r"(?m)^[ \t>]*{mark}(?:[ \t]+{quoted}|[ \t\r]*\n((?s:.*?))^[ \t>]*{mark})"))
@@ -53,8 +68,17 @@ static SNIPPET: LazyLock<Regex> = LazyLock::new(|| {
 static BANG_INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\{!\s*([^!\n]+?)\s*!(\s*lines=[^}\n]*)?\}").expect("a valid pattern")
 });
-static TAB: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?m)^[ \t]*===[!+]* +"(.*)""#).expect("a valid pattern"));
+static TAB: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^[ \t]*(?:===[!+]* +"|/{3,} *tab *\|)([^"\n]*)"#).expect("a valid pattern")
+});
+/// The id in the head of a `///` block, or in its `attrs`.
+static BLOCK_ID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^[ \t]*(?:/{3,}[^\n|]*\|[^\n#]*#|attrs:[^\n]*\bid: *["']?| {6,}id: *["']?)([\w.:-]+)"#)
+        .expect("a valid pattern")
+});
+/// Python-Markdown needs no space after the hashes of a heading.
+static TIGHT_HEADING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?m)^#{1,6}([^#\s][^#\n]*)").expect("a valid pattern"));
 static DOC_BLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^[ \t]*::: ?\w").expect("a valid pattern"));
 
@@ -69,6 +93,17 @@ fn listed<'s>(site: &'s Site, key: &str) -> impl Iterator<Item = (&'s str, &'s V
 /// The options of the plugin or extension whose name ends in `name`.
 fn options<'s>(site: &'s Site, key: &str, name: &str) -> Option<&'s Value> {
     listed(site, key).find(|(own, _)| own.rsplit(['.', '/']).next() == Some(name)).map(|it| it.1)
+}
+
+fn has_extension(site: &Site, name: &str) -> bool {
+    options(site, "markdown_extensions", name).is_some()
+}
+
+/// MkDocs reads YAML 1.1, in which these words are booleans too.
+fn is_off(setting: &Value) -> bool {
+    setting
+        .as_str()
+        .is_some_and(|it| ["false", "no", "off"].iter().any(|off| off.eq_ignore_ascii_case(it)))
 }
 
 fn docs_folder(site: &Site) -> RelPath {
@@ -139,6 +174,10 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
     let is_include = matches!(call.name, "include" | "include-markdown");
     if let Some(path) = call.argument("").filter(|_| is_include) {
         let is_partial = call.argument("start").or(call.argument("end")).is_some();
+        let is_run = |site| options(site, "plugins", "include-markdown").is_some();
+        if call.rest.starts_with(['"', '\'']) && outline.site.is_some_and(is_run) {
+            outline.require(path);
+        }
         outline.depend_on(
             Dependency::Include { is_partial, keeps_folder: call.name != "include" },
             path,
@@ -148,19 +187,62 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
 }
 
 fn rest(outline: &mut Builder) {
-    for found in outline.find("8<", &SNIPPET) {
+    add_includes(outline);
+    add_ids(outline);
+}
+
+fn add_includes(outline: &mut Builder) {
+    let Some(site) = outline.site else { return };
+    let snippets = options(site, "markdown_extensions", "snippets");
+    for path in snippets.into_iter().flat_map(|it| texts(field(it, "auto_append"))) {
+        outline.depend_on(Dependency::INCLUDE, path);
+    }
+    let doc = outline.doc;
+    let body = doc.source(doc.body);
+    for found in SNIPPET.captures_iter(if body.contains("8<") { body } else { "" }) {
         let lines = found.iter().skip(1).flatten().flat_map(|paths| paths.as_str().lines());
         for line in lines.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';')) {
             let path = line.split(':').next().unwrap_or_default();
-            let is_partial = path.len() < line.len();
-            outline.depend_on(Dependency::Include { is_partial, keeps_folder: false }, path);
+            // In a code block the file must be there all the same, but is no Markdown.
+            if !doc.is_code(Span::of(line, doc.text).start()) {
+                let is_partial = path.len() < line.len();
+                outline.depend_on(Dependency::Include { is_partial, keeps_folder: false }, path);
+            }
+            if snippets.is_some() && !is_external(line.rsplit_once("//").map_or("", |it| it.0)) {
+                outline.require(path);
+            }
         }
     }
     for found in outline.find("{!", &BANG_INCLUDE) {
         let is_partial = found.get(2).is_some();
         outline.depend_on(Dependency::Include { is_partial, keeps_folder: false }, &found[1]);
+        if let Some(path) = found.get(1)
+            && (has_extension(site, "include") || has_extension(site, "mdx_include"))
+        {
+            outline.require(path.as_str());
+        }
     }
-    for (index, tab) in outline.find("=== ", &TAB).iter().enumerate() {
+}
+
+fn add_ids(outline: &mut Builder) {
+    let text = outline.doc.text;
+    let has_blocks = outline.doc.source(outline.doc.body).contains("///");
+    if has_blocks {
+        // The options of a block are indented, and so look like code.
+        for (_, [id]) in BLOCK_ID.captures_iter(text).map(|found| found.extract()) {
+            outline.id(Span::of(id, text), id);
+        }
+        for kind in ["figure-caption", "table-caption"].into_iter().filter(|it| text.contains(it)) {
+            outline.anchor(AnchorKind::Id, Span::at(0), &format!("__{kind}_{ANY}"));
+        }
+    }
+    for heading in outline.find("#", &TIGHT_HEADING) {
+        let (whole, [title]) = heading.extract();
+        outline.anchor(AnchorKind::LooseId, Span::of(whole, text), title);
+    }
+    let has_tabs = has_blocks || text.contains("=== ");
+    let tabs: Vec<_> = TAB.captures_iter(if has_tabs { text } else { "" }).collect();
+    for (index, tab) in tabs.iter().enumerate() {
         let span = Span::of(tab.get_match().as_str(), outline.doc.text);
         outline.anchor(AnchorKind::LooseId, span, &format!("{ANY}{}", &tab[1]));
         if index == 0 {
@@ -206,22 +288,26 @@ fn survey(map: &mut SiteMap, project: &Project) {
         }
     }
     site.templates.iter().for_each(|folder| map.mount(folder.clone(), ""));
-    navigation(map, &project.tree);
-    let redirects = options(site, "plugins", "redirects").map(|it| field(it, "redirect_maps"));
-    for moved in redirects.iter().flat_map(|maps| maps.entries()) {
-        map.redirect(&page_url(site, &moved.key));
-    }
+    navigation(map);
+    redirects(map, &project.tree);
     map.promised.extend(THEME_FILES.iter().map(|file| docs.join(file)));
+    for (plugin, files) in PLUGIN_FILES {
+        if options(site, "plugins", plugin).is_some() {
+            files.iter().for_each(|pattern| map.open(pattern));
+        }
+    }
     let extensions = listed(site, "markdown_extensions");
     let base_paths = extensions.flat_map(|(_, options)| texts(field(options, "base_path")));
     map.include_folders = base_paths.map(|it| site.path(it)).collect();
     map.include_folders.extend([site.root.clone(), docs, RelPath::root()]);
+    let macros = options(site, "plugins", "macros").unwrap_or(&NOTHING);
+    map.include_folders.extend(texts(field(macros, "include_dir")).map(|it| site.path(it)));
 }
 
 fn page_url(site: &Site, path: &str) -> String {
     match folder_and_stem(path) {
         (folder, "index" | "README") => url_of(&[folder, "/"]),
-        (folder, stem) if site.flag(&["use_directory_urls"]) == Some(false) => {
+        (folder, stem) if is_off(site.setting(&["use_directory_urls"])) => {
             url_of(&[folder, &format!("{stem}.html")])
         }
         (folder, stem) => url_of(&[folder, stem, "/"]),
@@ -251,23 +337,38 @@ fn add_page(map: &mut SiteMap, page: Page) {
     }
 }
 
-fn navigation(map: &mut SiteMap, tree: &Tree) {
+fn navigation(map: &mut SiteMap) {
     let site = &map.site.clone();
-    let config = tree.read(&site.config).unwrap_or_default();
     for entry in site.setting(&["nav"]).walk() {
         let Data::String(path) = &entry.data else { continue };
-        let page = map.named("", &nfc(path.trim_start_matches("./").trim_start_matches('/')));
-        // An entry that is inherited has its span in another file.
-        let written = config.get(entry.span.range()).and_then(|text| text.find(path.as_str()));
-        let is_local =
-            !is_external(path) && !path.starts_with(['/', '.']) && !path.contains(['*', '!']);
-        if let Some(page) = page {
-            map.pages[page].is_listed = true;
-        } else if site.conventions.makes_pages {
-            map.promised.extend(docs_folder(site).resolve(path));
-        } else if let Some(start) = written.filter(|_| is_local && !path.ends_with('/')) {
-            let at = Span::new(start, start + path.len()).shifted(entry.span.start());
-            map.entries.push((site.config.clone(), at, path.clone()));
+        match map.named("", &nfc(path.trim_start_matches("./").trim_start_matches('/'))) {
+            Some(page) => map.pages[page].is_listed = true,
+            None if site.conventions.makes_pages => {
+                map.promised.extend(docs_folder(site).resolve(path))
+            }
+            None => {}
+        }
+        // Plugins give a meaning to globs, folders and tags.
+        let is_plain =
+            !path.starts_with(['/', '.']) && !path.contains(['*', '!']) && !path.ends_with('/');
+        if is_plain {
+            map.add_link(&site.config, entry.span, path, Form::Source);
+        }
+    }
+}
+
+fn redirects(map: &mut SiteMap, tree: &Tree) {
+    let site = &map.site.clone();
+    let Some(options) = options(site, "plugins", "redirects") else { return };
+    for moved in field(options, "redirect_maps").entries() {
+        let target = moved.value.as_str().unwrap_or_default();
+        map.add_link(&site.config, moved.value.span, target, Form::Source);
+        // The plugin writes no page for a redirect to a file that is not there.
+        let path = target.split('#').next().unwrap_or_default();
+        let exists =
+            map.named("", path).is_some() || tree.file(&docs_folder(site).join(path)).is_some();
+        if exists || is_external(target) || site.conventions.makes_pages {
+            map.redirect(&page_url(site, &moved.key));
         }
     }
 }

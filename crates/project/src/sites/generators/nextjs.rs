@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, Span};
 use canonry_syntax::{Dialect, Value};
 
-use crate::outline::{Form, Forms};
+use regex::regex;
+
+use crate::outline::{AnchorKind, Builder, Form, Forms};
 use crate::sites::data::{field, texts};
-use crate::sites::hosts::redirect_rules;
+use crate::sites::hosts::{redirect_rules, rule_targets};
 use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name, without_markdown_extension};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
@@ -21,7 +23,7 @@ pub static PROFILE: Profile = Profile {
     confirm: by_name,
     dialect: Dialect { heading_ids: true, ..Dialect::GITHUB },
     conventions: Conventions::RENDERED_BY_CODE,
-    forms: Forms::NONE,
+    forms: Forms { rest, ..Forms::NONE },
     configure,
     survey,
     source_step,
@@ -55,7 +57,30 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.base = script::base_in(option(site, "basePath"));
     if Site::depends_on(tree, &site.root, NEXTRA) {
         site.plugins.push(NEXTRA.to_owned());
-        site.conventions.ids = IdScheme { markers: &[Marker::Brackets], ..IdScheme::GITHUB };
+        site.conventions.ids =
+            IdScheme { markers: &[Marker::Brackets], slugs_explicit: true, ..IdScheme::GITHUB };
+    }
+}
+
+/// Nextra gives an id to each summary, and to the label of each tab.
+fn rest(outline: &mut Builder) {
+    if !outline.site.is_some_and(is_nextra) {
+        return;
+    }
+    let doc = outline.doc;
+    let mut labels = Vec::new();
+    for (index, tag) in doc.tags.iter().enumerate().filter(|(_, tag)| !tag.closing) {
+        if tag.is(doc, "summary") {
+            let end = doc.tags[index + 1..].iter().take(16).find(|next| next.is(doc, "summary"));
+            labels.extend(end.map(|end| doc.source(Span::new(tag.span.end(), end.span.start()))));
+        } else if tag.is(doc, "Tabs") {
+            let strings = regex!(r#""[^"\n]+"|'[^'\n]+'"#).find_iter(doc.source(tag.span));
+            labels.extend(strings.map(|found| found.as_str()));
+        }
+    }
+    for label in labels {
+        let shown = regex!("<[^<>]*>").replace_all(label, "");
+        outline.anchor(AnchorKind::LooseId, Span::of(label, doc.text), &shown);
     }
 }
 
@@ -95,6 +120,8 @@ fn survey(map: &mut SiteMap, project: &Project) {
     add_guessed(map, project, false);
     map.mount(site.path("public"), "");
     redirect_rules(map, &site.settings, "source");
+    let keys = ["source", "destination"];
+    rule_targets(map, &site.config, option(site, "redirects"), keys, Form::Route);
     let is_elsewhere = |key| {
         let rules = option(site, key);
         !rules.is_blank() && rules.walk().all(|rule| rule.get("source").is_none())

@@ -1,30 +1,37 @@
 //! VitePress: a Markdown link loses its `.md` and gets the base.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::sync::LazyLock;
 
 use canonry_syntax::text::RelPath;
-use canonry_syntax::{Dialect, InlineKind, Value};
+use canonry_syntax::{Data, Dialect, InlineKind, LinkContext, Value};
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
 use crate::outline::{Builder, Dependency, Form, Forms};
 use crate::sites::data::{NOTHING, data_or_nothing, field, merge, texts, texts_under};
 use crate::sites::map::folder_and_stem;
+use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::Profile;
 use crate::sites::site::files_at;
 use crate::sites::{
     ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Page, Request, Served, Site, SiteMap,
-    Step, script,
+    Slot, Step, Uncertainty, script,
 };
-use crate::url::url_of;
+use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
 
 pub static PROFILE: Profile = Profile {
     name: "vitepress",
     configs: &[".vitepress"],
     confirm,
-    dialect: Dialect { expands_templates: true, heading_ids: true, ..Dialect::GITHUB },
+    dialect: Dialect {
+        expands_templates: true,
+        heading_ids: true,
+        open_front_matter: true,
+        ..Dialect::GITHUB
+    },
     conventions: Conventions {
         ids: IdScheme {
             algorithm: Algorithm::VitePress,
@@ -34,6 +41,15 @@ pub static PROFILE: Profile = Profile {
             ..IdScheme::GITHUB
         },
         base_added: BaseAdded::Always,
+        front_matter_links: &[
+            Slot::link("hero.actions.link", Form::Route),
+            Slot::link("features.link", Form::Route),
+            Slot::link("prev.link", Form::Route),
+            Slot::link("next.link", Form::Route),
+            Slot::image("hero.image", Form::Route),
+            Slot::image("hero.image.src", Form::Route),
+            Slot::image("features.icon.src", Form::Route),
+        ],
         ..Conventions::PLAIN
     },
     forms: Forms { rest, ..Forms::NONE },
@@ -47,6 +63,11 @@ const SCRIPTS: &[&str] = &["js", "mjs", "ts", "mts", "cjs", "cts"];
 /// `:name`, with any `*`, `+` or pattern that makes it take the rest; or a group with no name.
 static PARAMETER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r":(\w+)([*+]|\([^)]*\))?|\([^)]*\)").expect("a valid pattern"));
+
+/// `<<< @/path`, which shows a file as code.
+static SNIPPET: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^<<< +@?([./][^\s#{\[]*\.\w+)(?:[\s#{\[]|$)").expect("a valid pattern")
+});
 
 fn confirm(tree: &Tree, _: &RelPath, folder: &RelPath) -> Option<RelPath> {
     let mut names = ["config", "config/index"]
@@ -80,6 +101,9 @@ fn configure(site: &mut Site, tree: &Tree) {
         &texts(site.setting(&["srcExclude"])).map(|glob| format!("/{glob}")).collect::<Vec<_>>(),
     );
     site.set_base(&["base"]);
+    if script::is_computed(site.setting(&["rewrites"])) {
+        site.uncertainty = Some(Uncertainty::ComputedUrls);
+    }
     site.language =
         site.text(&["lang"]).or(site.text(&["locales", "root", "lang"])).map(str::to_owned);
     let locales = site.setting(&["locales"]).entries().iter().map(|entry| entry.key.clone());
@@ -88,7 +112,8 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.navigation = scripts(site, tree);
     let components =
         tree.files_under(&source_folder(site)).iter().filter(|file| file.extension() == "vue");
-    site.navigation.extend(components.cloned());
+    site.components = components.cloned().collect();
+    site.navigation.extend(site.components.clone());
     site.conventions.ids.loose = !site.setting(&["markdown", "anchor", "slugify"]).is_blank();
 }
 
@@ -101,8 +126,14 @@ fn rest(outline: &mut Builder) {
             let path = written.split(['{', '#']).next().unwrap_or_default();
             let include =
                 Dependency::Include { is_partial: path.len() < written.len(), keeps_folder: true };
-            outline.depend_on(include, path.strip_prefix('@').unwrap_or(path));
+            let path = path.strip_prefix('@').unwrap_or(path).trim();
+            outline.depend_on(include, path);
+            outline.require(path);
         }
+    }
+    for found in outline.find("<<<", &SNIPPET) {
+        let (_, [path]) = found.extract();
+        outline.require(path);
     }
 }
 
@@ -126,8 +157,7 @@ fn rewrites(site: &Site) -> Vec<(Regex, String)> {
 
 fn survey(map: &mut SiteMap, project: &Project) {
     let (site, folder) = (&map.site.clone(), source_folder(&map.site));
-    let (rewrites, is_moved_by_code) =
-        (rewrites(site), script::is_computed(site.setting(&["rewrites"])));
+    let rewrites = rewrites(site);
     for (path, rest, outline) in map.markdown_in(project, &folder) {
         let moved = rewrites.iter().find(|(from, _)| from.is_match(rest));
         let url = match folder_and_stem(
@@ -144,12 +174,63 @@ fn survey(map: &mut SiteMap, project: &Project) {
         let is_listed = outline.field("date").is_some() || url.contains('[');
         map.add(Page::new(path, url.replace('[', &ANY.to_string())).listed_if(is_listed));
     }
-    if is_moved_by_code {
-        map.open("/*");
-    }
+
     map.mount(folder.join("public"), "");
     map.include_folders.push(folder);
     mark_listed(map, &project.tree);
+    for file in scripts(site, &project.tree) {
+        add_menu_links(map, &file, &data_or_nothing(&project.tree, &file));
+    }
+}
+
+/// Enters the `link` of each item of a bar or sidebar, after the `base` of its group.
+fn add_menu_links(map: &mut SiteMap, file: &RelPath, script: &Value) {
+    let mut links = Vec::new();
+    menu_links(file, script, Some(""), &mut links);
+    // A group that a function or another script makes gets its base where it is used.
+    let has_bases = script.walk().any(|group| group.get("items").and(group.get("base")).is_some());
+    links.sort_by_key(|link| (link.span, Reverse(link.url.len())));
+    links.dedup_by_key(|link| link.span);
+    for mut link in links {
+        let may_lack_base = has_bases && link.url == link.written;
+        if may_lack_base || script_may_move(&map.site, file) {
+            link.form = Form::Address;
+            link.url.insert_str(0, map.site.prefix());
+        }
+        if link.written.starts_with('/') || link.form == Form::Route {
+            map.links.push(link);
+        }
+    }
+}
+
+/// Whether code in another script may put a locale or a base before the links of this one.
+fn script_may_move(site: &Site, file: &RelPath) -> bool {
+    *file != site.config && !site.languages.is_empty()
+}
+
+/// `base` is `None` where code computes it.
+fn menu_links(file: &RelPath, value: &Value, base: Option<&str>, links: &mut Vec<NavigationLink>) {
+    let is_item = value.get("items").or(value.get("text")).is_some();
+    let base = match value.get("base") {
+        Some(own) if is_item => own.as_str(),
+        _ => base,
+    };
+    if let (Some(link), Some(base)) = (value.get("link"), base)
+        && let Some(written) = link.as_str()
+        && is_item
+        && !is_external(written)
+    {
+        let base = if written.starts_with('/') { base.trim_end_matches('/') } else { base };
+        let url = format!("{base}{written}");
+        links.push(NavigationLink {
+            url,
+            ..NavigationLink::new(file, link.span, written, Form::Route)
+        });
+    }
+    match &value.data {
+        Data::List(items) => items.iter().for_each(|item| menu_links(file, item, base, links)),
+        _ => value.entries().iter().for_each(|it| menu_links(file, &it.value, base, links)),
+    }
 }
 
 /// Marks the pages that a `link` of the navigation leads to, after any `base`; with none, all.
@@ -178,11 +259,17 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
         _ if request.is_image && !request.is_rooted() => {
             request.required_in(&request.file.parent())
         }
-        _ if request.is_image => request.file_or_unchanged(
-            request.file_in(&sources.join("public")).or_else(|| request.file_in(&sources)),
-        ),
-        Some(stem) if request.form == Form::Markdown => {
-            Step::Url(Cow::Owned(format!("{stem}.html")))
+        _ if request.context == LinkContext::Media && !request.is_rooted() => {
+            request.file_or_unchanged(request.file_beside())
+        }
+        _ if request.is_image || request.context == LinkContext::Media => request
+            .file_or_unchanged(
+                request.file_in(&sources.join("public")).or_else(|| request.file_in(&sources)),
+            ),
+        _ if request.form == Form::Html => request.unchanged(),
+        Some(stem) => Step::Url(Cow::Owned(format!("{stem}.html"))),
+        None if request.path.rsplit('/').next() == Some("index") => {
+            Step::Url(Cow::Owned(format!("{}.html", request.path)))
         }
         _ => request.unchanged(),
     }

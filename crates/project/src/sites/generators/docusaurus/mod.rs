@@ -1,6 +1,7 @@
 //! Docusaurus: docs, posts and pages each come from a plugin, and links to their files are rewritten.
 
 mod pages;
+mod sidebars;
 
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Language, Value};
@@ -10,7 +11,9 @@ use crate::outline::{Expansion, Link};
 use crate::outline::{Form, Forms};
 use crate::sites::data::{NOTHING, field, texts};
 use crate::sites::profile::{Profile, by_name, makes_pages};
-use crate::sites::{BaseAdded, Conventions, IdScheme, Marker, Request, Site, Step, script};
+use crate::sites::{
+    BaseAdded, Conventions, IdScheme, Marker, Menu, Request, Site, Slot, Step, Uncertainty, script,
+};
 
 pub static PROFILE: Profile = Profile {
     name: "docusaurus",
@@ -24,6 +27,15 @@ pub static PROFILE: Profile = Profile {
             ..IdScheme::GITHUB
         },
         base_added: BaseAdded::ToMarkdown,
+        menus: &[Menu {
+            files: &[Menu::CONFIG],
+            slots: &[
+                Slot::link("**.navbar.**.to", Form::Route),
+                Slot::link("**.navbar.**.href", Form::Address),
+                Slot::link("**.footer.**.to", Form::Route),
+                Slot::link("**.footer.**.href", Form::Address),
+            ],
+        }],
         ignores_final_slash: true,
         has_partials: true,
 
@@ -105,6 +117,9 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.settings =
         script::object_with(&site.settings, &["baseUrl", "presets", "themeConfig"]).clone();
     site.set_base(&["baseUrl"]);
+    if matches!(site.text(&["markdown", "format"]), Some("detect" | "md")) {
+        site.dialect.language = Language::Markdown;
+    }
     site.address = site.text(&["url"]).map(str::to_owned);
     site.language = site.text(&["i18n", "defaultLocale"]).map(str::to_owned);
     site.languages = texts(site.setting(&["i18n", "locales"])).map(str::to_owned).collect();
@@ -113,6 +128,8 @@ fn configure(site: &mut Site, tree: &Tree) {
             tree.list(&site.path("i18n")).iter().map(|it| it.path.name().to_owned()).collect();
     }
     let plugins = plugins(site);
+    let parses_numbers = |it: &Plugin| script::is_computed(field(it.options, "numberPrefixParser"));
+    let computes_urls = plugins.iter().any(parses_numbers);
     let versioned = plugins.iter().map(|plugin| plugin.own(site, "versioned_docs"));
     let mut sources: Vec<RelPath> =
         plugins.iter().map(|it| it.folder.clone()).chain(versioned).collect();
@@ -123,7 +140,9 @@ fn configure(site: &mut Site, tree: &Tree) {
     sources.push(site.path("i18n"));
     site.add_sources(tree, sources);
     named.into_iter().for_each(|folder| site.require_source(tree, folder));
+    site.uncertainty = computes_urls.then_some(Uncertainty::ComputedUrls);
     site.templates = site.paths(&["src/theme"]);
+    site.components = site.paths(&["src/components"]);
     site.navigation = site.paths(&["src"]);
 
     let adds_pages = |(name, _): (&str, _)| {
@@ -147,6 +166,10 @@ fn expand(link: &Link, _: &Site) -> Option<Expansion> {
 
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     let site = request.site();
+    if request.form == Form::Source {
+        let doc = request.map.named(pages::BY_ID, &format!("{}:{}", request.file, request.path));
+        return doc.map_or_else(|| Step::Missing(request.path.to_owned()), Step::Page);
+    }
     if request.form != Form::Markdown {
         return request.unchanged();
     }

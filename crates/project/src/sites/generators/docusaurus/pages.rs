@@ -7,7 +7,8 @@ use canonry_syntax::text::RelPath;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{Plugin, entries, plugins, static_folders};
+use super::{Plugin, entries, plugins, sidebars, static_folders};
+use crate::outline::Form;
 use crate::sites::data::{data_or_nothing, field, texts, texts_under};
 use crate::sites::map::folder_and_stem;
 use crate::sites::routes::route_by_path;
@@ -25,6 +26,9 @@ static DATED_POST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(.*)([0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2})[-/]?(.*)$").expect("a valid pattern")
 });
 
+/// In place of a language, marks the names by which a file of sidebars knows the docs.
+pub const BY_ID: &str = "id\0";
+
 /// One folder of a plugin's content: for docs, a version.
 struct Edition<'a> {
     plugin: &'a Plugin<'a>,
@@ -34,6 +38,7 @@ struct Edition<'a> {
     route: String,
     /// `None` if every page is listed.
     sidebars: Option<Value>,
+    sidebars_file: Option<RelPath>,
 }
 
 /// The folder of the plugin, or of its version, that holds an untranslated source.
@@ -62,6 +67,10 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
         entries(site, "plugins").filter(|(name, _)| name.contains("client-redirects"))
     {
         texts_under(options, "from").for_each(|from| map.redirect(from));
+        for rule in field(options, "redirects").items() {
+            let from = texts(field(rule, "from")).next().unwrap_or_default();
+            map.redirect_target(from, &site.config, field(rule, "to"), Form::Route);
+        }
         let is_made = |key| options.get(key).is_some();
         map.redirects_by_name |= is_made("createRedirects")
             || is_made("fromExtensions")
@@ -80,6 +89,7 @@ fn editions<'a>(map: &mut SiteMap, project: &Project, plugin: &'a Plugin) -> Vec
         folder,
         translated: translated.to_owned(),
         route: url_of(&[&route, segment]),
+        sidebars_file: sidebars.clone(),
         sidebars: sidebars.and_then(|path| tree.file(&path)).map(|it| data_or_nothing(tree, &it)),
     };
     if plugin.kind != "docs" {
@@ -100,7 +110,9 @@ fn editions<'a>(map: &mut SiteMap, project: &Project, plugin: &'a Plugin) -> Vec
     };
     let defaults = ["sidebars.js", "sidebars.ts", "sidebars.json"].map(|name| site.path(name));
     let sidebars = script::path_in(field(options, "sidebarPath")).map(|path| site.path(path));
-    let sidebars = sidebars.or(defaults.into_iter().find(|path| tree.file(path).is_some()));
+    // Only the first instance can be taken to mean the usual file.
+    let usual = defaults.into_iter().find(|path| plugin.id.is_none() && tree.file(path).is_some());
+    let sidebars = sidebars.or(usual);
     let mut editions =
         vec![edition(plugin.folder.clone(), "current", &segment("current", "next"), sidebars)];
     editions.extend(names.iter().map(|name| {
@@ -162,8 +174,19 @@ impl Edition<'_> {
             };
             let page = map.add(page.draft_if(outline.says("draft", "true")));
             map.name(locale, original, page);
+            if let (Some(file), "") = (&self.sidebars_file, locale) {
+                map.name(BY_ID, &format!("{file}:{id}"), page);
+                // Older sidebars name a doc with its version.
+                map.name(BY_ID, &format!("{file}:{}/{id}", self.translated), page);
+            }
+        }
+        if let (Some(file), Some(sidebars), "") = (&self.sidebars_file, &self.sidebars, locale)
+            && project.tree.folder(&self.folder).is_some()
+        {
+            sidebars::add_links(map, file, sidebars);
         }
         self.add_made(map, project, &route);
+        map.page_roots.push((self.folder.clone(), route.trim_end_matches('/').to_owned()));
     }
 
     /// A doc's id, and any page's URL below the route.

@@ -187,6 +187,36 @@ pub fn default_language(site: &Site) -> String {
     declared.or(first.cloned()).unwrap_or_else(|| "en".to_owned())
 }
 
+/// One version of the content. Most sites have just one, with no name.
+#[derive(Default)]
+pub struct Version<'s> {
+    pub name: &'s str,
+    /// What its URLs start with.
+    pub prefix: String,
+    pub is_default: bool,
+}
+
+/// The default one first.
+pub fn versions(site: &Site) -> Vec<Version<'_>> {
+    let declared = site.setting(&["versions"]).entries();
+    let has_matrix = |value: &Value| value.at(&["matrix", "versions"]).is_some();
+    // Before Hugo had versions, a config could use the key for anything.
+    let Some(first) = declared.first().filter(|_| site.settings.walk().any(has_matrix)) else {
+        return vec![Version { is_default: true, ..Version::default() }];
+    };
+    let default = site.text(&["defaultContentVersion"]).unwrap_or(&first.key);
+    let always_has_folder = site.flag(&["defaultContentVersionInSubdir"]) == Some(true);
+    let mut versions = Vec::new();
+    for name in declared.iter().map(|entry| entry.key.as_str()) {
+        let is_default = name == default;
+        let prefix =
+            if is_default && !always_has_folder { String::new() } else { format!("/{name}") };
+        versions.push(Version { name, prefix, is_default });
+    }
+    versions.sort_by_key(|version| !version.is_default);
+    versions
+}
+
 /// A setting of one language, else the site's.
 pub fn setting<'s>(site: &'s Site, language: &str, key: &str) -> &'s Value {
     site.settings.at(&["languages", language, key]).unwrap_or_else(|| site.setting(&[key]))

@@ -13,10 +13,13 @@ use canonry_syntax::Dialect;
 use canonry_syntax::LinkContext;
 use canonry_syntax::text::{RelPath, Span};
 
+use regex::regex;
+
 use crate::outline::Link;
-use crate::outline::{Builder, Call, Expansion, Form, Forms};
+use crate::outline::{Builder, Call, Dependency, Expansion, Form, Forms};
 use crate::sites::profile::Profile;
-use crate::sites::{Conventions, IdScheme, Marker, Request, Site, State, Step};
+use crate::sites::{Conventions, IdScheme, Marker, Menu, Request, Site, Slot, State, Step};
+use crate::url::is_external;
 use quirks::Quirks;
 
 pub static PROFILE: Profile = Profile {
@@ -46,6 +49,21 @@ pub static PROFILE: Profile = Profile {
             attribute_lists: true,
             ..IdScheme::GITHUB
         },
+        menus: &[
+            Menu {
+                files: &[Menu::CONFIG, "config/_default/{hugo,config,languages}.*"],
+                slots: &[
+                    Slot::link("**.menu.*.url", Form::Route),
+                    Slot::link("**.menus.*.url", Form::Route),
+                    Slot::link("menu.*.pageRef", Form::Source),
+                    Slot::link("menus.*.pageRef", Form::Source),
+                ],
+            },
+            Menu {
+                files: &["config/_default/{menu,menus}.*"],
+                slots: &[Slot::link("**.url", Form::Route)],
+            },
+        ],
 
         ..Conventions::PLAIN
     },
@@ -72,9 +90,35 @@ fn referred(call: &Call) -> Option<String> {
 fn expand(link: &Link, _: &Site) -> Option<Expansion> {
     let written = link.url;
     let (shortcode, after) = written.split_at(written.find("}}")? + 2);
+    if link.context == LinkContext::Navigation {
+        return expand_in_layout(shortcode, after);
+    }
     let url = referred(&Call::parse(shortcode)?)? + after;
     (after.is_empty() || after.starts_with(['#', '?']))
         .then_some(Expansion { url, form: Form::Source })
+}
+
+/// A literal that a layout gives to a function for URLs, or writes after the site's address.
+fn expand_in_layout(action: &str, after: &str) -> Option<Expansion> {
+    let known = regex!(
+        r#"(?x) ^\{\{-?\s* (?: "([^"]*)"\s*\|\s*(?:rel|abs)(?:Lang)?URL | (?:rel|abs)(?:Lang)?URL\s+"([^"]*)"
+        | \$?\.?[sS]ite\.BaseURL ) \s*-?\}\}$"#
+    );
+    let found = known.captures(action)?;
+    let path = [found.get(1).or(found.get(2)).map_or("", |it| it.as_str()), after].concat();
+    if is_external(&path) {
+        return None;
+    }
+    Some(Expansion { url: format!("/{}", path.trim_start_matches('/')), form: Form::Route })
+}
+
+/// The Markdown file that one of the usual shortcodes for shared text names.
+fn included<'t>(call: &Call<'t>) -> Option<&'t str> {
+    if !matches!(call.name, "include" | "readfile" | "include-md" | "includemd") {
+        return None;
+    }
+    let path = call.argument("").or(call.argument("file"))?;
+    (path.ends_with(".md") && call.argument("code").is_none()).then_some(path)
 }
 
 fn call(call: &Call, outline: &mut Builder) -> bool {
@@ -88,6 +132,8 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
         if let Some(id) = call.argument("id") {
             outline.id(Span::of(id, text), id);
         }
+    } else if let Some(path) = included(call) {
+        outline.depend_on(Dependency::Include { is_partial: false, keeps_folder: true }, path);
     } else {
         return WITHOUT_IDS.contains(&call.name);
     }

@@ -7,12 +7,15 @@ use crate::Tree;
 use crate::sites::Site;
 use crate::sites::data::{data_or_nothing, field, texts};
 
+#[derive(Clone)]
 pub struct Mount {
     /// A folder or a file.
     pub source: RelPath,
     /// Below `content`, `static` or `assets`.
     pub target: String,
     pub language: Option<String>,
+    /// The versions of the content that it is for, as globs; the default one if there are none.
+    pub versions: Vec<String>,
     /// It is the site's own, and not a theme's or a module's.
     pub is_own: bool,
 }
@@ -27,7 +30,7 @@ pub struct Module {
 
 impl Mount {
     fn plain(source: RelPath, language: Option<String>) -> Self {
-        Self { source, target: String::new(), language, is_own: true }
+        Self { source, target: String::new(), language, versions: Vec::new(), is_own: true }
     }
 }
 
@@ -76,6 +79,12 @@ pub fn declared_mounts(declared: &Value, root: &RelPath, component: &str) -> Vec
             source: root.resolve(field(mount, "source").as_str()?)?,
             target: target.below(component)?.to_owned(),
             language: language.map(str::to_lowercase),
+            versions: mount
+                .at(&["sites", "matrix", "versions"])
+                .into_iter()
+                .flat_map(texts)
+                .map(str::to_owned)
+                .collect(),
             is_own: true,
         })
     };

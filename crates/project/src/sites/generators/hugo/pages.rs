@@ -6,6 +6,7 @@ use std::sync::Arc;
 use canonry_syntax::Value;
 use canonry_syntax::text::{RelPath, fold_case};
 use globset::{GlobBuilder, GlobMatcher};
+use jiff::civil::Date;
 use regex::RegexSet;
 use rustc_hash::FxHashMap;
 
@@ -14,7 +15,8 @@ use super::quirks::Quirks;
 use super::url::Urls;
 use super::{config, templates};
 use crate::sites::data::{field, texts};
-use crate::sites::site::files_at;
+use crate::sites::map::split_date;
+use crate::sites::site::{files_at, lenient_globs};
 use crate::sites::{Page, Site, SiteMap, State};
 use crate::url::url_of;
 use crate::{Outline, Project};
@@ -124,7 +126,10 @@ impl Node {
         }
     }
 
-    fn state(&self, site: &Site) -> State {
+    fn state(&self, site: &Site, today: Date) -> State {
+        let expiry = self.field("expirydate").or(self.field("unpublishdate")).and_then(split_date);
+        let has_expired =
+            expiry.is_some_and(|(day, _)| day.parse().is_ok_and(|day: Date| day < today));
         let render = self.field("build.render").or(self.field("_build.render"));
         let mut disabled = texts(config::setting(site, &self.language, "disableKinds"));
         if disabled.any(|kind| kind.eq_ignore_ascii_case(self.kind.name())) {
@@ -133,6 +138,8 @@ impl Node {
             || self.field("headless") == Some("true")
         {
             NEVER_RENDERED
+        } else if has_expired && site.flag(&["buildExpired"]) != Some(true) {
+            State::Unbuilt("has expired")
         } else if self.field("draft") == Some("true") && site.flag(&["buildDrafts"]) != Some(true) {
             State::Draft
         } else {
@@ -183,15 +190,28 @@ pub fn key_of(path: &str) -> String {
 pub fn survey(map: &mut SiteMap, project: &Project) {
     let site = &map.site.clone();
     let modules = modules(site, &project.tree);
-    let (languages, files) = read_content(map, project, &mounts(site, &modules, "content"));
-    for (language, mut nodes) in languages {
-        add_lists(site, &language, &mut nodes);
-        hand_down(site, &language, &mut nodes);
-        let urls = Urls::of(site, &language);
-        let bundles = add_pages(map, &urls, &nodes);
-        files.iter().for_each(|file| serve_file(map, &urls, &bundles, file));
+    let content = mounts(site, &modules, "content");
+    for version in config::versions(site) {
+        let mut content = content.clone();
+        content.retain(|mount| match mount.versions.as_slice() {
+            [] => version.is_default,
+            globs => lenient_globs(globs).is_match(version.name),
+        });
+        let (languages, files) = read_content(map, project, &content);
+        for (language, mut nodes) in languages {
+            add_lists(site, &language, &mut nodes);
+            hand_down(site, &language, &mut nodes);
+            let mut urls = Urls::of(site, &language);
+            urls.prefix.insert_str(0, &version.prefix);
+            // Each version has its own pages for a `ref` to find.
+            let edition = if version.is_default { language } else { language + version.name };
+            let bundles = add_pages(map, project.today, &urls, &edition, &nodes);
+            files.iter().for_each(|file| serve_file(map, &urls, &bundles, file));
+        }
     }
     map.add_made("/".to_owned());
+    map.home.language = config::default_language(site);
+    map.menu_prefixes = site.languages.iter().map(|code| format!("/{code}")).collect();
     if site.languages.len() > 1 {
         map.redirect(&format!("/{}/", config::default_language(site)));
     }
@@ -326,7 +346,13 @@ struct Owner {
 }
 
 /// Enters the pages of one language, and returns each by its folded path.
-fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String, Owner> {
+fn add_pages(
+    map: &mut SiteMap,
+    today: Date,
+    urls: &Urls,
+    edition: &str,
+    nodes: &Nodes,
+) -> FxHashMap<String, Owner> {
     let site = &map.site.clone();
     let pager =
         site.text(&["pagination", "path"]).or(site.text(&["paginatePath"])).unwrap_or("page");
@@ -334,7 +360,7 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
     let mut bundles = FxHashMap::default();
     for node in nodes.values() {
         let (source, name) = node.source.clone().unzip();
-        let (url, key, state) = (urls.url(node), key_of(&node.path), node.state(site));
+        let (url, key, state) = (urls.url(node), key_of(&node.path), node.state(site, today));
         let may_be_copied = Quirks::of(site).copies_plain_html && !node.outline.has_front_matter;
         let copy = name.as_ref().filter(|name| may_be_copied && name.is_html());
         let copy = copy.map(|name| url_of(&[&urls.prefix, name]));
@@ -360,13 +386,13 @@ fn add_pages(map: &mut SiteMap, urls: &Urls, nodes: &Nodes) -> FxHashMap<String,
             source,
             name: name.unwrap_or_default(),
             url: copy.clone().unwrap_or_else(|| url.clone()),
-            language: node.language.clone(),
+            language: edition.to_owned(),
             language_prefix: own_prefix.to_owned(),
             is_guessed: false,
         });
         flat.iter().chain(copy.and(Some(&url))).for_each(|url| map.serve(url, page));
-        map.name(&node.language, &format!("/{key}"), page);
-        map.name(&node.language, key.rsplit('/').next().unwrap_or_default(), page);
+        map.name(edition, &format!("/{key}"), page);
+        map.name(edition, key.rsplit('/').next().unwrap_or_default(), page);
     }
     bundles
 }

@@ -18,6 +18,8 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
         redirects_template(map, &project.tree.read(template).unwrap_or_default());
     }
     map.also_open = is_output_format;
+    let shared = site.sources.iter().flat_map(|folder| [folder.clone(), folder.join("includes")]);
+    map.include_folders = shared.chain([site.root.clone()]).collect();
 }
 
 /// A page may also be written as `index.json` and the like.

@@ -13,7 +13,7 @@ use crate::outline::Link;
 use crate::outline::{Builder, Call, Dependency, Expansion, Form, Forms};
 use crate::sites::data::texts;
 use crate::sites::profile::{Profile, makes_pages};
-use crate::sites::{Conventions, IdScheme, Marker, Request, Site, Step};
+use crate::sites::{Conventions, IdScheme, Marker, Menu, Request, Site, Slot, Step};
 
 pub static PROFILE: Profile = Profile {
     name: "jekyll",
@@ -21,6 +21,7 @@ pub static PROFILE: Profile = Profile {
     confirm,
     dialect: Dialect {
         lenient: true,
+        repeats_keys: true,
         nbsp_is_letter: true,
         caret_ends_blocks: true,
         expands_templates: true,
@@ -35,6 +36,17 @@ pub static PROFILE: Profile = Profile {
             fixed: &["markdown-toc", "markdown-toc-\u{fffc}"],
             ..IdScheme::GITHUB
         },
+        menus: &[
+            Menu {
+                files: &["_data/{nav,navigation,navbar,menu,menus,sidebar,toc}.{yml,yaml,json}"],
+                slots: &[
+                    Slot::link("**.url", Form::Route),
+                    Slot::link("**.link", Form::Route),
+                    Slot::link("**.href", Form::Route),
+                ],
+            },
+            Menu { files: &[Menu::CONFIG], slots: &[Slot::link("header_pages", Form::Source)] },
+        ],
         ..Conventions::PLAIN
     },
     forms: Forms { expand, call, ..Forms::NONE },
@@ -72,6 +84,10 @@ fn is_utf8(encoding: &str) -> bool {
 
 fn has_plugin(site: &Site, name: &str) -> bool {
     site.plugins.iter().any(|plugin| plugin == name)
+}
+
+fn has_theme(site: &Site) -> bool {
+    site.text(&["theme"]).or(site.text(&["remote_theme"])).is_some()
 }
 
 fn configure(site: &mut Site, tree: &Tree) {
@@ -161,8 +177,16 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
         (_, Some(source)) => {
             outline.link(Span::of(call.rest, outline.doc.text), &source, Form::Source, false)
         }
-        ("include", _) => outline.depend_on(Dependency::INCLUDE, &format!("/{path}")),
-        ("include_relative", _) => outline.depend_on(Dependency::INCLUDE, path),
+        ("include" | "include_relative", _) => {
+            let is_relative = call.name == "include_relative";
+            let named = if is_relative { path.to_owned() } else { format!("/{path}") };
+            outline.depend_on(Dependency::INCLUDE, &named);
+            // A theme or a plugin brings includes of its own.
+            let is_bare = |site: &Site| !has_theme(site) && !site.conventions.makes_pages;
+            if !path.is_empty() && (is_relative || outline.site.is_some_and(is_bare)) {
+                outline.link(Span::of(path, outline.doc.text), &named, Form::Include, false);
+            }
+        }
         _ => return matches!(call.name, "highlight" | "comment" | "capture"),
     }
     true

@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use canonry_syntax::text::{RelPath, Span};
+use canonry_syntax::text::{BOM, RelPath, Span};
+use canonry_syntax::{DataFormat, Value};
 use jiff::civil::Date;
 use regex::{Captures, Regex};
 
-use super::{PAGES_PLUGINS, has_plugin, source_folder};
+use super::{PAGES_PLUGINS, has_plugin, has_theme, source_folder};
 use crate::sites::data::{field, texts};
 use crate::sites::map::{folder_and_stem, split_date};
 use crate::sites::{ANY, Page, Site, SiteMap, State};
@@ -56,11 +57,11 @@ struct Source<'a> {
 
 pub fn survey(map: &mut SiteMap, project: &Project) {
     let (site, folder) = (&map.site.clone(), source_folder(&map.site));
-    let lists_pages = site.text(&["theme"]).or(site.text(&["remote_theme"])).is_some()
-        || site
-            .layout_files(&project.tree)
+    let layouts = site.layout_files(&project.tree);
+    let layouts: Vec<String> = layouts.iter().filter_map(|it| project.tree.read(it).ok()).collect();
+    let lists_pages = has_theme(site)
+        || layouts
             .iter()
-            .filter_map(|it| project.tree.read(it).ok())
             .any(|text| text.contains("site.pages") || text.contains("site.html_pages"));
     for file in map.sources_in(project, &folder) {
         let path = file.below(&folder).unwrap_or_default();
@@ -73,6 +74,9 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
         let source = Source { site, file, path, kind, above, below, outline: &outline };
         if !outline.has_front_matter {
             source.serve_file(map);
+        }
+        if let Some(permalink) = permalink_of_other(project, file) {
+            map.serve_file(&url_of(&[&permalink]), file);
         }
         if source.is_page(project) {
             source.add(map, lists_pages);
@@ -88,7 +92,10 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
         map.open(site.text(&["paginate_path"]).unwrap_or("/page:num"));
         map.open("/*/page/:number");
     }
-    map.add_made("/".to_owned());
+    // The layout of a home page often draws sections of its own.
+    let home = map.add_made("/".to_owned());
+    map.pages[home].is_open |=
+        has_theme(site) || layouts.iter().any(|text| text.contains("id=\"{"));
 }
 
 /// The collection of a path, with the parts above and below its folder; `None` if it is left out.
@@ -111,6 +118,39 @@ fn place<'p>(site: &Site, path: &'p str) -> Option<(&'p str, &'p str, &'p str)> 
     let is_published = matches!(folder, "_posts" | "_drafts") || is_collection(folder);
     (is_published && !below.split('/').any(|name| is_hidden(&name)))
         .then(|| (&folder[1..], above, below))
+}
+
+/// Any file that has front matter is rendered, such as a feed or a style sheet.
+fn permalink_of_other(project: &Project, file: &RelPath) -> Option<String> {
+    const KINDS: &[&str] =
+        &["xml", "json", "txt", "atom", "rss", "ics", "xsl", "webmanifest", "liquid", "css", "js"];
+    /// A longer file is a bundle or data, and no template.
+    const MAX_BYTES: u64 = 32 << 10;
+    if !file.has_extension(KINDS) || project.tree.size(file)? > MAX_BYTES {
+        return None;
+    }
+    let text = project.tree.read(file).ok()?;
+    let (front_matter, _) =
+        text.trim_start_matches(BOM).strip_prefix("---")?.split_once("\n---")?;
+    let fields = Value::parse(DataFormat::Yaml, front_matter.trim_end()).ok()?;
+    Some(fields.get("permalink")?.as_str()?.to_owned())
+}
+
+/// A date as Ruby also reads it, such as `April 9, 2024`, `9th Apr 2024` or `2024/4/9`.
+fn date_in_words(text: &str) -> Option<Date> {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
+    let text = text.to_lowercase();
+    let words: Vec<&str> = text.split([' ', ',', '-', '/', '.']).collect();
+    let numbers =
+        words.iter().filter_map(|it| it.trim_end_matches(char::is_alphabetic).parse().ok());
+    let numbers: Vec<i16> = numbers.collect();
+    let month = MONTHS.split(' ').position(|month| words.iter().any(|it| it.starts_with(month)));
+    let (year, month, day) = match (month, &numbers[..]) {
+        (Some(month), &[day, year, ..]) if year > 31 => (year, month as i16 + 1, day),
+        (None, &[year, month, day, ..]) if year > 31 => (year, month, day),
+        _ => return None,
+    };
+    Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
 /// What the site's `permalink` style adds to the path of a page.
@@ -203,14 +243,16 @@ impl Source<'_> {
         let by_name = named.as_ref().and_then(|it| {
             Date::new(it[1].parse().ok()?, it[2].parse().ok()?, it[3].parse().ok()?).ok()
         });
-        let date = written.and_then(|(date, _)| date.parse().ok()).or(by_name);
+        let in_words = || self.value("date").and_then(date_in_words);
+        let date = written.and_then(|(date, _)| date.parse().ok()).or_else(in_words).or(by_name);
         let slug = self
             .value("slug")
             .or(named.as_ref().and_then(|it| Some(it.get(4)?.as_str())))
             .unwrap_or(stem);
         let url = self.url(slug, date);
         let is_draft = self.kind == "drafts" || self.value("published") == Some("false");
-        let page = Page { is_open: url == "/", ..Page::new(self.file, url) };
+        let page =
+            Page { is_open: url == "/" && !self.file.is_markdown(), ..Page::new(self.file, url) };
         let page = map.add(page.draft_if(is_draft).listed_if(lists_pages || self.kind != "pages"));
         // The day of a time depends on the zone of the machine that builds.
         for day in date.iter().filter(|_| written.is_some_and(|(_, time)| !time.is_empty())) {
