@@ -40,6 +40,8 @@ pub struct Dialect {
     pub repeats_keys: bool,
     /// Front matter that is never closed runs to the end of the file.
     pub open_front_matter: bool,
+    /// A link without text shows the title of its target, or takes in a file.
+    pub fills_link_text: bool,
     /// Obsidian's reading: `%% comments %%`, and wikilinks that run to the first `]]`.
     pub vault: bool,
 }
@@ -60,6 +62,7 @@ impl Dialect {
         json_front_matter: false,
         repeats_keys: false,
         open_front_matter: false,
+        fills_link_text: false,
         vault: false,
     };
 

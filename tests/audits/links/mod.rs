@@ -5,6 +5,7 @@ mod findings;
 mod generic;
 mod hugo;
 mod jekyll;
+mod more_generators;
 mod navigation;
 mod orphans;
 mod own_urls;

@@ -97,7 +97,7 @@ impl Followed<'_> {
         let noun = match extension_of(&sought) {
             _ if link.is_image => "image",
             _ if link.form == Form::Include => "file to include",
-            None | Some("html" | "md" | "mdx") => "page",
+            None | Some("html" | "md" | "mdx" | "qmd") => "page",
             Some(_) => "file",
         };
         let mut mend = if miss.is_unpublished {

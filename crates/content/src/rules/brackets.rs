@@ -76,9 +76,10 @@ fn check_parsed(doc: &Document, out: &mut Findings) {
         let at = || Location::in_doc(doc, link.span);
         // With an attribute list, an empty link is how Python-Markdown writes an anchor.
         let is_anchor = doc.text[link.span.end()..].starts_with('{');
+        let needs_text = !link.is_image && !is_anchor && !doc.dialect.fills_link_text;
         if link.is_image && link.url.trim().is_empty() {
             out.report(&MALFORMED_IMAGE, at(), "the image has no destination");
-        } else if !link.is_image && doc.source(link.text).trim().is_empty() && !is_anchor {
+        } else if needs_text && doc.source(link.text).trim().is_empty() {
             out.report(&MALFORMED_LINK, at(), "the link has no text, so nobody can see it");
         }
     }

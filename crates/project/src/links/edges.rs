@@ -57,7 +57,9 @@ pub(crate) struct Edges {
 impl Edge {
     /// Whether a browser shows it as a link or an image.
     pub fn is_followed_by_readers(&self) -> bool {
-        is_followed_by_readers(self.form, self.context)
+        // Only a site that renders wikilinks has edges for them.
+        (self.form == Form::Wiki && self.space == Space::Site)
+            || is_followed_by_readers(self.form, self.context)
     }
 }
 

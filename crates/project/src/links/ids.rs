@@ -188,6 +188,13 @@ impl Ids {
             return;
         }
         let made = slug(scheme.algorithm, text);
+        if made.contains(ANY) {
+            return self.add_id(&made, Some(at));
+        }
+        if scheme.loose {
+            // The algorithm may add letters of its own.
+            self.add_loose(&made);
+        }
         let is_python = scheme.algorithm == Algorithm::Python;
         let mut number =
             self.repeats.get(&made).copied().unwrap_or(usize::from(is_python && made.is_empty()));
@@ -204,8 +211,9 @@ impl Ids {
         if number == 0 && self.exact.contains_key(&id) {
             self.exact.entry(numbered(1)).or_insert(Some(at));
         }
-        if scheme.drops_marks && !id.is_ascii() {
-            self.exact.entry(id.replace(is_combining_mark, "")).or_insert(Some(at));
+        if let Some(second) = scheme.second {
+            let other = format!("{}{}", slug(second, text), &id[made.len()..]);
+            self.exact.entry(other).or_insert(Some(at));
         }
         if scheme.drops_final_hyphen
             && let Some(shorter) = id.strip_suffix('-')
@@ -235,7 +243,6 @@ impl Ids {
         let scheme = self.scheme;
         self.exact.contains_key(id)
             || (self.has_footnotes && FOOTNOTE_PREFIXES.iter().any(|prefix| id.starts_with(prefix)))
-            || (scheme.drops_marks && self.exact.contains_key(&id.replace(is_combining_mark, "")))
             || (scheme.slugs_fragments && self.exact.contains_key(&slug(scheme.algorithm, id)))
             || self.has_loosely(id)
     }
@@ -296,25 +303,5 @@ impl Ids {
             [(least, best), (next, _), ..] if least < next => Some(best),
             _ => None,
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_algorithms_disagree_on_ordinary_headings() {
-        use Algorithm::{Blackfriday, GitHub, GitHubAscii, Python, VitePress};
-        let ids = [GitHub, GitHubAscii, Python, VitePress, Blackfriday]
-            .map(|it| slug(it, "2. Café & tea_pot v1.5"));
-        let expected = [
-            "2-café--tea_pot-v15",
-            "2-cafe--tea_pot-v15",
-            "2-cafe-tea_pot-v15",
-            "_2-cafe-tea-pot-v1-5",
-            "2-café-tea-pot-v1-5",
-        ];
-        assert_eq!(ids, expected);
     }
 }

@@ -283,13 +283,18 @@ impl LinkSource<'_> {
     fn edges(&self) -> Arc<[Edge]> {
         let is_note =
             self.kind == Space::Vault && self.resolver.project.vaults.of(self.path()).is_some();
+        let has_wikilinks =
+            self.space.origin().on.is_some_and(|on| on.map.site.conventions.has_wikilinks);
         let edge = |index: usize| {
             let link = self.outline.link(index);
             let is_followed = match self.kind {
                 Space::Vault => {
                     (is_note || link.form == Form::Wiki) && NoteLink::of(link).is_some()
                 }
-                _ => link.form != Form::Wiki && link.context != LinkContext::Hidden,
+                _ if link.form == Form::Wiki => {
+                    has_wikilinks && matches!(link.context, LinkContext::Body | LinkContext::Table)
+                }
+                _ => link.context != LinkContext::Hidden,
             };
             if is_followed { Some(self.edge(index, &link)) } else { None }
         };

@@ -9,7 +9,7 @@ use super::repository::RepositorySpace;
 use super::{LinkSpace, Miss, OnSite, Origin, Reason, Resolution, Resolver, Verdict, spelling};
 use crate::outline::{Form, Link};
 use crate::sites::{ANY, BaseAdded, Request, Served, State, Step};
-use crate::url::{below, extension_of, joined, split_extension};
+use crate::url::{below, decoded, extension_of, joined, split_extension};
 
 /// Top folders that another program, or another build of the same site, commonly serves.
 const OFTEN_HOSTED_APART: &str = "account admin api app blog chat cloud community contact dashboard \
@@ -56,6 +56,10 @@ impl LinkSpace for SiteSpace<'_> {
         let on = self.on;
         if path.is_empty() {
             return self.locate_own_page(link);
+        }
+        // In a name a `?` starts no query, so the path is cut short.
+        if link.form == Form::Wiki && link.url.trim_end_matches('?').contains('?') {
+            return Resolution::unknown(Reason::Computed);
         }
         if link.form == Form::Address {
             // No generator rewrites these.
@@ -105,7 +109,13 @@ impl LinkSpace for SiteSpace<'_> {
     fn with_path(&self, like: &Link, path: &str) -> Option<String> {
         // A list of pages holds the names of files, and no URLs.
         let is_name = like.form == Form::Source && like.context == LinkContext::Navigation;
-        let reserved = if is_name { "\"'\\" } else { spelling::IN_URL };
+        let reserved = if like.form == Form::Wiki {
+            ""
+        } else if is_name {
+            "\"'\\"
+        } else {
+            spelling::IN_URL
+        };
         Some(spelling::with_path(like, self.split(like).1, path, reserved))
     }
 }
@@ -185,6 +195,13 @@ impl SiteSpace<'_> {
         {
             return Resolution { diversion: Some(why), ..Resolution::ok(Served::Page(page)) };
         }
+        if self.on.map.site.conventions.shares_labels {
+            match self.source_step(self.page_source(), link, &decoded(link.url)) {
+                Step::Page(page) => return Resolution::ok(Served::Page(page)),
+                Step::Unknown => return Resolution::unknown(Reason::Generated),
+                _ => {}
+            }
+        }
         let page = self.on.map.page_of(self.page_source());
         Resolution::ok(page.map_or(Served::Something, Served::Page))
     }
@@ -195,6 +212,12 @@ impl SiteSpace<'_> {
         paths.extend(self.on.map.site.source_of(to).map(|(_, rest)| format!("/{rest}")));
         if written.starts_with('/') {
             paths.reverse();
+        }
+        let site = &self.on.map.site;
+        if let Some(alias) = site.aliases.iter().find(|alias| written.starts_with(**alias))
+            && let Some((_, rest)) = site.source_of(to)
+        {
+            paths.insert(0, format!("{alias}{rest}"));
         }
         paths
     }

@@ -102,6 +102,9 @@ impl LinkSpace for VaultSpace<'_> {
                 ..Resolution::unknown(Reason::NotANote)
             };
         }
+        if found.verdict == Verdict::Missing && self.works_on_site(&link.written) {
+            return Resolution::unknown(Reason::Generated);
+        }
         if let (Some(Served::File(note)), Some(anchor)) = (&found.target, &link.anchor) {
             (found.verdict, found.anchor) = self.find_anchor(note, anchor);
         }
@@ -164,6 +167,17 @@ impl<'r> VaultSpace<'r> {
         }
         let origin = Origin::in_repository(file);
         Self { resolver, origin, roots, root_prefixes, folder_prefix: prefix(file.folder()) }
+    }
+
+    /// Whether the note is the source of a page, and its site's generator makes sense of the link.
+    fn works_on_site(&self, link: &Link) -> bool {
+        let Some(origin) = self.resolver.origin(&self.origin.file) else { return false };
+        let Some(on) = origin.on else { return false };
+        if link.form == Form::Wiki && !on.map.site.conventions.has_wikilinks {
+            return false;
+        }
+        let verdict = self.resolver.space(origin).resolve(link).verdict;
+        verdict.reaches_target() || verdict == Verdict::Unknown(Reason::Generated)
     }
 
     /// The file that Obsidian opens for a link's target.

@@ -64,6 +64,7 @@ static LABEL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\[([^\[\]\n]{1,80})\](?:[^(:\[]|$)").expect("a valid pattern"));
 
 /// What a generator adds to Markdown.
+#[derive(Clone, Copy)]
 pub struct Forms {
     /// The value of a destination that holds one template, or a mark of the generator's own.
     pub expand: fn(&Link, &Site) -> Option<Expansion>,
@@ -219,6 +220,16 @@ impl<'d> Builder<'d> {
         }
     }
 
+    /// Notes an id that is this slice of the file.
+    pub fn id_at(&mut self, written: &str) {
+        self.id_named(written, written);
+    }
+
+    /// Notes an id that is made from this slice of the file.
+    pub fn id_named(&mut self, written: &str, id: &str) {
+        self.anchor(AnchorKind::Id, Span::of(written, self.doc.text), id);
+    }
+
     /// The matches of `pattern` in the body whose last `sign`, which each must hold, is outside code.
     pub fn find(&self, sign: &str, pattern: &'d Regex) -> Vec<Captures<'d>> {
         let (doc, body) = (self.doc, self.doc.source(self.doc.body));
@@ -235,6 +246,20 @@ impl<'d> Builder<'d> {
     /// Takes in a destination that is written at `at`, unless it is empty or external.
     pub fn link(&mut self, at: Span, url: &str, form: Form, is_image: bool) {
         self.add_link(Link { is_image, ..Link::new(at, url, form) });
+    }
+
+    /// Lets a generator give another form to each link so far, by its span, or drop it with `None`.
+    pub fn revise_links(&mut self, revise: impl Fn(Span, Form) -> Option<Form>) {
+        self.links.retain_mut(|link| {
+            let revised = revise(link.span, link.form);
+            link.form = revised.unwrap_or(link.form);
+            revised.is_some()
+        });
+    }
+
+    /// Takes in a link whose destination is this slice of the file.
+    pub fn link_at(&mut self, written: &str, form: Form, is_image: bool) {
+        self.link(Span::of(written, self.doc.text), written, form, is_image);
     }
 
     fn add_link(&mut self, written: Link) {
@@ -405,7 +430,10 @@ impl<'d> Builder<'d> {
         let kept_key = self.keep(key);
         if let Data::Map(entries) = &value.data {
             self.fields.push((kept_key, Span::default()));
-            for entry in entries.iter().filter(|entry| entry.value.as_str().is_some()) {
+            for entry in entries
+                .iter()
+                .filter(|entry| !matches!(entry.value.data, Data::Map(_) | Data::Null))
+            {
                 self.field(&format!("{key}.{}", entry.key.to_lowercase()), &entry.value);
             }
         }

@@ -48,7 +48,7 @@ pub struct Link<'o> {
 
 #[derive(Clone, Copy)]
 pub(super) struct StoredLink {
-    span: Span,
+    pub span: Span,
     pub at: Span,
     literal: Span,
     /// In the outline's text, where any label follows it.

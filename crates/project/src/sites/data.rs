@@ -35,6 +35,11 @@ pub(super) fn field<'v>(value: &'v Value, key: &str) -> &'v Value {
     value.get_any_case(key).unwrap_or(&NOTHING)
 }
 
+/// The first value of `key` at any depth, or nothing.
+pub(super) fn first_under<'v>(value: &'v Value, key: &str) -> &'v Value {
+    value.walk().find_map(|each| each.get(key)).unwrap_or(&NOTHING)
+}
+
 /// The strings of a list, or a lone one.
 pub(super) fn texts(value: &Value) -> impl Iterator<Item = &str> {
     value.items().iter().filter_map(Value::as_str)

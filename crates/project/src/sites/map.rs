@@ -415,6 +415,11 @@ impl SiteMap {
         self.add(Page { state: State::Unbuilt(reason), ..Page::new(source, String::new()) });
     }
 
+    /// Adds a source that is no page of the site, and so is read on the code host.
+    pub(super) fn leave_raw(&mut self, source: &RelPath) {
+        self.add(Page { state: State::Raw, ..Page::new(source, String::new()) });
+    }
+
     /// Adds a page that has no source of its own, unless its URL is taken.
     pub(super) fn add_made(&mut self, url: String) -> usize {
         let (stem, names_folder) = split_ending(&url);

@@ -11,6 +11,7 @@ mod navigation;
 mod pattern;
 mod profile;
 mod routes;
+mod routing;
 mod script;
 mod site;
 mod slots;
@@ -35,27 +36,17 @@ pub use map::{Page, Served, SiteMap, State};
 pub use navigation::Menu;
 pub use pattern::ANY;
 use profile::Profile;
-pub use profile::{Algorithm, BaseAdded, Conventions, Diversion, IdScheme, Marker, Request, Step};
+pub use profile::{BaseAdded, Conventions, Diversion, IdScheme, Marker, Request, Step};
 pub use script::quoted_pieces;
 pub use site::{Role, Site, Uncertainty};
 pub use slots::Slot;
-pub use slug::slug;
+pub use slug::{Algorithm, slug};
 
 /// The framework of a project with no site.
 pub const GENERIC: &str = "generic";
 
 /// Folders whose files are meant for a site even where no generator is in sight.
 const PAGE_FOLDERS: &[&str] = &["content", "posts", "articles", "blog"];
-
-/// The configs of generators that have no profile, and whose Markdown is a template all the same.
-const TEMPLATING_CONFIGS: &[&str] = &[
-    ".eleventy.js",
-    ".eleventy.cjs",
-    "eleventy.config.js",
-    "eleventy.config.cjs",
-    "eleventy.config.mjs",
-    ".vuepress",
-];
 
 /// `[content.links]` of `canonry.toml`.
 #[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
@@ -74,8 +65,6 @@ pub struct Sites {
     all: Vec<Arc<Site>>,
     /// The folders of sources and of templates, each with the index of its site.
     claims: FxHashMap<RelPath, (usize, Claim)>,
-    /// The roots of sites without a profile that expand templates.
-    templating: FxHashSet<RelPath>,
     /// Folders of images that some build makes smaller copies of.
     resized: FxHashSet<RelPath>,
     /// Whether the user named the framework, so that it is no guess.
@@ -107,11 +96,10 @@ impl Sites {
             claims.extend(templates.chain(sources).map(|(at, claim)| (at.clone(), (index, claim))));
         }
         let (is_declared, assumed) = (settings.framework.is_some(), glob_set(&settings.assume)?);
-        let templating = templating_roots(tree);
         let resized = all.iter().flat_map(|site| site.resized.clone()).collect();
         let addresses = Addresses::of(&all, tree);
         let all = all.into_iter().map(Arc::new).collect();
-        Ok(Self { all, claims, templating, resized, is_declared, declared_base, assumed, addresses })
+        Ok(Self { all, claims, resized, is_declared, declared_base, assumed, addresses })
     }
 
     /// Sorted by root.
@@ -175,11 +163,7 @@ impl Sites {
 
     /// How the generator whose sources or templates hold `path` reads it.
     pub fn dialect(&self, path: &RelPath) -> Option<Dialect> {
-        let templating = || {
-            let is_within = path.ancestors().any(|folder| self.templating.contains(folder));
-            is_within.then_some(Dialect { expands_templates: true, ..Dialect::GITHUB })
-        };
-        self.claim(path).map(|(index, _)| self.all[index].dialect).or_else(templating)
+        self.claim(path).map(|(index, _)| self.all[index].dialect)
     }
 }
 
@@ -210,6 +194,11 @@ fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
             sites.push(site);
         }
     }
+    let current = sites.iter().filter(|site| !site.conventions.may_be_leftover);
+    let taken: Vec<RelPath> = current.flat_map(|site| site.sources.clone()).collect();
+    sites.retain(|site| {
+        !site.conventions.may_be_leftover || !taken.iter().any(|it| site.root.is_within(it))
+    });
     sites
 }
 
@@ -236,13 +225,4 @@ fn declared_sites(tree: &Tree, name: &str) -> anyhow::Result<Vec<Site>> {
         sites.push(Site::new(profile, RelPath::root(), RelPath::root(), tree));
     }
     Ok(sites)
-}
-
-fn templating_roots(tree: &Tree) -> FxHashSet<RelPath> {
-    let is_hexo = |path: &RelPath| {
-        path.name() == "_config.yml" && Site::depends_on(tree, &path.parent(), "hexo")
-    };
-    let paths = tree.files().iter().chain(tree.folders());
-    let configs = paths.filter(|path| TEMPLATING_CONFIGS.contains(&path.name()) || is_hexo(path));
-    configs.map(RelPath::parent).collect()
 }

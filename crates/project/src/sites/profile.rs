@@ -6,7 +6,7 @@ use canonry_syntax::Dialect;
 use canonry_syntax::LinkContext;
 use canonry_syntax::text::RelPath;
 
-use super::{Menu, Page, Site, SiteMap, Slot};
+use super::{Algorithm, Menu, Page, Site, SiteMap, Slot};
 use crate::outline::{Form, Forms};
 use crate::{Project, Tree};
 
@@ -57,20 +57,26 @@ pub struct Conventions {
     pub needs_utf8: bool,
     /// The build copies all but Markdown from among its sources, even from hidden folders.
     pub copies_hidden_files: bool,
+    /// The files that mark it are often left behind when the pages move to another generator.
+    pub may_be_leftover: bool,
+    /// A lone fragment may name a label on any page, so the source step is given it as a path.
+    pub shares_labels: bool,
+    /// `[[Name]]` is a link on the site.
+    pub has_wikilinks: bool,
 }
 
 /// How headings get their ids.
 #[derive(Clone, Copy)]
 pub struct IdScheme {
     pub algorithm: Algorithm,
+    /// Another whose ids pass too, since the generator makes both or its versions differ.
+    pub second: Option<Algorithm>,
     /// The ways of writing an explicit id at a heading's end that the generator understands.
     pub markers: &'static [Marker],
     /// An explicit id passes beside the made one, since it is not certain which is used.
     pub markers_are_uncertain: bool,
     /// The algorithm is custom or uncertain, so only letters and digits are compared.
     pub loose: bool,
-    /// Combining marks may be dropped.
-    pub drops_marks: bool,
     pub drops_final_hyphen: bool,
     pub skips_level_one: bool,
     /// A fragment passes if the id made from it matches.
@@ -83,16 +89,6 @@ pub struct IdScheme {
     pub terms: bool,
     /// Ids that every page has.
     pub fixed: &'static [&'static str],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Algorithm {
-    GitHub,
-    /// GitHub's, with accents folded and all else outside ASCII dropped.
-    GitHubAscii,
-    Python,
-    VitePress,
-    Blackfriday,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -194,6 +190,9 @@ impl Conventions {
         needs_listing: false,
         needs_utf8: false,
         copies_hidden_files: false,
+        may_be_leftover: false,
+        shares_labels: false,
+        has_wikilinks: false,
     };
 
     /// For a framework in which the site's own code renders the content.
@@ -208,10 +207,10 @@ impl Conventions {
 impl IdScheme {
     pub const GITHUB: Self = Self {
         algorithm: Algorithm::GitHub,
+        second: None,
         markers: &[],
         markers_are_uncertain: false,
         loose: false,
-        drops_marks: false,
         drops_final_hyphen: false,
         skips_level_one: false,
         slugs_fragments: false,
@@ -260,6 +259,17 @@ impl<'a> Request<'a> {
         self.file_in(folder).map_or_else(|| Step::Missing(missing()), Step::File)
     }
 
+    /// The folder from which the path starts, if a rooted one starts at `root`.
+    pub fn start(&self, root: &RelPath) -> RelPath {
+        if self.is_rooted() { root.clone() } else { self.file.parent() }
+    }
+
+    /// The file that the path names from `folder` with the first of `endings` that gives one.
+    pub fn file_ending_in(&self, folder: &RelPath, endings: &[&str]) -> Option<RelPath> {
+        let named = folder.resolve(self.path)?;
+        endings.iter().find_map(|ending| self.tree.file(&format!("{named}{ending}")))
+    }
+
     /// The step of a generator that leaves this destination alone.
     pub fn unchanged(&self) -> Step<'a> {
         Step::Url(Cow::Borrowed(self.path))
@@ -271,7 +281,7 @@ impl<'a> Request<'a> {
 }
 
 pub(super) fn without_markdown_extension(path: &str) -> Option<&str> {
-    [".md", ".mdx", ".markdown"].iter().find_map(|extension| path.strip_suffix(extension))
+    [".md", ".mdx", ".markdown", ".qmd"].iter().find_map(|extension| path.strip_suffix(extension))
 }
 
 /// Whether a plugin of this name is likely to add pages that have no source file.

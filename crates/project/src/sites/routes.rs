@@ -19,6 +19,8 @@ const OTHER_PARAMETERS: &[&str] = &["lang", "locale", "language", "author", "use
 pub(super) struct Guesses {
     /// Dynamic routes that wait to be bound: each one's pattern, and its file.
     dynamic: Vec<(String, RelPath)>,
+    /// The URL folders whose catch-all routes serve just the pages that are entered already.
+    pub accounted_for: Vec<String>,
     /// For each bound route, the content folders that it serves.
     bound: Patterns<Vec<RelPath>>,
     by_slug: FxHashMap<String, Vec<usize>>,
@@ -36,6 +38,14 @@ impl Guesses {
     /// Whether code may make a top folder that has nothing to do with the content on disk.
     pub fn may_make(&self, top: &str) -> bool {
         self.serves_anywhere && !self.lists.contains(&id_of(top))
+    }
+
+    fn accounts_for(&self, route: &str) -> bool {
+        let (folder, last) = route.rsplit_once('/').unwrap_or_default();
+        let mut languages = ["/[lang]", "/[[lang]]", "/[locale]"].iter();
+        let folder = languages.find_map(|it| folder.strip_prefix(it)).unwrap_or(folder);
+        last.starts_with('[')
+            && self.accounted_for.iter().any(|it| it.trim_end_matches('/') == folder)
     }
 
     /// What a bound route probably serves at `url`.
@@ -90,6 +100,7 @@ pub(super) fn add_routes(
     let files = project.tree.files_under(folder).iter();
     for file in files.filter(|file| file.is_markdown() || file.has_extension(CODE)) {
         match file.below(folder).and_then(&route).filter(|_| map.page_of(file).is_none()) {
+            Some(url) if map.guesses.accounts_for(&url) => {}
             Some(url) if url.contains(['[', '{']) => map.guesses.dynamic.push((url, file.clone())),
             Some(url) if file.is_markdown() => _ = map.add(Page::new(file, url)),
             Some(url) => _ = map.add_made(url),

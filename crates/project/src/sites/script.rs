@@ -75,6 +75,25 @@ pub(super) fn base_in(setting: &Value) -> Option<String> {
     (!is_computed(setting)).then(|| base_path(setting.as_str().unwrap_or_default()))
 }
 
+/// The arguments of each call of a function or method, wherever in the script it stands.
+pub(super) fn calls(text: &str, name: &str) -> Vec<Vec<Value>> {
+    /// No real call is longer, and each is read apart.
+    const LONGEST_CALL: usize = 4096;
+    let mut calls = Vec::new();
+    for (at, opening) in text.match_indices(&format!("{name}(")) {
+        let before = text[..at].rsplit('\n').next().unwrap_or_default();
+        if before.trim_start().starts_with(['/', '*']) {
+            continue;
+        }
+        let rest = &text[at + opening.len()..];
+        // A bracket of any kind ends a list.
+        let script = literals(&format!("[{}", &rest[..rest.floor_char_boundary(LONGEST_CALL)]));
+        let list = script.items().first().unwrap_or(&NOTHING);
+        calls.push(literals_within(list).first().unwrap_or(list).items().to_vec());
+    }
+    calls
+}
+
 /// The modules that a script imports.
 pub(super) fn imports(script: &Value) -> impl Iterator<Item = String> {
     let statements = script.items().iter().filter(|statement| callee(statement) == Some("import"));

@@ -272,6 +272,13 @@ impl Site {
         self.base = script::base_in(self.setting(keys));
     }
 
+    /// The names of the packages that the `package.json` beside the config depends on.
+    pub(super) fn packages(&self, tree: &Tree) -> Vec<String> {
+        let manifest = data::data_or_nothing(tree, &self.path("package.json"));
+        let lists = ["dependencies", "devDependencies"].map(|key| data::field(&manifest, key));
+        lists.iter().flat_map(|list| list.entries()).map(|entry| entry.key.clone()).collect()
+    }
+
     /// Whether the `package.json` beside the config names a package.
     pub(super) fn depends_on(tree: &Tree, root: &RelPath, package: &str) -> bool {
         let manifest = tree.read(&root.join("package.json"));

@@ -61,7 +61,7 @@ impl RelPath {
 
     #[inline]
     pub fn is_markdown(&self) -> bool {
-        self.has_extension(&["md", "markdown", "mdx"])
+        self.has_extension(&["md", "markdown", "mdx", "qmd"])
     }
 
     pub fn is_html(&self) -> bool {

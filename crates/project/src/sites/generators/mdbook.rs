@@ -12,7 +12,7 @@ use crate::outline::{Builder, Call, Dependency, Form, Forms};
 use crate::sites::map::folder_and_stem;
 use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::{Profile, by_name};
-use crate::sites::{Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
+use crate::sites::{Algorithm, Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
 use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
 
@@ -24,7 +24,8 @@ pub static PROFILE: Profile = Profile {
     conventions: Conventions {
         ids: IdScheme {
             markers: &[Marker::Braces],
-            drops_marks: true,
+            algorithm: Algorithm::MdBook,
+            second: Some(Algorithm::OldMdBook),
             terms: true,
             ..IdScheme::GITHUB
         },

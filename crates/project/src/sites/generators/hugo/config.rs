@@ -121,8 +121,8 @@ fn read_markup(site: &mut Site, newest: u32) {
     site.conventions.ids.algorithm = match id_type.next() {
         _ if newest < version::GOLDMARK => Algorithm::Blackfriday,
         Some("blackfriday") => Algorithm::Blackfriday,
-        Some("github-ascii") => Algorithm::GitHubAscii,
-        _ => Algorithm::GitHub,
+        Some("github-ascii") => Algorithm::HugoAscii,
+        _ => Algorithm::Hugo,
     };
     site.conventions.ids.terms = field(parser, "autoDefinitionTermID").as_bool() == Some(true);
     let typographer = field(field(&goldmark, "extensions"), "typographer");

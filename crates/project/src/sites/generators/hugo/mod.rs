@@ -43,12 +43,7 @@ pub static PROFILE: Profile = Profile {
         ..Dialect::GITHUB
     },
     conventions: Conventions {
-        ids: IdScheme {
-            markers: &[Marker::Braces],
-            drops_marks: true,
-            attribute_lists: true,
-            ..IdScheme::GITHUB
-        },
+        ids: IdScheme { markers: &[Marker::Braces], attribute_lists: true, ..IdScheme::GITHUB },
         menus: &[
             Menu {
                 files: &[Menu::CONFIG, "config/_default/{hugo,config,languages}.*"],
