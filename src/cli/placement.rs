@@ -45,6 +45,7 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
         [] => ScopeRequest::Changed { since },
         _ => ScopeRequest::Named,
     };
+    request.options.placement.is_moving = doc.is_some();
     match doc {
         Some(doc) => move_named(&context, request, &doc, to.as_deref()),
         None if context.is_attended() => offer_moves(&context, request),

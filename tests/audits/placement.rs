@@ -9,12 +9,26 @@ const FOR_BUILDERS: &str = "# Knobs\n\nSolder a resistor where the schematic has
 
 /// The details of the first of `files`, laid over `others`.
 fn assessed(files: &[(&str, &str)], others: &[(&str, &str)]) -> Value {
-    let sandbox = Sandbox::new(&[others, files].concat());
+    let folders = [("docs/builders/index.md", ""), ("docs/musicians/index.md", "")];
+    let sandbox = Sandbox::new(&[&folders, others, files].concat());
     sandbox.json(&format!("placement '{}'", files[0].0))["audits"][0]["details"]["docs"][0].take()
 }
 
 fn keywords(persona: &str, text: &str) -> Value {
     assessed(&[("docs/builders/a.md", text)], &[])["keywords"][persona].take()
+}
+
+#[test]
+fn one_folder_leaves_no_choice_of_readers() {
+    let output = Sandbox::new(&[("docs/developers/a.md", FOR_BUILDERS)]).run("placement --all");
+    assert!(output.exit == 3 && !output.stdout.contains("git mv"), "{output:?}");
+}
+
+#[test]
+fn only_docs_that_need_a_decision_are_listed() {
+    let files = [("docs/developers/a.md", FOR_BUILDERS), ("docs/builders/b.md", FOR_BUILDERS)];
+    let text = Sandbox::new(&files).run("placement --all").stdout;
+    assert!(text.contains("File: docs/developers/a.md") && !text.contains("b.md"), "{text}");
 }
 
 #[test]
@@ -79,7 +93,9 @@ fn front_matter_may_list_its_readers_in_one_string() {
 fn front_matter_that_fails_to_name_a_persona_is_not_passed_over_in_silence() {
     let remark = |fields: &str| {
         let doc = format!("---\n{fields}\n---\n{FOR_BUILDERS}");
-        Sandbox::new(&[("docs/developers/a.md", &doc)]).run("placement --all").stderr
+        Sandbox::new(&[("docs/developers/a.md", &doc), ("docs/builders/index.md", "")])
+            .run("placement --all")
+            .stderr
     };
     assert!(remark("persona: develper").contains("a.md: `persona: develper` is passed over"));
     assert!(remark("title: Knobs: a list\npersona: developer").contains("does not parse"));
@@ -90,7 +106,7 @@ fn front_matter_that_fails_to_name_a_persona_is_not_passed_over_in_silence() {
 fn without_persona_folders_it_says_so_and_shows_a_config() {
     for format in ["text", "markdown"] {
         let output = Sandbox::new(&[]).run(&format!("placement --format {format}"));
-        assert!(output.stdout.contains("Not assessed: no persona folder"), "{output:?}");
+        assert!(output.stdout.contains("Not assessed: fewer than two"), "{output:?}");
         assert!(output.exit == 3 && output.stdout.contains("[placement.personas.user]"));
     }
 }

@@ -20,6 +20,7 @@ mod released;
 mod running;
 #[path = "../sandbox/mod.rs"]
 mod sandbox;
+mod screen;
 mod silencing;
 mod since;
 #[cfg(unix)]

@@ -80,7 +80,7 @@ fn a_check_with_nothing_to_read_is_not_a_pass() {
 fn check_points_out_a_vault_that_has_no_settings_folder() {
     let sandbox = Sandbox::new(&[]);
     (0..10).for_each(|day| sandbox.write(&format!("log/{day}.md"), "See [[Gone]].\n"));
-    assert!(sandbox.run("check").stdout.contains("[world] root"));
+    assert!(sandbox.run("check --verbose").stdout.contains("[world] root"));
     sandbox.write("canonry.toml", "[world]\nroot = \"log\"\nlayout = \"structured\"\n");
     assert_eq!(details(&sandbox, "check", "layout"), json!(["structured"]));
     assert_eq!(details(&sandbox, "check", "notes"), json!([10]));

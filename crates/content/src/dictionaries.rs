@@ -6,10 +6,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use canonry_project::Project;
 use canonry_syntax::text::RelPath;
 use encoding_rs::{Encoding, UTF_8};
+use regex::regex;
 
 use super::language::LanguageCode;
 
-/// The `.aff` file of each language that has one.
+/// The `.aff` file of each language, and of each of its regions, that has one.
 pub struct Dictionaries(BTreeMap<LanguageCode, RelPath>);
 
 impl Dictionaries {
@@ -40,6 +41,9 @@ impl Dictionaries {
                 if let Some(language) =
                     path.stem().split(['_', '-']).next().and_then(LanguageCode::of_tag)
                 {
+                    if let Some(with_region) = LanguageCode::of_tag(path.stem()) {
+                        found.entry(with_region).or_insert(path.clone());
+                    }
                     found.entry(language).or_insert(path);
                 }
             }
@@ -48,7 +52,12 @@ impl Dictionaries {
     }
 
     pub fn has(&self, language: LanguageCode) -> bool {
-        self.0.contains_key(&language)
+        self.0.contains_key(&language.without_region())
+    }
+
+    /// The language, or its region, whose dictionary serves for `language`.
+    pub fn nearest(&self, language: LanguageCode) -> LanguageCode {
+        if self.0.contains_key(&language) { language } else { language.without_region() }
     }
 
     /// The dictionary of a language that has one, with the names of its files.
@@ -70,6 +79,17 @@ fn read(project: &Project, stem: &str) -> Result<spellbook::Dictionary> {
     let label = affixes.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(b"SET "));
     let label = label.map(|label| label.strip_prefix(b"microsoft-").unwrap_or(label));
     let encoding = label.and_then(Encoding::for_label).unwrap_or(UTF_8);
-    spellbook::Dictionary::new(&encoding.decode(&affixes).0, &encoding.decode(&words).0)
-        .map_err(|error| anyhow!("{error}"))
+    let (mut affixes, mut words) = (encoding.decode(&affixes).0, encoding.decode(&words).0);
+    if affixes.contains("FLAG num") && regex!(r"(?m)^[SP]FX[ \t]+0[ \t]").is_match(&affixes) {
+        affixes = without_flag_zero(&affixes).into();
+        words = without_flag_zero(&words).into();
+    }
+    // `MAP` has every mix of a word's accents tried for a suggestion, which takes most of the time.
+    let affixes = regex!(r"(?m)^MAP[ \t].*").replace_all(&affixes, "");
+    spellbook::Dictionary::new(&affixes, &words).map_err(|error| anyhow!("{error}"))
+}
+
+/// Hunspell takes 0 for a flag and `spellbook` does not, so it is given the last number there is.
+fn without_flag_zero(text: &str) -> String {
+    regex!(r"(?m)(^[SP]FX[ \t]+|[/,])0(?-u:\b)").replace_all(text, "${1}65535").into_owned()
 }

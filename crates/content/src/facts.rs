@@ -22,6 +22,8 @@ pub const CONVENTION: &str = "it fires on most pages of a section, which is take
 pub struct Facts {
     pub info: Arc<FileInfo>,
     pub language: Option<LanguageCode>,
+    /// Whether some of its words went unchecked for want of a language.
+    pub lacks_language: bool,
     /// Whether all of it is UTF-8, so that its words could be checked.
     pub is_legible: bool,
     /// Whether it is Markdown or HTML.

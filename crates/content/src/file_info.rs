@@ -12,6 +12,7 @@ pub struct FileInfo {
     /// The first-level folder of its root, or the root itself. `None` outside the roots.
     pub section: Option<RelPath>,
     pub is_site_page: bool,
+    pub is_readme: bool,
     /// Whether it is among the sources of a site whose config is here.
     pub has_generator: bool,
     /// It lists a site's chapters, where a link to nothing is one that is still to be written.
@@ -37,6 +38,7 @@ impl FileInfo {
         Self {
             section: root.map(section_in),
             is_site_page: root.is_some() && project.sites.is_site_page(path),
+            is_readme: path.stem().eq_ignore_ascii_case("readme"),
             has_generator: site.is_some(),
             is_listing: project.sites.is_listing(path),
             domain: address.map(|(host, _)| host),

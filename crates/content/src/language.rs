@@ -1,4 +1,4 @@
-//! The human language of each file, from what the project declares. It is never guessed from text.
+//! The human language of each file, as far as the project declares it.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,9 +11,13 @@ use canonry_syntax::{Document, Language};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-/// An ISO 639-1 code.
+/// An ISO 639-1 code, with the region if the tag gave one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LanguageCode(&'static str);
+pub struct LanguageCode {
+    code: &'static str,
+    /// In capitals.
+    region: Option<[u8; 2]>,
+}
 
 const CODES: &str = "\
     aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da \
@@ -27,7 +31,7 @@ const CODES: &str = "\
 const LAYOUT_FOLDERS: &[&str] = &["layouts", "_layouts", "_includes", "templates", "src/layouts"];
 
 impl LanguageCode {
-    pub const ENGLISH: Self = Self("en");
+    pub const ENGLISH: Self = Self { code: "en", region: None };
 
     /// The language of a tag such as `pt`, `pt-BR`, `zh_Hant` or `es-419`.
     pub fn of_tag(tag: &str) -> Option<Self> {
@@ -41,7 +45,18 @@ impl LanguageCode {
         if !rest.is_empty() && !subtags.is_some_and(|all| all.split(['-', '_']).all(is_subtag)) {
             return None;
         }
-        CODES.split(' ').find(|code| code.eq_ignore_ascii_case(language)).map(Self)
+        let code = CODES.split(' ').find(|code| code.eq_ignore_ascii_case(language))?;
+        let region =
+            rest.split(['-', '_']).find_map(|part| <[u8; 2]>::try_from(part.as_bytes()).ok());
+        Some(Self { code, region: region.map(|letters| letters.map(|it| it.to_ascii_uppercase())) })
+    }
+
+    pub fn without_region(self) -> Self {
+        Self { region: None, ..self }
+    }
+
+    pub fn is_english(self) -> bool {
+        self.code == Self::ENGLISH.code
     }
 
     /// The language in a file name such as `post.fr.md`.
@@ -60,7 +75,7 @@ impl LanguageCode {
     }
 
     pub fn as_str(self) -> &'static str {
-        self.0
+        self.code
     }
 }
 
@@ -75,7 +90,7 @@ impl FromStr for LanguageCode {
 
 impl fmt::Display for LanguageCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0)
+        f.write_str(self.code)
     }
 }
 
@@ -96,16 +111,20 @@ impl<'p> Cascade<'p> {
     pub fn language_of(&mut self, path: &RelPath) -> Option<LanguageCode> {
         let project = self.project;
         let site = project.sites.of(path);
-        self.in_path(path, site).or_else(|| {
-            let known = self.defaults.entry(site.map(|site| site.config.clone()));
-            *known.or_insert_with(|| default_language(project, site))
-        })
+        let in_path = self.in_path(path, site);
+        let known = self.defaults.entry(site.map(|site| site.config.clone()));
+        let default = *known.or_insert_with(|| default_language(project, site));
+        // Below `pt/`, a site in `pt-BR` is still Brazilian.
+        if in_path == default.map(LanguageCode::without_region) {
+            return default;
+        }
+        in_path.or(default)
     }
 
     fn in_path(&mut self, path: &RelPath, site: Option<&Site>) -> Option<LanguageCode> {
-        let is_declared = |code| {
+        let is_declared = |language: LanguageCode| {
             let mut tags = site.iter().flat_map(|site| site.languages.iter().chain(&site.language));
-            tags.any(|tag| LanguageCode::of_tag(tag) == Some(code))
+            tags.any(|tag| LanguageCode::of_tag(tag).is_some_and(|it| it.code == language.code))
         };
         let in_name = LanguageCode::of_name(path)
             .filter(|&code| is_declared(code) || self.is_sorted_by_language(path.folder()).1);
@@ -151,7 +170,7 @@ fn default_language(project: &Project, site: Option<&Site>) -> Option<LanguageCo
         let mut codes = layouts.iter().filter_map(|path| {
             LanguageCode::of_tag(&HTML_LANG.captures(&tree.read(path).ok()?)?[1])
         });
-        codes.next().filter(|&first| codes.all(|code| code == first))
+        codes.next().filter(|&first| codes.all(|other| other.code == first.code))
     })
 }
 
@@ -162,7 +181,7 @@ mod tests {
     #[test]
     fn a_tag_gives_its_language_and_a_word_gives_none() {
         for tag in ["pt", "pt-BR", "PT_br", "pt-Latn-BR"] {
-            assert_eq!(LanguageCode::of_tag(tag), Some(LanguageCode("pt")), "{tag}");
+            assert_eq!(LanguageCode::of_tag(tag).map(LanguageCode::as_str), Some("pt"), "{tag}");
         }
         for word in ["python", "js", "my-blog", "de-", "é", ""] {
             assert_eq!(LanguageCode::of_tag(word), None, "{word}");

@@ -1,6 +1,7 @@
 //! The content audit: the encoding, Markdown, front matter, links and wording of a site or of a
 //! repository's docs, graded from A to D.
 
+mod accepted_words;
 mod audit;
 mod backlog;
 mod cms;
@@ -8,6 +9,7 @@ mod code_pages;
 mod dictionaries;
 mod discovery;
 mod edits;
+mod english;
 mod exports;
 mod facts;
 mod file_info;
@@ -16,6 +18,7 @@ mod language;
 mod links;
 mod live;
 mod page;
+mod paired_tags;
 mod rules;
 mod run;
 mod score;
@@ -31,7 +34,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use canonry_model::{Audit, AuditKind, Finding, Findings, Invocation, Plan, Settled, Summary};
 use canonry_project::{LeftOut, ParsedFile, Project};
-use canonry_syntax::text::{RelPath, fold_case};
+use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document, Language};
 
 pub use audit::Content;
@@ -126,7 +129,7 @@ impl Content {
             old_domains: settings.old_domains.iter().map(host_of).collect(),
             live_host: options.live_url.as_ref().and_then(|url| url.host_str()).map(bare_host),
             joomla_images: project.tree.files().iter().filter_map(in_joomla_folder).collect(),
-            accepted_words: settings.words.iter().map(|word| fold_case(word)).collect(),
+            accepted_words: accepted_words::read(&project.tree, &settings.words)?,
             dictionaries: Dictionaries::find(project, settings.dictionaries.as_deref())?,
             max_image_kb: settings.max_image_kb,
         })
@@ -179,6 +182,9 @@ impl Content {
         let serves = self.options.prober.as_ref().is_some_and(|it| it.live_url().is_some());
         let links = links::judge(pages.project, &self.files, self.max_image_kb, serves, out);
         rules::judge_orphans(pages, &links.orphans, out);
+        if self.runs(&links::IMG_UNUSED, out) {
+            links::judge_unused(pages.project, &self.discovered.roots, &self.files, out);
+        }
         links
     }
 
@@ -198,12 +204,13 @@ impl Content {
                 out.not_applicable(rule, reason);
             }
         }
-        let has_content = reported.iter().any(|(_, facts)| facts.info.section.is_some());
         for rule in rules::ALL {
             if !self.takes(rule) {
                 out.skipped.retain(|(skipped, _)| skipped != rule);
                 out.not_assessed(rule, "left out by --quick");
-            } else if !has_content && !rules::holds_for_repository_docs(rule) {
+            } else if !rules::holds_for_repository_docs(rule)
+                && !reported.iter().any(|(_, facts)| rules::applies(rule, &facts.info))
+            {
                 out.skipped.retain(|(skipped, _)| skipped != rule);
                 out.not_applicable(rule, "no reported file is in a content root");
             }
@@ -258,7 +265,7 @@ impl Audit for Content {
         rules::judge_illegible(project, &reported, out);
         let mut languages = BTreeMap::new();
         for language in reported.iter().filter_map(|(_, facts)| facts.language) {
-            *languages.entry(language).or_default() += 1;
+            *languages.entry(language.without_region()).or_default() += 1;
         }
         let read = reported.iter().map(|(path, _)| path.clone()).collect();
         let snippets = Snippets::of(&project.tree, facts);

@@ -4,14 +4,17 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use canonry_project::ParsedFile;
+use canonry_syntax::Node;
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Inline, InlineKind, Language, LinkForm, is_phrasing};
 use canonry_syntax::{LinkContext, WrittenLink};
 
 use super::audit::Content;
 use super::code_pages::Garbled;
+use super::english::Reading;
 use super::file_info::FileInfo;
 use super::language::LanguageCode;
+use super::paired_tags;
 
 /// How many tags are searched for one that opens or closes an element, which keeps that cheap.
 const NESTED_TAGS: usize = 24;
@@ -24,6 +27,8 @@ pub struct Page<'a> {
     is_ascii: bool,
     targets: OnceCell<Vec<WrittenLink<'a>>>,
     garbled: OnceCell<Vec<Garbled>>,
+    reading: OnceCell<Reading>,
+    tag_bodies: OnceCell<Vec<Span>>,
 }
 
 /// What a reader sees next to a place, within its line and through any markup.
@@ -37,7 +42,7 @@ pub enum Neighbour<'a> {
 impl<'a> Page<'a> {
     pub fn new(audit: &'a Content, file: &ParsedFile<'a>) -> Self {
         let (doc, info) = (file.doc, audit.info_of(file.id));
-        Self {
+        let mut page = Self {
             doc,
             audit,
             language: audit
@@ -46,10 +51,37 @@ impl<'a> Page<'a> {
                 .or_else(|| LanguageCode::declared_in(doc))
                 .or(info.language),
             info,
+            reading: OnceCell::new(),
+            tag_bodies: OnceCell::new(),
             is_ascii: doc.text.is_ascii(),
             targets: OnceCell::new(),
             garbled: OnceCell::new(),
+        };
+        if page.language.is_none() && page.seems_english() {
+            page.language = Some(LanguageCode::ENGLISH);
         }
+        page
+    }
+
+    fn seems_english(&self) -> bool {
+        match self.reading() {
+            Reading::English => true,
+            // Generators build in English unless they are told otherwise.
+            Reading::Unclear => self.info.has_generator,
+            Reading::Other => false,
+        }
+    }
+
+    /// What the text says of its language, whatever is declared.
+    pub fn reading(&self) -> Reading {
+        *self.reading.get_or_init(|| Reading::of(self.doc, &self.doc.inlines))
+    }
+
+    /// Whether `offset` lies between a shortcode or a Liquid tag and its partner.
+    pub fn is_in_tag_body(&self, offset: usize) -> bool {
+        let bodies = self.tag_bodies.get_or_init(|| paired_tags::bodies(self.doc));
+        let next = bodies.partition_point(|body| body.end() <= offset);
+        bodies.get(next).is_some_and(|body| body.contains(offset))
     }
 
     /// Whether this is Markdown or HTML, and not plain text or a component.
@@ -151,6 +183,40 @@ impl<'a> Page<'a> {
             | None => Neighbour::Nothing,
             Some(other) => Neighbour::Other(other.kind),
         }
+    }
+}
+
+/// The blocks of a page whose prose is English. Asked in source order, it reads each block once.
+pub struct EnglishBlocks<'p, 'a> {
+    page: &'p Page<'a>,
+    last: Option<(Node<'a>, bool)>,
+}
+
+impl<'p, 'a> EnglishBlocks<'p, 'a> {
+    pub fn new(page: &'p Page<'a>) -> Self {
+        Self { page, last: None }
+    }
+
+    pub fn hold(&mut self, offset: usize) -> bool {
+        let page = self.page;
+        let Some(block) = page.doc.node_at(offset) else { return false };
+        if let Some((last, is_english)) = self.last
+            && last == block
+        {
+            return is_english;
+        }
+        let mut reading = Reading::of(page.doc, block.inlines());
+        // A block that is too short to tell goes with its page.
+        if reading == Reading::Unclear {
+            reading = page.reading();
+        }
+        let is_english = match reading {
+            Reading::English => true,
+            Reading::Unclear => page.language.is_some_and(LanguageCode::is_english),
+            Reading::Other => false,
+        };
+        self.last = Some((block, is_english));
+        is_english
     }
 }
 

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use canonry_model::{Reported, Settled};
+use canonry_model::{Reported, Settled, Severity};
 use canonry_project::Project;
 use canonry_syntax::text::RelPath;
+use rustc_hash::FxHashSet;
 
 use super::audit::Content;
 use super::language::LanguageCode;
@@ -39,6 +40,8 @@ pub struct Run<'a> {
     pub shown: Vec<&'a Reported>,
     pub counts: Counts,
     pub files: usize,
+    /// How many of the files have no error and no warning. Like the score, it heeds no baseline.
+    pub clean_files: usize,
     pub skipped: Vec<String>,
 }
 
@@ -54,6 +57,9 @@ impl<'a> Run<'a> {
         shown.sort_by_key(|finding| Reverse(finding.severity));
         let is_reported = |path: &&RelPath| path.is_in_scope(&audit.invocation.paths);
         let skipped = audit.discovered.skipped.iter().filter(is_reported);
+        let costly = settled.kept.iter().filter(|it| it.severity > Severity::Advice);
+        let flawed: FxHashSet<&RelPath> = costly.map(|finding| &finding.at.path).collect();
+        let files = audit.files.iter().chain(&audit.served).filter(is_reported);
         Self {
             project,
             audit,
@@ -62,9 +68,15 @@ impl<'a> Run<'a> {
             score: Score::of(settled),
             counts: Counts::of(&shown),
             shown,
-            files: audit.files.iter().chain(&audit.served).filter(is_reported).count(),
+            files: files.clone().count(),
+            clean_files: files.filter(|path| !flawed.contains(path)).count(),
             skipped: skipped.map(|path| project.display(path)).collect(),
         }
+    }
+
+    /// Rounded down, so that 100 means every file.
+    pub fn clean_percent(&self) -> usize {
+        (100 * self.clean_files).checked_div(self.files).unwrap_or(100)
     }
 
     /// The commonest known language; the first in the alphabet on a tie.

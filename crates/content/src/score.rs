@@ -1,6 +1,6 @@
 //! From the rules that passed to a score for each dimension, a grade and a result.
 
-use canonry_model::{Check, Reported, Safety, Settled, Severity, Status, Tone};
+use canonry_model::{Check, Reported, Safety, Settled, Severity, SeverityCounts, Status, Tone};
 use rustc_hash::FxHashSet;
 
 const DIMENSIONS: [(&str, &str); 8] = [
@@ -35,6 +35,7 @@ pub struct Dimension {
     /// The rules that do not count, since they ran in part or held back their findings.
     pub incomplete: usize,
     pub status: DimensionStatus,
+    pub findings: SeverityCounts,
 }
 
 pub struct Score {
@@ -99,7 +100,8 @@ impl Dimension {
         };
         let incomplete =
             checks().filter(|it| it.is_incomplete && it.status != Status::Fail).count();
-        Self { id, title, passed, counted, incomplete, status }
+        let findings = SeverityCounts::of(findings());
+        Self { id, title, passed, counted, incomplete, status, findings }
     }
 
     pub fn score(&self) -> Option<f64> {

@@ -25,7 +25,7 @@ pub struct Settings {
     pub old_domains: Vec<String>,
     pub links: LinkSettings,
     pub probing: ProbeSettings,
-    /// Accepted spellings.
+    /// Accepted spellings, and files that list more.
     pub words: Vec<String>,
     /// A folder of Hunspell files.
     pub dictionaries: Option<String>,

@@ -1,12 +1,14 @@
 //! What the audit says besides its findings: `details`, the text around them, and the report.
 
-use canonry_model::{Bar, Block, Figure, Reported, Settled, Status, Summary};
+use canonry_model::{Bar, Block, Figure, Reported, Settled, SeverityCounts, Status, Summary, Tone};
 use canonry_project::Project;
+use canonry_project::sites::GENERIC;
 use canonry_syntax::text::counted;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use super::audit::Content;
+use super::rules;
 use super::run::{Outcome, Run};
 use super::score::{Dimension, rounded};
 use super::{exports, links};
@@ -44,6 +46,7 @@ pub fn summarize(
         terminal: vec![Block::Lines(run.discovery()), Block::Findings, Block::Lines(run.closing())],
         document: run.document(),
         figures: run.figures(),
+        listed_advice: rules::TYPOS,
         exports: reports.into_iter().chain(backlog).collect(),
         notes,
         ..Summary::default()
@@ -60,7 +63,7 @@ pub fn inaccessible(project: &Project, audit: &Content, reason: String) -> Summa
 }
 
 pub fn framework(project: &Project) -> &'static str {
-    project.sites.all().first().map_or("generic", |site| site.framework())
+    project.sites.all().first().map_or(GENERIC, |site| site.framework())
 }
 
 pub fn roots(project: &Project, audit: &Content) -> Vec<String> {
@@ -74,9 +77,8 @@ impl Run<'_> {
             details[key] = Value::Null;
         }
         let said = Block::line(format!("Not assessed: {reason}"));
-        let terminal = vec![Block::Lines(self.discovery()), said.clone()];
-        let (headline, not_assessed) = (vec![said], Some(reason));
-        Summary { details, not_assessed, headline, terminal, ..Summary::default() }
+        let terminal = vec![Block::Lines(self.discovery()), said];
+        Summary { details, not_assessed: Some(reason), terminal, ..Summary::default() }
     }
 
     fn root_source(&self) -> &'static str {
@@ -106,6 +108,7 @@ impl Run<'_> {
             "score": rounded(score.overall),
             "grade": score.letter(),
             "result": score.result,
+            "pages": { "total": self.files, "clean": self.clean_files },
             "dimensions": dimensions.collect::<Map<_, _>>(),
             "counts": {
                 "blocking": counts.blocking,
@@ -155,15 +158,35 @@ impl Run<'_> {
 
     fn grade_line(&self) -> String {
         match self.score.letter() {
-            Some(letter) => format!("Grade: {letter} ({}%)", rounded(self.score.overall)),
+            Some(letter) => format!(
+                "Grade: {letter} ({}%); {}% of pages ({} of {}) have no error or warning",
+                rounded(self.score.overall),
+                self.clean_percent(),
+                self.clean_files,
+                self.files
+            ),
             None => "Grade: none, since no rule had anything to check".to_owned(),
         }
+    }
+
+    fn links_line(&self) -> Option<String> {
+        let links = &self.outcome.links;
+        let [total, ok, broken, unknown] =
+            ["total", "ok", "broken", "unknown"].map(|key| links.counts[key].as_u64().unwrap_or(0));
+        if total == 0 {
+            return None;
+        }
+        let generator = match links.framework {
+            GENERIC => "no generator found",
+            name => name,
+        };
+        Some(format!("Links ({generator}): {ok} ok, {broken} broken, {unknown} unknown"))
     }
 
     fn dimension_lines(&self) -> impl Iterator<Item = String> {
         self.score.dimensions.iter().map(|dimension| {
             let title = format!("{}:", dimension.title);
-            format!("{} — {title:<21}{}", dimension.id, caption(dimension))
+            format!("{} — {title:<22}{}", dimension.id, caption(dimension))
         })
     }
 
@@ -177,19 +200,12 @@ impl Run<'_> {
     }
 
     fn headline(&self) -> Vec<String> {
-        let (files, framework) = (counted(self.files, "file"), self.outcome.links.framework);
-        let grade =
-            format!("{}, {} in {files} ({framework})", self.grade_line(), self.score.result);
-        std::iter::once(grade).chain(self.caveats()).collect()
+        self.links_line().into_iter().chain(self.caveats()).chain([self.grade_line()]).collect()
     }
 
     fn closing(&self) -> Vec<String> {
         let unmet = self.outcome.unmet.iter().map(|reason| format!("Not assessed: {reason}"));
-        unmet
-            .chain(self.caveats())
-            .chain([self.grade_line()])
-            .chain(self.dimension_lines())
-            .collect()
+        unmet.chain(self.headline()).chain(self.dimension_lines()).collect()
     }
 
     fn document(&self) -> Vec<Block> {
@@ -198,7 +214,12 @@ impl Run<'_> {
             format!("CONTENT AUDIT REPORT -- {}", self.project.name()),
             "----".to_owned(),
             self.grade_line(),
-            format!("Files scanned: {} | Findings: {} total", self.files, counts.total()),
+            format!(
+                "Files scanned: {} | Findings: {} total ({})",
+                self.files,
+                counts.total(),
+                SeverityCounts::of(self.shown.iter().copied())
+            ),
             format!(
                 "  BLOCKING: {}  SCORED: {}  ADVISORY: {}",
                 counts.blocking, counts.scored, counts.advisory
@@ -268,24 +289,31 @@ impl Run<'_> {
             tone: dimension.status.tone(),
         });
         let bars = Figure::Bars { title: "Dimensions".to_owned(), bars: bars.collect() };
-        badge.into_iter().chain([bars]).collect()
+        let clean = Figure::Badge {
+            label: format!(
+                "of pages ({} of {}) have no error or warning",
+                self.clean_files, self.files
+            ),
+            value: format!("{}%", self.clean_percent()),
+            tone: if self.clean_files == self.files { Tone::Good } else { Tone::Neutral },
+        };
+        badge.into_iter().chain([clean, bars]).collect()
     }
 }
 
 fn caption(dimension: &Dimension) -> String {
-    match dimension.score() {
+    let mut caption = dimension.status.name().to_owned();
+    let Dimension { passed, counted, incomplete, .. } = *dimension;
+    if incomplete > 0 && counted > 0 && passed == counted {
         // A full score would speak for the rules that did not run in full, too.
-        Some(_) if dimension.incomplete > 0 && dimension.passed == dimension.counted => {
-            let all = dimension.counted + dimension.incomplete;
-            format!(
-                "{} ({} of {all} rules ran in full)",
-                dimension.status.name(),
-                dimension.counted
-            )
-        }
-        score @ Some(_) => format!("{} ({}%)", dimension.status.name(), rounded(score)),
-        None => dimension.status.name().to_owned(),
+        caption += &format!(" ({counted} of {} rules ran in full)", counted + incomplete);
+    } else if let score @ Some(_) = dimension.score() {
+        caption += &format!(" ({}%)", rounded(score));
     }
+    if !dimension.findings.is_empty() {
+        caption += &format!(", {}", dimension.findings);
+    }
+    caption
 }
 
 /// A titled, indented part of the report.

@@ -42,6 +42,7 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
         files,
         alone: request.only.is_some(),
         is_hook: request.is_hook,
+        advice_fails: request.fail_on.is_reached_by(canonry_model::Severity::Advice),
         project_name: project.name(),
         workdir: project.workdir.clone(),
         baselined: Vec::new(),
@@ -182,7 +183,10 @@ impl Round<'_> {
             let skip = skips.map(|(_, skip)| skip).rev().max_by_key(|skip| skip.weight());
             match self.check(instance.kind, rule, &instance.wanted, skip) {
                 check if fired.contains(rule.name) => {
-                    Check { status: Status::Fail, reason: None, ..check }
+                    // It still has to say why it could not run everywhere.
+                    let is_partial = check.status == Status::NotAssessed;
+                    let reason = if is_partial { check.reason.clone() } else { None };
+                    Check { status: Status::Fail, reason, ..check }
                 }
                 check => check,
             }

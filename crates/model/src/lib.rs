@@ -7,6 +7,7 @@ mod findings;
 mod report;
 mod rule;
 mod summary;
+mod tally;
 
 pub use account::FileAccount;
 pub use audit::{Audit, Invocation, Plan, Settled};
@@ -18,3 +19,4 @@ pub use report::{
 };
 pub use rule::{AuditKind, Concern, Example, FILE_UNREADABLE, Rule, Severity};
 pub use summary::{Bar, Block, Export, ExportBody, Figure, GraphNode, Question, Summary, Tone};
+pub use tally::SeverityCounts;

@@ -18,6 +18,8 @@ pub struct Report {
     pub alone: bool,
     /// Whether the `PATH`s were the files of a commit.
     pub is_hook: bool,
+    /// Whether advice is enough to fail the run.
+    pub advice_fails: bool,
     pub project_name: String,
     /// Shows a path as the user would type it.
     pub workdir: Workdir,

@@ -3,7 +3,7 @@
 
 use canonry_syntax::text::RelPath;
 
-use super::Change;
+use super::{Change, Rule};
 
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
@@ -24,6 +24,8 @@ pub struct Summary {
     pub terminal: Vec<Block>,
     /// `--format markdown`.
     pub document: Vec<Block>,
+    /// The rules whose advice the default screen lists, where it only counts that of the others.
+    pub listed_advice: &'static [&'static Rule],
     /// Remarks for standard error.
     pub notes: Vec<String>,
     pub questions: Vec<Question>,

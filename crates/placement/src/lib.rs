@@ -52,6 +52,8 @@ pub static KIND: AuditKind = AuditKind {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub scope: ScopeRequest,
+    /// A doc is to be moved by name.
+    pub is_moving: bool,
     /// The moves that this run has made, for its report.
     pub moved: Vec<Moved>,
 }
@@ -64,13 +66,16 @@ pub fn plan(
 ) -> Result<Plan<Placement>> {
     let layout = PersonaFolders::new(&project.tree, settings)?;
     let on_disk = layout.personas.iter().filter(|each| project.tree.folder(&each.folder).is_some());
-    match on_disk.count() {
-        0 if invocation.alone => return Ok(Plan::NotAssessed(Box::new(without_personas(&layout)))),
-        // A lone `docs/builders` is more often about plugins than for people who build.
-        0 | 1 if !invocation.alone => {
-            return Ok(Plan::NoInput("fewer than two persona folders".to_owned()));
-        }
-        _ => {}
+    // One folder leaves no choice of readers, and a lone `docs/builders` is more often about plugins.
+    // Whoever names the personas, or moves a doc between them, has made that choice.
+    let is_chosen = !settings.personas.is_empty() || options.is_moving || !options.moved.is_empty();
+    let fewest = if invocation.alone && is_chosen { 1 } else { 2 };
+    if on_disk.count() < fewest {
+        return Ok(if invocation.alone {
+            Plan::NotAssessed(Box::new(without_personas(&layout)))
+        } else {
+            Plan::NoInput("fewer than two persona folders".to_owned())
+        });
     }
     Ok(Plan::Run(vec![Placement {
         matcher: Matcher::new(&layout.personas),
@@ -85,7 +90,7 @@ pub fn plan(
 fn without_personas(layout: &PersonaFolders) -> Summary {
     let folders: Vec<&str> = layout.personas.iter().map(|each| each.folder.as_str()).collect();
     let reason = format!(
-        "no persona folder exists ({}); in canonry.toml, give each kind of reader a table \
+        "fewer than two persona folders exist ({}); in canonry.toml, give each kind of reader a table \
          `[placement.personas.NAME]` with a `folder`",
         folders.join(", ")
     );

@@ -16,9 +16,14 @@ use super::scope::Scope;
 
 const TITLE: &str = "Documentation Persona Check";
 
+/// The author of so few changed docs is told of each, even if it needs no decision.
+const FEW_CHANGED: usize = 5;
+
 /// A doc as it is reported.
 struct ReportRow<'a> {
     doc: &'a Assessment,
+    /// It has a finding that nothing silences.
+    needs_decision: bool,
     proposed: Option<ProposedMove>,
 }
 
@@ -51,7 +56,12 @@ pub fn summarize(
         let (command, blocked) = (commands.moving(&doc.path, &to), obstacles.at(project, &to));
         Some(ProposedMove { to, command, blocked })
     };
-    let rows = docs.iter().map(|doc| ReportRow { doc, proposed: propose(doc) }).collect();
+    let rows = docs.iter().map(|doc| ReportRow {
+        doc,
+        needs_decision: standing.contains(&doc.path),
+        proposed: propose(doc),
+    });
+    let rows = rows.collect();
     let correct = docs.iter().filter(|doc| doc.is_correctly_placed()).count();
     let writer = Writer { audit, project, rows, correct };
 
@@ -104,7 +114,10 @@ impl Writer<'_> {
             return moved.chain([Block::line("No documentation changes to check.")]).collect();
         }
         let mut blocks = vec![Block::Lines(vec![TITLE.to_owned(), "=".repeat(28)])];
-        blocks.extend(self.rows.iter().map(|row| self.doc_block(row.doc)));
+        let lists_all =
+            matches!(self.audit.scope, Scope::Changed { .. }) && self.rows.len() <= FEW_CHANGED;
+        let listed = self.rows.iter().filter(|row| lists_all || row.needs_decision);
+        blocks.extend(listed.map(|row| self.doc_block(row.doc)));
         blocks.extend((!unread.is_empty()).then_some(Block::Lines(unread)));
         blocks.push(Block::Lines(vec![
             "Summary:".to_owned(),
@@ -174,7 +187,7 @@ impl Writer<'_> {
         })
     }
 
-    fn doc_details(&self, ReportRow { doc, proposed }: &ReportRow) -> Value {
+    fn doc_details(&self, ReportRow { doc, proposed, .. }: &ReportRow) -> Value {
         let names = || self.audit.layout.personas.iter().map(|persona| persona.name.clone());
         let found =
             doc.keywords.iter().map(|found| found.iter().map(|(text, _)| text.as_str()).collect());

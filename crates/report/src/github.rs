@@ -13,7 +13,10 @@ use super::wording::not_assessed;
 pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let checkout = checkout(&report.workdir);
     for finding in report.findings() {
-        annotate(finding, &checkout, out)?;
+        // GitHub shows only a few annotations, and advice would crowd out what has to be mended.
+        if finding.severity > Severity::Advice || report.advice_fails {
+            annotate(finding, &checkout, out)?;
+        }
     }
     for (audit, reason) in not_assessed(report) {
         writeln!(out, "::warning title=canonry::{audit} was not assessed: {}", data(reason))?;

@@ -66,8 +66,10 @@ fn block(block: &Block) -> String {
         Block::Heading(level, text) => {
             vec![format!("{} {}", "#".repeat(usize::from(*level)), inline(text))]
         }
+        Block::Lines(lines) if lines.len() > 1 => fenced(lines),
         Block::Lines(lines) => prefixed("", lines),
-        Block::Quote(lines) => prefixed("> ", lines),
+        // Two spaces keep a line from running on into the next.
+        Block::Quote(lines) => vec![prefixed("> ", lines).join("  \n")],
         Block::List(items) => prefixed("- ", items),
         Block::Fields(fields) => fields
             .iter()
@@ -80,6 +82,16 @@ fn block(block: &Block) -> String {
         Block::Findings => Vec::new(),
     };
     lines.join("\n")
+}
+
+/// Only a code block keeps lines apart, with their indentation and columns.
+fn fenced(lines: &[String]) -> Vec<String> {
+    let longest = lines.iter().map(|line| backticks(line.trim_start())).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest + 1));
+    let mut block = vec![format!("{fence}text")];
+    block.extend(lines.iter().map(|line| printable(line).into_owned()));
+    block.push(fence);
+    block
 }
 
 fn row(cells: &[String]) -> String {
@@ -158,6 +170,12 @@ mod tests {
     fn a_stray_backtick_or_backslash_cannot_free_a_tag() {
         assert_eq!(inline("`a`<b>`"), "`a`&lt;b>\\`");
         assert_eq!(inline("\\`<b>`"), "\\\\`<b>`");
+    }
+
+    #[test]
+    fn lines_stay_lines_and_none_ends_their_block() {
+        let lines = vec!["Files:".to_owned(), "  ```".to_owned(), "a\n````".to_owned()];
+        assert_eq!(block(&Block::Lines(lines)), "````text\nFiles:\n  ```\na\\n````\n````");
     }
 
     #[test]

@@ -1,20 +1,6 @@
 //! What several formats say alike.
 
-use canonry_model::{Report, Reported, Safety, Severity};
-use canonry_syntax::text::counted;
-
-pub const GRAVEST_FIRST: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Advice];
-
-/// `2 errors`, `14 advice`: a count for each severity that occurs.
-pub fn tally<'a>(findings: impl IntoIterator<Item = &'a Reported>) -> Vec<(Severity, String)> {
-    let severities: Vec<Severity> = findings.into_iter().map(|finding| finding.severity).collect();
-    let words = |severity| match severities.iter().filter(|&&each| each == severity).count() {
-        0 => None,
-        count if severity == Severity::Advice => Some((severity, format!("{count} advice"))),
-        count => Some((severity, counted(count, severity.name()))),
-    };
-    GRAVEST_FIRST.into_iter().filter_map(words).collect()
-}
+use canonry_model::{Report, Reported, Safety};
 
 /// A finding's help and its fix, each with a label.
 pub fn remedies(finding: &Reported) -> impl Iterator<Item = (&'static str, String)> {

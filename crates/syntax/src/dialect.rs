@@ -34,6 +34,13 @@ pub struct Dialect {
     pub heading_ids: bool,
     /// The indented body of a `!!!`, `???` or `===` block is Markdown, not code.
     pub indented_bodies: bool,
+    /// A line such as `:::note` opens a block, and `:::` closes it.
+    pub colon_blocks: bool,
+    /// A list right below a line of text runs on as more of that text.
+    pub lists_need_gap: bool,
+    pub tables: TableSyntax,
+    /// How those tags of other generators begin that the build is known to leave as text.
+    pub foreign_tags: &'static [&'static str],
     /// Front matter may be a leading JSON object.
     pub json_front_matter: bool,
     /// The parser of YAML front matter lets the last of a repeated key stand.
@@ -44,6 +51,27 @@ pub struct Dialect {
     pub fills_link_text: bool,
     /// Obsidian's reading: `%% comments %%`, and wikilinks that run to the first `]]`.
     pub vault: bool,
+}
+
+/// Where a renderer's tables differ from GitHub's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TableSyntax {
+    /// A pipe between backticks ends no cell.
+    pub pipes_in_code: bool,
+    /// A table right below a line of text runs on as more of that text.
+    pub needs_gap: bool,
+    /// A header with fewer cells than the delimiter row is filled up.
+    pub pads_header: bool,
+    /// The delimiter row is optional, and the longest row gives the number of columns.
+    pub takes_any_rows: bool,
+}
+
+impl TableSyntax {
+    pub const GITHUB: Self =
+        Self { pipes_in_code: false, needs_gap: false, pads_header: false, takes_any_rows: false };
+    pub const GOLDMARK: Self = Self { pads_header: true, ..Self::GITHUB };
+    pub const PYTHON_MARKDOWN: Self = Self { pipes_in_code: true, needs_gap: true, ..Self::GITHUB };
+    pub const KRAMDOWN: Self = Self { takes_any_rows: true, ..Self::PYTHON_MARKDOWN };
 }
 
 impl Dialect {
@@ -59,6 +87,10 @@ impl Dialect {
         curls_quotes: false,
         heading_ids: false,
         indented_bodies: false,
+        colon_blocks: false,
+        lists_need_gap: false,
+        tables: TableSyntax::GITHUB,
+        foreign_tags: &[],
         json_front_matter: false,
         repeats_keys: false,
         open_front_matter: false,

@@ -26,7 +26,7 @@ pub mod text;
 mod value;
 mod wikilink;
 
-pub use dialect::{Dialect, Language};
+pub use dialect::{Dialect, Language, TableSyntax};
 pub use document::{
     Attribute, BlockKind, CodeBlock, Document, FrontMatter, Inline, InlineKind, Link, LinkForm,
     Style, Tag, is_phrasing,

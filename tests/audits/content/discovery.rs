@@ -114,7 +114,7 @@ fn the_language_comes_from_the_nearest_signal() {
     let layout = ("layouts/base.html", "<html class=\"a\" lang=\"nl\">");
     assert_eq!(languages(&[HUGO, layout, ("content/a.md", text)]), json!({ "nl": 1 }));
     let other = ("layouts/other.html", "<html lang='fi'>");
-    assert_eq!(languages(&[HUGO, layout, other, ("content/a.md", text)]), json!({}));
+    assert_eq!(languages(&[HUGO, layout, other, ("content/a.md", text)]), json!({ "en": 1 }));
 }
 
 #[test]

@@ -5,13 +5,16 @@ mod discovery;
 mod encoding;
 mod markdown;
 mod pages;
+mod rendering;
 mod reports;
+mod spelling;
 mod verbatim;
 mod wording;
 
 use crate::testing::{check, fixed};
 
 const HUGO: (&str, &str) = ("hugo.toml", "baseURL = \"https://www.harbor.example/\"\n");
+const MKDOCS: (&str, &str) = ("mkdocs.yml", "site_name: Harbor\ndocs_dir: content\n");
 const JEKYLL: (&str, &str) = ("_config.yml", "url: https://harbor.example\n");
 
 /// One rule, tried on many passages at once, each in a page of its own.

@@ -17,8 +17,8 @@ fn grade(sandbox: &Sandbox, options: &str) -> Value {
 #[test]
 fn an_error_caps_the_grade_and_leaves_the_score() {
     let sandbox = Sandbox::new(FLAWED);
-    assert_eq!(grade(&sandbox, ""), json!([94.3, "D", "FAIL"]));
-    assert_eq!(grade(&sandbox, "--ignore php-tag"), json!([97.1, "A", "PROVISIONAL"]));
+    assert_eq!(grade(&sandbox, ""), json!([95.2, "D", "FAIL"]));
+    assert_eq!(grade(&sandbox, "--ignore php-tag"), json!([97.6, "A", "PROVISIONAL"]));
     assert_eq!(grade(&sandbox, "--select CC1"), json!([85.7, "B", "PROVISIONAL"]));
     assert_eq!(grade(&sandbox, "--select CC4"), json!([null, null, "PROVISIONAL"]));
 }
@@ -27,7 +27,7 @@ fn an_error_caps_the_grade_and_leaves_the_score() {
 fn a_baseline_hides_findings_and_not_their_cost() {
     let sandbox = Sandbox::new(FLAWED);
     sandbox.run("content --write-baseline known.json");
-    assert_eq!(grade(&sandbox, "--baseline known.json"), json!([94.3, "D", "FAIL"]));
+    assert_eq!(grade(&sandbox, "--baseline known.json"), json!([95.2, "D", "FAIL"]));
 }
 
 #[test]
@@ -42,23 +42,28 @@ fn the_report_runs_from_blocking_to_advisory() {
     let output = sandbox.run("content --select CC1,CC3,CC8 --report --format markdown");
     assert_eq!(sandbox.read("zuvo/audits/content-audit-2026-03-27.md"), output.stdout);
     assert_snapshot!(output.stdout, @r"
+    ```text
     CONTENT AUDIT REPORT -- project
     ----
-    Grade: D (90.5%)
-    Files scanned: 1 | Findings: 3 total
+    Grade: D (90.5%); 0% of pages (0 of 1) have no error or warning
+    Files scanned: 1 | Findings: 3 total (1 error, 1 warning, 1 advice)
       BLOCKING: 1  SCORED: 1  ADVISORY: 1
       Auto-fixable: 3 (run canonry fix)
     ----
+    ```
 
-    CC1 — Encoding Quality:    PARTIAL (85.7%)
-    CC2 — Markdown Syntax:     N/A
-    CC3 — Migration Artifacts: FAIL (85.7%)
-    CC4 — Frontmatter Quality: N/A
-    CC5 — Image Integrity:     N/A
-    CC6 — Link Integrity:      N/A
-    CC7 — Content Completeness:N/A
-    CC8 — Spelling/Typography: PASS (100%)
+    ```text
+    CC1 — Encoding Quality:     PARTIAL (85.7%), 1 warning
+    CC2 — Markdown Syntax:      N/A
+    CC3 — Migration Artifacts:  FAIL (85.7%), 1 error
+    CC4 — Frontmatter Quality:  N/A
+    CC5 — Image Integrity:      N/A
+    CC6 — Link Integrity:       N/A
+    CC7 — Content Completeness: N/A
+    CC8 — Spelling/Typography:  PASS (100%), 1 advice
+    ```
 
+    ```text
     FINDINGS:
       F1: [CC3-php-tag] docs/a.md:5
           Evidence: PHP tag in content
@@ -69,14 +74,18 @@ fn the_report_runs_from_blocking_to_advisory() {
       F3: [CC8-typo-double-space] docs/a.md:3
           Evidence: more than one space between words
           Fix: typography-fix (SAFE)
+    ```
 
+    ```text
     SKIPPED FILES:
       docs/map.png
+    ```
 
+    ```text
     NEXT STEPS:
       1. Run `canonry fix` to apply 2 safe fixes
       2. Run `canonry fix --review` to decide on 1 review fix
-      3. Not assessed: typo-diacritics, typo-spell-check (no file has a known language; give one with --lang)
+    ```
     ");
 }
 
@@ -94,7 +103,7 @@ fn the_twin_takes_the_first_number_that_both_files_have_free() {
     assert_eq!(twin["findings"][2]["enforcement"], "advisory");
     assert_eq!(
         twin["summary"],
-        json!({ "files_scanned": 1, "files_skipped": 1, "findings_count": 3, "fixable": 3 })
+        json!({ "files_scanned": 1, "files_skipped": 1, "findings_count": 4, "fixable": 3 })
     );
 }
 

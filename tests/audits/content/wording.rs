@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use super::{HUGO, rule};
-use crate::testing::{Sandbox, check};
+use crate::testing::check;
 
 #[test]
 fn a_word_on_the_list_needs_its_accents() {
@@ -31,48 +31,6 @@ fn a_word_on_the_list_needs_its_accents() {
         "sie\u{328} and 3 m³",
         "juz&#775; or **ta**juz",
     ]);
-}
-
-#[test]
-fn english_misspellings_are_reported_once_a_file() {
-    rule("typo-spell-check")
-        .with("--lang en")
-        .beside(&[("canonry.toml", "[content]\nwords = [\"Seperate\"]\n")])
-        .fires_on(&["We recieve and recieve.", "<p>We <b>recieve</b>.</p>"])
-        .spares(&[
-            "Recieve, RECIEVE, recieve(), a.recieve, seperate, harbour",
-            "Los barcos tienen un autor comercial muy conocido aquí",
-        ]);
-}
-
-#[test]
-fn hunspell_spares_words_that_three_files_use() {
-    let page = |text: &str| format!("---\nlang: sv\n---\n{text}\n");
-    let sandbox = Sandbox::new(&[
-        ("canonry.toml", "[content]\ndictionaries = \"words\"\n"),
-        ("docs/a.md", &page("båt kaj bått jolle")),
-        ("docs/b.md", &page("jolle")),
-        ("docs/c.md", &page("jolle")),
-    ]);
-    sandbox.write("words/sv_SE.aff", "SET ISO8859-1\n");
-    sandbox.write("words/sv_SE.dic", b"2\nb\xe5t\nkaj\n");
-    let report = sandbox.json("content --select typo-spell-check");
-    let findings = report["audits"][0]["findings"].as_array().unwrap();
-    assert_eq!(findings.len(), 1);
-    assert_eq!(findings[0]["help"], "did you mean `båt`?");
-    assert!(sandbox.run("content").stdout.contains("Dictionary: words/sv_SE.aff, words/sv_SE.dic"));
-}
-
-#[test]
-fn a_language_without_a_dictionary_is_not_assessed() {
-    let sandbox = Sandbox::new(&[("docs/a.md", "Text\n")]);
-    let status = |rule: &str| {
-        let report = sandbox.json("content --lang za");
-        let checks = report["audits"][0]["checks"].as_array().unwrap();
-        checks.iter().find(|check| check["rule"] == rule).unwrap()["status"].clone()
-    };
-    assert_eq!(status("typo-spell-check"), "not-assessed");
-    assert_eq!(status("typo-diacritics"), "not-applicable");
 }
 
 #[test]

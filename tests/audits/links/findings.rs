@@ -108,7 +108,6 @@ fn image_paths_must_be_encoded() {
     ];
     assert_snapshot!(check("content --select img-spaces-in-path,img-path-broken", &files), @r"
     docs/a.md:1:6: warning img-spaces-in-path: the image path `old pear.png` has a space
-    docs/a.md:3:11: warning img-spaces-in-path: the image path `old pear.png` has a space
     docs/a.md:3:31: warning img-spaces-in-path: the image path `no#1.png` has a `#`, `?` or `%` that is not encoded
     docs/a.md:3:46: warning img-spaces-in-path: the image path `50%.png` has a `#`, `?` or `%` that is not encoded
     ");

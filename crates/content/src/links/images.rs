@@ -6,7 +6,7 @@ use canonry_model::{Findings, Location};
 use canonry_project::FileId;
 use canonry_project::Project;
 use canonry_project::links::{LinkSpace, Resolver};
-use canonry_project::outline::{Form, Link};
+use canonry_project::outline::Link;
 use canonry_project::url::{encoded, is_external};
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, InlineKind};
@@ -62,9 +62,7 @@ pub fn report_unencoded(
             .help(format!("write `{}`, or rename the file", encoded(link.url)));
         return true;
     }
-    if link.is_image && link.form == Form::Html && link.url.contains(' ') {
-        report_space(at(), link.url, out);
-    }
+
     false
 }
 

@@ -8,6 +8,7 @@ mod rules;
 mod served;
 mod tally;
 mod unjudged;
+mod unused;
 mod written;
 
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
@@ -22,10 +23,11 @@ pub use orphans::report_orphan;
 pub use removed::{PageUrl, URL_REMOVED, judge_removed};
 pub use rules::{
     CONTENT_ORPHAN_FILE, IMG_OVERSIZED, IMG_PATH_BROKEN, IMG_PATH_RELATIVE_RISK,
-    IMG_SPACES_IN_PATH, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,
+    IMG_SPACES_IN_PATH, IMG_UNUSED, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,
 };
 pub use served::Served;
 use tally::Tally;
+pub use unused::judge as judge_unused;
 use written::FileLinks;
 
 /// What judging the links leaves for the summary.

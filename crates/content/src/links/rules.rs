@@ -81,6 +81,20 @@ pub static IMG_OVERSIZED: Rule = Rule {
     good: &[("docs/pruning.md", "![A clean cut](cut.svg)\n"), ("docs/cut.svg", "<svg/>\n")],
 };
 
+pub static IMG_UNUSED: Rule = Rule {
+    name: "img-unused",
+    severity: Severity::Advice,
+    group: "CC5",
+    concern: None,
+    summary: "An image file that nothing links to or names",
+    why: "It weighs on every clone and build. An image counts as used if a page, a config, a style \
+          sheet or a template names it. Icons and logos are left alone, and so is a folder in \
+          which most images are named nowhere, since code probably lists it.",
+    fix: None,
+    bad: &[("docs/pruning.md", "# Pruning\n"), ("docs/cut.svg", "<svg/>\n")],
+    good: &[("docs/pruning.md", "![A clean cut](cut.svg)\n"), ("docs/cut.svg", "<svg/>\n")],
+};
+
 pub static IMG_SPACES_IN_PATH: Rule = Rule {
     name: "img-spaces-in-path",
     severity: Severity::Warning,

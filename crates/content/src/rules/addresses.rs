@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::host::split_host;
 use crate::page::Page;
+use crate::text::after_prefix;
 
 pub static JOOMLA_PATH: Rule = Rule {
     name: "joomla-path",
@@ -35,7 +36,7 @@ pub static CMS_URL_INTERNAL: Rule = Rule {
     severity: Severity::Warning,
     group: "CC3",
     concern: None,
-    summary: "A link or image on a staging host, a local address or a domain that the site left",
+    summary: "A link or image on a staging host, the author's machine or a domain that the site left",
     why: "It works for the author and for nobody else. A tutorial's link to the reader's own \
           server is left alone. `old-domains` in the config names the hosts that the site has left.",
     fix: None,
@@ -90,6 +91,13 @@ pub fn check_hosts(page: &Page, out: &mut Findings) {
     let is_no_tutorial = page.info.is_site_page && !doc.inlines.iter().any(|it| is_code(it.kind));
     let mut reported = FxHashSet::default();
     for target in page.targets() {
+        if is_on_disk(&target.url)
+            && !shows_host(page, target, &target.url.to_lowercase())
+            && reported.insert(target.destination)
+        {
+            let at = Location::in_doc(doc, target.destination);
+            out.report(&CMS_URL_INTERNAL, at, "this is a path on the author's own disk");
+        }
         let Some((host, path)) = split_host(&target.url) else { continue };
         let own_domain = host.strip_prefix("dev.").or_else(|| host.strip_prefix("test."));
         let what = if page.audit.old_domains.contains(&host) {
@@ -107,6 +115,12 @@ pub fn check_hosts(page: &Page, out: &mut Findings) {
             out.report(&CMS_URL_INTERNAL, at, format!("`{host}` is {what}"));
         }
     }
+}
+
+fn is_on_disk(url: &str) -> bool {
+    let has_drive =
+        matches!(url.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    has_drive || after_prefix(url, "file:/").is_some()
 }
 
 fn is_local(host: &str) -> bool {

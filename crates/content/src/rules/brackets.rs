@@ -3,8 +3,10 @@
 use std::cell::LazyCell;
 
 use canonry_model::{Findings, Location, Rule, Severity};
+use canonry_syntax::Language;
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, InlineKind, LinkForm, Node};
+use regex::regex;
 
 use crate::page::Page;
 use crate::text::{blocks_showing, holds_template};
@@ -15,8 +17,9 @@ pub static MALFORMED_LINK: Rule = Rule {
     group: "CC2",
     concern: None,
     summary: "Link syntax that makes no link",
-    why: "With a bracket missing or swapped, a gap before the URL, or a label that nothing \
-          defines, readers see the source. A link with no text cannot be seen at all.",
+    why: "With a bracket missing or swapped, a gap before the URL, a label that nothing defines, \
+          or in a block of HTML, readers see the source. A link with no text cannot be seen at \
+          all, and one with a mistyped scheme leads nowhere.",
     fix: None,
     bad: &[("docs/tides.md", "# Tides\n\nSee [the table] (https://tides.example/today).\n")],
     good: &[("docs/tides.md", "# Tides\n\nSee table [2] (below), and depth[x][y].\n")],
@@ -48,7 +51,8 @@ struct Brackets<'a> {
 pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     check_parsed(doc, out);
-    let knows_every_label = LazyCell::new(|| knows_every_label(doc));
+    check_html_blocks(page, out);
+    let labels = LazyCell::new(|| Labels::of(page));
     for block in blocks_showing(doc, *b"[]") {
         let mut reported_to = 0;
         // To a lenient renderer, a line that looks like a list item can go on with a paragraph.
@@ -57,7 +61,7 @@ pub fn check(page: &Page, out: &mut Findings) {
         for (span, brackets) in literal_brackets(doc, block) {
             if span.end() > reported_to
                 && (brackets.before.is_some() || !may_run_on)
-                && let Some((fault, length)) = brackets.fault(doc, &knows_every_label)
+                && let Some((fault, length)) = brackets.fault(doc, &labels)
             {
                 let (rule, mark) = match brackets.is_image() {
                     true => (&MALFORMED_IMAGE, "!".len()),
@@ -85,16 +89,63 @@ fn check_parsed(doc: &Document, out: &mut Findings) {
     }
 }
 
-/// Whether the file defines labels, and takes none from elsewhere.
-fn knows_every_label(doc: &Document) -> bool {
-    let includes = doc.inlines.iter().any(|inline| {
-        matches!(inline.kind, InlineKind::Template | InlineKind::Comment)
-            && doc.source(inline.span).contains("include")
-    });
-    doc.links.iter().any(|link| link.form == LinkForm::Definition)
-        && !includes
-        && !doc.dialect.shares_definitions
-        && !doc.text.contains("--8<--")
+/// Where the labels of a file's references are defined.
+#[derive(Clone, Copy)]
+enum Labels {
+    Here,
+    Nowhere,
+    PerhapsElsewhere,
+}
+
+impl Labels {
+    fn of(page: &Page) -> Self {
+        let doc = page.doc;
+        let includes = doc.inlines.iter().any(|inline| {
+            matches!(inline.kind, InlineKind::Template | InlineKind::Comment)
+                && doc.source(inline.span).contains("include")
+        });
+        if includes || doc.dialect.shares_definitions || doc.text.contains("--8<--") {
+            Self::PerhapsElsewhere
+        } else if doc.links.iter().any(|link| link.form == LinkForm::Definition) {
+            Self::Here
+        } else if page.info.has_generator && !page.info.is_site_page {
+            // A partial has the definitions of the page that includes it.
+            Self::PerhapsElsewhere
+        } else {
+            Self::Nowhere
+        }
+    }
+}
+
+/// CommonMark reads no Markdown from a line that opens with a block's tag to the next blank line.
+fn check_html_blocks(page: &Page, out: &mut Findings) {
+    let doc = page.doc;
+    // The others do read it, in some elements or under some settings.
+    if doc.dialect.lenient || doc.dialect.language == Language::Mdx {
+        return;
+    }
+    for block in doc.nodes().filter(|node| node.kind() == BlockKind::Html) {
+        // A component renders what it holds as it likes.
+        if !regex!(r"^</?[a-z][a-z0-9]*[\s/>]").is_match(block.source()) {
+            continue;
+        }
+        let is_shown = |link: &Span| {
+            doc.inline_at(link.start()).is_some_and(|inline| inline.kind == InlineKind::Text)
+        };
+        let links = regex!(r"!?\[[^\[\]\n]+\]\([^\s()]*[./#][^\s()]*\)").find_iter(block.source());
+        if let Some(link) = links.map(|it| Span::of(it.as_str(), doc.text)).find(is_shown)
+            && !page.is_in_tag_body(link.start())
+        {
+            let rule =
+                if doc.source(link).starts_with('!') { &MALFORMED_IMAGE } else { &MALFORMED_LINK };
+            out.report(
+                rule,
+                Location::in_doc(doc, link),
+                "in a block of HTML, Markdown shows as text",
+            )
+            .help("put a blank line between the tag and the text");
+        }
+    }
 }
 
 /// Where any of two bytes stands in the block's prose.
@@ -139,15 +190,29 @@ impl Brackets<'_> {
         self.before.is_some_and(|before| before.ends_with(is_operand))
     }
 
+    /// Several words inside a sentence, and then a label that is no name from a program. Tags such
+    /// as `[docs][urgent]` are not.
+    fn reads_as_link(&self) -> bool {
+        let label = self.after.split(']').next().unwrap_or_default();
+        let follows_word = |before: &str| before.trim_end().ends_with(char::is_alphabetic);
+        self.text.trim().contains(' ')
+            && self.before.is_some_and(follows_word)
+            && !label.contains(|c: char| c.is_uppercase() || c == '_')
+    }
+
     /// What is wrong, and how much of the text after the `]` belongs to it.
     fn fault(
         &self,
         doc: &Document,
-        knows_every_label: &LazyCell<bool, impl FnOnce() -> bool>,
+        labels: &LazyCell<Labels, impl FnOnce() -> Labels>,
     ) -> Option<(&'static str, usize)> {
         match self.after.chars().next()? {
             '(' => self.bad_destination(doc),
-            '[' => self.undefined_label().filter(|_| **knows_every_label),
+            '[' => match **labels {
+                Labels::Here => self.undefined_label(),
+                Labels::Nowhere if self.reads_as_link() => self.undefined_label(),
+                Labels::Nowhere | Labels::PerhapsElsewhere => None,
+            },
             _ => self.gap(),
         }
     }

@@ -3,7 +3,9 @@
 use canonry_model::{Findings, Location, Rule, Safety, Severity};
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, CodeBlock, Document, InlineKind, Node};
+use regex::regex;
 
+use super::tables;
 use crate::edits::{self, Edit};
 use crate::page::Page;
 use crate::text::blocks_showing;
@@ -55,20 +57,30 @@ pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     for node in doc.nodes() {
         match node.kind() {
-            BlockKind::Code(code) => check_fence(doc, code, out),
+            BlockKind::Code(code) => check_fence(doc, node, code, out),
             BlockKind::Paragraph => check_backslash(doc, node, out),
             _ => {}
         }
     }
+    // A pipe that splits a code span is `table-malformed`, if that costs the row a cell.
+    let mut malformed: Option<(Node, bool)> = None;
     for block in blocks_showing(doc, *b"``") {
+        if let Some(row) = block.parent().filter(|parent| parent.kind() == BlockKind::Row) {
+            if malformed.is_none_or(|(last, _)| last != row) {
+                malformed = Some((row, tables::lost_cells(doc, row).is_some()));
+            }
+            if malformed == Some((row, true)) {
+                continue;
+            }
+        }
         check_backticks(doc, block, out);
     }
 }
 
-fn check_fence(doc: &Document, code: CodeBlock, out: &mut Findings) {
+fn check_fence(doc: &Document, node: Node, code: CodeBlock, out: &mut Findings) {
     let Some(fence) = code.fence else { return };
     let at = || Location::in_doc(doc, fence);
-    if !code.closed {
+    if !code.closed && !is_closed_by_container(doc, node, code) {
         out.report(&UNCLOSED_CODE, at(), "this fence is never closed");
     } else if let Some(inner) = swallowed_fence(doc, code, fence) {
         out.report(&UNCLOSED_CODE, at(), "this fence is still open where the next block begins")
@@ -77,6 +89,20 @@ fn check_fence(doc: &Document, code: CodeBlock, out: &mut Findings) {
     if code.info.is_empty() {
         out.report(&UNLABELED_CODE_BLOCK, at(), "the code block names no language");
     }
+}
+
+/// Whether the end of its list item or quote ends an open fence just where the code ends.
+fn is_closed_by_container(doc: &Document, node: Node, code: CodeBlock) -> bool {
+    // To a lenient renderer, a fence with no partner is no fence.
+    if doc.dialect.lenient || node.parent().is_none() || code.content.is_empty() {
+        return false;
+    }
+    let holds_prose =
+        regex!(r"(?m)\n[ \t>\r]*\n[ \t>]*\p{Lu}.* .*[.:]\r?$").is_match(node.source());
+    // What follows is more of the code, or its end, and is only indented too little.
+    let after = &doc.text[node.span().end()..];
+    let goes_on = regex!(r"^\s*(?:```|~~~)|^[ \t\r]*\n[ \t]*[^-+*0-9\s]").is_match(after);
+    !holds_prose && !goes_on
 }
 
 /// A line of the block that would open another like it.
@@ -99,7 +125,8 @@ fn swallowed_fence(doc: &Document, code: CodeBlock, fence: Span) -> Option<Span>
 }
 
 fn check_backticks(doc: &Document, block: Node, out: &mut Findings) {
-    let texts = block.inlines().iter().filter(|inline| inline.kind == InlineKind::Text);
+    // Alt text is plain text, so nothing is lost in it.
+    let texts = block.inlines().iter().filter(|it| it.kind == InlineKind::Text && !it.style.image);
     let mut ticks = texts.flat_map(|inline| {
         let found = memchr::memchr_iter(b'`', doc.source(inline.span).as_bytes());
         found.map(|at| inline.span.start() + at)

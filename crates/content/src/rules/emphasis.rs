@@ -83,12 +83,13 @@ pub fn check(page: &Page, out: &mut Findings) {
             } else if marker.is_gap_before_emphasis(doc) {
                 report_gap(doc, *marker, out);
             } else if marker.is_opener() && !marker.is_footnote(footnote) {
-                let has_partner = later.first().is_some_and(|it| it.could_close(*marker));
-                if !(has_partner && doc.dialect.lenient) {
+                let partner = later.first().filter(|it| it.could_close(*marker));
+                // A template tag is parsed as a word, which the renderer never meets there.
+                if !partner.is_some_and(|it| doc.dialect.lenient || it.after.starts_with('{')) {
                     report_unclosed(doc, block, *marker, later.is_empty(), out);
                 }
             }
-            if marker.text.starts_with('*') && marker.ends_word() {
+            if marker.text.starts_with('*') && (marker.ends_word() || marker.ends_clause()) {
                 footnote = footnote.max(marker.text.len());
             }
         }
@@ -107,7 +108,8 @@ fn is_escaped_star(doc: &Document, kind: InlineKind, span: Span) -> bool {
 fn markers<'a>(doc: &Document<'a>, block: Node) -> Vec<Marker<'a>> {
     let (inlines, whole, mut found) = (block.inlines(), block.span(), Vec::<Marker>::new());
     for (index, inline) in inlines.iter().enumerate() {
-        if inline.kind != InlineKind::Text {
+        // Alt text is plain text, so no emphasis is lost in it.
+        if inline.kind != InlineKind::Text || inline.style.image {
             continue;
         }
         let (source, mut read_to) = (doc.source(inline.span).as_bytes(), 0);
@@ -190,7 +192,11 @@ impl<'a> Marker<'a> {
         let is_capitalised = first.is_uppercase()
             && letters.take_while(|c| c.is_alphanumeric()).all(char::is_lowercase);
         let suits_marker = self.text.starts_with('*') || name != word || is_capitalised;
-        suits_marker && !is_code && !self.is_pointer() && !self.is_on_known_name()
+        suits_marker
+            && !is_code
+            && !self.is_pointer()
+            && !self.is_factor()
+            && !self.is_on_known_name()
     }
 
     /// `footnote` is the most stars that an earlier word ends in.
@@ -200,6 +206,23 @@ impl<'a> Marker<'a> {
 
     fn ends_word(self) -> bool {
         !self.follows_gap() && !self.after.starts_with(char::is_alphanumeric)
+    }
+
+    /// As a footnote's star does that a space parts from its word.
+    fn ends_clause(self) -> bool {
+        let next = self.after.trim_start_matches(' ').chars().next();
+        !self.starts_line && next.is_none_or(|c| "\r\n.,;:)".contains(c))
+    }
+
+    /// As in `2 *width` or `(a + b) *c`.
+    fn is_factor(self) -> bool {
+        let before = self.word_before();
+        let is_number = !before.is_empty() && before.bytes().all(|byte| byte.is_ascii_digit());
+        let is_variable = self.word_after().trim_end_matches(is_punctuation).len() == 1;
+        self.text == "*"
+            && !self.starts_line
+            && self.after.starts_with(char::is_lowercase)
+            && (is_number || (is_variable && before.ends_with(')')))
     }
 
     fn could_close(self, opener: Self) -> bool {
@@ -214,7 +237,7 @@ impl<'a> Marker<'a> {
             && self.after.trim_start().starts_with(char::is_alphanumeric)
     }
 
-    /// Between two numbers or one-letter names.
+    /// Between two numbers or one-letter names, or with spaces around it before a number.
     fn is_operator(self) -> bool {
         let is_operand = |word: &str| {
             let word = word.trim_matches(|c: char| !c.is_alphanumeric());
@@ -223,7 +246,14 @@ impl<'a> Marker<'a> {
                 && word.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
             is_letter || is_number
         };
-        !self.starts_line && is_operand(self.word_before()) && is_operand(self.word_after())
+        let is_power = self.before.ends_with(' ')
+            && self
+                .after
+                .strip_prefix(' ')
+                .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+        !self.starts_line
+            && (is_power || is_operand(self.word_before()))
+            && is_operand(self.word_after())
     }
 
     /// The first star of `* *text*`.

@@ -4,7 +4,16 @@ mod slots;
 
 use slots::{OFFSET_BITS, SLOTS, place_of};
 
+/// Shorter entries of the list are mostly abbreviations too, so only these few count.
 const SHORTEST: usize = 4;
+const SHORT: &[(&[u8; 3], &str)] =
+    &[(b"teh", "the"), (b"hte", "the"), (b"adn", "and"), (b"nto", "not"), (b"yuo", "you")];
+/// A shorter word with a capital is too often a name.
+pub const SHORTEST_CAPITALISED: usize = 7;
+/// The list has these, but dictionaries or technical writing allow them.
+const VARIANTS: &str = "\
+    writeable scaleable extendible parseable unparseable useable moveable upgradeable queriable \
+    affinitized unauthenticate requestor requestors dependant dependants thru";
 
 static LIST: &str = include_str!(concat!(env!("OUT_DIR"), "/misspellings.list"));
 static TABLE: &[u8; SLOTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.slots"));
@@ -12,7 +21,7 @@ static TABLE: &[u8; SLOTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/missp
 /// What a word of small ASCII letters should be, if it is a known misspelling.
 pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
     if word.len() < SHORTEST {
-        return None;
+        return SHORT.iter().find(|(known, _)| *known == word).map(|&(_, meant)| vec![meant]);
     }
     let (first, mark) = place_of(word);
     let slots = TABLE.as_chunks().0;
@@ -25,14 +34,15 @@ pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
             let line = LIST[(slot ^ mark) as usize..].lines().next()?;
             let (known, meant) = line.split_once('\t')?;
             if known.as_bytes() == word {
-                return Some(meant.split(',').collect());
+                let is_variant = VARIANTS.split(' ').any(|variant| variant == known);
+                return if is_variant { None } else { Some(meant.split(',').collect()) };
             }
         }
     }
     None
 }
 
-/// Where the first run of small letters starts that is a misspelling and follows no capital.
+/// Where the first word starts that is a misspelling, in small letters or with one capital.
 ///
 /// Words are told apart 64 bytes at a time, with a bit for each byte, since a branch for each byte
 /// took longer than all the rest of the spelling check.
@@ -43,12 +53,21 @@ pub fn find(text: &[u8]) -> Option<usize> {
         let (letters, small) = letter_bits(window);
         // A word that the window cuts is left for the next, unless it fills this one.
         let cut = letters.leading_ones() % 64;
-        let long_enough = (1..SHORTEST).fold(small, |bits, shift| bits & small >> shift);
-        let mut starts = long_enough & !(letters << 1) & u64::MAX >> cut;
+        let small_run = |length| (1..length).fold(small, |bits, shift| bits & small >> shift);
+        let capitalised = letters & small_run(SHORTEST_CAPITALISED - 1) >> 1;
+        let mut starts = (small_run(3) | capitalised) & !(letters << 1) & u64::MAX >> cut;
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
-            let end = start + (small >> start).trailing_ones() as usize;
-            if corrections(&window[start..end]).is_some() {
+            let word = &window[start..start + (small >> start | 1).trailing_ones() as usize];
+            let is_known = if word[0].is_ascii_lowercase() {
+                corrections(word).is_some()
+            } else {
+                let mut buffer = [0; 64];
+                buffer[..word.len()].copy_from_slice(word);
+                buffer[0].make_ascii_lowercase();
+                corrections(&buffer[..word.len()]).is_some()
+            };
+            if is_known {
                 return Some(at + start);
             }
             starts &= starts - 1;
@@ -74,12 +93,13 @@ fn letter_bits(window: &[u8]) -> (u64, u64) {
 
 #[cfg(test)]
 mod tests {
-    use super::{LIST, corrections, find};
+    use super::{LIST, SHORTEST, VARIANTS, corrections, find};
 
     #[test]
     fn every_listed_word_is_found_and_a_right_one_is_not() {
         let listed = LIST.lines().filter_map(|line| line.split_once('\t'));
-        for (word, meant) in listed.filter(|(word, _)| word.len() >= super::SHORTEST) {
+        let counts = |word: &str| word.len() >= SHORTEST && !VARIANTS.contains(word);
+        for (word, meant) in listed.filter(|(word, _)| counts(word)) {
             assert_eq!(corrections(word.as_bytes()).unwrap().join(","), meant);
         }
         assert_eq!(corrections(b"definately"), Some(vec!["definitely"]));

@@ -1,6 +1,7 @@
 //! The rules, a file for each family, and the order in which they are listed and run.
 
 mod addresses;
+mod blocks;
 mod brackets;
 mod characters;
 mod code;
@@ -10,9 +11,13 @@ mod emphasis;
 mod encoding;
 mod front_matter;
 mod html;
+mod lists;
 mod misspellings;
+mod placeholders;
+mod repeated_words;
 mod shortcodes;
 mod spelling;
+mod tables;
 mod targets;
 mod typography;
 mod word_lists;
@@ -46,6 +51,11 @@ pub static ALL: &[&Rule] = &[
     &brackets::MALFORMED_LINK,
     &brackets::MALFORMED_IMAGE,
     &code::UNLABELED_CODE_BLOCK,
+    &placeholders::PLACEHOLDER_HIDDEN,
+    &tables::TABLE_MALFORMED,
+    &lists::LIST_NOT_RENDERED,
+    &blocks::BLOCK_UNCLOSED,
+    &blocks::CONFLICT_MARKER,
     &addresses::JOOMLA_PATH,
     &shortcodes::WP_SHORTCODE,
     &shortcodes::PHP_TAG,
@@ -65,6 +75,7 @@ pub static ALL: &[&Rule] = &[
     &live::IMG_404_LIVE,
     &links::IMG_OVERSIZED,
     &links::IMG_SPACES_IN_PATH,
+    &links::IMG_UNUSED,
     &links::LINK_INTERNAL_BROKEN,
     &links::LINK_ANCHOR_BROKEN,
     &live::LINK_EXTERNAL_DEAD,
@@ -79,6 +90,7 @@ pub static ALL: &[&Rule] = &[
     &completeness::CONTENT_STALE,
     &spelling::TYPO_DIACRITICS,
     &spelling::TYPO_SPELL_CHECK,
+    &repeated_words::TYPO_REPEATED_WORD,
     &typography::TYPO_DOUBLE_SPACE,
     &typography::TYPO_DOUBLE_PUNCTUATION,
     &typography::TYPO_INCONSISTENT_QUOTES,
@@ -118,7 +130,15 @@ pub static UNCERTAIN: &[&Rule] = &[
     &spelling::TYPO_SPELL_CHECK,
     &duplicates::CONTENT_DUPLICATE_PARAGRAPH,
     &links::CONTENT_ORPHAN_FILE,
+    &links::IMG_UNUSED,
 ];
+
+/// Advice that writers expect to be told of, and that holds in every file.
+pub static TYPOS: &[&Rule] = &[&spelling::TYPO_SPELL_CHECK, &repeated_words::TYPO_REPEATED_WORD];
+
+/// The rules for text that readers never get to see. They hold in every README.
+static LOST_TEXT: &[&Rule] =
+    &[&placeholders::PLACEHOLDER_HIDDEN, &tables::TABLE_MALFORMED, &blocks::BLOCK_UNCLOSED];
 
 /// The rules that need the files of a site, and not only the pages that it serves.
 pub static NEED_SOURCES: &[&Rule] = &[
@@ -126,16 +146,19 @@ pub static NEED_SOURCES: &[&Rule] = &[
     &links::IMG_PATH_RELATIVE_RISK,
     &links::IMG_OVERSIZED,
     &links::IMG_SPACES_IN_PATH,
+    &links::IMG_UNUSED,
     &links::CONTENT_ORPHAN_FILE,
     &completeness::CONTENT_DRAFT_COMMITTED,
     &completeness::CONTENT_STALE,
 ];
 
 pub fn applies(rule: &Rule, file: &FileInfo) -> bool {
-    file.section.is_some() || holds_for_repository_docs(rule)
+    file.section.is_some()
+        || holds_for_repository_docs(rule)
+        || (file.is_readme && LOST_TEXT.contains(&rule))
 }
 
-/// Whether a rule also holds outside the content roots: errors, and what is broken or unread.
+/// Whether a rule also holds outside the content roots: errors, typos, and what is broken or unread.
 pub fn holds_for_repository_docs(rule: &Rule) -> bool {
     let broken = [
         &links::URL_REMOVED,
@@ -143,11 +166,13 @@ pub fn holds_for_repository_docs(rule: &Rule) -> bool {
         &links::LINK_ANCHOR_BROKEN,
         &links::IMG_PATH_BROKEN,
         &links::IMG_SPACES_IN_PATH,
+        &links::IMG_UNUSED,
+        &blocks::CONFLICT_MARKER,
         &live::LINK_EXTERNAL_DEAD,
         &encoding::ENCODING_MISMATCH,
         &FILE_UNREADABLE,
     ];
-    rule.severity == Severity::Error || broken.contains(&rule)
+    rule.severity == Severity::Error || broken.contains(&rule) || TYPOS.contains(&rule)
 }
 
 /// Which files a check reads.
@@ -183,6 +208,17 @@ static CHECKS: &[Check] = {
             &[&code::ORPHAN_BACKSLASH, &code::UNCLOSED_CODE, &code::UNLABELED_CODE_BLOCK],
         ),
         (Markdown, brackets::check, &[&brackets::MALFORMED_LINK, &brackets::MALFORMED_IMAGE]),
+        (Markdown, placeholders::check, &[&placeholders::PLACEHOLDER_HIDDEN]),
+        (Markdown, tables::check, &[&tables::TABLE_MALFORMED]),
+        (Markdown, lists::check, &[&lists::LIST_NOT_RENDERED]),
+        (Markdown, blocks::check, &[&blocks::BLOCK_UNCLOSED]),
+        (Markdown, blocks::check_conflicts, &[&blocks::CONFLICT_MARKER]),
+        (
+            Markdown,
+            targets::check_schemes,
+            &[&brackets::MALFORMED_LINK, &brackets::MALFORMED_IMAGE],
+        ),
+        (Markdown, shortcodes::check_foreign_tags, &[&shortcodes::TEMPLATE_UNEXPANDED]),
         (Documents, addresses::check_joomla, &[&addresses::JOOMLA_PATH]),
         (Documents, addresses::check_hosts, &[&addresses::CMS_URL_INTERNAL]),
         (Documents, shortcodes::check_shortcodes, &[&shortcodes::WP_SHORTCODE]),
@@ -195,6 +231,7 @@ static CHECKS: &[Check] = {
         (Documents, |page, out| links::scan(page.doc, out), &[&links::IMG_SPACES_IN_PATH]),
         (Legible, spelling::check_diacritics, &[&spelling::TYPO_DIACRITICS]),
         (Legible, spelling::check_english, &[&spelling::TYPO_SPELL_CHECK]),
+        (Legible, repeated_words::check, &[&repeated_words::TYPO_REPEATED_WORD]),
         (LegibleDocuments, typography::check_spaces, &[&typography::TYPO_DOUBLE_SPACE]),
         (Legible, typography::check_punctuation, &[&typography::TYPO_DOUBLE_PUNCTUATION]),
         (Legible, typography::check_quotes, &[&typography::TYPO_INCONSISTENT_QUOTES]),
@@ -248,6 +285,7 @@ pub fn facts_of(page: &Page, out: &Findings) -> Facts {
     }
     let mut facts = Facts {
         language: page.language,
+        lacks_language: spelling::lacks_language(page),
         is_legible: doc.bad_byte.is_none(),
         words: DistinctWords::of(page, out),
         ..unread

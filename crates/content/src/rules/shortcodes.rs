@@ -7,9 +7,11 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{Document, InlineKind, Language};
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use crate::edits::{self, Edit};
 use crate::page::Page;
+use crate::paired_tags;
 
 pub static WP_SHORTCODE: Rule = Rule {
     name: "wp-shortcode",
@@ -40,7 +42,7 @@ pub static TEMPLATE_UNEXPANDED: Rule = Rule {
     severity: Severity::Warning,
     group: "CC3",
     concern: None,
-    summary: "A template variable that nothing expands",
+    summary: "A template variable, or another generator's tag, that nothing expands",
     why: "Readers see the placeholder and not its value. Where the generator treats Markdown as \
           a template, braces are left alone.",
     fix: None,
@@ -222,6 +224,27 @@ pub fn check_variables(page: &Page, out: &mut Findings) {
         if is_left && !doc.is_code(span.start()) && !is_in_expression(doc, span.start()) {
             let message = format!("nothing expands `{}`", found.as_str());
             out.report(&TEMPLATE_UNEXPANDED, Location::in_doc(doc, span), message);
+        }
+    }
+}
+
+pub fn check_foreign_tags(page: &Page, out: &mut Findings) {
+    let doc = page.doc;
+    if doc.dialect.foreign_tags.is_empty() || !page.info.is_site_page {
+        return;
+    }
+    let mut reported = FxHashSet::default();
+    for tag in doc.inlines.iter().filter(|inline| inline.kind == InlineKind::Template) {
+        let source = doc.source(tag.span);
+        if doc.dialect.foreign_tags.iter().any(|opener| source.starts_with(opener))
+            && let Some(name) = paired_tags::name_of(source)
+            && name.starts_with(char::is_alphabetic)
+            && !page.is_in_tag_body(tag.span.start())
+            // An end tag is mended with the tag that it ends.
+            && reported.insert(name.strip_prefix("end").unwrap_or(name))
+        {
+            let message = format!("`{name}` is another generator's tag, and nothing expands it");
+            out.report(&TEMPLATE_UNEXPANDED, Location::in_doc(doc, tag.span), message).cause(name);
         }
     }
 }

@@ -1,19 +1,22 @@
-//! CC8: misspelt words. Only whole lower-case words of prose are looked at, never names or quotes.
+//! CC8: misspelt words. Only whole words of prose are looked at, and never names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use canonry_model::{Findings, Location, Rule, Severity};
-use canonry_syntax::prose::{Script, is_quote, words};
-use canonry_syntax::text::{Span, nfc};
-use canonry_syntax::{Document, Inline, InlineKind, Node};
+use canonry_model::{Finding, Findings, Location, Rule, Safety, Severity};
+use canonry_syntax::prose::{Script, is_quote};
+use canonry_syntax::text::{Span, counted, fold_case, nfc};
+use canonry_syntax::{Document, Inline, InlineKind};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::misspellings;
+use super::repeated_words::TYPO_REPEATED_WORD;
 use super::word_lists::Accents;
+use crate::edits::{self, Edit, SideEffects};
+use crate::english::Reading;
 use crate::facts::{DistinctWords, Pages, Scanned};
 use crate::language::LanguageCode;
-use crate::page::{Neighbour, Page};
+use crate::page::{EnglishBlocks, Neighbour, Page};
 
 pub static TYPO_DIACRITICS: Rule = Rule {
     name: "typo-diacritics",
@@ -37,24 +40,18 @@ pub static TYPO_SPELL_CHECK: Rule = Rule {
     summary: "A misspelt word",
     why: "English is checked against known misspellings, so jargon passes. Other languages need \
           a Hunspell dictionary. `words` in the config accepts a spelling.",
-    fix: None,
+    fix: Some("Review: writes an English word's one correction, unless an anchor would change."),
     bad: &[("docs/port.md", "---\nlang: en\n---\n\nThe ferry is definately late.\n")],
     good: &[("docs/port.md", "---\nlang: en\n---\n\nThe bosun is definitely late.\n")],
 };
 
-/// A paragraph this long with none of [`COMMONEST_ENGLISH`] is in another language.
-const TELLING_WORDS: usize = 8;
-const COMMONEST_ENGLISH: &[&str] = &[
-    "the", "and", "of", "to", "is", "are", "that", "this", "for", "with", "you", "it", "be", "by",
-    "or", "from", "not", "can", "if", "we", "at", "have", "has",
-];
 /// A word that this many files use is the site's own vocabulary.
 const FILES_OF_A_TERM: usize = 3;
-/// Finding a suggestion is slow, so only this many words of a language get one.
-const MOST_SUGGESTIONS: usize = 200;
+/// Finding a suggestion is slow, so only as many words of a language get one as a screen lists.
+const MOST_SUGGESTIONS: usize = 20;
 
 /// Calls `visit` with each stretch of `prose` between spaces, less the punctuation around it, that
-/// begins with a lower-case letter. Whether it is a whole word is left to [`is_plain_word`].
+/// begins with a letter. Whether it is a whole word is left to [`is_plain_word`].
 fn each_word<'a, 'i>(
     doc: &Document<'a>,
     prose: impl Iterator<Item = &'i Inline>,
@@ -67,15 +64,15 @@ fn each_word<'a, 'i>(
                 '(' | ')' | '[' | ']' | '.' | ',' | ';' | ':' | '!' | '?' | '…' | '¡' | '¿'
             )
     };
-    for inline in prose.filter(|inline| !inline.style.quoted) {
+    for inline in prose {
         let source = doc.source(inline.span);
         let mut take = |token: &'a str| {
             let word = match token.as_bytes() {
-                [] | [b'A'..=b'Z' | b'0'..=b'9', ..] => return,
+                [] | [b'0'..=b'9', ..] => return,
                 [b'a'..=b'z', .., b'a'..=b'z'] => token,
                 _ => token.trim_matches(is_mark),
             };
-            if word.starts_with(char::is_lowercase) {
+            if word.starts_with(char::is_alphabetic) {
                 visit(word);
             }
         };
@@ -105,7 +102,12 @@ fn is_plain_word(page: &Page, word: &str) -> bool {
             &starts_joined,
             !after.starts_with(char::is_whitespace),
         )
-        && !page.audit.accepted_words.contains(&*nfc(word))
+        && !page.audit.accepted_words.contains(&fold_case(word))
+}
+
+/// A quotation may well be in another language, or spelt as its source has it.
+fn own_prose<'d>(doc: &'d Document) -> impl Iterator<Item = &'d Inline> {
+    doc.prose().filter(|inline| !inline.style.quoted)
 }
 
 /// `être` of `l'être`.
@@ -116,9 +118,10 @@ fn without_elision(word: &str) -> &str {
 
 pub fn check_diacritics(page: &Page, out: &mut Findings) {
     let Some(accents) = page.language.and_then(Accents::of) else { return };
-    each_word(page.doc, page.doc.prose(), |token| {
+    each_word(page.doc, own_prose(page.doc), |token| {
         let word = without_elision(token);
-        if let Some(right) = accents.correct(word)
+        if token.starts_with(char::is_lowercase)
+            && let Some(right) = accents.correct(word)
             && is_plain_word(page, word)
         {
             let at = Location::in_doc(page.doc, Span::of(word, page.doc.text));
@@ -128,50 +131,93 @@ pub fn check_diacritics(page: &Page, out: &mut Findings) {
 }
 
 pub fn check_english(page: &Page, out: &mut Findings) {
-    if page.language != Some(LanguageCode::ENGLISH) {
+    if page.language.is_some_and(|language| !language.is_english()) {
         return;
     }
     let doc = page.doc;
-    let mut reported = FxHashSet::default();
-    let mut last_block: Option<(Node, bool)> = None;
+    let mut blocks = EnglishBlocks::new(page);
+    let mut uses: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
     each_word(doc, doc.prose_holding(misspellings::find), |word| {
-        if !word.bytes().all(|it| it.is_ascii_lowercase()) {
-            return;
-        }
-        let Some(meant) = misspellings::corrections(word.as_bytes()) else { return };
         let span = Span::of(word, doc.text);
-        if let Some(block) = doc.node_at(span.start())
-            && last_block.is_none_or(|(last, _)| last != block)
-        {
-            last_block = Some((block, is_foreign(doc, block)));
-        }
-        let is_foreign = last_block.is_some_and(|(_, is_foreign)| is_foreign);
-        if !is_foreign && is_plain_word(page, word) && reported.insert(word) {
-            report_misspelling(Location::in_doc(doc, span), word, &meant, out);
+        if corrections(word).is_some() && is_plain_word(page, word) && blocks.hold(span.start()) {
+            uses.entry(word).or_default().push(span);
         }
     });
+    for (word, spans) in uses {
+        if word.starts_with(char::is_uppercase) && may_be_name(doc, &spans) {
+            continue;
+        }
+        let meant = corrections(word).unwrap_or_default();
+        let finding = report_misspelling(Location::in_doc(doc, spans[0]), word, &meant, out);
+        if let [right] = meant.as_slice() {
+            let edits: Vec<Edit> = spans.iter().map(|&it| Edit::new(it, right.clone())).collect();
+            if !SideEffects::of(doc, &edits).renames {
+                finding.fix(edits::fix(doc, Safety::Review, "correct the word", edits));
+            }
+        }
+    }
 }
 
-fn is_foreign(doc: &Document, block: Node) -> bool {
-    let texts = block.inlines().iter().filter(|inline| inline.kind == InlineKind::Text);
-    let words = texts.flat_map(|it| words(doc.source(it.span)));
-    let words = words.filter(|word| word.contains(char::is_alphabetic));
-    let is_common = |word: &str| COMMONEST_ENGLISH.iter().any(|it| it.eq_ignore_ascii_case(word));
-    words.clone().count() >= TELLING_WORDS && !words.into_iter().any(is_common)
+/// What a known misspelling should be, with a capital if it has one.
+fn corrections(word: &str) -> Option<Vec<String>> {
+    let (first, rest) = word.split_at_checked(1)?;
+    if !rest.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    if first.starts_with(char::is_lowercase) {
+        let meant = misspellings::corrections(word.as_bytes())?;
+        return Some(meant.into_iter().map(str::to_owned).collect());
+    }
+    if word.len() < misspellings::SHORTEST_CAPITALISED {
+        return None;
+    }
+    let capitalised = |right: &str| {
+        let mut letters = right.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    };
+    let meant = misspellings::corrections(word.to_ascii_lowercase().as_bytes())?;
+    Some(meant.into_iter().map(capitalised).collect())
 }
 
-fn report_misspelling(at: Location, word: &str, meant: &[impl AsRef<str>], out: &mut Findings) {
+/// Whether a word that stands at `spans` may have its capital for being a name, and not for opening
+/// a sentence or standing in a heading.
+fn may_be_name(doc: &Document, spans: &[Span]) -> bool {
+    // A name recurs, and a slip does not.
+    let &[span] = spans else { return true };
+    let Some(block) = doc.node_at(span.start()) else { return true };
+    if block.heading_level().is_some() {
+        return false;
+    }
+    let before = doc.text[block.span().start()..span.start()].trim_end_matches(['*', '_']);
+    let opens_sentence = before.is_empty() || before.trim_end().ends_with(['.', '!', '?']);
+    let next_word = doc.text[span.end()..].strip_prefix(' ').unwrap_or_default();
+    !opens_sentence || !next_word.starts_with(|c: char| c.is_lowercase() || c == '`')
+}
+
+fn report_misspelling<'f>(
+    at: Location,
+    word: &str,
+    meant: &[String],
+    out: &'f mut Findings,
+) -> &'f mut Finding {
     let finding = out.report(&TYPO_SPELL_CHECK, at, format!("`{word}` looks misspelt"));
-    let quoted: Vec<String> = meant.iter().take(3).map(|it| format!("`{}`", it.as_ref())).collect();
+    let quoted: Vec<String> = meant.iter().take(3).map(|it| format!("`{it}`")).collect();
     if !quoted.is_empty() {
         finding.help(format!("did you mean {}?", quoted.join(" or ")));
     }
+    finding.cause(word)
+}
+
+/// Whether the page may hold misspellings that were passed over, since its language is not known.
+pub fn lacks_language(page: &Page) -> bool {
+    let has_suspect = || page.doc.prose_holding(misspellings::find).next().is_some();
+    page.language.is_none() && (page.reading() == Reading::Other || has_suspect())
 }
 
 impl DistinctWords {
     pub fn of(page: &Page, out: &Findings) -> Self {
         let has_dictionary =
-            |code| code != LanguageCode::ENGLISH && page.audit.dictionaries.has(code);
+            |code: LanguageCode| !code.is_english() && page.audit.dictionaries.has(code);
         if !page.language.is_some_and(has_dictionary)
             || page.doc.bad_byte.is_some()
             || !page.audit.runs(&TYPO_SPELL_CHECK, out)
@@ -181,9 +227,13 @@ impl DistinctWords {
         let is_letter =
             |c: char| c.is_lowercase() || (Script::of(c) == Script::Latin && !c.is_alphabetic());
         let (mut words, mut spans, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-        each_word(page.doc, page.doc.prose(), |token| {
+        // Translated sites keep passages that nobody has translated yet.
+        let mut english = EnglishBlocks::new(page);
+        let translated = own_prose(page.doc).filter(|inline| !english.hold(inline.span.start()));
+        each_word(page.doc, translated, |token| {
             let word = without_elision(token);
-            let is_new = word.len() > 1 && !seen.contains(word);
+            let is_new =
+                token.starts_with(char::is_lowercase) && word.len() > 1 && !seen.contains(word);
             if is_new && word.chars().all(is_letter) && is_plain_word(page, word) {
                 seen.insert(word);
                 words.push(nfc(word));
@@ -202,22 +252,33 @@ impl DistinctWords {
 /// dictionaries used.
 pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
     let mut by_language: BTreeMap<LanguageCode, Vec<&Scanned>> = BTreeMap::new();
-    let mut reported = BTreeSet::new();
-    for page @ (path, facts) in pages.all {
-        let is_read = facts.is_legible && facts.info.section.is_some();
-        if let Some(language) = facts.language.filter(|_| is_read) {
+    let (mut reported, mut unknown) = (BTreeSet::new(), 0);
+    for page @ (path, facts) in pages.all.iter().filter(|(_, facts)| facts.is_legible) {
+        let language = facts.language.map(|it| pages.audit.dictionaries.nearest(it));
+        if let Some(language) = language {
             by_language.entry(language).or_default().push(page);
-            reported.extend(out.reports(path).then_some(language));
+        }
+        if out.reports(path) {
+            reported.extend(language);
+            unknown += usize::from(facts.lacks_language);
         }
     }
-    if reported.is_empty() {
+    if reported.is_empty() || unknown > 0 {
+        let files =
+            if reported.is_empty() { "any file".to_owned() } else { counted(unknown, "file") };
         for rule in [&TYPO_DIACRITICS, &TYPO_SPELL_CHECK] {
-            out.not_assessed(rule, "no file has a known language; give one with --lang");
+            out.not_assessed(
+                rule,
+                format!("no language is known for {files}; give one with --lang"),
+            );
         }
     } else if !reported.iter().any(|&language| Accents::of(language).is_some()) {
         out.not_applicable(&TYPO_DIACRITICS, "there is no word list for these languages");
     }
-    reported.retain(|&it| it != LanguageCode::ENGLISH && pages.audit.runs(&TYPO_SPELL_CHECK, out));
+    if !reported.iter().any(|language| language.is_english()) {
+        out.not_applicable(&TYPO_REPEATED_WORD, "no file is in English");
+    }
+    reported.retain(|it| !it.is_english() && pages.audit.runs(&TYPO_SPELL_CHECK, out));
     let (mut used, mut lacking) = (Vec::new(), Vec::new());
     for language in reported {
         match pages.audit.dictionaries.load(pages.project, language) {

@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location, Rule, Severity};
 use canonry_syntax::Document;
+use canonry_syntax::LinkForm;
 use canonry_syntax::WrittenLink;
 use canonry_syntax::text::Span;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+use super::brackets::{MALFORMED_IMAGE, MALFORMED_LINK};
 use crate::page::Page;
 use crate::text::{after_prefix, excerpt, holds_template};
 
@@ -70,6 +72,41 @@ pub fn check(page: &Page, out: &mut Findings) {
             out.report(&LINK_MAILTO_MALFORMED, Location::in_doc(doc, target.destination), fault);
         }
     }
+}
+
+pub fn check_schemes(page: &Page, out: &mut Findings) {
+    let mut seen = FxHashSet::default();
+    // A bare URL is prose too, and may be an example of just this.
+    for target in page.targets().iter().filter(|target| target.form != LinkForm::Auto) {
+        if let Some(fault) = scheme_fault(&target.url)
+            && seen.insert(target.destination)
+        {
+            let rule = if target.is_image { &MALFORMED_IMAGE } else { &MALFORMED_LINK };
+            out.report(rule, Location::in_doc(page.doc, target.destination), fault);
+        }
+    }
+}
+
+fn scheme_fault(url: &str) -> Option<&'static str> {
+    const MISTYPED: &[&str] = &[
+        "htp", "htps", "htts", "httsp", "htpps", "httpss", "htttp", "htttps", "hhttp", "hhttps",
+        "ttp", "ttps", "hptts", "httpa",
+    ];
+    let (scheme, rest) = url.split_once(':')?;
+    if scheme == "http" || scheme == "https" {
+        let Some(address) = rest.strip_prefix("//") else {
+            return Some("the scheme is not followed by `://`");
+        };
+        let starts = ["http:/", "https:/", "http//", "https//"];
+        if starts.iter().any(|start| address.starts_with(start)) {
+            return Some("the URL has its scheme twice");
+        }
+    } else if MISTYPED.contains(&scheme) {
+        return Some("the scheme is mistyped");
+    } else if scheme == "localhost" {
+        return Some("with no `http://` in front, `localhost` is taken for a scheme");
+    }
+    None
 }
 
 fn alt_fault(

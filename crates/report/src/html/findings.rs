@@ -4,12 +4,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use canonry_model::{Excerpt, Report, Reported, Rule};
+use canonry_model::{Excerpt, Report, Reported, Rule, Severity, SeverityCounts};
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::elements::prose;
-use crate::wording::{self, GRAVEST_FIRST, remedies};
+use crate::wording::remedies;
 
 pub fn section(report: &Report) -> Markup {
     let rules: BTreeMap<&str, &Rule> =
@@ -19,7 +19,7 @@ pub fn section(report: &Report) -> Markup {
             h2 { "Findings" }
             form #filters role="search" hidden[rules.is_empty()] {
                 fieldset aria-label="Severity" {
-                    @for severity in GRAVEST_FIRST {
+                    @for severity in Severity::GRAVEST_FIRST {
                         label.toggle.(severity) {
                             input type="checkbox" name="severity" value=(severity) checked;
                             span.name { (severity) }
@@ -49,8 +49,7 @@ pub fn section(report: &Report) -> Markup {
 
 /// `2 errors, 1 warning, 14 advice`.
 pub fn tally<'a>(findings: impl IntoIterator<Item = &'a Reported>) -> String {
-    let counts: Vec<_> = wording::tally(findings).into_iter().map(|(_, words)| words).collect();
-    if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") }
+    SeverityCounts::of(findings).to_string()
 }
 
 /// The gravest findings first. With no `<` in it, nothing can close the script element.

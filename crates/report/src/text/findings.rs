@@ -4,18 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io;
 
-use canonry_model::{AuditReport, Concern, Reported, Rule, Safety, Severity, Status};
-use canonry_syntax::text::counted;
+use canonry_model::{AuditReport, Concern, Reported, Rule, Severity};
 use rustc_hash::FxHashMap;
 
 use super::{BOLD, DIM, ParagraphWriter, tint};
-use crate::wording;
 
 /// A rule that fires more often than this shows only its first few.
 const MOST_LISTED: usize = 20;
 const FIRST_FEW: usize = 5;
-/// More rules than this that were not assessed for one reason are counted, not named.
-const MOST_NAMED: usize = 6;
 
 impl ParagraphWriter<'_> {
     pub(super) fn findings(&mut self, audits: &[&AuditReport]) -> io::Result<()> {
@@ -26,6 +22,8 @@ impl ParagraphWriter<'_> {
                 .or_default()
                 .push(finding);
         }
+        let is_listed =
+            |rule| audits.iter().any(|audit| audit.summary.listed_advice.contains(&rule));
         let mut advice = Vec::new();
         for ((Reverse(severity), name), findings) in by_rule {
             let rule = findings[0].rule;
@@ -35,7 +33,7 @@ impl ParagraphWriter<'_> {
                 || severity == Severity::Advice && rule.concern == Some(Concern::Readability)
             {
                 findings.iter().try_for_each(|finding| self.paragraph(self.snippet(finding, 0)))?;
-            } else if severity == Severity::Advice {
+            } else if severity == Severity::Advice && !is_listed(rule) {
                 advice.push((findings.len(), rule));
             } else {
                 self.digest(&findings)?;
@@ -85,56 +83,5 @@ impl ParagraphWriter<'_> {
         let (name, all) = (findings[0].rule.name, findings.len());
         let line = format!("… and {left} more of {name}; `--select {name}` shows all {all}");
         self.paragraph((left > 0).then(|| self.paint(BOLD, &line)).into_iter().collect())
-    }
-
-    /// A line for each reason that rules were not assessed.
-    pub(super) fn unassessed_rules(&self, audit: &AuditReport) -> Vec<String> {
-        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for check in &audit.checks {
-            if check.status == Status::NotAssessed && check.reason != audit.summary.not_assessed {
-                by_reason
-                    .entry(check.reason.as_deref().unwrap_or_default())
-                    .or_default()
-                    .push(check.rule.name);
-            }
-        }
-        let line = |(reason, rules): (&str, Vec<&str>)| {
-            let rules = if rules.len() > MOST_NAMED {
-                counted(rules.len(), "rule")
-            } else {
-                rules.join(", ")
-            };
-            self.paint(DIM, &format!("Not assessed: {rules} ({reason})"))
-        };
-        by_reason.into_iter().map(line).collect()
-    }
-
-    /// How many findings there are, what can be fixed, and what the baseline hid.
-    pub(super) fn tally(&mut self, audits: &[&AuditReport]) -> io::Result<()> {
-        let findings = || audits.iter().flat_map(|audit| &audit.findings);
-        let paint = |(severity, words): (_, String)| self.paint(tint(severity), &words);
-        let counts: Vec<String> = wording::tally(findings()).into_iter().map(paint).collect();
-        let mut lines = Vec::new();
-        if !counts.is_empty() {
-            lines.push(format!("Found {}.", counts.join(", ")));
-        } else if audits.iter().any(|audit| audit.summary.not_assessed.is_none()) {
-            lines.push("No findings.".to_owned());
-        }
-
-        let fixable = |safety| {
-            findings()
-                .filter(|finding| finding.sole_fix().is_some_and(|fix| fix.safety == safety))
-                .count()
-        };
-        lines.extend(match (fixable(Safety::Safe), fixable(Safety::Review)) {
-            (0, 0) => None,
-            (safe, 0) => Some(format!("`canonry fix` mends {safe}.")),
-            (0, review) => Some(format!("`canonry fix --review` offers a fix for {review}.")),
-            (safe, review) => Some(format!(
-                "`canonry fix` mends {safe}, and with `--review` offers a fix for {review} more."
-            )),
-        });
-        lines.extend(self.report.baseline_note());
-        self.paragraph(lines)
     }
 }

@@ -1,6 +1,7 @@
 //! The default format, for a person with one screen.
 
 mod blocks;
+mod closing;
 mod findings;
 mod snippet;
 
@@ -39,23 +40,30 @@ pub fn render(report: &Report, options: &TextOptions, out: &mut dyn Write) -> io
     let all: Vec<&AuditReport> = report.audits.iter().collect();
     if options.quiet {
         page.findings(&all)?;
-        return not_assessed(report)
-            .try_for_each(|(audit, reason)| page.not_assessed(audit, reason));
+        let lines = not_assessed(report).map(|(audit, reason)| page.not_assessed(audit, reason));
+        return page.paragraph(lines.collect());
     }
     if report.alone {
         // An audit ends with its own conclusion.
-        page.files()?;
+        page.paragraph(page.files())?;
         return all.iter().try_for_each(|audit| page.audit_alone(audit));
     }
     page.findings(&all)?;
-    all.iter().try_for_each(|audit| page.headline(audit))?;
-    let not_run = report
-        .without_input
-        .iter()
-        .map(|(kind, reason)| format!("{}: not run: {reason}", kind.name));
-    page.paragraph(not_run.map(|line| page.paint(DIM, &line)).collect())?;
-    page.files()?;
-    page.tally(&all)
+    let mut closing = Vec::new();
+    if let [audit] = all[..] {
+        closing.extend(page.files());
+        closing.extend(page.headline(audit));
+    } else {
+        for audit in &all {
+            let title = page.paint(BOLD.underline(), audit.kind.name);
+            page.paragraph([vec![title], page.headline(audit)].concat())?;
+        }
+        closing.extend(page.files());
+    }
+    closing.extend(page.not_run());
+    closing.extend(page.unchecked(&all));
+    closing.extend(page.tally(&all));
+    page.paragraph(closing)
 }
 
 impl ParagraphWriter<'_> {
@@ -63,13 +71,13 @@ impl ParagraphWriter<'_> {
         let Summary { terminal, not_assessed, .. } = &audit.summary;
         if terminal.is_empty() {
             self.findings(&[audit])?;
-            return not_assessed.iter().try_for_each(|why| self.not_assessed(audit.kind.name, why));
+            let lines = not_assessed.iter().map(|why| self.not_assessed(audit.kind.name, why));
+            return self.paragraph(lines.collect());
         }
         for block in terminal {
             if *block == Block::Findings {
                 self.findings(&[audit])?;
-                self.paragraph(self.unassessed_rules(audit))?;
-                self.tally(&[audit])?;
+                self.paragraph([self.unchecked(&[audit]), self.tally(&[audit])].concat())?;
             } else {
                 self.paragraph(self.block(block))?;
             }
@@ -78,33 +86,26 @@ impl ParagraphWriter<'_> {
     }
 
     /// How many files were read, and under `--verbose` which were not.
-    fn files(&mut self) -> io::Result<()> {
+    fn files(&self) -> Vec<String> {
         let mut lines = Vec::new();
         if self.options.verbose {
             lines.extend(left_out(self.report).map(|line| self.paint(DIM, &line)));
         }
         lines.push(self.paint(DIM, &self.report.files.line()));
-        self.paragraph(lines)
+        lines
     }
 
-    fn headline(&mut self, audit: &AuditReport) -> io::Result<()> {
+    fn headline(&self, audit: &AuditReport) -> Vec<String> {
         let Summary { headline, not_assessed, .. } = &audit.summary;
-        let mut lines = vec![self.paint(BOLD.underline(), audit.kind.name)];
-        match not_assessed {
-            Some(reason) if headline.is_empty() => {
-                return self.not_assessed(audit.kind.name, reason);
-            }
-            Some(reason) => lines.push(format!("Not assessed: {}", printable(reason))),
-            None => {}
-        }
+        let mut lines = Vec::new();
+        lines.extend(not_assessed.iter().map(|why| self.not_assessed(audit.kind.name, why)));
         lines.extend(headline.iter().flat_map(|block| self.block(block)));
-        lines.extend(self.unassessed_rules(audit));
-        self.paragraph(lines)
+        lines
     }
 
-    fn not_assessed(&mut self, audit: &str, reason: &str) -> io::Result<()> {
+    fn not_assessed(&self, audit: &str, reason: &str) -> String {
         let label = self.paint(tint(Severity::Warning), &format!("{audit}: not assessed"));
-        self.paragraph(vec![format!("{label}: {}", printable(reason))])
+        format!("{label}: {}", printable(reason))
     }
 
     fn paragraph(&mut self, lines: Vec<String>) -> io::Result<()> {

@@ -189,10 +189,21 @@ impl<'a> Scanner<'a> {
             let run = run_at(next + skipped);
             next += skipped + run;
             if run == length {
+                self.mask_pipes(at..next);
                 return next;
             }
         }
         at + length
+    }
+
+    /// Keeps the pipes of a code span from ending a table's cell, for a renderer that does so.
+    fn mask_pipes(&mut self, code: Range<usize>) {
+        let source = &self.text[code.clone()];
+        if self.dialect.tables.pipes_in_code && !source.contains('\n') {
+            for pipe in memchr::memchr_iter(b'|', source.as_bytes()) {
+                self.mask.fill(code.start + pipe..code.start + pipe + 1, LETTER);
+            }
+        }
     }
 
     /// `%% … %%`. One that starts a line may hold blocks, and unclosed it hides the rest of the note.

@@ -43,26 +43,20 @@ const TOPICS: [Topic; 9] = [
 
 impl Tally<'_> {
     pub(super) fn document(&self) -> Vec<Block> {
-        let (critical, warnings) = (self.count(Urgency::Critical), self.count(Urgency::Warning));
-        let issues = format!(
-            "{} ({critical} critical, {})",
-            critical + warnings,
-            counted(warnings, "warning")
-        );
         let mut blocks = vec![
             Block::heading(1, format!("World Audit Report: {}", self.vault.name)),
             Block::heading(2, "Overview"),
             fields([
                 ("Total Entities", self.world_stats.entities().count().to_string()),
                 ("Audit Date", self.vault.today.to_string()),
-                ("Issues Found", issues),
+                ("Issues Found", self.severities().to_string()),
             ]),
             Block::heading(2, "Entity Count"),
             self.category_table(),
             Block::heading(2, "Issue Summary"),
             Block::heading(3, "Critical Issues (Must Fix)"),
             self.issue_table(Urgency::Critical),
-            Block::heading(3, "Warnings (Should Review)"),
+            Block::heading(3, "Other Issues (Should Review)"),
             self.issue_table(Urgency::Warning),
             Block::heading(2, "Connection Statistics"),
             self.connection_statistics(),

@@ -5,7 +5,8 @@ mod document;
 use std::cmp::Reverse;
 
 use canonry_model::{
-    Block, FILE_UNREADABLE, Figure, GraphNode, Reported, Settled, Severity, Status, Summary, Tone,
+    Block, FILE_UNREADABLE, Figure, GraphNode, Reported, Settled, Severity, SeverityCounts, Status,
+    Summary, Tone,
 };
 use canonry_project::Project;
 use canonry_syntax::text::counted;
@@ -193,16 +194,18 @@ impl Tally<'_> {
         })
     }
 
+    fn severities(&self) -> SeverityCounts {
+        SeverityCounts::of(self.findings.iter().copied())
+    }
+
     fn headline(&self) -> String {
         format!(
-            "{}: {}, {}, {}; {} critical, {}, {} advice",
+            "{}: {}, {}, {}; {}",
             self.vault.name,
             counted(self.world_stats.entities().count(), "entity"),
             counted(self.world_stats.links, "link"),
             counted(self.stat_blocks(), "stat block"),
-            self.count(Urgency::Critical),
-            counted(self.count(Urgency::Warning), "warning"),
-            self.count(Urgency::Advice),
+            self.severities(),
         )
     }
 

@@ -22,7 +22,12 @@ pub static PROFILE: Profile = Profile {
     name: "astro",
     configs: &["astro.config.*"],
     confirm: by_name,
-    dialect: Dialect { curls_quotes: true, heading_ids: true, ..Dialect::GITHUB },
+    dialect: Dialect {
+        curls_quotes: true,
+        heading_ids: true,
+        colon_blocks: true,
+        ..Dialect::GITHUB
+    },
     conventions: Conventions {
         ids: IdScheme { drops_final_hyphen: true, ..IdScheme::GITHUB },
         ignores_final_slash: true,

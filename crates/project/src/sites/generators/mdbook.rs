@@ -51,6 +51,9 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.require_source(tree, source_folder(site));
     site.fragments.push(source_folder(site).join("SUMMARY.md"));
     site.templates.push(site.folder(&["output", "html", "theme"], "theme"));
+    if site.setting(&["preprocessor"]).is_blank() {
+        site.dialect.foreign_tags = &["{%", "{{<", "{{%"];
+    }
     site.language = site.text(&["book", "language"]).map(str::to_owned);
     site.set_base(&["output", "html", "site-url"]);
     site.conventions.may_have_neighbours = site.text(&["output", "html", "site-url"]).is_none();

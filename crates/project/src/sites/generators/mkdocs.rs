@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use canonry_syntax::TableSyntax;
 use canonry_syntax::text::{RelPath, Span, nfc};
 use canonry_syntax::{Data, Dialect, Value};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -26,6 +27,8 @@ pub static PROFILE: Profile = Profile {
         lenient: true,
         repeats_keys: true,
         indented_bodies: true,
+        lists_need_gap: true,
+        tables: TableSyntax::PYTHON_MARKDOWN,
         ..Dialect::GITHUB
     },
     conventions: Conventions {
@@ -58,6 +61,10 @@ const PLUGIN_FILES: &[(&str, &[&str])] = &[
     ("with-pdf", &["/pdf/:name.pdf"]),
     ("to-pdf", &["/pdf/:name.pdf"]),
 ];
+/// With these, `[text][label]` may name any heading or documented item of the site.
+const REFERENCE_ADDONS: &[&str] = &["autorefs", "mkdocstrings"];
+/// These put a blank line above a list that lacks one.
+const LIST_ADDONS: &[&str] = &["breakless", "prependnewline", "callouts", "obsidian"];
 
 static SNIPPET: LazyLock<Regex> = LazyLock::new(|| {
     let (mark, quoted) = (r"-+8<-+", r#"["']([^"'\n]+)["']"#);
@@ -141,6 +148,18 @@ fn configure(site: &mut Site, tree: &Tree) {
         |name: &str| ["macros", "markdownextradata", "jinja"].iter().any(|it| name.contains(it));
     let expands_templates = listed(site, "plugins").any(|(name, _)| is_templating(name));
     site.dialect.expands_templates = expands_templates;
+    site.dialect.shares_definitions |= has_addon(site, REFERENCE_ADDONS);
+    site.dialect.lists_need_gap = !has_addon(site, LIST_ADDONS);
+    // Any other plugin, or a hook, may be what expands a tag.
+    if !has_hooks && listed(site, "plugins").all(|(name, _)| name == "search") {
+        site.dialect.foreign_tags = &["{%", "{{<", "{{%"];
+    }
+}
+
+/// Whether the name of a plugin or an extension holds one of `signs`.
+fn has_addon(site: &Site, signs: &[&str]) -> bool {
+    let mut addons = listed(site, "plugins").chain(listed(site, "markdown_extensions"));
+    addons.any(|(name, _)| signs.iter().any(|sign| name.contains(sign)))
 }
 
 fn inherit(site: &mut Site, tree: &Tree) {

@@ -30,6 +30,7 @@ pub static PROFILE: Profile = Profile {
         expands_templates: true,
         heading_ids: true,
         open_front_matter: true,
+        colon_blocks: true,
         ..Dialect::GITHUB
     },
     conventions: Conventions {

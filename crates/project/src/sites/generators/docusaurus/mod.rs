@@ -19,7 +19,12 @@ pub static PROFILE: Profile = Profile {
     name: "docusaurus",
     configs: &["docusaurus.config.*"],
     confirm: by_name,
-    dialect: Dialect { language: Language::Mdx, heading_ids: true, ..Dialect::GITHUB },
+    dialect: Dialect {
+        language: Language::Mdx,
+        heading_ids: true,
+        colon_blocks: true,
+        ..Dialect::GITHUB
+    },
     conventions: Conventions {
         ids: IdScheme {
             markers: &[Marker::Braces, Marker::Comment],

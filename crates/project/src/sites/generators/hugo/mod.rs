@@ -11,6 +11,7 @@ mod version;
 
 use canonry_syntax::Dialect;
 use canonry_syntax::LinkContext;
+use canonry_syntax::TableSyntax;
 use canonry_syntax::text::{RelPath, Span};
 
 use regex::regex;
@@ -40,6 +41,8 @@ pub static PROFILE: Profile = Profile {
         heading_ids: true,
         curls_quotes: true,
         json_front_matter: true,
+        tables: TableSyntax::GOLDMARK,
+        foreign_tags: &["{%"],
         ..Dialect::GITHUB
     },
     conventions: Conventions {

@@ -5,6 +5,7 @@ mod pages;
 use std::sync::LazyLock;
 
 use canonry_syntax::Dialect;
+use canonry_syntax::TableSyntax;
 use canonry_syntax::text::{RelPath, Span};
 use regex::Regex;
 
@@ -24,6 +25,8 @@ pub static PROFILE: Profile = Profile {
         repeats_keys: true,
         nbsp_is_letter: true,
         caret_ends_blocks: true,
+        tables: TableSyntax::KRAMDOWN,
+        foreign_tags: &["{{<", "{{%"],
         expands_templates: true,
         curls_quotes: true,
         heading_ids: true,
@@ -103,6 +106,9 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.navigation = folder("data_dir", "_data").into_iter().collect();
     site.templates = templates.into_iter().flatten().collect();
     site.address = site.text(&["url"]).map(str::to_owned);
+    if site.text(&["markdown"]).is_some_and(|name| !name.eq_ignore_ascii_case("kramdown")) {
+        site.dialect.tables = TableSyntax::GITHUB;
+    }
     site.language = site.text(&["lang"]).or(site.text(&["locale"])).map(str::to_owned);
     site.languages = texts(site.setting(&["languages"])).map(str::to_owned).collect();
     site.conventions.ids.loose =

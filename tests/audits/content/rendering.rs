@@ -1,0 +1,142 @@
+//! What a renderer drops or shows as source, each judged as the site's own renderer would.
+
+use super::{HUGO, JEKYLL, MKDOCS, rule};
+use crate::testing::check;
+
+const VITEPRESS: (&str, &str) = ("content/.vitepress/config.js", "export default {}\n");
+
+#[test]
+fn a_placeholder_is_taken_for_a_tag() {
+    rule("placeholder-hidden")
+        .fires_on(&["Call <harbor name> now.", "It gives a List<T>.", "| A |\n| - |\n| <path> |"])
+        .spares(&[
+            "Call `<harbor>` or \\<harbor> or &lt;harbor>.",
+            "A <tide-clock>dial</tide-clock>, a <tide-clock/> and<br>a line.",
+            "A <tide-clock zone=\"utc\"> shows it.",
+            "Write to <pilot@harbor.example>.",
+            "{{< code >}}\nCall <harbor> now.\n{{< /code >}}",
+        ]);
+}
+
+#[test]
+fn a_table_loses_cells_or_is_none() {
+    let surplus = "| A | B |\n| - | - |\n| 1 | 2 | three |";
+    let glued = "Times:\n| A | B |\n| - | - |\n| 1 | 2 |";
+    let piped = "| A | B |\n| - | - |\n| 1 | `x|y` |";
+    let short_header = "| A | B |\n| - | - | - |\n| 1 | 2 | 3 |";
+    rule("table-malformed")
+        .fires_on(&[surplus, piped, short_header, "| A | B |\n| 1 | 2 |"])
+        .spares(&[glued, "| A | B |\n| - | - |\n| 1 | 2 | |\n| 3 |", "Either a | b\nor c | d."]);
+    rule("table-malformed").beside(&[MKDOCS]).fires_on(&[surplus, glued]).spares(&[piped]);
+    rule("table-malformed").beside(&[HUGO]).spares(&[short_header]);
+    rule("table-malformed").beside(&[JEKYLL]).spares(&[&format!("---\n---\n{surplus}")]);
+    rule("unclosed-code").beside(&[MKDOCS]).spares(&[piped]);
+}
+
+#[test]
+fn a_list_needs_a_blank_line_where_the_renderer_says_so() {
+    let glued = "Bring:\n- rope\n- oars";
+    rule("list-not-rendered").spares(&[glued]);
+    rule("list-not-rendered")
+        .beside(&[MKDOCS])
+        .fires_on(&[glued, "Steps:\n1. Cast off"])
+        .spares(&["## Bring\n- rope", "- Bring:\n    - rope\n    - oars", "It is late\n- or so."])
+        .mends(&[
+            (glued, "Bring:\n\n- rope\n- oars"),
+            ("> Bring:\n> - rope", "> Bring:\n>\n> - rope"),
+        ]);
+}
+
+#[test]
+fn a_block_left_open_takes_in_the_page() {
+    let admonition = "::: warning\n\nIt is deep.\n\n## Winds\n\nWesterly.";
+    rule("block-unclosed")
+        .fires_on(&["<details>\n\nAt noon.\n\n## Winds", "<!-- later\n\n## Winds\n\nWesterly."])
+        .spares(&[
+            admonition,
+            "## Winds\n\n<details>\n\nWesterly.",
+            "`<details>`\n\na\n\n## Winds",
+        ]);
+    rule("block-unclosed")
+        .beside(&[VITEPRESS])
+        .fires_on(&[admonition])
+        .spares(&["::: warning\nIt is deep.\n:::\n\n## Winds", "## Winds\n\n::: tip\nWesterly."]);
+    rule("block-unclosed")
+        .beside(&[MKDOCS])
+        .fires_on(&["!!! note\nIt is deep.", "!!! note\n\n  It is deep."])
+        .spares(&["!!! note\n    It is deep.", "!!! note \"It is deep.\"\n\nRow on."]);
+}
+
+#[test]
+fn a_conflict_counts_outside_code() {
+    let conflict = "<<<<<<< HEAD\nNoon.\n=======\nSix.\n>>>>>>> late";
+    rule("conflict-marker").fires_on(&[conflict]).spares(&[
+        &format!("```\n{conflict}\n```"),
+        "Look for <<<<<<< in it.",
+        "Tides\n=======",
+    ]);
+}
+
+#[test]
+fn links_that_show_as_text_or_lead_nowhere() {
+    rule("malformed-link")
+        .fires_on(&[
+            "<div>See [the chart](https://harbor.example/).</div>",
+            "Read [the tide table][tides] first.",
+            "[Chart](http://https://harbor.example/)",
+            "[Chart](https:/harbor.example/)",
+            "[Chart](htps://harbor.example/)",
+            "[Chart](localhost:4000)",
+        ])
+        .spares(&[
+            "<div>\n\nSee [the chart](https://harbor.example/).\n\n</div>",
+            "<pre>[the chart](https://harbor.example/)</pre>",
+            "Read depth[x][y], filed as [pier][urgent].",
+            "[Chart](charts://open) at [an archive](https://old.example/https://harbor.example/)",
+        ]);
+    rule("cms-url-internal")
+        .fires_on(&["[Log](file:///home/pilot/log.md)", "![Pier](D:/photos/pier.png)"])
+        .spares(&["Open <file:///tmp/log.html>."]);
+}
+
+#[test]
+fn another_generators_tag() {
+    let (liquid, shortcode) = ("{% include tides.html %}", "{{< tides >}}");
+    rule("template-unexpanded").beside(&[HUGO]).fires_on(&[liquid]).spares(&[shortcode]);
+    rule("template-unexpanded").beside(&[MKDOCS]).fires_on(&[liquid, shortcode]);
+    let macros = ("mkdocs.yml", "site_name: Harbor\ndocs_dir: content\nplugins: [macros]\n");
+    rule("template-unexpanded").beside(&[macros]).spares(&[liquid]);
+}
+
+#[test]
+fn marks_that_harm_nothing() {
+    rule("broken-italic").spares(&[
+        "![A *bright star](star.png)",
+        "It takes 2 *width of rope.",
+        "It is free. *\n\n*Not in winter.",
+    ]);
+    rule("unclosed-code")
+        .spares(&["![The `E4 sign](sign.png)", "- Run:\n  ```sh\n  tides\n- Then sail."])
+        .fires_on(&["- Run:\n  ```sh\n  tides\n\n  Then you can sail.\n- Rest."]);
+    rule("img-spaces-in-path")
+        .beside(&[("content/old pier.png", "")])
+        .spares(&["<img src=\"old pier.png\" alt=\"The pier\">"]);
+}
+
+#[test]
+fn an_image_is_unused_if_nothing_links_to_it_or_names_it() {
+    let files = [
+        ("docs/a.md", "![The pier](img/pier.png)\n\n{{< photo \"quay\" >}}\n"),
+        ("theme/site.css", "body { background: url(../docs/img/waves.png) }\n"),
+        ("docs/img/pier.png", ""),
+        ("docs/img/pier@2x.png", ""),
+        ("docs/img/quay.png", ""),
+        ("docs/img/waves.png", ""),
+        ("docs/img/favicon.png", ""),
+        ("docs/img/wreck.png", "x"),
+        ("app/button.png", ""),
+    ];
+    let found = check("content --select img-unused", &files);
+    assert!(found.starts_with("docs/img/wreck.png:") && found.contains("1 KB"), "{found}");
+    assert_eq!(found.lines().count(), 1, "{found}");
+}
