@@ -16,7 +16,7 @@ pub struct Arguments {
     /// A world in `Worlds/`, a vault, or the part of one to report on
     #[arg(value_name = "NAME or PATH")]
     paths: Vec<PathBuf>,
-    /// Run only these groups: links, connections, stats, orphans, templates, consistency, images, circular
+    /// Run only these groups: links, connections, stats, orphans, templates, consistency, publishing, images, circular
     #[arg(long, value_name = "GROUP,…", value_delimiter = ',')]
     check: Vec<String>,
     /// Report only on the notes in this top-level folder

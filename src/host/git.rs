@@ -187,6 +187,25 @@ impl Git for GitCommand {
         ])
     }
 
+    fn removed(&self, folder: &RelPath) -> Result<Vec<RelPath>> {
+        /// How the id of an empty file begins, under SHA-1 and SHA-256.
+        const EMPTY: [&str; 2] = [" e69de29", " 473a0f4"];
+        let log = ["log", "-z", "--raw", "--format=", "--diff-filter=D", "--no-renames"];
+        let rest = ["--relative", "--no-show-signature", "--no-abbrev", "--", pathspec(folder)];
+        let answer = self.run(&[&log[..], &rest].concat(), None)?;
+        let answer = String::from_utf8_lossy(&answer);
+        let mut fields = answer.split('\0');
+        let mut paths = Vec::new();
+        while let (Some(change), Some(path)) = (fields.next(), fields.next()) {
+            if !EMPTY.iter().any(|id| change.contains(id)) {
+                paths.push(RelPath::new(path));
+            }
+        }
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
+    }
+
     fn index(&self) -> Result<GitIndex> {
         let answer = self.run(&["ls-files", "-z", "-t"], None)?;
         let mut index = GitIndex::default();

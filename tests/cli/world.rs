@@ -120,3 +120,44 @@ fn a_fix_is_backed_up_in_the_world_and_undone_from_the_project() {
     assert_eq!(sandbox.run("undo").exit, 0);
     assert!(sandbox.snapshot() == before);
 }
+
+#[test]
+fn a_note_that_git_knew_is_lost_and_not_planned() {
+    let plans: String = ('A'..='J').map(|initial| format!("[[{initial}]] ")).collect();
+    let log = format!("{plans}\n[[Pilot]]\n[[Blank]]\n[[Private]]\n");
+    let sandbox = Sandbox::new(&[
+        (".obsidian/app.json", "{}"),
+        ("Log.md", &log),
+        ("Pilot.md", "She steers.\n"),
+        ("Blank.md", ""),
+        ("Private.md", "Not for players.\n"),
+    ]);
+    sandbox.commit();
+    ["Pilot.md", "Blank.md", "Private.md"].iter().for_each(|path| sandbox.remove(path));
+    sandbox.write(".gitignore", "Private.md\n");
+    sandbox.commit();
+    let output = sandbox.run("world --format concise").stdout;
+    let warnings: Vec<_> = output.lines().filter(|line| line.contains(": warning ")).collect();
+    assert!(matches!(warnings[..], [only] if only.starts_with("Log.md:2:")), "{output}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_correction_is_asked_for_once_and_apart_from_stubs() {
+    let log = "[[Talow Quay]] [[Talow Quay]] [[Fog]] [[Fog]]\n";
+    let sandbox =
+        Sandbox::new(&[(".obsidian/app.json", "{}"), ("Log.md", log), ("Tallow Quay.md", "")]);
+    let mut terminal =
+        rexpect::session::spawn_command(sandbox.command("world --fix"), Some(60_000)).unwrap();
+    for (question, answer) in [
+        ("create 1 file?", "n"),
+        ("choose a repair for 1 finding", "y"),
+        ("and 1 more", "1"),
+        ("decide on 1 missing file", "n"),
+    ] {
+        terminal.exp_string(question).unwrap();
+        terminal.send_line(answer).unwrap();
+    }
+    terminal.exp_eof().unwrap();
+    assert_eq!(sandbox.read("Log.md"), "[[Tallow Quay]] [[Tallow Quay]] [[Fog]] [[Fog]]\n");
+}

@@ -14,6 +14,7 @@ mod exports;
 mod facts;
 mod file_info;
 mod host;
+mod in_vault;
 mod language;
 mod links;
 mod live;
@@ -235,7 +236,14 @@ impl Audit for Content {
     fn scan(&self, file: &ParsedFile, out: &mut Findings) -> Facts {
         // Links are judged once all files are scanned, and by then the text is gone.
         file.outline();
-        self.scan_text(file, out)
+        let facts = self.scan_text(file, out);
+        if file.is_in_vault() {
+            in_vault::soften(&mut out.found, |_| true);
+            if canonry_project::obsidian::is_report(file.doc) {
+                out.found.clear();
+            }
+        }
+        facts
     }
 
     fn judge(&self, project: &Project, facts: &[Scanned], out: &mut Findings) -> Outcome {
@@ -263,6 +271,7 @@ impl Audit for Content {
         out.skipped.retain(|(rule, _)| *rule != &links::URL_REMOVED || self.options.quick);
         links::judge_removed(project, self.options.earlier_urls.as_deref(), out);
         rules::judge_illegible(project, &reported, out);
+        in_vault::soften(&mut out.found, |finding| project.vaults.of(&finding.at.path).is_some());
         let mut languages = BTreeMap::new();
         for language in reported.iter().filter_map(|(_, facts)| facts.language) {
             *languages.entry(language.without_region()).or_default() += 1;

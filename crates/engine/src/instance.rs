@@ -32,6 +32,7 @@ pub trait Erased: Send + Sync {
     fn files(&self) -> &[RelPath];
     fn misses(&self, place: &LeftOut) -> bool;
     fn reads_lossily(&self) -> bool;
+    fn claims(&self, project: &Project, finding: &Finding) -> bool;
     fn scan(&self, file: &ParsedFile, out: &mut Findings) -> AnyFacts;
     /// Replaces what is known of a file. Quickest in path order.
     fn store(&mut self, path: &RelPath, facts: Option<AnyFacts>);
@@ -76,6 +77,10 @@ impl<A: Audit> Erased for Adapter<A> {
 
     fn reads_lossily(&self) -> bool {
         A::READS_LOSSILY
+    }
+
+    fn claims(&self, project: &Project, finding: &Finding) -> bool {
+        self.audit.claims(project, finding)
     }
 
     fn scan(&self, file: &ParsedFile, out: &mut Findings) -> AnyFacts {

@@ -58,7 +58,7 @@ pub fn locate(round: &Round, kind: &'static AuditKind, mut found: Vec<Finding>) 
 fn unlocated(finding: Finding) -> Reported {
     let related = finding.related.iter();
     Reported {
-        severity: finding.rule.severity,
+        severity: finding.default_severity(),
         start: START,
         end: START,
         related: related
@@ -107,7 +107,7 @@ fn locate_in_file(
             "{} splits a character",
             rule.name
         );
-        let severity = levels.severity(kind, rule)?;
+        let severity = levels.severity(kind, reported)?;
         if ignores.silence(span.start(), |name| rule.answers_to(name, kind)) {
             return None;
         }

@@ -8,7 +8,7 @@ use canonry_coverage as coverage;
 use canonry_design as design;
 use canonry_model::{Audit, AuditKind, Invocation, Plan, Summary};
 use canonry_placement as placement;
-use canonry_project::Project;
+use canonry_project::{FileId, Project};
 use canonry_world as world;
 
 use super::Request;
@@ -22,6 +22,17 @@ pub struct Plans {
     pub instances: Vec<Instance>,
     pub not_assessed: Vec<(&'static AuditKind, Summary)>,
     pub without_input: Vec<(&'static AuditKind, String)>,
+    /// Each file with the index of each instance that reads it; sorted.
+    readers: Vec<(FileId, u32)>,
+}
+
+impl Plans {
+    /// The instances that read `file`, with their indices. A project may have thousands of vaults.
+    pub fn readers(&self, file: FileId) -> impl Iterator<Item = (usize, &Instance)> {
+        let later = &self.readers[self.readers.partition_point(|&(other, _)| other < file)..];
+        let own = later.iter().take_while(move |&&(other, _)| other == file);
+        own.map(|&(_, index)| (index as usize, &self.instances[index as usize]))
+    }
 }
 
 pub fn plan(
@@ -47,7 +58,12 @@ pub fn plan(
     })?;
     planner
         .ask(&content::KIND, || content::plan(project, &config.content, &options.content, call))?;
-    Ok(planner.plans)
+    let mut plans = planner.plans;
+    for (index, instance) in (0..).zip(&plans.instances) {
+        plans.readers.extend(instance.files.iter().map(|&file| (file, index)));
+    }
+    plans.readers.sort_unstable();
+    Ok(plans)
 }
 
 struct Planner<'a> {

@@ -1,7 +1,7 @@
 //! Which rules count, and how severely: `--select`, `--ignore`, `[rules]` and `[[overrides]]`.
 
 use anyhow::Result;
-use canonry_model::{AuditKind, FILE_UNREADABLE, Rule, Severity};
+use canonry_model::{AuditKind, FILE_UNREADABLE, Finding, Rule, Severity};
 use canonry_syntax::text::{GlobGroups, RelPath};
 
 use super::Request;
@@ -74,10 +74,10 @@ pub struct FileLevels<'p>(Vec<&'p Levels>);
 
 impl FileLevels<'_> {
     /// `None` where the rule is off.
-    pub fn severity(&self, kind: &AuditKind, rule: &Rule) -> Option<Severity> {
-        match self.0.iter().find_map(|levels| level(levels, kind, rule)) {
+    pub fn severity(&self, kind: &AuditKind, finding: &Finding) -> Option<Severity> {
+        match self.0.iter().find_map(|levels| level(levels, kind, finding.rule)) {
             Some(level) => level.severity(),
-            None => Some(rule.severity),
+            None => Some(finding.default_severity()),
         }
     }
 }

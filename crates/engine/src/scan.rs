@@ -18,6 +18,7 @@ use rustc_hash::FxBuildHasher;
 use super::Request;
 use super::ignores;
 use super::instance::{AnyFacts, Instance, ScanResult};
+use super::plan::Plans;
 
 /// What scanning has to remember of files besides the audits' own facts.
 pub struct ScanLog {
@@ -74,7 +75,7 @@ fn hash(text: &str) -> u64 {
 pub fn scan(
     paths: &[RelPath],
     project: &mut Project,
-    instances: &mut [Instance],
+    plans: &mut Plans,
     scan_log: &mut ScanLog,
     request: &Request,
 ) {
@@ -83,9 +84,8 @@ pub fn scan(
         let scan_one = |path| {
             let file = project.tree.id(path);
             // A fault of ours on one file must not cost the user the rest of the run.
-            let scanned = catch_unwind(AssertUnwindSafe(|| {
-                scan_file(file, path, project, instances, request)
-            }));
+            let scanned =
+                catch_unwind(AssertUnwindSafe(|| scan_file(file, path, project, plans, request)));
             if let Some(progress) = &request.progress {
                 progress(done.fetch_add(1, Ordering::Relaxed) + 1, paths.len());
             }
@@ -94,7 +94,7 @@ pub fn scan(
         let results: Vec<_> = batch.par_iter().with_max_len(16).map(scan_one).collect();
         let mut updates = Vec::with_capacity(batch.len());
         for (path, (file, scanned)) in batch.iter().zip(results) {
-            updates.push((file, store(file, path, scanned, instances, scan_log)));
+            updates.push((file, store(file, path, scanned, &mut plans.instances, scan_log)));
         }
         project.update(updates);
     }
@@ -151,7 +151,7 @@ fn scan_file(
     id: FileId,
     path: &RelPath,
     project: &Project,
-    instances: &[Instance],
+    plans: &Plans,
     request: &Request,
 ) -> Scanned {
     let read = project.tree.files_view().read(path);
@@ -163,8 +163,8 @@ fn scan_file(
     let file = doc.as_ref().map(|doc| ParsedFile::new(project, id, doc));
     let is_outside = matches!(read, Err(ReadError::Outside));
     let mut readings = Vec::with_capacity(1);
-    for (index, reader) in instances.iter().enumerate() {
-        if !reader.active || !reader.reads(id) {
+    for (index, reader) in plans.readers(id) {
+        if !reader.active {
             continue;
         }
         let mut out = Findings::new(&reader.wanted, &request.paths);

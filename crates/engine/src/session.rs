@@ -59,7 +59,7 @@ impl Session {
         paths.sort();
         paths.dedup();
         let mut scan_log = ScanLog::new(&project);
-        scan(&paths, &mut project, &mut plans.instances, &mut scan_log, &request);
+        scan(&paths, &mut project, &mut plans, &mut scan_log, &request);
         Ok(Self { config, request, policy, project, plans, scan_log, governing })
     }
 
@@ -174,13 +174,7 @@ impl Session {
         self.project.update(updates);
         paths.sort();
         paths.dedup();
-        scan(
-            &paths,
-            &mut self.project,
-            &mut self.plans.instances,
-            &mut self.scan_log,
-            &self.request,
-        );
+        scan(&paths, &mut self.project, &mut self.plans, &mut self.scan_log, &self.request);
         Ok(())
     }
 

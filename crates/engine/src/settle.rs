@@ -162,11 +162,12 @@ impl Round<'_> {
     /// Whether an audit with an earlier claim reads the file and has a rule of the same concern.
     fn is_anothers_concern(&self, index: usize, finding: &Finding) -> bool {
         finding.rule.concern.is_some_and(|concern| {
-            self.plans.instances[..index].iter().any(|earlier| {
+            let readers = self.plans.readers(self.project.tree.id(&finding.at.path));
+            readers.take_while(|&(other, _)| other < index).any(|(_, earlier)| {
                 // An audit that is not run cannot say that a file is unreadable, and someone must.
                 (earlier.active || concern != Concern::Readability)
                     && earlier.kind.rules.iter().any(|rule| rule.concern == Some(concern))
-                    && earlier.reads(self.project.tree.id(&finding.at.path))
+                    && earlier.audit.claims(self.project, finding)
             })
         })
     }

@@ -67,6 +67,12 @@ pub trait Audit: Send + Sync + 'static {
     /// Changes a finding of the scan by what only judging could tell.
     fn amend(&self, _outcome: &Self::Outcome, _finding: &mut Finding) {}
 
+    /// Whether a later audit's finding, in a file that this one reads and of a concern that it
+    /// shares, is this one's to make.
+    fn claims(&self, _project: &Project, _finding: &Finding) -> bool {
+        true
+    }
+
     fn summarize(&self, project: &Project, outcome: Self::Outcome, settled: &Settled) -> Summary;
 }
 

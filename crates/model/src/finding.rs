@@ -7,7 +7,7 @@ use canonry_syntax::Document;
 use canonry_syntax::text::{RelPath, Span};
 use serde::Serialize;
 
-use super::Rule;
+use super::{Rule, Severity};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
@@ -31,6 +31,8 @@ pub struct Finding {
     pub tag: Option<u32>,
     /// How many faults it stands for, where a rule reports all on a line as one.
     pub count: Option<NonZeroU32>,
+    /// Here it is only advice, whatever the rule is elsewhere. A severity in the config still wins.
+    pub is_advice: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -94,6 +96,7 @@ impl Finding {
             cause: None,
             tag: None,
             count: None,
+            is_advice: false,
         }
     }
 
@@ -129,6 +132,11 @@ impl Finding {
         self
     }
 
+    /// The severity where the config gives none.
+    pub fn default_severity(&self) -> Severity {
+        if self.is_advice { Severity::Advice } else { self.rule.severity }
+    }
+
     /// The fix that needs nobody to choose it, if there is just one.
     pub fn sole_fix(&self) -> Option<&Fix> {
         let mut fixes = self.fixes.iter().filter(|fix| fix.safety != Safety::Choice);
@@ -137,6 +145,10 @@ impl Finding {
 }
 
 impl Fix {
+    pub fn creates_a_file(&self) -> bool {
+        self.changes.iter().any(|change| matches!(change, Change::Create(..)))
+    }
+
     pub fn new(
         safety: Safety,
         description: impl Into<Cow<'static, str>>,

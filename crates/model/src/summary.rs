@@ -34,12 +34,20 @@ pub struct Summary {
     pub proposals: Vec<Change>,
     /// What the HTML report draws.
     pub figures: Vec<Figure>,
+    /// The name by which Obsidian knows the vault of the findings, and its folder.
+    pub vault: Option<(String, RelPath)>,
 }
 
 /// Text is plain, with `code` between backticks. Only reporters escape it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Block {
     Heading(u8, String),
+    /// A heading that links to a note, by a path that is percent-encoded.
+    NoteHeading {
+        level: u8,
+        text: String,
+        url: String,
+    },
     /// Lines that stay as they are, indentation too. A blank line follows each block.
     Lines(Vec<String>),
     /// Lines in a block quote.

@@ -1,13 +1,20 @@
 //! Which file a link opens in Obsidian. Only file names and folders take part, never aliases.
 
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
 use canonry_syntax::text::{RelPath, fold_case};
 use rustc_hash::FxHashMap;
+
+use crate::memo::Memo;
 
 /// An index into the files.
 type Index = u32;
 
 /// A name may be shared by thousands of files, and a message can show only a few.
 const MOST_RIVALS: usize = 8;
+/// So few namesakes are quicker to go through for each link than to remember anything about.
+const FEW: usize = 16;
 
 const ATTACHMENT_EXTENSIONS: &[&str] = &[
     "3gp", "aac", "apng", "avi", "avif", "bmp", "flac", "gif", "heic", "ico", "jfif", "jpeg",
@@ -18,8 +25,14 @@ const ATTACHMENT_EXTENSIONS: &[&str] = &[
 pub struct FileNames {
     /// Each path after its folded form, by which they are sorted.
     files: Vec<(String, RelPath)>,
-    /// By folded file name, and by that with its folder before it; sorted.
+    /// By folded file name; sorted.
     by_name: FxHashMap<String, Vec<Index>>,
+    /// All files, in the order of their paths read backwards. This and what follows serve the names
+    /// that many files share, such as `index`.
+    backwards: OnceLock<Vec<Index>>,
+    by_ending: Memo<String, Arc<[Index]>>,
+    /// By the length of the root, the folder that was searched and the ending.
+    shortest: Memo<(usize, String, String), Vec<Index>>,
 }
 
 pub struct Match<'n> {
@@ -49,15 +62,20 @@ impl FileNames {
 
         let mut by_name: FxHashMap<String, Vec<Index>> = FxHashMap::default();
         for (id, (folded, _)) in (0..).zip(&files) {
-            for name in [last_segment(folded)].into_iter().chain(with_folder(folded)) {
-                by_name.entry(name.to_owned()).or_default().push(id);
-            }
+            by_name.entry(last_segment(folded).to_owned()).or_default().push(id);
         }
-        Self { files, by_name }
+        let (by_ending, shortest) = Default::default();
+        Self { files, by_name, backwards: OnceLock::new(), by_ending, shortest }
     }
 
-    pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
-        self.files.iter().map(|(_, path)| path)
+    pub fn paths_under(&self, folder: &str) -> impl Iterator<Item = &RelPath> {
+        self.files[self.range(folder)].iter().map(|(_, path)| path)
+    }
+
+    fn range(&self, folder: &str) -> Range<usize> {
+        let prefix = prefix(folder);
+        let start = self.files.partition_point(|(folded, _)| *folded < prefix);
+        start..start + self.files[start..].partition_point(|(it, _)| it.starts_with(&prefix))
     }
 
     fn path(&self, file: Index) -> &RelPath {
@@ -88,33 +106,64 @@ impl FileNames {
         } else {
             format!("{}{extension}", target.trim_start_matches('/'))
         };
-        // Thousands of files may be named `index`.
-        let narrower = with_folder(&wanted).filter(|_| candidates.len() > 1);
-        let candidates = narrower.map_or(candidates, named);
         let exact = format!("{root}{wanted}");
-        match candidates.binary_search_by(|&file| self.folded(file).cmp(&exact)) {
-            Ok(index) => Some(Match { path: self.path(candidates[index]), rivals: Vec::new() }),
-            Err(_) if target.starts_with('/') => None,
-            Err(_) => {
-                let ending = format!("/{wanted}");
-                self.nearest(self.below(candidates, folder), root, &ending, folder)
-                    .or_else(|| self.nearest(candidates, root, &ending, folder))
-            }
+        if let Ok(index) = candidates.binary_search_by(|&file| self.folded(file).cmp(&exact)) {
+            return Some(Match { path: self.path(candidates[index]), rivals: Vec::new() });
         }
+        if target.starts_with('/') {
+            return None;
+        }
+        let narrowed;
+        let mut candidates = candidates;
+        if candidates.len() > FEW && wanted.contains('/') {
+            narrowed = self.ending_in(&wanted);
+            candidates = &narrowed;
+        }
+        let mut fitting = self.shortest_first(candidates, root, folder, &wanted);
+        if fitting.is_empty() {
+            fitting = self.shortest_first(candidates, root, root, &wanted);
+        }
+        let (&file, mut rivals) = fitting.split_first()?;
+        if self.folded(file).strip_prefix(folder).is_some_and(|name| !name.contains('/')) {
+            rivals = &[];
+        }
+        let rivals = rivals.iter().map(|&other| self.path(other)).collect();
+        Some(Match { path: self.path(file), rivals })
     }
 
-    /// The candidate with the shortest path of those that end in `ending`.
-    fn nearest(&self, among: &[Index], root: &str, ending: &str, from: &str) -> Option<Match<'_>> {
-        let fits = |&file: &Index| self.folded(file)[root.len()..].ends_with(ending);
-        let fitting = among.iter().copied().filter(fits);
-        let file = fitting.clone().min_by_key(|&file| self.folded(file).chars().count())?;
-        let is_beside = self.folded(file).strip_prefix(from).is_some_and(|it| !it.contains('/'));
-        let mut rivals = Vec::new();
-        if !is_beside {
-            let others = fitting.filter(|&other| other != file).take(MOST_RIVALS);
-            rivals.extend(others.map(|other| self.path(other)));
+    /// Of the candidates below `folder` that end in `ending`, the shortest and then a few others.
+    /// Obsidian asks for no boundary there, so `lore/Moon` also finds `3) Lore/Moon`.
+    fn shortest_first(&self, all: &[Index], root: &str, folder: &str, ending: &str) -> Vec<Index> {
+        let among = self.below(all, folder);
+        let search = || {
+            let fits = |&file: &Index| self.folded(file)[root.len()..].ends_with(ending);
+            let fitting = among.iter().copied().filter(fits);
+            let first = fitting.clone().min_by_key(|&file| self.folded(file).chars().count());
+            let others = fitting.filter(|&other| Some(other) != first).take(MOST_RIVALS);
+            first.into_iter().chain(others).collect()
+        };
+        if among.len() <= FEW {
+            return search();
         }
-        Some(Match { path: self.path(file), rivals })
+        self.shortest.get(&(root.len(), folder.to_owned(), ending.to_owned()), search)
+    }
+
+    /// Sorted.
+    fn ending_in(&self, ending: &str) -> Arc<[Index]> {
+        let reversed = |file: Index| self.folded(file).bytes().rev();
+        let backwards = self.backwards.get_or_init(|| {
+            let mut all: Vec<Index> = (0..self.files.len() as Index).collect();
+            all.sort_unstable_by(|&a, &b| reversed(a).cmp(reversed(b)));
+            all
+        });
+        self.by_ending.get(&ending.to_owned(), || {
+            let first = backwards.partition_point(|&file| reversed(file).lt(ending.bytes().rev()));
+            let later = backwards[first..].iter().copied();
+            let mut files: Vec<Index> =
+                later.take_while(|&file| self.folded(file).ends_with(ending)).collect();
+            files.sort_unstable();
+            files.into()
+        })
     }
 
     fn below<'f>(&self, files: &'f [Index], folder: &str) -> &'f [Index] {
@@ -130,12 +179,6 @@ pub fn is_attachment(target: &str) -> bool {
 
 pub fn last_segment(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-/// The last two segments of a path that has as many.
-fn with_folder(path: &str) -> Option<&str> {
-    let (folder, _) = path.rsplit_once('/')?;
-    Some(&path[folder.len() - last_segment(folder).len()..])
 }
 
 /// A link's target without the `.md` that it may spell out.

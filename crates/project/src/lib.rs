@@ -8,6 +8,7 @@ mod file_text;
 mod files;
 mod gitignore;
 pub mod links;
+pub mod logseq;
 mod memo;
 pub mod obsidian;
 mod omission;

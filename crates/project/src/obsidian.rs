@@ -3,12 +3,15 @@
 use std::sync::LazyLock;
 
 use canonry_syntax::text::{RelPath, fold_case, nfc};
-use canonry_syntax::{DataFormat, Value};
+use canonry_syntax::{DataFormat, Document, Value};
 use regex::{Regex, RegexBuilder};
 
 use super::Tree;
 
 const OBSIDIAN: &str = ".obsidian";
+
+/// How the title of the world audit's Markdown report begins.
+pub const REPORT_TITLE: &str = "World Audit Report: ";
 
 /// Files below `.obsidian`, each with its key that names a folder of templates.
 const TEMPLATE_SETTINGS: [(&str, &str); 2] =
@@ -18,9 +21,25 @@ pub fn is_vault(tree: &Tree, folder: &RelPath) -> bool {
     tree.folder(&folder.join(OBSIDIAN)).is_some()
 }
 
-/// Every folder in which the walk met a `.obsidian`.
-pub fn vaults(tree: &Tree) -> Vec<RelPath> {
-    let settings = tree.folders().iter().filter(|folder| folder.name() == OBSIDIAN);
+/// Whether a note is a saved report, which tells of the vault and is no part of it.
+pub fn is_report(doc: &Document) -> bool {
+    // Under `check` the reports of other audits come first.
+    let mut titles = doc.top_level().filter(|node| node.heading_level() == Some(1));
+    doc.front_matter.is_none()
+        && titles.any(|title| title.source().trim_start_matches("# ").starts_with(REPORT_TITLE))
+}
+
+/// A file of settings below a root's `.obsidian`, if it can be read.
+pub fn settings_file(tree: &Tree, root: &RelPath, file: &str) -> Option<Value> {
+    let text = tree.read_anywhere(&root.join(OBSIDIAN).join(file)).ok()?;
+    Value::parse(DataFormat::Json, &text).ok()
+}
+
+/// Every folder within `folder` in which the walk met a `.obsidian`.
+pub fn vaults(tree: &Tree, folder: &RelPath) -> Vec<RelPath> {
+    let later = &tree.folders()[tree.folders().partition_point(|it| it < folder)..];
+    let alike = later.iter().take_while(|it| it.starts_with(folder.as_str()));
+    let settings = alike.filter(|it| it.name() == OBSIDIAN && it.is_within(folder));
     settings.map(RelPath::parent).collect()
 }
 
@@ -44,8 +63,7 @@ pub struct Settings {
 impl Settings {
     pub fn read(tree: &Tree, root: &RelPath) -> Self {
         let strings = |file: &str, key: &str| -> Vec<String> {
-            let text = tree.read_anywhere(&root.join(OBSIDIAN).join(file)).ok();
-            let json = text.and_then(|text| Value::parse(DataFormat::Json, &text).ok());
+            let json = settings_file(tree, root, file);
             let values = json.iter().filter_map(|json| json.get(key)).flat_map(Value::items);
             let texts = values.filter_map(Value::as_str).map(str::trim);
             texts.filter(|text| !text.trim_matches('/').is_empty()).map(str::to_owned).collect()

@@ -190,6 +190,12 @@ impl Outline {
         self.links[index].view(&self.text)
     }
 
+    /// The link that starts last at or before `offset`, if it holds that.
+    pub fn link_at(&self, offset: usize) -> Option<Link<'_>> {
+        let started = self.links.partition_point(|it| it.view(&self.text).span.start() <= offset);
+        Some(self.link(started.checked_sub(1)?)).filter(|link| link.span.contains(offset))
+    }
+
     pub fn anchors(&self) -> impl Iterator<Item = Anchor<'_>> {
         self.anchors.iter().map(|&StoredAnchor { kind, span, name }| Anchor {
             kind,

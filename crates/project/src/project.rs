@@ -120,9 +120,7 @@ impl Project {
     /// The vault that holds `path`, unless a site has the first claim to it.
     pub fn vault_reading(&self, path: &RelPath) -> Option<&VaultRoots> {
         let vault = self.vaults.of(path)?;
-        // Obsidian does not look into hidden folders.
-        let is_hidden = path.below(&vault.folder)?.split('/').any(|name| name.starts_with('.'));
-        if is_hidden || (self.sites.holds(path) && !self.vaults.outrank_sites) {
+        if vault.hides(path) || (self.sites.holds(path) && !self.vaults.outrank_sites) {
             return None;
         }
         Some(vault)

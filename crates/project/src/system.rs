@@ -106,6 +106,9 @@ pub trait Git: Send + Sync {
     /// The files of `commit` below `folder`.
     fn files_at(&self, commit: &str, folder: &RelPath) -> Result<Vec<RelPath>>;
 
+    /// The files below `folder` that had some text when a commit deleted or renamed them.
+    fn removed(&self, folder: &RelPath) -> Result<Vec<RelPath>>;
+
     fn index(&self) -> Result<GitIndex>;
 
     /// The files of the index below `folder`.

@@ -1,5 +1,6 @@
 //! The Obsidian vaults of a project, and the names by which their links find files.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use canonry_syntax::text::RelPath;
@@ -12,8 +13,10 @@ use crate::{RealPlace, Tree};
 #[derive(Clone)]
 pub struct VaultRoots {
     pub folder: RelPath,
-    /// The folders that links are resolved from, innermost first.
+    /// The folders that links are resolved from, the longest first and then in path order.
     pub roots: Vec<RelPath>,
+    /// Its own root is a Logseq graph, whose links name pages and not files.
+    pub is_logseq: bool,
 }
 
 #[derive(Default)]
@@ -28,7 +31,21 @@ pub struct Vaults {
 impl VaultRoots {
     /// The folder that is opened in Obsidian to work on these notes.
     pub fn own_root(&self) -> &RelPath {
-        self.roots.iter().find(|root| self.folder.is_within(root)).unwrap_or(&self.folder)
+        self.roots_above(&self.folder).next().unwrap_or(&self.folder)
+    }
+
+    /// Obsidian does not look into hidden folders.
+    pub fn hides(&self, path: &RelPath) -> bool {
+        path.below(&self.folder).is_none_or(|it| it.split('/').any(|name| name.starts_with('.')))
+    }
+
+    /// The roots that hold `path`, innermost first.
+    pub fn roots_above<'v>(&'v self, path: &RelPath) -> impl Iterator<Item = &'v RelPath> {
+        path.ancestors().filter_map(|folder| {
+            let wanted = (Reverse(folder.len()), folder);
+            let index = self.roots.binary_search_by_key(&wanted, |it| (Reverse(it.len()), it));
+            Some(&self.roots[index.ok()?])
+        })
     }
 }
 

@@ -66,6 +66,10 @@ fn block(block: &Block) -> String {
         Block::Heading(level, text) => {
             vec![format!("{} {}", "#".repeat(usize::from(*level)), inline(text))]
         }
+        Block::NoteHeading { level, text, url } => {
+            let text = inline(text).replace('[', "&#91;").replace(']', "&#93;");
+            vec![format!("{} [{text}]({url})", "#".repeat(usize::from(*level)))]
+        }
         Block::Lines(lines) if lines.len() > 1 => fenced(lines),
         Block::Lines(lines) => prefixed("", lines),
         // Two spaces keep a line from running on into the next.

@@ -34,7 +34,7 @@ pub use document::{
 pub use escape::decode_entities;
 pub use headings::{Heading, Headings};
 pub use ignores::Ignore;
-pub use links::{LinkContext, Quote, WrittenLink};
+pub use links::{DRAWING_PLUGINS, LinkContext, Quote, WrittenLink};
 pub use node::Node;
 pub use plain::Plain;
 pub use shape::{InlineRun, is_visible};

@@ -1,21 +1,24 @@
 //! Which folders of a project are worlds, and which of them a run audits.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail};
 use canonry_model::{Invocation, Plan};
 use canonry_project::VaultRoots;
-use canonry_project::obsidian;
 use canonry_project::{Entry, Project, Tree};
+use canonry_project::{logseq, obsidian};
 use canonry_syntax::text::{RelPath, fold_case};
-use canonry_syntax::{Dialect, Document, LinkForm};
-use memchr::memmem;
-use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Settings;
 use super::audit::World;
-use super::vault::{self, Vault};
+use super::history::History;
+use super::unmarked;
+use super::vault::{self, SharedTemplates, Vault};
 
-/// With this many files of wikilinks, a project is probably a vault that lost its `.obsidian`.
-const WIKI_FILES_OF_A_VAULT: usize = 10;
+/// A file that shows a folder to hold a vault without `.obsidian`, and where its notes then are.
+const OTHER_MARKS: [(&str, &str); 3] =
+    [(logseq::CONFIG, ""), ("quartz.config.ts", "content"), ("quartz.config.yaml", "content")];
 
 /// What the command line adds. The default is what `check` and `fix` use.
 #[derive(Clone, Debug, Default)]
@@ -36,8 +39,12 @@ pub fn find_vaults(tree: &Tree, settings: &Settings, options: &Options) -> Resul
         folders = unnamed_vaults(tree);
     }
     let declared = declared_root(tree, settings)?;
-    let with_roots =
-        |folder| VaultRoots { roots: vault::roots(tree, &folder, declared.as_ref()), folder };
+    let with_roots = |folder| {
+        let roots = vault::roots(tree, &folder, declared.as_ref());
+        let mut found = VaultRoots { roots, folder, is_logseq: false };
+        found.is_logseq = tree.file(&found.own_root().join(logseq::CONFIG)).is_some();
+        found
+    };
     Ok(folders.into_iter().map(with_roots).collect())
 }
 
@@ -48,14 +55,15 @@ pub fn plan(
     invocation: &Invocation,
 ) -> Result<Plan<World>> {
     if project.vaults.all().is_empty() {
-        return Ok(Plan::NoInput(why_no_vault(project)));
+        return Ok(Plan::NoInput("no `Worlds` folder and no Obsidian vault".to_owned()));
     }
     let mut audits = Vec::new();
+    let (mut templates, history) = (SharedTemplates::default(), Arc::<History>::default());
     for found in project.vaults.all() {
-        let vault = Vault::open(project, found, settings.layout, invocation);
+        let vault = Vault::open(project, found, settings.layout, invocation, &mut templates);
         if !vault.notes.is_empty() {
             let category = options.category.as_ref().map(|name| category(&vault, name));
-            audits.push(World { category: category.transpose()?, vault });
+            audits.push(World { category: category.transpose()?, vault, history: history.clone() });
         }
     }
     Ok(if audits.is_empty() { Plan::NoInput("no notes found".into()) } else { Plan::Run(audits) })
@@ -85,11 +93,12 @@ pub fn enclosing_world(
     path: &RelPath,
 ) -> Result<Option<RelPath>> {
     let named = worlds(tree, settings)?.into_iter().find(|world| path.is_within(world));
-    Ok(named.or_else(|| {
-        path.ancestors()
-            .map(RelPath::new)
-            .find(|folder| obsidian::is_vault(tree, folder) || vault::is_structured(tree, folder))
-    }))
+    let marked = || {
+        let mut above = path.ancestors().map(RelPath::new);
+        above.find(|folder| obsidian::is_vault(tree, folder) || vault::is_structured(tree, folder))
+    };
+    let unnamed = || unnamed_vaults(tree).into_iter().find(|vault| path.is_within(vault));
+    Ok(named.or_else(marked).or_else(unnamed))
 }
 
 fn declared_root(tree: &Tree, settings: &Settings) -> Result<Option<RelPath>> {
@@ -107,34 +116,24 @@ fn unnamed_vaults(tree: &Tree) -> Vec<RelPath> {
     if obsidian::is_vault(tree, &root) || vault::is_structured(tree, &root) {
         return vec![root];
     }
-    let all = obsidian::vaults(tree);
-    let is_nested =
-        |inner: &RelPath| all.iter().any(|outer| outer != inner && inner.is_within(outer));
-    all.iter().filter(|folder| !is_nested(folder)).cloned().collect()
-}
-
-fn why_no_vault(project: &Project) -> String {
-    let pages = project.tree.files().par_iter().filter(|path| {
-        path.has_extension(&["md"]) && !project.sites.holds(path) && !project.is_excluded(path)
-    });
-    let with_wikilinks = pages.filter(|path| has_wikilinks(project, path));
-    if with_wikilinks.take_any(WIKI_FILES_OF_A_VAULT).count() < WIKI_FILES_OF_A_VAULT {
-        return "no `Worlds` folder and no Obsidian vault".to_owned();
+    let mut all = obsidian::vaults(tree, &root);
+    for path in tree.files() {
+        for (mark, notes) in OTHER_MARKS {
+            if let Some(folder) = path.strip_suffix(mark)
+                && (folder.is_empty() || folder.ends_with('/'))
+            {
+                all.extend(tree.folder(&RelPath::new(folder.trim_end_matches('/')).join(notes)));
+            }
+        }
     }
-    format!(
-        "{WIKI_FILES_OF_A_VAULT} or more files hold wikilinks, but no vault was found; \
-         declare one with `[world] root` in canonry.toml"
-    )
-}
-
-fn has_wikilinks(project: &Project, path: &RelPath) -> bool {
-    project.tree.files_view().read(path).is_ok_and(|file| {
-        memmem::find(file.text.as_bytes(), b"[[").is_some()
-            && Document::parse(path, &file.text, Dialect::OBSIDIAN)
-                .links
-                .iter()
-                .any(|link| link.form == LinkForm::Wiki)
-    })
+    if all.is_empty() {
+        return Vec::from_iter(unmarked::find(tree));
+    }
+    all.sort();
+    all.dedup();
+    let known: FxHashSet<RelPath> = all.iter().cloned().collect();
+    all.retain(|folder| !folder.ancestors().skip(1).any(|outer| known.contains(outer)));
+    all
 }
 
 fn category(vault: &Vault, typed: &str) -> Result<String> {

@@ -1,18 +1,18 @@
 //! A world's notes joined up: the link index's edges in terms of notes, aliases included.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use canonry_model::{Findings, Location};
 use canonry_project::file_names::{fold, is_attachment, without_md};
-use canonry_project::links::{Edge, LinkIndex, NoteLink, VaultSpace, Verdict};
+use canonry_project::links::{Edge, LinkIndex, NoteLink, Reason, VaultSpace, Verdict};
 use canonry_project::{FileId, ParsedFile, Project};
 use canonry_syntax::text::{RelPath, Span};
 use canonry_syntax::{Dialect, Document};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::audit::World;
-use super::note::Note;
+use super::note::{Note, Passage, WordHash, word_hash};
 use super::vault::Vault;
 
 /// An index into the graph's notes, which are in path order.
@@ -39,7 +39,7 @@ pub struct NoteGraph<'a> {
     world: &'a World,
     pub vault: &'a Vault,
     pub project: &'a Project,
-    index: LinkIndex<'a>,
+    pub index: LinkIndex<'a>,
     notes: &'a [(RelPath, Note)],
     note_of_file: FxHashMap<FileId, NoteId>,
     /// By folded `name` or alias.
@@ -48,6 +48,7 @@ pub struct NoteGraph<'a> {
     /// For each note, the other notes that it links to; sorted.
     outgoing: Vec<Vec<NoteId>>,
     is_linked: Vec<bool>,
+    ordinary_words: OnceLock<FxHashSet<WordHash>>,
 }
 
 impl<'a> NoteGraph<'a> {
@@ -66,8 +67,8 @@ impl<'a> NoteGraph<'a> {
                 by_alias.entry(alias).or_default().push(id);
             }
         }
-        let edges = files.par_iter().zip(notes).map(|(&file, (path, _))| {
-            if out.hurried && !out.reports(path) {
+        let edges = files.par_iter().zip(notes).map(|(&file, (path, note))| {
+            if note.is_report || out.hurried && !out.reports(path) {
                 Arc::default()
             } else {
                 index.in_vault(file).own
@@ -84,6 +85,7 @@ impl<'a> NoteGraph<'a> {
             by_alias,
             outgoing: Vec::new(),
             is_linked: Vec::new(),
+            ordinary_words: OnceLock::new(),
         };
         graph.outgoing = graph.ids().into_par_iter().map(|id| graph.distinct_targets(id)).collect();
         if !out.hurried {
@@ -100,6 +102,9 @@ impl<'a> NoteGraph<'a> {
             && edge.verdict.reaches_target()
         {
             return LinkEnd::File(file);
+        }
+        if edge.verdict == Verdict::Unknown(Reason::OtherApp) {
+            return edge.target.map_or(LinkEnd::Elsewhere, LinkEnd::File);
         }
         let name = fold(without_md(&link.target));
         match self.bearers(&name) {
@@ -241,6 +246,22 @@ impl<'a> NoteGraph<'a> {
         self.is_reported(id, out) && !self.note(id).ignored.contains(offset)
     }
 
+    /// Whether some note has this folded word in lower case, which shows that it is no name or slip.
+    pub fn is_ordinary(&self, word: &str) -> bool {
+        let gather = || self.notes.iter().flat_map(|(_, it)| &it.words.ordinary).copied().collect();
+        self.ordinary_words.get_or_init(gather).contains(&word_hash(word))
+    }
+
+    /// Where a note of this folded name was, if git knew one.
+    pub fn lost_note(&self, name: &str) -> Option<&'a RelPath> {
+        self.world.history.lost(self.project, &self.vault.root, name)
+    }
+
+    /// The audited note at `path`.
+    pub fn note_of(&self, path: &RelPath) -> Option<NoteId> {
+        self.notes.binary_search_by(|(own, _)| own.cmp(path)).ok()
+    }
+
     /// Reads a note that is not audited, such as a template.
     pub fn read_unaudited(&self, path: &RelPath) -> Option<Note> {
         let text = self.project.tree.read(path).ok()?;
@@ -249,6 +270,8 @@ impl<'a> NoteGraph<'a> {
             return None;
         }
         let file = ParsedFile::new(self.project, self.project.tree.id(path), &doc);
-        Some(Note::read(&file, self.vault))
+        let mut note = Note::read(&file, self.vault);
+        note.passages = Passage::all_in(&doc, &note.outline);
+        Some(note)
     }
 }

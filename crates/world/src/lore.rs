@@ -26,6 +26,8 @@ pub struct Statement {
     pub reading: Reading,
     pub about: About,
     pub span: Span,
+    /// It rests on a guess at a free vault's habits, so what follows from it is only advice.
+    pub is_guess: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,16 +73,29 @@ impl Lore {
     }
 
     fn add(&mut self, graph: &NoteGraph, speaker: NoteId, claim: &Claim, about: About) {
-        let mut possible = claim.readings.iter().copied().filter(|reading| {
-            if graph.vault.is_structured() {
-                reading.fits_speaker(graph.note(speaker))
-            } else {
-                reading.is_universal()
-            }
-        });
+        let note = graph.note(speaker);
+        let is_sure = |reading: &Reading| match graph.vault.is_structured() {
+            true => reading.fits_speaker(note),
+            false => reading.is_universal() && !claim.is_loose,
+        };
+        let mut possible: Vec<Reading> = claim.readings.to_vec();
+        if graph.vault.is_structured() {
+            possible.retain(is_sure);
+        } else {
+            possible.retain(|it| is_sure(it) || it.is_likely(note.kind));
+            // A person's `Location` is where they live, and not what they lie within.
+            possible.sort_by_key(|it| !it.is_likely(note.kind));
+        }
+        let mut possible = possible.into_iter();
         let category = about.entity().and_then(|other| graph.note(other).category);
         let fits = |it: &Reading| category.is_none_or(|is| it.object_categories().contains(&is));
-        let statement = |reading| Statement { speaker, reading, about, span: claim.span };
+        let statement = |reading| Statement {
+            speaker,
+            reading,
+            about,
+            span: claim.span,
+            is_guess: !is_sure(&reading),
+        };
         if let Some(reading) = possible.clone().find(fits) {
             let key = (speaker, reading.row.relation, reading.side);
             self.by_side.entry(key).or_default().push(self.statements.len());

@@ -6,7 +6,7 @@ use canonry_syntax::prose::{Ending, base_forms, folded_words};
 use rustc_hash::FxHashMap;
 
 use super::category::Category::{self, *};
-use super::note::Note;
+use super::note::{Kind, Note};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Relation {
@@ -58,8 +58,8 @@ struct End(&'static str, &'static [Category]);
 const PLACE: &[Category] = &[Settlements, Geography];
 const PLACE_OR_GROUP: &[Category] = &[Settlements, Geography, Organizations];
 const AGENT: &[Category] = &[Characters, Organizations, Creatures, Concepts];
-const ALLIES: End = End("Allies, Allied With", &Category::ALL);
-const ENEMIES: End = End("Enemies, Rivals", &Category::ALL);
+const ALLIES: End = End("Allies, Allied With, Friends", &Category::ALL);
+const ENEMIES: End = End("Enemies, Rivals, Foes", &Category::ALL);
 const KIN: &str = "Family, Parent, Father, Mother, Child, Sibling, Brother, Sister, Spouse";
 
 const fn row(relation: Relation, phrase: &'static str, a: End, b: End) -> RelationRow {
@@ -76,7 +76,8 @@ static ROWS: [RelationRow; 25] = [
         End("Location, Home, Homeland, Home Settlement, Residence", &[Characters]),
         End("Residents, NPCs, Figures, Inhabitants", PLACE)),
     row(Relation::Member, "is a member of",
-        End("Member Of, Member, Faction, Organization, House, Guild, Affiliation", &[Characters]),
+        End("Member Of, Member, Faction, Organization, House, Guild, Affiliation, Organisation, \
+             Group", &[Characters]),
         End("Members", &[Organizations])),
     row(Relation::Rules, "rules",
         End("Rules, Leads, Ruler Of, Leader Of, Realm", &[Characters, Organizations, History]),
@@ -159,8 +160,12 @@ pub const TOWNS: &[&str] = &["city", "town", "village"];
 const UNIVERSAL: [Relation; 5] =
     [Relation::Within, Relation::Serves, Relation::Capital, Relation::Causes, Relation::Before];
 
+/// Relations whose labels are plain enough for advice, even on a note whose kind is not known.
+const LIKELY: [Relation; 4] = [Relation::Member, Relation::Ally, Relation::Enemy, Relation::Family];
+
 /// Words that a label may open with, and still be the same label.
-const ORNAMENTS: [&str; 7] = ["major", "notable", "key", "primary", "current", "main", "native"];
+const ORNAMENTS: [&str; 8] =
+    ["known", "major", "notable", "key", "primary", "current", "main", "native"];
 
 /// One thing that a label can mean.
 #[derive(Clone, Copy)]
@@ -241,6 +246,17 @@ impl Reading {
     /// Whether the label can mean this in a vault without categories.
     pub fn is_universal(&self) -> bool {
         UNIVERSAL.contains(&self.row.relation) && self.condition.is_none()
+    }
+
+    /// Whether the label probably means this on a note of a free vault.
+    pub fn is_likely(&self, kind: Kind) -> bool {
+        match kind {
+            Kind::Of(category) => {
+                self.condition.is_none() && self.row.end(self.side).1.contains(&category)
+            }
+            Kind::Unknown => LIKELY.contains(&self.row.relation),
+            Kind::Play => false,
+        }
     }
 
     /// Whether the label can mean this on `note`, in a structured world.

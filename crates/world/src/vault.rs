@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 use canonry_model::Invocation;
 use canonry_project::VaultRoots;
 use canonry_project::obsidian::{self, is_template_folder};
-use canonry_project::{Project, Tree};
+use canonry_project::{Project, Tree, logseq};
 use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
+use rustc_hash::FxHashMap;
 
 use super::category::Category;
 use super::settings::Layout;
@@ -23,63 +24,77 @@ pub struct Vault {
     pub folder: RelPath,
     pub name: String,
     pub layout: Layout,
-    /// The folders that links are resolved from, innermost first.
-    pub roots: Vec<RelPath>,
+    /// The folder that is opened in Obsidian.
+    pub root: RelPath,
+    pub is_logseq: bool,
     /// The notes that are audited, sorted.
     pub notes: Vec<RelPath>,
     pub canvases: Vec<RelPath>,
-    /// Those of every root, but for other worlds'.
+    /// Its own, and those that the worlds of its root share; sorted.
     pub templates: Vec<RelPath>,
     pub today: Date,
 }
 
+/// The templates that lie in no world, by the root that several worlds have in common.
+pub type SharedTemplates = FxHashMap<RelPath, Vec<RelPath>>;
+
 impl Vault {
     pub fn open(
         project: &Project,
-        VaultRoots { folder, roots }: &VaultRoots,
+        found: &VaultRoots,
         layout: Option<Layout>,
         invocation: &Invocation,
+        shared: &mut SharedTemplates,
     ) -> Self {
-        let found =
-            if is_structured(&project.tree, folder) { Layout::Structured } else { Layout::Free };
+        let (tree, folder) = (&project.tree, &found.folder);
+        let by_folders =
+            if is_structured(tree, folder) { Layout::Structured } else { Layout::Free };
         let mut vault = Self {
-            name: if folder.is_root() { project.name() } else { folder.name().to_owned() },
-            layout: layout.unwrap_or(found),
-            roots: roots.clone(),
+            name: folder_name(project, folder),
+            layout: layout.unwrap_or(by_folders),
+            root: found.own_root().clone(),
+            is_logseq: found.is_logseq,
             folder: folder.clone(),
             notes: Vec::new(),
             canvases: Vec::new(),
             templates: Vec::new(),
             today: invocation.today,
         };
-        vault.sort_files(project);
-        vault
-    }
-
-    fn sort_files(&mut self, project: &Project) {
         let settings: Vec<_> =
-            self.roots.iter().map(|root| obsidian::Settings::read(&project.tree, root)).collect();
-        for path in project.tree.files() {
+            found.roots.iter().map(|root| obsidian::Settings::read(tree, root)).collect();
+        let is_template = |path: &RelPath| {
+            let mut folders = path.below(folder).unwrap_or(path).rsplit('/').skip(1);
+            folders.any(is_template_folder) || settings.iter().any(|it| it.is_template(path))
+        };
+        for path in tree.files_under(folder) {
             let is_note = path.has_extension(&["md"]);
             if !(is_note || path.has_extension(&["canvas"]))
-                || path.name().starts_with('.')
-                || self.other_world(path).is_some()
+                || found.hides(path)
+                || found.is_logseq && logseq::is_own_file(&vault.root, path)
             {
                 continue;
             }
-            let mut folders = path.below(&self.folder).unwrap_or(path).rsplit('/').skip(1);
-            if folders.any(is_template_folder) || settings.iter().any(|s| s.is_template(path)) {
-                self.templates.extend(is_note.then(|| path.clone()));
-            } else if path.is_within(&self.folder)
-                && !project.is_excluded(path)
-                && !settings.iter().any(|settings| settings.ignores(path))
-                && project.vault_reading(path).is_some()
+            if is_template(path) {
+                vault.templates.extend(is_note.then(|| path.clone()));
+            } else if !project.is_excluded(path)
+                && !settings.iter().any(|it| it.ignores(path))
                 && !project.tree.leads_outside(path)
-                && project.tree.real_name(path).is_none_or(|real| !real.is_within(&self.folder))
+                && project.tree.real_name(path).is_none_or(|real| !real.is_within(&vault.folder))
             {
-                (if is_note { &mut self.notes } else { &mut self.canvases }).push(path.clone());
+                (if is_note { &mut vault.notes } else { &mut vault.canvases }).push(path.clone());
             }
         }
+        if vault.root != *folder {
+            let outside = shared.entry(vault.root.clone()).or_insert_with(|| {
+                let mut paths = tree.files_under(&vault.root).to_vec();
+                paths.retain(|path| !path.is_within(folder) && vault.other_world(path).is_none());
+                paths.retain(|path| path.has_extension(&["md"]) && is_template(path));
+                paths
+            });
+            vault.templates.extend_from_slice(outside);
+            vault.templates.sort();
+        }
+        vault
     }
 
     pub fn is_structured(&self) -> bool {
@@ -122,6 +137,10 @@ impl Vault {
     }
 }
 
+pub fn folder_name(project: &Project, folder: &RelPath) -> String {
+    if folder.is_root() { project.name() } else { folder.name().to_owned() }
+}
+
 pub fn is_structured(tree: &Tree, folder: &RelPath) -> bool {
     let entries = tree.list(folder);
     let has_overview = || entries.iter().any(|it| it.path.name().eq_ignore_ascii_case(OVERVIEW));
@@ -136,7 +155,7 @@ pub fn roots(tree: &Tree, world: &RelPath, declared: Option<&RelPath>) -> Vec<Re
         roots.push(world.parent().parent());
     } else if roots.is_empty() {
         // A plain folder may well hold vaults, whose notes are read as Obsidian would read them.
-        roots.extend(obsidian::vaults(tree).into_iter().filter(|inner| inner.is_within(world)));
+        roots.extend(obsidian::vaults(tree, world));
         roots.push(world.clone());
     }
     roots.push(RelPath::root());

@@ -41,7 +41,7 @@ impl WorldStats {
                 neighbours[to] += usize::from(!graph.links_to(to, from));
             }
         }
-        let reported = |id| graph.links(id).filter(|(link, _)| !link.is_hidden());
+        let reported = |id| graph.links(id).filter(move |(link, _)| graph.note(id).shows(link));
         let notes = graph.ids().map(|id| NoteStats {
             path: graph.path(id).clone(),
             is_entity: graph.note(id).is_entity,

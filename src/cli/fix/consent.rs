@@ -10,8 +10,21 @@ pub struct Consent {
     pub selected: Vec<&'static Rule>,
     /// The least safe kind that needs no question.
     pub up_to: Option<Safety>,
-    /// The rules that a person has said yes to.
-    pub agreed: Vec<&'static Rule>,
+    /// What a person has said yes to.
+    pub agreed: Vec<Topic>,
+}
+
+/// What one question is about. To mend a link and to create its note are two decisions.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Topic {
+    pub rule: &'static Rule,
+    pub creates_files: bool,
+}
+
+impl Topic {
+    pub fn of(finding: &Reported, fix: &Fix) -> Self {
+        Self { rule: finding.rule, creates_files: fix.creates_a_file() }
+    }
 }
 
 impl Consent {
@@ -28,6 +41,6 @@ impl Consent {
 
     pub fn covers(&self, finding: &Reported, fix: &Fix) -> bool {
         self.selected.contains(&finding.rule)
-            && (Some(fix.safety) <= self.up_to || self.agreed.contains(&finding.rule))
+            && (Some(fix.safety) <= self.up_to || self.agreed.contains(&Topic::of(finding, fix)))
     }
 }

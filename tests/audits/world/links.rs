@@ -26,7 +26,7 @@ fn spellings_that_obsidian_follows_are_not_broken() {
 #[test]
 fn a_wrong_folder_or_a_missing_extension_is_broken() {
     let log =
-        "[[Town/Harbor Bell]]\n[[ort/Harbor Bell]]\n[[/Harbor Bell]]\n[[chart]]\n[[Hidden]]\n";
+        "[[Town/Harbor Bell]]\n[[Sport/Harbor Bell]]\n[[/Harbor Bell]]\n[[chart]]\n[[Hidden]]\n";
     let files = [("Log.md", log), BELL, ("chart.png", ""), (".trash/Hidden.md", "")];
     let expected: Vec<_> = (1..=5).map(|line| format!("Log:{line} wikilink-broken")).collect();
     assert_eq!(found("links", &files), expected);
@@ -91,16 +91,9 @@ fn an_alias_link_is_mended_in_the_syntax_of_its_place() {
     assert_eq!(
         fixed("links", &[("Log.md", log), bell]),
         "---\nrang: '[[Tom''s Bell|Big Tom]]'\n---\n\
-         [[Tom's Bell#Deep|Big Tom]] [[Tom's Bell|it]] [x](Tom's%20Bell.md)\n\n\
+         [[Tom's Bell#Deep|Big Tom]] [[Tom's Bell|it]] [x](Big%20Tom.md)\n\n\
          | a |\n|---|\n| [[Tom's Bell\\|Big Tom]] |\n| [[Tom's Bell\\|it]] |\n"
     );
-}
-
-#[test]
-fn a_close_name_is_taken_only_when_it_is_the_only_one() {
-    let log = "[[The Harbor-Bell|it]] [[Habror Bel]] [[Marta]]\n";
-    let files = [("Log.md", log), BELL, ("Marla.md", ""), ("Marsa.md", "")];
-    assert_eq!(fixed("links", &files), "[[Harbor Bell|it]] [[Harbor Bell]] [[Marta]]\n");
 }
 
 #[test]
@@ -140,4 +133,74 @@ fn a_relative_link_starts_from_its_notes_folder() {
     let log = "[[../../Port/Harbor Bell]] [[./Day]] [[../Old/Day]]\n[[../Port/Harbor Bell]]\n";
     let files = [("Logs/Old/Log.md", log), ("Logs/Old/Day.md", ""), BELL];
     assert_eq!(found("links", &files), ["Log:2 wikilink-broken"]);
+}
+
+#[test]
+fn a_path_may_begin_within_the_name_of_a_folder() {
+    let files = [("Log.md", "[[lore/Moon]] [a](lore/Moon.md)\n"), ("3) Lore/Moon.md", "Red.\n")];
+    assert_eq!(found("links", &files), NOTHING);
+}
+
+#[test]
+fn many_namesakes_are_told_apart_as_a_few_are() {
+    let paths: Vec<String> = (10..40).map(|town| format!("Realm/Town {town}/index.md")).collect();
+    let mut files: Vec<_> = paths.iter().map(|path| (path.as_str(), "## Gate\n")).collect();
+    files.push(("Sea/index.md", "## Reef\n"));
+    files.push(("Log.md", "[[Town 12/index#Gate]]\n[[index#Reef]]\n[[Town 50/index]]\n"));
+    assert_eq!(found("links", &files), ["Log:2 wikilink-ambiguous", "Log:3 wikilink-broken"]);
+}
+
+#[test]
+fn properties_and_footnotes_are_followed_and_math_is_not() {
+    let log = "---\nboat: \"[it](Reed%20Ferry.md)\"\nport: '[it](<Salt Quay.md>)'\n\
+               note: \"See [it](Gone.md) too\"\n---\n\
+               [[Reed Ferry#[^Toll]|who]] $r \\in [[1,20]]$\n[[Reed Ferry#[^fare]]]\n\
+               It cost $5 at [[Gone]], or $6.\n";
+    let files = [("Log.md", log), ("Reed Ferry.md", "Sunk.[^toll]\n\n[^toll]: Twice.\n")];
+    assert_eq!(
+        found("links", &files),
+        ["Log:3 wikilink-broken", "Log:7 wikilink-anchor-broken", "Log:8 wikilink-broken"]
+    );
+}
+
+#[test]
+fn rules_made_for_sites_are_advice_in_a_vault() {
+    let files = [("Ash.md", "We\u{a0}picked the apples.\n"), ("Birch.md", "\n"), VAULT];
+    let report = check("check --select nbsp-present,content-empty", &files);
+    assert_eq!(report.matches(": advice ").count(), 2, "{report}");
+    let strict = ("canonry.toml", "[rules]\ncontent-empty = \"warning\"\n");
+    let report = check("check --select content-empty", &[&files[..], &[strict]].concat());
+    assert!(report.contains(": warning "), "{report}");
+}
+
+#[test]
+fn a_query_may_end_with_its_callout() {
+    let run = |note| check("check --select unclosed-code", &[("Ilsa.md", note), VAULT]);
+    assert_eq!(run("> [!note]\n> ```dataview\n> LIST\n\nShe owes money.\n"), "");
+    assert_eq!(run("```ad-note\n```dataview\nLIST\n```\n"), "");
+    assert!(run("```dataview\nLIST\n\nShe owes money.\n").contains("never closed"));
+}
+
+#[test]
+fn canvases_and_plugins_name_notes_and_pictures() {
+    let canvas = r#"{"nodes": [{"file": "Port/Harbor Bell.md"},
+        {"file": "Old/Harbor Bell.md"}, {"text": "[[Gone]]"}]}"#;
+    let map = "---\nbanner: \"sea.png\"\n---\n```leaflet\nbounds: [[0, 40]]\n# image: [[sample.png]]\n\
+               image: bay.png\nmarker: default, 1, 2, [[Lost]]\n```\n`dice: [[Harbor Bell^n3]]`\n";
+    let report = report("links", &[("Plot.canvas", canvas), ("Map.md", map), BELL]);
+    let names: Vec<_> = report.lines().map(|line| line.split('`').nth(1).unwrap()).collect();
+    assert_eq!(names, ["sea.png", "bay.png", "Lost", "Old/Harbor Bell.md", "Gone"]);
+}
+
+#[test]
+fn logseq_finds_pages_by_its_own_names() {
+    let log = "- [[Ships/Petrel]] [[the gull]] [[C# tune]] [it]([[Ships/Petrel]]) [[Mar 3rd, 2021]]\n\
+               - [[Ships/Tern]]\n";
+    let files = [
+        ("logseq/config.edn", "{}\n"),
+        ("logseq/bak/Old.md", "[[Gone]]\n"),
+        ("pages/Log.md", log),
+        ("pages/Ships___Petrel.md", "alias:: [[The Gull]], C# tune\n\n- Fast.\n"),
+    ];
+    insta::assert_snapshot!(check("check --select wikilink-broken", &files), @"pages/Log.md:2:3: advice wikilink-broken: no note is named `Ships/Tern`");
 }

@@ -1,7 +1,10 @@
 //! The world audit's rules on small invented vaults, through the command line.
 
+mod canon;
+mod finding_vaults;
 mod links;
 mod lore;
+mod repairs;
 mod stats;
 mod structure;
 
@@ -31,6 +34,19 @@ fn found(rules: &str, files: Files) -> Vec<String> {
 /// The first file after the fixes of some rules.
 fn fixed(rules: &str, files: Files) -> String {
     crate::testing::fixed(rules, &[files, &[VAULT]].concat())
+}
+
+/// The findings that are no advice, as `Name:line`.
+fn warned(rules: &str, files: Files) -> Vec<String> {
+    let report = report(rules, files);
+    let warnings = report.lines().filter(|line| line.contains(": warning "));
+    let places = warnings.map(|line| line.split(':').take(2).collect::<Vec<_>>().join(":"));
+    places.map(|place| place.replace(".md", "")).collect()
+}
+
+/// The same notes, to be used as [`Files`].
+fn borrowed(notes: &[(String, String)]) -> Vec<(&str, &str)> {
+    notes.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect()
 }
 
 const NOTHING: [&str; 0] = [];

@@ -250,3 +250,48 @@ proptest! {
         prop_assert!(output.exit < 2, "{output:?}");
     }
 }
+
+const SIX_SCORES: &str = "|STR|DEX|CON|INT|WIS|CHA|\n|-|-|-|-|-|-|\n|10|10|10|10|10|10|\n\n";
+
+#[test]
+fn numbers_far_from_the_rating_are_advice() {
+    let is_far = |rest: &str| {
+        !found("stat-challenge", &[("Eel.md", &format!("{SIX_SCORES}{rest}\n"))]).is_empty()
+    };
+    assert!(is_far("**HP** 200\n**CR** 1") && is_far("**HP** 20\n**CR** 12"));
+    assert!(is_far("**CR** 1\n\nHit: 42 (12d6) fire damage."));
+    assert!(!is_far("**HP** 100\n**CR** 1") && !is_far("**HP** 20\n**CR** 12 Minion"));
+}
+
+#[test]
+fn a_bonus_is_read_in_a_span_and_may_be_that_of_a_second_rating() {
+    let is_wrong = |rest: &str| {
+        !found("stat-proficiency", &[("Eel.md", &format!("{SIX_SCORES}{rest}\n"))]).is_empty()
+    };
+    assert!(is_wrong("**Challenge** :: 2 (450 XP) {{bonus **Proficiency Bonus** +3}}"));
+    assert!(!is_wrong("**Challenge** :: 2 (450 XP) {{bonus **Proficiency Bonus** +2}}"));
+    assert!(!is_wrong("**Challenge** 5, or 4 on land\n**Proficiency Bonus** +2"));
+    assert!(is_wrong("**Challenge** 5 (XP 1,800, or 2,300 in lair)\n**Proficiency Bonus** +2"));
+}
+
+#[test]
+fn added_actions_are_read() {
+    let eel = "```statblock\nstats: [10, 10, 10, 10, 10, 10]\nactions+:\n  - desc: 8 (1d4) cold damage\n```\n";
+    assert_eq!(found("stats", &[("Eel.md", eel)]), ["Eel:4 stat-damage-average"]);
+}
+
+#[test]
+fn a_block_in_html_has_its_own_name() {
+    let note =
+        format!("## Cave\n\n<h3>Reef <i>Eel</i></h3>\n<b>Armor Class</b> 12\n\n{SIX_SCORES}");
+    let report = crate::testing::Sandbox::new(&[VAULT, ("Cave.md", &note)]).json("world");
+    assert_eq!(report["audits"][0]["details"]["blocks"][0]["name"], "Reef Eel");
+}
+
+#[test]
+fn a_block_whose_scores_are_in_no_table_is_named_as_unread() {
+    let values = "**Armor Class** 12\n**Hit Points** 9\n\n";
+    let loose = format!("{values}STR DEX CON INT WIS CHA\n10 10 10 10 10 10\n");
+    assert_eq!(found("stats", &[("Eel.md", &loose)]), ["Eel:1 stat-unreadable"]);
+    assert_eq!(found("stats", &[("Door.md", values)]), NOTHING);
+}

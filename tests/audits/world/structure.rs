@@ -177,7 +177,7 @@ fn a_prompt_ends_at_the_next_label_or_rule() {
 #[test]
 fn a_fix_says_what_it_would_do() {
     let nessa =
-        "---\nfoe: [[Ogre]]\n---\n## Connections\n[[Ogre]] [[Orm]] [[Lighthouze]] [[Gone]]\n";
+        "---\nfoe: [[Ogre]]\n---\n## Connections\n[[Ogre]] [[Orm]] [[Lighthuose|it]] [[Gone]]\n";
     let ogre = "---\nalias: Orm\nchallenge_rating: 2\nexperience_points: 400\n---\n";
     let sandbox = Sandbox::new(&[
         WORLD,

@@ -80,9 +80,12 @@ pub fn check(page: &Page, out: &mut Findings) {
 fn check_fence(doc: &Document, node: Node, code: CodeBlock, out: &mut Findings) {
     let Some(fence) = code.fence else { return };
     let at = || Location::in_doc(doc, fence);
-    if !code.closed && !is_closed_by_container(doc, node, code) {
+    if !code.closed && !is_closed_by_container(doc, node, code) && !is_whole_query(doc, code) {
         out.report(&UNCLOSED_CODE, at(), "this fence is never closed");
-    } else if let Some(inner) = swallowed_fence(doc, code, fence) {
+    } else if let Some(inner) = swallowed_fence(doc, code, fence)
+        // An admonition holds Markdown, and its end closes a query that is open in it.
+        && !(doc.dialect.vault && doc.source(code.info).starts_with("ad-"))
+    {
         out.report(&UNCLOSED_CODE, at(), "this fence is still open where the next block begins")
             .related(Location::in_doc(doc, inner), "shown as a line of code");
     }
@@ -103,6 +106,14 @@ fn is_closed_by_container(doc: &Document, node: Node, code: CodeBlock) -> bool {
     let after = &doc.text[node.span().end()..];
     let goes_on = regex!(r"^\s*(?:```|~~~)|^[ \t\r]*\n[ \t]*[^-+*0-9\s]").is_match(after);
     !holds_prose && !goes_on
+}
+
+/// A plugin's block in a note, which its callout or the note's end closes before any other text.
+fn is_whole_query(doc: &Document, code: CodeBlock) -> bool {
+    let is_blank = |line: &str| line.trim_matches([' ', '\t', '>']).is_empty();
+    doc.dialect.vault
+        && !code.info.is_empty()
+        && !doc.source(code.content).trim_end().lines().any(is_blank)
 }
 
 /// A line of the block that would open another like it.

@@ -61,6 +61,7 @@ pub enum Reason {
     IdsFromCode,
     ScriptRoute,
     NotANote,
+    OtherApp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,6 +170,7 @@ impl fmt::Display for Reason {
             Self::PartialInclude => "only a part of the linking file is included",
             Self::IdsFromCode => "code or a template may add ids to the linked page",
             Self::ScriptRoute => "the fragment is a route for the page's script",
+            Self::OtherApp => "Obsidian cannot follow it, and the vault's site or other app may",
             Self::NotANote => {
                 "the path names a folder or hidden file, which Obsidian does not open"
             }

@@ -19,7 +19,7 @@ use crate::memo::Memo;
 use crate::outline::{Form, Link};
 use crate::sites::{ANY, Served, State};
 use crate::url::{Parts, encoded};
-use crate::{FileId, Outline, Project};
+use crate::{FileId, Outline, Project, logseq};
 
 pub struct Resolver<'p> {
     pub project: &'p Project,
@@ -27,6 +27,8 @@ pub struct Resolver<'p> {
     pub(super) ids: Memo<(Option<usize>, FileId), Arc<Ids>>,
     /// `None` is a note that cannot be read.
     pub(super) note_anchors: Memo<FileId, Option<Arc<NoteAnchors>>>,
+    /// By the root of the graph.
+    pub(super) logseq_pages: Memo<RelPath, Arc<logseq::Pages>>,
     /// Included files as the including site reads them, by site and file.
     pub(super) foreign_outlines: Memo<(usize, RelPath), Option<Arc<Outline>>>,
     /// By the file of the shortcode or component.
@@ -46,6 +48,7 @@ impl<'p> Resolver<'p> {
             project,
             ids: Memo::default(),
             note_anchors: Memo::default(),
+            logseq_pages: Memo::default(),
             foreign_outlines: Memo::default(),
             templates: Memo::default(),
             layout_ids: Memo::default(),

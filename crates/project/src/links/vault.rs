@@ -1,4 +1,5 @@
-//! Links as Obsidian follows them. Only file names and folders take part, never aliases.
+//! Links as Obsidian follows them. Only file names and folders take part, never aliases. A link
+//! that is dead there is then tried by the rules of Logseq or of the site, if the vault is either.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -8,10 +9,10 @@ use canonry_syntax::{Dialect, LinkContext};
 use percent_encoding::percent_decode_str;
 
 use super::{AnchorAt, LinkSpace, Origin, Reason, Resolution, Resolver, Verdict, spelling};
-use crate::Outline;
 use crate::file_names::{Match, is_attachment, prefix, without_md};
 use crate::outline::{AnchorKind, Form, Link, heading_key};
 use crate::sites::Served;
+use crate::{Outline, logseq};
 
 /// What a template engine has yet to fill in.
 const PLACEHOLDERS: [&str; 3] = ["<%", "{{", "${"];
@@ -30,7 +31,7 @@ pub struct VaultSpace<'r> {
     resolver: &'r Resolver<'r>,
     origin: Origin<'r>,
     /// As the project spells them.
-    roots: &'r [RelPath],
+    roots: Vec<&'r RelPath>,
     /// These two are in folded form.
     root_prefixes: Vec<String>,
     folder_prefix: String,
@@ -108,6 +109,11 @@ impl LinkSpace for VaultSpace<'_> {
         if let (Some(Served::File(note)), Some(anchor)) = (&found.target, &link.anchor) {
             (found.verdict, found.anchor) = self.find_anchor(note, anchor);
         }
+        if found.verdict.is_broken()
+            && let Some(elsewhere) = self.in_logseq(&link).or_else(|| self.on_site(&link.written))
+        {
+            return elsewhere;
+        }
         found
     }
 
@@ -160,7 +166,8 @@ impl LinkSpace for VaultSpace<'_> {
 impl<'r> VaultSpace<'r> {
     /// For a file in no vault, the whole project is taken for one.
     pub fn new(resolver: &'r Resolver<'r>, file: &RelPath) -> Self {
-        let roots = resolver.project.vaults.of(file).map_or(&[][..], |vault| &vault.roots);
+        let vault = resolver.project.vaults.of(file);
+        let roots: Vec<_> = vault.into_iter().flat_map(|it| it.roots_above(file)).collect();
         let mut root_prefixes: Vec<String> = roots.iter().map(|root| prefix(root)).collect();
         if roots.is_empty() {
             root_prefixes.push(String::new());
@@ -191,7 +198,7 @@ impl<'r> VaultSpace<'r> {
         self.spell(to, &Link::new(Span::default(), "", Form::Wiki)).into_iter().next()
     }
 
-    /// `anchor` is `^id`, or headings parted by `#`, each later and deeper than the last.
+    /// `anchor` is `^id`, `[^footnote]`, or headings parted by `#`, each later and deeper than the last.
     pub fn find_anchor(&self, note: &RelPath, anchor: &str) -> (Verdict, Option<AnchorAt>) {
         if !note.has_extension(&["md"]) {
             return (Verdict::Ok, None);
@@ -215,10 +222,42 @@ impl<'r> VaultSpace<'r> {
         }
     }
 
+    /// `None` unless the vault is a graph of Logseq's, and that has the page.
+    fn in_logseq(&self, link: &NoteLink) -> Option<Resolution> {
+        let project = self.resolver.project;
+        let root = project.vaults.of(&self.origin.file).filter(|it| it.is_logseq)?.own_root();
+        // `#` is a letter like any other, and `[label]([[Page]])` is a link to the page.
+        let name = link.written.url.trim_start_matches("[[").trim_end_matches("]]");
+        let read = || Arc::new(logseq::Pages::read(&project.tree, root));
+        match self.resolver.logseq_pages.get(root, read).find(name) {
+            Some(page) => Some(Resolution::ok(Served::File(page.clone()))),
+            None if logseq::is_made_by_app(name) => Some(Resolution::unknown(Reason::OtherApp)),
+            None => None,
+        }
+    }
+
+    /// `None` unless a site publishes the note, and the link may work there.
+    fn on_site(&self, link: &Link) -> Option<Resolution> {
+        let origin = self.resolver.origin(&self.origin.file).filter(|it| it.on.is_some())?;
+        let site = self.resolver.space(origin);
+        let found = site.resolve(link);
+        // Most generators know no wikilinks, so their doubt about one says nothing.
+        let is_settled = link.form != Form::Wiki || found.verdict.reaches_target();
+        if found.verdict.is_broken() || !is_settled {
+            return None;
+        }
+        let source = found.target.and_then(|target| site.origin().source_of(&target));
+        Some(Resolution {
+            target: source.map(Served::File),
+            ..Resolution::unknown(Reason::OtherApp)
+        })
+    }
+
     /// Folders and dot-files are nothing to Obsidian, but a Markdown link to one works on GitHub.
     fn on_disk(&self, target: &str) -> Option<RelPath> {
         let folder = self.origin.file.parent();
-        let mut paths = [&folder].into_iter().chain(self.roots).filter_map(|it| it.resolve(target));
+        let starts = [&folder].into_iter().chain(self.roots.iter().copied());
+        let mut paths = starts.filter_map(|it| it.resolve(target));
         paths.find_map(|path| Some(self.resolver.project.tree.find(&path)?.path))
     }
 }
@@ -243,8 +282,10 @@ impl NoteAnchors {
     fn find(&self, anchor: &str) -> Option<Span> {
         let parts: Vec<&str> =
             anchor.split('#').map(str::trim).filter(|it| !it.is_empty()).collect();
-        if let Some(id) = parts.last().and_then(|last| last.strip_prefix('^')) {
-            let id = id.to_ascii_lowercase();
+        if let Some(last) = parts.last()
+            && (last.starts_with('^') || last.starts_with("[^"))
+        {
+            let id = last.trim_start_matches('^').trim_end_matches(']').to_lowercase();
             let index = self.blocks.binary_search_by(|(own, _)| (**own).cmp(&id)).ok()?;
             return Some(self.blocks[index].1);
         }

@@ -1,4 +1,4 @@
-//! The headings and block ids that a link in a vault can name after `#`.
+//! The headings, block ids and footnotes that a link in a vault can name after `#`.
 
 use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::Span;
@@ -23,6 +23,12 @@ impl Builder<'_> {
             if before.ends_with('^') {
                 let id = &line[before.len()..];
                 self.anchor(AnchorKind::Block, Span::of(id, doc.text), &id.to_ascii_lowercase());
+            }
+            // Kept with its `[^`, which tells it from a block of the same name.
+            if line.starts_with("[^")
+                && let Some((label, _)) = line.split_once("]:")
+            {
+                self.anchor(AnchorKind::Block, Span::of(label, doc.text), &label.to_lowercase());
             }
         }
     }

@@ -70,7 +70,7 @@ fn bar(bar: &Bar) -> Markup {
 fn block(block: &Block) -> Markup {
     html! {
         @match block {
-            Block::Heading(_, text) => h3 { (prose(text)) },
+            Block::Heading(_, text) | Block::NoteHeading { text, .. } => h3 { (prose(text)) },
             Block::Lines(lines) | Block::Quote(lines) => {
                 @for line in lines { p { (prose(line)) } }
             },

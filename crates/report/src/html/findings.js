@@ -6,8 +6,8 @@ const [data, filters, count, list, more] = ["data", "filters", "count", "list", 
 );
 const folded = (text) => text.normalize().toLowerCase();
 const findings = JSON.parse(data.textContent).map(
-  ([severity, rule, path, line, column, message, excerpt, notes]) => (
-    { severity, rule, path, line, column, message, excerpt, notes, searched: folded(path) }
+  ([severity, rule, path, line, column, message, excerpt, notes, inVault]) => (
+    { severity, rule, path, line, column, message, excerpt, notes, inVault, searched: folded(path) }
   ),
 );
 let matching = [];
@@ -34,14 +34,21 @@ function snippet([before, marked, after]) {
   return element("pre", "", plain(before), element("mark", "", revealed(marked)), plain(after));
 }
 
-function article({ severity, rule, line, column, message, excerpt, notes }) {
+function obsidianLink(inVault) {
+  const [vault, file] = inVault.map(encodeURIComponent);
+  const href = `obsidian://open?vault=${vault}&file=${file}`;
+  return Object.assign(element("a", "place", "Open in Obsidian"), { href });
+}
+
+function article({ severity, rule, line, column, message, excerpt, notes, inVault }) {
   const button = element("button", "rule", rule);
   Object.assign(button, { value: rule, title: "Show only this rule, and why it matters" });
   const place = element("span", "place", `${line}:${column}`);
+  const opener = inVault ? [obsidianLink(inVault)] : [];
   const made = element(
     "article",
     severity,
-    element("p", "facts", element("span", "pill", severity), button, place),
+    element("p", "facts", element("span", "pill", severity), button, place, ...opener),
     element("p", "message", ...prose(message)),
     ...(excerpt ? [snippet(excerpt)] : []),
     ...notes.map(([kind, text]) => element("p", "note", element("b", "", kind), ...prose(text))),

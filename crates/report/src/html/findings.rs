@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use canonry_model::{Excerpt, Report, Reported, Rule, Severity, SeverityCounts};
+use canonry_model::{Excerpt, Report, Reported, Rule, Severity, SeverityCounts, Summary};
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
@@ -54,14 +54,22 @@ pub fn tally<'a>(findings: impl IntoIterator<Item = &'a Reported>) -> String {
 
 /// The gravest findings first. With no `<` in it, nothing can close the script element.
 fn data(report: &Report) -> String {
-    let mut findings: Vec<&Reported> = report.findings().collect();
-    findings.sort_by_key(|finding| (Reverse(finding.severity), &finding.at.path, finding.start));
-    let rows: Vec<String> = findings.iter().map(|each| row(report, each).to_string()).collect();
+    let mut findings = Vec::new();
+    for audit in &report.audits {
+        findings.extend(audit.findings.iter().map(|finding| (finding, &audit.summary)));
+    }
+    findings.sort_by_key(|(it, _)| (Reverse(it.severity), &it.at.path, it.start));
+    let rows = findings.iter().map(|(finding, summary)| row(report, summary, finding).to_string());
+    let rows: Vec<String> = rows.collect();
     format!("[{}]", rows.join(",\n")).replace('<', r"\u003c")
 }
 
 /// In the order in which `findings.js` names the fields.
-fn row(report: &Report, finding: &Reported) -> Value {
+fn row(report: &Report, summary: &Summary, finding: &Reported) -> Value {
+    let note = summary
+        .vault
+        .as_ref()
+        .and_then(|(name, root)| Some([name.as_str(), finding.at.path.below(root)?]));
     let related = finding.related.iter().map(|related| {
         let path = report.workdir.display(&related.path);
         ("see", format!("`{path}:{}` {}", related.start.line, related.message))
@@ -79,5 +87,6 @@ fn row(report: &Report, finding: &Reported) -> Value {
         finding.message,
         excerpt,
         related.chain(remedies(finding)).collect::<Vec<_>>(),
+        note,
     ])
 }

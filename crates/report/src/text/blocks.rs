@@ -15,7 +15,7 @@ impl ParagraphWriter<'_> {
             lines.iter().map(|line| format!("{prefix}{}", printable(line))).collect()
         };
         match block {
-            Block::Heading(level, text) => {
+            Block::Heading(level, text) | Block::NoteHeading { level, text, .. } => {
                 vec![self.paint(BOLD, &format!("{} {text}", "#".repeat(usize::from(*level))))]
             }
             Block::Lines(lines) => prefixed("", lines),

@@ -1,10 +1,11 @@
-//! `$…$`, `$$…$$` and `\(…\)`. Prices and shell variables are not math, and math hides no link.
+//! `$…$`, `$$…$$` and `\(…\)`. Prices and shell variables are not math, and outside a vault math
+//! hides no link.
 
 use super::Scanner;
 use crate::InlineKind;
 
 /// What shows that the text between two delimiters is Markdown or HTML.
-const NOT_MATH: &[&str] = &["\n", "`", "](", "[[", "</", "://"];
+const NOT_MATH: &[&str] = &["\n", "`", "](", "</", "://"];
 
 impl Scanner<'_> {
     pub(super) fn math(&mut self, at: usize) -> Option<usize> {
@@ -54,7 +55,11 @@ impl Scanner<'_> {
     }
 
     fn reads_as_math(&self, inner: &str) -> bool {
-        !NOT_MATH.iter().any(|sign| inner.contains(sign)) && !self.spans_cells(inner)
+        // Obsidian takes an interval such as `[[1, 20]]` for math like any other.
+        let has_wikilink = !self.dialect.vault && inner.contains("[[");
+        !has_wikilink
+            && !NOT_MATH.iter().any(|sign| inner.contains(sign))
+            && !self.spans_cells(inner)
     }
 
     fn spans_cells(&self, inner: &str) -> bool {

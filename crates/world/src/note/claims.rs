@@ -1,5 +1,6 @@
 //! Labels that say how a note stands to another: front matter keys, Dataview fields, and the
-//! lines and subheadings of the Connections section.
+//! lines and subheadings of the Connections section. In a free vault also any heading over a list,
+//! any line that opens with a label, and the rows of an infobox.
 
 use canonry_project::file_names::fold;
 use canonry_project::links::NoteLink;
@@ -17,6 +18,8 @@ pub struct Claim {
     pub readings: &'static [Reading],
     pub object: Object,
     pub span: Span,
+    /// Its label is in no place that is kept for relations, and so may mean something else.
+    pub is_loose: bool,
 }
 
 #[derive(Clone)]
@@ -27,9 +30,14 @@ pub enum Object {
     Name(String),
 }
 
-pub fn read(doc: &Document, outline: &Outline, links: &canonry_project::Outline) -> Vec<Claim> {
+pub fn read(
+    doc: &Document,
+    outline: &Outline,
+    links: &canonry_project::Outline,
+    reads_widely: bool,
+) -> Vec<Claim> {
     let links: &[_] = &Vec::from_iter(NoteLink::all_in(links));
-    let mut reader = Reader { doc, outline, links, claims: Vec::new() };
+    let mut reader = Reader { doc, outline, links, claims: Vec::new(), is_loose: false };
     for entry in doc.fields().into_iter().flat_map(Value::walk).flat_map(Value::entries) {
         reader.property(entry);
     }
@@ -39,10 +47,18 @@ pub fn read(doc: &Document, outline: &Outline, links: &canonry_project::Outline)
     let mut line = Span::default();
     for (_, link) in links {
         let is_in_body = matches!(link.written.context, LinkContext::Body | LinkContext::Table);
-        if is_in_body && !line.contains(link.span().start()) && may_have_label(link.span().start())
-        {
-            line = doc.lines().span_at(link.span().start());
+        if !is_in_body || line.contains(link.span().start()) {
+            continue;
+        }
+        line = doc.lines().span_at(link.span().start());
+        let known = reader.claims.len();
+        if may_have_label(line.start()) {
             reader.line(line);
+        }
+        if reads_widely && reader.claims.len() == known {
+            reader.is_loose = true;
+            reader.loose_line(line, link.span());
+            reader.is_loose = false;
         }
     }
     reader.claims.sort_by_key(|claim| claim.span);
@@ -63,6 +79,8 @@ struct Reader<'a> {
     /// Each with its index in the outline.
     links: &'a [(usize, NoteLink<'a>)],
     claims: Vec<Claim>,
+    /// Whether what is claimed now is.
+    is_loose: bool,
 }
 
 impl Reader<'_> {
@@ -90,6 +108,35 @@ impl Reader<'_> {
         }
         if let Some(label) = self.label_of(self.doc.source(rest), line.start()) {
             self.links_in(rest, &relations::readings(label));
+        }
+    }
+
+    /// A line whose first link, at `first`, follows a label directly or opens an item under a
+    /// heading. Links that come after some prose are passing mentions.
+    fn loose_line(&mut self, line: Span, first: Span) {
+        let is_markup = |c: char| !c.is_alphabetic();
+        let before = &self.doc.text[line.start()..first.start()];
+        let label = before.trim_matches(is_markup);
+        let heading = self.outline.headings.over(line.start()).next();
+        let label = match heading {
+            _ if label.is_empty() && before.contains('#') => return,
+            Some(heading) if label.is_empty() => &heading.text,
+            _ if before[Span::of(label, before).end()..].contains([':', '|']) => label,
+            _ => return,
+        };
+        // The run of links goes on while only commas and the like part them.
+        let later = &self.links[self.links.partition_point(|(_, it)| it.span() <= first)..];
+        let mut end = first.end();
+        for (_, link) in later.iter().take_while(|(_, link)| line.contains(link.span().start())) {
+            let gap = self.doc.text.get(end..link.span().start()).unwrap_or_default();
+            if !matches!(gap.trim_matches([' ', ',', '*']), "" | "and" | "&" | "<br>") {
+                break;
+            }
+            end = link.span().end();
+        }
+        // `[[Oda]]'s brother` is not Oda.
+        if !self.doc.text[end..].starts_with(['\'', '’']) {
+            self.links_in(Span::new(first.start(), end), &relations::readings(label));
         }
     }
 
@@ -128,8 +175,13 @@ impl Reader<'_> {
     }
 
     fn claim(&mut self, labels: &[&'static [Reading]], object: &Object, span: Span) {
-        let claims =
-            labels.iter().map(|&readings| Claim { readings, object: object.clone(), span });
-        self.claims.extend(claims);
+        for &readings in labels {
+            self.claims.push(Claim {
+                readings,
+                object: object.clone(),
+                span,
+                is_loose: self.is_loose,
+            });
+        }
     }
 }

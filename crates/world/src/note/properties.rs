@@ -8,6 +8,7 @@ use canonry_syntax::{Data, Document, Entry, Value};
 const ALIAS_KEYS: [&str; 3] = ["name", "alias", "aliases"];
 const KIND_KEYS: [&str; 5] =
     ["type", "settlement_type", "establishment_type", "organization_type", "terrain_type"];
+const TYPE_KEYS: [&str; 5] = ["notetype", "note_type", "note-type", "fileclass", "type"];
 /// Dates, climates and states are short; longer values are prose that no rule reads.
 const LONGEST_KEPT_VALUE: usize = 200;
 
@@ -39,6 +40,7 @@ pub struct Field {
     pub text: Box<str>,
     /// If the value is empty: all from the end of the key to the end of the value.
     pub blank: Option<Span>,
+    pub is_list: bool,
 }
 
 impl Properties {
@@ -72,6 +74,16 @@ impl Properties {
         self.field(key).filter(|field| field.blank.is_none())
     }
 
+    /// The property that says what kind of note this is.
+    pub fn kind(&self) -> Option<&Field> {
+        TYPE_KEYS.iter().find_map(|key| self.filled(key))
+    }
+
+    /// Whether the property is there, and does not say no.
+    pub fn is_set(&self, key: &str) -> Option<bool> {
+        self.filled(key).map(|field| !field.text.eq_ignore_ascii_case("false"))
+    }
+
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| own == tag)
     }
@@ -97,7 +109,13 @@ impl Field {
             key_span: entry.key_span,
             text: text.unwrap_or_default().trim().into(),
             blank: is_blank.then(|| after_key(doc, entry)),
+            is_list: matches!(entry.value.data, Data::List(_)),
         }
+    }
+
+    /// The items of a list, or else the one value.
+    pub fn values(&self) -> Vec<&str> {
+        if self.is_list { self.text.split(", ").collect() } else { vec![&self.text] }
     }
 }
 

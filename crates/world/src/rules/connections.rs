@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use canonry_model::{Finding, Findings, Fix, Location, Rule, Severity};
 use canonry_syntax::Heading;
 use canonry_syntax::text::{Span, counted};
+use rustc_hash::FxHashSet;
 
-use super::base::{OVERVIEW, WARNING, set_aside};
+use super::base::{OVERVIEW, WARNING};
 use super::insert::{Edits, Pending, with_fixes};
 use crate::category::Category;
 use crate::graph::{NoteGraph, NoteId};
@@ -28,7 +29,8 @@ pub static ONE_WAY: Rule = Rule {
     name: "connection-one-way",
     summary: "A stated relation that the other note knows nothing of",
     why: "When the party reaches the town, its note should say who lives there. Any link back \
-          will do, in prose or in a property.",
+          will do, in prose or in a property. Outside a Connections section it is advice, where \
+          the other note has a list of members, allies or the like.",
     bad: &[OVERVIEW, RESIDENT, SILENT_TOWN],
     good: &[OVERVIEW, RESIDENT, MINDFUL_TOWN],
     ..CONNECTION
@@ -53,12 +55,20 @@ struct LinkBack<'a> {
 
 pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     let has_section = |id| graph.note(id).outline.connections().is_some();
+    let has_lists = !graph.vault.is_structured() && left_off_lists(graph, lore, out);
     if !graph.entities().any(has_section) {
-        return set_aside([&ONE_WAY, &UNRETURNED], "no note has a Connections section", out);
+        if !has_lists {
+            out.not_applicable(
+                &ONE_WAY,
+                "no note states a relation to one that lists such relations",
+            );
+        }
+        return out.not_applicable(&UNRETURNED, "no note has a Connections section");
     }
     let mut groups: BTreeMap<(NoteId, &str), Vec<Pending<LinkBack>>> = BTreeMap::new();
     for source in graph.entities() {
         for (target, span, statement) in unreturned(graph, lore, source) {
+            let statement = statement.filter(|statement| !statement.is_guess);
             let rule = if statement.is_some() { &ONE_WAY } else { &UNRETURNED };
             if out.wants(rule) && (graph.vault.is_structured() || has_section(target)) {
                 let item = link_back(graph, source, target, statement);
@@ -73,6 +83,48 @@ pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     for ((target, _), group) in groups {
         out.found.extend(with_fixes(group, |links| add_links_back(graph, target, links)));
     }
+}
+
+/// In a free vault: a note says that it is a member, say, of one that lists its members and never
+/// links to it. Gives whether there was any such list to look in.
+fn left_off_lists(graph: &NoteGraph, lore: &Lore, out: &mut Findings) -> bool {
+    let (mut has_lists, mut seen) = (false, FxHashSet::default());
+    // A property may name a note without linking to it.
+    let named_back: FxHashSet<(NoteId, NoteId)> =
+        lore.statements.iter().filter_map(|it| Some((it.speaker, it.about.entity()?))).collect();
+    for statement in &lore.statements {
+        let (source, relation) = (statement.speaker, statement.relation());
+        let Some(target) = statement.about.entity() else { continue };
+        // A member names its one guild, and that is no list of all that have it as a member.
+        let sides: &[Side] = match (relation, statement.reading.side) {
+            (Relation::Ally | Relation::Enemy | Relation::Family, _) => &[Side::A, Side::B],
+            (
+                Relation::Member | Relation::Resides | Relation::Within | Relation::Pantheon,
+                Side::A,
+            ) => &[Side::B],
+            _ => continue,
+        };
+        let mut list = sides.iter().flat_map(|&side| lore.stated(target, relation, side));
+        let Some(listed) = list.next() else { continue };
+        has_lists = true;
+        let section = graph.note(source).outline.connections();
+        let is_reported_below = section.is_some_and(|it| it.section.covers(statement.span))
+            && graph.note(target).outline.connections().is_some();
+        let is_returned = graph.links_to(target, source) || named_back.contains(&(target, source));
+        if is_returned || is_reported_below || !seen.insert((source, target)) {
+            continue;
+        }
+        let message = format!(
+            "{}, but `{}` lists only others as its {}",
+            statement.sentence(graph),
+            graph.name(target),
+            listed.reading.label
+        );
+        out.report(&ONE_WAY, statement.location(graph), message)
+            .related(listed.location(graph), format!("`{}` is missing here", graph.name(source)))
+            .is_advice = true;
+    }
+    has_lists
 }
 
 /// For each entity that does not link back, the first link that states a relation, else the first.

@@ -34,6 +34,10 @@ const FAMILIES: [(&str, &[Relation]); 4] = [
 ];
 
 pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
+    let can_loop = |it: &Statement| FAMILIES.iter().any(|(_, all)| all.contains(&it.relation()));
+    if !lore.statements.iter().any(can_loop) {
+        return out.not_applicable(&CYCLE, "no note states a relation that could loop");
+    }
     for (family, relations) in FAMILIES {
         let stated = lore.statements.iter().filter(|it| relations.contains(&it.relation()));
         let edges: Vec<_> = stated.filter_map(|it| Some((edge(graph, it)?, it))).collect();
@@ -72,6 +76,7 @@ fn report(graph: &NoteGraph, family: &str, statements: &[&Statement], out: &mut 
     let names = some_names(members.into_iter().map(|id| graph.name(id)), MOST_SHOWN);
     let message = format!("{}, which closes a loop of {family}: {names}", first.sentence(graph));
     let finding = out.report(&CYCLE, first.location(graph), message);
+    finding.is_advice = statements.iter().any(|statement| statement.is_guess);
     for other in others.iter().take(MOST_SHOWN) {
         finding.related(other.location(graph), other.sentence(graph));
     }

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 use super::base::WARNING;
 use super::repair::{self, Repairs};
-use crate::graph::{LinkEnd, NoteGraph, NoteId};
+use crate::canvas::Canvas;
+use crate::graph::{LinkEnd, NoteGraph};
 
 const LINK: Rule = Rule { group: "links", concern: Some(Concern::Links), ..WARNING };
 const ADVICE: Rule = Rule { severity: Severity::Advice, ..LINK };
@@ -22,8 +23,11 @@ pub static BROKEN: Rule = Rule {
     name: "wikilink-broken",
     summary: "A link to a note that does not exist",
     why: "Clicking it makes an empty note. Obsidian finds a note by its file name, in any letter \
-          case; a folder in the link has to be the right one.",
-    fix: Some("Review: links to the one note with a close name; with none, creates a stub."),
+          case; a folder in the link has to be the right one. In a free vault that plans ten or \
+          more notes this way it is advice, unless something shows a mistake.",
+    fix: Some(
+        "Review: mends a slip of the keys where the link then reads the same, or creates a stub.",
+    ),
     bad: &[BELL, ("Log.md", "We rang the [[Harbour Bell]].\n")],
     good: &[BELL, ("Log.md", "We rang the [[harbor bell]].\n")],
     ..LINK
@@ -52,6 +56,7 @@ pub static ANCHOR_BROKEN: Rule = Rule {
     name: "wikilink-anchor-broken",
     summary: "A link to a heading or block that the note does not have",
     why: "The link opens the top of the note, and an embed shows an error.",
+    fix: Some("Review: links to the note that the heading has become."),
     bad: &[BELL, ("Log.md", "See [[Harbor Bell#Dents]].\n")],
     good: &[BELL, ("Log.md", "See [[Harbor Bell#Cracks]].\n")],
     ..LINK
@@ -106,6 +111,7 @@ pub static FRONT_MATTER_INVALID: Rule = Rule {
     concern: Some(Concern::FrontMatterSyntax),
     summary: "Front matter that is not valid YAML",
     why: "Obsidian then ignores all of the note's properties, its tags and aliases among them.",
+    fix: Some("Review: quotes the values that open with a link, if that is all that is wrong."),
     bad: &[("Log.md", "---\nship: \"Petrel\" (hired)\n---\n")],
     good: &[("Log.md", "---\nship: \"Petrel (hired)\"\n---\n")],
     ..LINK
@@ -119,7 +125,9 @@ pub fn check_front_matter(doc: &Document, out: &mut Findings) {
         let message = format!("the properties cannot be read at line {line}: {}", error.message);
         out.report(&FRONT_MATTER_INVALID, fence, message)
             .related(Location::in_doc(doc, error.span), "reading stops here")
-            .help("give each key once, and put a value with `:`, `[`, `!` or `\"` in quotes as a whole");
+            .help("give each key once, and put a value with `:`, `[`, `!` or `\"` in quotes as a whole")
+            .fixes
+            .extend(repair::quote_values(doc, front_matter.content));
     }
     for value in doc.fields().into_iter().flat_map(Value::walk) {
         let Some(inside) = doc.unquoted_wikilink(value) else { continue };
@@ -161,11 +169,12 @@ pub fn check(graph: &NoteGraph, out: &mut Findings) {
     if !super::in_group("links").any(|rule| out.wants(rule)) {
         return;
     }
-    let repairs = Repairs::new(graph);
+    let on_canvases = canvas_links(graph, out);
+    let repairs = Repairs::new(graph, &on_canvases, out.hurried);
     let by_note = graph.ids().into_par_iter().filter(|&id| out.reports(graph.path(id))).map(|id| {
-        let checker = Checker { graph, repairs: &repairs, id, space: graph.space(graph.path(id)) };
+        let checker = Checker::new(graph, &repairs, graph.path(id));
         let mut found = out.fork();
-        for (link, edge) in graph.edges(id).filter(|(link, _)| !link.is_hidden()) {
+        for (link, edge) in graph.edges(id).filter(|(link, _)| graph.note(id).shows(link)) {
             checker.link(&link, edge, &mut found);
         }
         found
@@ -173,25 +182,38 @@ pub fn check(graph: &NoteGraph, out: &mut Findings) {
     for found in by_note.collect::<Vec<_>>() {
         out.absorb(found);
     }
+    for canvas in &on_canvases {
+        let checker = Checker::new(graph, &repairs, canvas.path);
+        canvas.links().for_each(|(link, edge)| checker.link(&link, edge, out));
+    }
 }
 
-/// Checks the links of one note.
+fn canvas_links<'a>(graph: &NoteGraph<'a>, out: &Findings) -> Vec<Canvas<'a>> {
+    let paths = graph.vault.canvases.iter().filter(|path| !out.hurried || out.reports(path));
+    paths.filter_map(|path| Canvas::read(graph, path)).collect()
+}
+
+/// Checks the links of one note or canvas.
 struct Checker<'a> {
     graph: &'a NoteGraph<'a>,
     repairs: &'a Repairs<'a>,
-    id: NoteId,
+    path: &'a RelPath,
     space: VaultSpace<'a>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(graph: &'a NoteGraph<'a>, repairs: &'a Repairs<'a>, path: &'a RelPath) -> Self {
+        Self { graph, repairs, path, space: graph.space(path) }
+    }
+
     fn link(&self, link: &NoteLink, edge: &Edge, out: &mut Findings) {
         let (graph, target) = (self.graph, &link.target);
-        let at = graph.at(self.id, link.span());
+        let at = Location::new(self.path, link.span());
         let end = graph.end(link, edge);
         match end {
             LinkEnd::Broken => {
                 let finding = out.report(&BROKEN, at, format!("no note is named `{target}`"));
-                self.repairs.offer(self.id, link, finding);
+                self.repairs.offer(link, finding);
             }
             LinkEnd::Alias(note) => {
                 let name = graph.name(note);
@@ -199,7 +221,7 @@ impl Checker<'_> {
                     format!("`{target}` is only an alias of `{name}`, so the link is dead");
                 let finding = out.report(&ALIAS_ONLY, at, message);
                 finding.cause(fold(target)).help(format!("write `[[{name}|{target}]]`"));
-                finding.fixes.extend(repair::through_file_name(graph, self.id, link, note));
+                finding.fixes.extend(repair::through_file_name(graph, self.path, link, note));
             }
             LinkEnd::MissingAttachment => {
                 out.report(&ATTACHMENT_MISSING, at, format!("no file is named `{target}`"))
@@ -260,8 +282,10 @@ impl Checker<'_> {
         if verdict == Verdict::MissingId {
             let kind = if anchor.starts_with('^') { "block" } else { "heading" };
             let message = format!("`{}` has no {kind} `{anchor}`", path.stem());
-            out.report(&ANCHOR_BROKEN, self.graph.at(self.id, link.span()), message)
-                .cause(format!("{path}#{}", fold(anchor)));
+            let finding =
+                out.report(&ANCHOR_BROKEN, Location::new(self.path, link.span()), message);
+            finding.cause(format!("{path}#{}", fold(anchor)));
+            self.repairs.offer_own_note(link, &path, finding);
         }
     }
 }

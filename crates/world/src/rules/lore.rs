@@ -5,7 +5,6 @@ use canonry_syntax::prose::folded_words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::base::{FREE_VAULT, OVERVIEW, WARNING, set_aside};
-use super::in_group;
 use crate::category::Category::{self, *};
 use crate::dates::Period;
 use crate::graph::{NoteGraph, NoteId};
@@ -53,8 +52,9 @@ const CLAIMANT: (&str, &str) = ("Quay.md", "Capital Of:: [[League]]\n");
 
 pub static CONFLICT: Rule = Rule {
     name: "lore-conflict",
-    summary: "Two capitals for one realm",
-    why: "One of the notes is out of date. A realm that has two can name both.",
+    summary: "Two capitals for one realm, or an ally who is also an enemy",
+    why: "One of the notes is out of date. A realm that has two can name both. An ally may be \
+          deceived, so that is advice.",
     bad: &[CLAIMANT, ("League.md", "Capital:: [[Skerry]]\n"), ("Skerry.md", "Rocks.\n")],
     good: &[CLAIMANT, ("League.md", "Capital:: [[Quay]]\n")],
     ..LORE
@@ -134,16 +134,26 @@ const RESTLESS_DEAD: Kinds = &["undead", "ghost", "resurrected"];
 
 pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     out.not_assessed(&PLAUSIBILITY, "whether lore makes sense takes a reader");
+    if !lore.statements.iter().any(|it| matches!(it.relation(), Capital | Ally | Enemy)) {
+        out.not_applicable(&CONFLICT, "no note names a capital, an ally or an enemy");
+    }
     rival_capitals(graph, lore, out);
+    allied_enemies(graph, lore, out);
+    let known = out.found.len();
+    dates(graph, lore, out);
     if !graph.vault.is_structured() {
-        let others = in_group(LORE.group).filter(|&it| it != &CONFLICT && it != &PLAUSIBILITY);
+        // What a free vault means by a date is a guess.
+        out.found[known..].iter_mut().for_each(|finding| finding.is_advice = true);
+        if !graph.entities().any(|id| Period::of(&graph.note(id).properties).begin.is_some()) {
+            out.not_applicable(&DATE, "no note gives a date");
+        }
+        let others = [&TARGET_MISSING, &WRONG_KIND, &NOT_LISTED, &TERRAIN, &RELATION_MISSING];
         return set_aside(others, FREE_VAULT, out);
     }
     missing_targets(graph, lore, out);
     wrong_kinds(graph, lore, out);
     unlisted(graph, lore, out);
     terrain(graph, lore, out);
-    dates(graph, lore, out);
     missing_relations(graph, lore, out);
 }
 
@@ -233,7 +243,28 @@ fn rival_capitals(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
         if let Some(rival) = lore.stated(claim.b, Capital, Side::B).next().or_else(rival_claim) {
             let objection = format!("elsewhere {}", rival.sentence(graph));
             report(&CONFLICT, graph, claim.statement, &objection, out)
-                .related(rival.location(graph), rival.sentence(graph));
+                .related(rival.location(graph), rival.sentence(graph))
+                .is_advice = claim.statement.is_guess || rival.is_guess;
+        }
+    }
+}
+
+/// One note calls the other an ally, and is called an enemy. One of them may be deceived.
+fn allied_enemies(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
+    let said = |relation| {
+        let statements = lore.statements.iter().filter(move |it| it.relation() == relation);
+        statements.filter_map(|it| Some(((it.speaker, it.about.entity()?), it)))
+    };
+    let enmities: FxHashMap<(NoteId, NoteId), &Statement> = said(Enemy).collect();
+    let alliances: FxHashMap<(NoteId, NoteId), &Statement> = said(Ally).collect();
+    for (&(a, b), alliance) in &alliances {
+        // A note that says both knows that the matter is not simple.
+        let is_mixed = enmities.contains_key(&(a, b)) || alliances.contains_key(&(b, a));
+        if let Some(enmity) = enmities.get(&(b, a)).filter(|_| !is_mixed) {
+            let objection = format!("elsewhere {}", enmity.sentence(graph));
+            report(&CONFLICT, graph, alliance, &objection, out)
+                .related(enmity.location(graph), enmity.sentence(graph))
+                .is_advice = true;
         }
     }
 }

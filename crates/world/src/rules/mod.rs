@@ -1,6 +1,7 @@
 //! The world audit's rules, a file for each family, and when each of them applies.
 
 mod base;
+mod canon;
 mod connections;
 mod cycles;
 mod images;
@@ -8,6 +9,7 @@ mod insert;
 mod links;
 mod lore;
 mod orphans;
+mod publishing;
 mod repair;
 mod stats;
 mod templates;
@@ -17,7 +19,7 @@ use canonry_syntax::Document;
 
 use super::graph::NoteGraph;
 use super::lore::Lore;
-use super::note::Note;
+use super::note::{Note, Passage, Words, echoes, secrets};
 use super::stats::Blocks;
 use super::vault::Vault;
 pub use links::BROKEN;
@@ -53,6 +55,7 @@ pub static ALL: &[&Rule] = &[
     &stats::training::CLASS_FEATURE,
     &stats::basics::CONFLICT,
     &stats::basics::OUT_OF_RANGE,
+    &stats::challenge::CHALLENGE,
     &stats::UNREADABLE,
     &stats::roles::MODE,
     &stats::roles::LEGENDARY,
@@ -66,6 +69,7 @@ pub static ALL: &[&Rule] = &[
     &templates::conventions::DRIFT,
     &templates::conventions::SECTION_ORDER,
     &templates::PLACEHOLDER,
+    &templates::habits::LEFTOVER,
     &templates::STUB,
     &lore::TARGET_MISSING,
     &lore::WRONG_KIND,
@@ -75,11 +79,32 @@ pub static ALL: &[&Rule] = &[
     &lore::DATE,
     &lore::RELATION_MISSING,
     &lore::PLAUSIBILITY,
+    &canon::names::MISSPELLED,
+    &canon::properties::VARIANT,
+    &canon::properties::CONFLICT,
+    &publishing::LEAK,
     &images::UNFILLED,
     &images::MISSING,
     &cycles::CYCLE,
     &FILE_UNREADABLE,
 ];
+
+/// Adds to a note what only some rules need of its text.
+pub fn read_for(doc: &Document, note: &mut Note, vault: &Vault, out: &Findings) {
+    let ask_for_words = [&BROKEN, &canon::names::MISSPELLED, &canon::properties::VARIANT];
+    if ask_for_words.iter().any(|rule| out.wants(rule)) && note.is_entity {
+        note.words = Words::of(doc);
+    }
+    if out.wants(&templates::habits::LEFTOVER) && !vault.templates.is_empty() {
+        note.passages = Passage::all_in(doc, &note.outline);
+    }
+    if out.wants(&canon::properties::CONFLICT) {
+        note.echoes = echoes::read(doc, &note.properties);
+    }
+    if out.wants(&publishing::LEAK) {
+        note.secrets = secrets::read(doc, &note.outline);
+    }
+}
 
 /// The rules that need a note's text.
 pub fn check_note(doc: &Document, note: &Note, blocks: &Blocks, vault: &Vault, out: &mut Findings) {
@@ -104,6 +129,10 @@ pub fn check_world(graph: &NoteGraph, out: &mut Findings) {
     orphans::check(graph, out);
     templates::check(graph, out);
     lore::check(graph, &lore, out);
+    canon::names::check(graph, out);
+    canon::properties::check_variants(graph, out);
+    canon::properties::check_conflicts(graph, out);
+    publishing::check(graph, out);
     images::check(graph, out);
     cycles::check(graph, &lore, out);
 }

@@ -93,7 +93,8 @@ pub fn fantasy<'a>(doc: &Document<'a>, block: &Value, span: Span) -> Option<Shee
         Ability::ALL.iter().zip(stats).filter_map(|(&it, v)| score(doc, it, v)).collect();
     sheet.add_keys(doc, block, FANTASY_KEYS);
     for entry in block.entries() {
-        match entry.key.to_ascii_lowercase().as_str() {
+        // A key that ends in `+` adds to its list.
+        match entry.key.to_ascii_lowercase().trim_end_matches('+') {
             "saves" | "skillsaves" => sheet.add_listed_bonuses(doc, &entry.value),
             "senses" | "traits" | "spells" => sheet.add_passages(doc, &entry.value),
             key if key.ends_with("actions") => sheet.add_passages(doc, &entry.value),

@@ -2,7 +2,7 @@
 //! admonition fences make no difference to a stat block.
 
 use canonry_syntax::text::{Span, starting_in};
-use canonry_syntax::{BlockKind, Dialect, Document, Node, Plain, Table};
+use canonry_syntax::{BlockKind, Dialect, Document, InlineKind, Node, Plain, Table};
 
 use super::labels::Label;
 use super::sheet::Score;
@@ -156,7 +156,20 @@ impl Reader {
         let tags = doc.tags.iter().enumerate().skip(first);
         let mut from = span.start().max(self.html_end);
         for (index, tag) in tags.take_while(|(_, tag)| tag.span.start() < span.end()) {
-            if tag.span.start() >= from && !tag.closing && tag.is(doc, "table") {
+            if tag.span.start() < from || tag.closing {
+                continue;
+            }
+            if let Some((level, closing)) = html_heading(doc, index) {
+                self.text_between(doc, from, tag.span.start());
+                let text = text_in(doc, Span::new(tag.span.end(), closing.start()));
+                // Some layouts set each label in a small heading.
+                if Label::of_cell(&text).is_some() || Label::of_line(&text).is_some() {
+                    from = tag.span.start();
+                } else {
+                    self.push(tag.span.start(), ItemKind::Heading(level, text), Vec::new());
+                    from = closing.end();
+                }
+            } else if tag.is(doc, "table") {
                 self.text_between(doc, from, tag.span.start());
                 let mut end = tag.span.end();
                 if let Some(table) = doc.html_table(index) {
@@ -167,6 +180,17 @@ impl Reader {
             }
         }
         self.text_between(doc, from, span.end());
+        // Homebrewery sets a value off in a span, which reads as a template.
+        for inline in node.inlines().iter().filter(|inline| inline.kind == InlineKind::Template) {
+            let inside = doc.source(inline.span).strip_prefix("{{bonus ");
+            if let Some(inside) = inside.and_then(|it| it.strip_suffix("}}")) {
+                let part = Span::of(inside, doc.text);
+                self.passage(&text_in(
+                    &Document::parse_part(doc.path, doc.text, part, Dialect::OBSIDIAN),
+                    part,
+                ));
+            }
+        }
     }
 
     fn text_between(&mut self, doc: &Document, start: usize, end: usize) {
@@ -174,6 +198,15 @@ impl Reader {
             self.passage(&text_in(doc, Span::new(start, end)));
         }
     }
+}
+
+/// The level of the heading that the tag with this index opens, and the tag that closes it.
+fn html_heading(doc: &Document, index: usize) -> Option<(u8, Span)> {
+    const MOST_INNER_TAGS: usize = 8;
+    let name = doc.source(doc.tags[index].name);
+    let level = name.strip_prefix(['h', 'H'])?.parse().ok().filter(|it| (1..=6).contains(it))?;
+    let mut later = doc.tags[index + 1..].iter().take(MOST_INNER_TAGS);
+    Some((level, later.find(|tag| tag.closing && tag.is(doc, name))?.span))
 }
 
 fn lines(text: &Text) -> impl Iterator<Item = Text> {

@@ -135,10 +135,15 @@ impl Sheet<'_> {
         });
         static PROFICIENCY: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?i)\b(?:pb|proficiency bonus)\b[ :]*"));
+        // What goes on as thousands or as XP is no rating.
+        static OTHER_RATING: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"(?i)\bor (?:cr )?([0-9]+(?:/[0-9])?)([,.][0-9]| ?xp)?"));
         let Some(written) = RATING.captures(value).and_then(|found| found.get(1)) else { return };
         let challenge = Challenge::rated(written.as_str());
         self.ratings.push(Rating { text: value.part(written.as_str()), challenge });
         let rest = value.part(value.after(written.as_str()));
+        let others = OTHER_RATING.captures_iter(&rest).filter(|found| found.get(2).is_none());
+        self.other_ratings.extend(others.filter_map(|found| Challenge::rated(&found[1])));
         let points = XP.captures(&rest).and_then(|found| found.get(1).or(found.get(2)));
         if let Some(points) = points.filter(|_| challenge.is_some()) {
             self.add_experience(&rest.part(&rest[points.start()..]), &rest, challenge);

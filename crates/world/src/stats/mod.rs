@@ -16,6 +16,7 @@ mod text;
 
 use std::sync::LazyLock;
 
+use canonry_syntax::text::{Span, SpanSet};
 use canonry_syntax::{DataError, Document};
 use regex::Regex;
 
@@ -31,6 +32,8 @@ pub struct Blocks<'a> {
     pub sheets: Vec<Sheet<'a>>,
     /// Why each fence that gave no sheet could not be read.
     pub unread: Vec<DataError>,
+    /// The Armor Class of each block in Markdown that gave no sheet.
+    pub without_scores: Vec<Span>,
 }
 
 pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
@@ -48,10 +51,32 @@ pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
             Err(error) => unread.push(error),
         }
     }
+    let mut without_scores = passed_over(doc, &sheets);
+    if !without_scores.is_empty() && OLDER_EDITION.is_match(doc.text) {
+        without_scores.clear();
+    }
     sheets.retain(|sheet| !OLDER_EDITION.is_match(sheet.source));
     sheets.sort_by_key(|sheet| sheet.start);
     for sheet in &mut sheets {
         sheet.finish(note.category == Some(Category::Creatures));
     }
-    Blocks { sheets, unread }
+    Blocks { sheets, unread, without_scores }
+}
+
+/// Each Armor Class outside `sheets` that hit points and an ability score follow closely.
+fn passed_over(doc: &Document, sheets: &[Sheet]) -> Vec<Span> {
+    const REACH: usize = 600;
+    static ARMOR: LazyLock<Regex> = LazyLock::new(|| pattern(r"Armou?r Class[*_: ]+[0-9]+"));
+    static REST: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?s)Hit Points[*_: ]+[0-9].*\b(?:STR|Str)\b.*\b(?:WIS|Wis)\b.*[0-9]")
+    });
+    let read: SpanSet = sheets.iter().map(|sheet| Span::of(sheet.source, doc.text)).collect();
+    let mut found = Vec::new();
+    for armor in ARMOR.find_iter(doc.text) {
+        let rest = &doc.text[armor.end()..doc.text.floor_char_boundary(armor.end() + REACH)];
+        if !read.contains(armor.start()) && !doc.is_code(armor.start()) && REST.is_match(rest) {
+            found.push(Span::of(armor.as_str(), doc.text));
+        }
+    }
+    found
 }

@@ -19,6 +19,8 @@ pub struct Sheet<'a> {
     pub mode: Mode,
     pub scores: Vec<Score>,
     pub ratings: Vec<Rating>,
+    /// The `7` of `Challenge 9, or 7 in daylight`.
+    pub other_ratings: Vec<&'static Challenge>,
     pub levels: Vec<Number>,
     pub classes: Option<Classes>,
     pub experience: Vec<Experience>,
@@ -136,11 +138,16 @@ impl Sheet<'_> {
         Some(tables::modifier(stated.score.value))
     }
 
-    /// The bonus of the level and that of the rating, whatever is printed: none, one or two.
+    /// The bonus of the level and that of each rating, whatever is printed.
     pub fn proficiency_bonuses(&self) -> Vec<i32> {
         let of_level = self.level().map(tables::proficiency_at);
         let mut bonuses: Vec<i32> =
             of_level.into_iter().chain(self.challenge().map(|it| it.proficiency)).collect();
+        for other in &self.other_ratings {
+            if !bonuses.contains(&other.proficiency) {
+                bonuses.push(other.proficiency);
+            }
+        }
         bonuses.dedup();
         bonuses
     }

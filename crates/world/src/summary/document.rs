@@ -2,9 +2,15 @@
 
 use canonry_model::{Block, Reported, Severity};
 use canonry_project::file_names::without_md;
+use canonry_project::obsidian::REPORT_TITLE;
 use canonry_syntax::text::counted;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Tally, Urgency, fields, urgency};
+use crate::rules::BROKEN;
+
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
+const MOST_NOTES_TO_WRITE: usize = 50;
 
 /// How the report speaks of one group of rules.
 struct Topic {
@@ -29,13 +35,14 @@ const fn topic(
 }
 
 #[rustfmt::skip]
-const TOPICS: [Topic; 9] = [
+const TOPICS: [Topic; 10] = [
     topic("links", "Broken Links", "Broken Links Report", ("Mend", "link problem"), true),
     topic("connections", "One-Way Links", "One-Way Connection Report", ("Return", "one-way connection"), true),
     topic("stats", "Stat Block Errors", "D&D 5e Stat Block Errors", ("Recheck", "stat block value"), true),
     topic("orphans", "Orphan Entities", "Orphan Entities", ("Link to or retire", "orphan"), false),
     topic("templates", "Template Compliance", "Template Compliance Issues", ("Close", "template gap"), false),
     topic("consistency", "Consistency Issues", "Cross-Entity Consistency Issues", ("Settle", "lore question"), false),
+    topic("publishing", "Published Secrets", "Published Secrets", ("Take back", "published secret"), true),
     topic("images", "Image Prompts", "Image Prompt Status", ("Write", "image prompt"), false),
     topic("circular", "Circular References", "Circular Reference Analysis", ("Break", "loop"), false),
     topic("input", "Unreadable Files", "Unreadable Files", ("Save anew as UTF-8", "file"), true),
@@ -44,7 +51,7 @@ const TOPICS: [Topic; 9] = [
 impl Tally<'_> {
     pub(super) fn document(&self) -> Vec<Block> {
         let mut blocks = vec![
-            Block::heading(1, format!("World Audit Report: {}", self.vault.name)),
+            Block::heading(1, format!("{REPORT_TITLE}{}", self.vault.name)),
             Block::heading(2, "Overview"),
             fields([
                 ("Total Entities", self.world_stats.entities().count().to_string()),
@@ -70,6 +77,11 @@ impl Tally<'_> {
             Block::heading(2, "Next Steps"),
             self.next_steps(),
         ];
+        let to_write = self.notes_to_write(MOST_NOTES_TO_WRITE);
+        if !to_write.is_empty() {
+            blocks.push(Block::heading(2, "Notes to Write"));
+            blocks.extend(to_write);
+        }
         blocks.extend(TOPICS.iter().flat_map(|topic| self.findings_by_note(topic)));
         blocks
     }
@@ -78,6 +90,8 @@ impl Tally<'_> {
         self.findings
             .iter()
             .copied()
+            // Those are in the list of notes to write.
+            .filter(|it| !(it.rule == &BROKEN && it.is_advice && it.severity == Severity::Advice))
             .filter(|it| it.rule.group == topic.group && keep(it))
             .collect()
     }
@@ -143,7 +157,10 @@ impl Tally<'_> {
         for in_note in by_note(&findings) {
             let path = &in_note[0].at.path;
             let below = path.below(&self.vault.folder).unwrap_or(path);
-            blocks.push(Block::heading(3, without_md(below)));
+            // Obsidian follows a path from the vault's root, wherever the report is saved.
+            let url = utf8_percent_encode(path.below(&self.vault.root).unwrap_or(path), IN_PATH);
+            let text = without_md(below).to_owned();
+            blocks.push(Block::NoteHeading { level: 3, text, url: url.to_string() });
             blocks.push(Block::List(in_note.iter().map(|finding| entry(finding)).collect()));
         }
         blocks

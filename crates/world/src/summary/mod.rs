@@ -14,11 +14,13 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::rules::{BROKEN, ENTITY_ORPHAN, NOTE_ORPHAN};
-use super::vault::Vault;
+use super::vault::{Vault, folder_name};
 use super::world_stats::{NoteStats, WorldStats};
 
 /// The groups whose errors and warnings a game master should mend first.
 const CRITICAL_GROUPS: [&str; 3] = ["links", "stats", "orphans"];
+
+const MOST_NOTES_TO_WRITE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Urgency {
@@ -48,6 +50,8 @@ struct MissingTarget<'a> {
     name: &'a str,
     /// For each link to it, the index of the note that has the link.
     linked_from: Vec<usize>,
+    /// Every link to it is only advice: the note is still to be written.
+    is_planned: bool,
 }
 
 pub fn summarize(
@@ -65,16 +69,15 @@ pub fn summarize(
         world_stats,
         findings,
     };
+    let mut headline = vec![Block::line(tally.headline())];
+    headline.extend(tally.notes_to_write(MOST_NOTES_TO_WRITE));
+    let figures = [tally.category_table(), tally.connection_statistics()];
     Summary {
         details: tally.details(),
         not_assessed: why_not_assessed(settled),
-        headline: vec![Block::line(tally.headline())],
-        terminal: vec![
-            Block::Findings,
-            Block::line(tally.headline()),
-            tally.category_table(),
-            tally.connection_statistics(),
-        ],
+        terminal: [&[Block::Findings], &headline[..], &figures].concat(),
+        headline,
+        vault: Some((folder_name(project, &vault.root), vault.root.clone())),
         document: tally.document(),
         figures: vec![tally.graph()],
         ..Summary::default()
@@ -128,9 +131,10 @@ fn missing_targets<'a>(
         let Some((_, name)) = broken.get(link) else { continue };
         let index = *by_cause.entry(&finding.cause).or_insert(missing.len());
         if index == missing.len() {
-            missing.push(MissingTarget { name, linked_from: Vec::new() });
+            missing.push(MissingTarget { name, linked_from: Vec::new(), is_planned: true });
         }
         missing[index].linked_from.push(note);
+        missing[index].is_planned &= finding.is_advice;
     }
     missing.sort_by_key(|target| Reverse(target.linked_from.len()));
     missing
@@ -168,7 +172,7 @@ impl Tally<'_> {
         let missing = self
             .missing
             .iter()
-            .map(|it| json!({ "target": it.name, "links": it.linked_from.len() }));
+            .map(|it| json!({ "target": it.name, "links": it.linked_from.len(), "planned": it.is_planned }));
         json!({
             "world": self.vault.name,
             "root": project.display(&self.vault.folder),
@@ -207,6 +211,24 @@ impl Tally<'_> {
             counted(self.stat_blocks(), "stat block"),
             self.severities(),
         )
+    }
+
+    /// The first `most` of the notes that are planned, if any is.
+    fn notes_to_write(&self, most: usize) -> Vec<Block> {
+        let planned: Vec<_> = self.missing.iter().filter(|target| target.is_planned).collect();
+        if planned.is_empty() {
+            return Vec::new();
+        }
+        let item = |it: &&MissingTarget| {
+            format!("`{}` ({})", it.name, counted(it.linked_from.len(), "link"))
+        };
+        vec![
+            Block::line(format!(
+                "{} to write, the most linked first:",
+                counted(planned.len(), "note")
+            )),
+            Block::List(planned.iter().take(most).map(item).collect()),
+        ]
     }
 
     fn category_table(&self) -> Block {

@@ -2,6 +2,7 @@
 
 mod base;
 pub mod basics;
+pub mod challenge;
 mod checker;
 pub mod combat;
 pub mod hit_points;
@@ -22,8 +23,9 @@ use checker::BlockChecker;
 
 pub static UNREADABLE: Rule = Rule {
     name: "stat-unreadable",
-    summary: "A `statblock` block that is not valid YAML",
-    why: "None of its numbers was checked, and the Fantasy Statblocks plugin may not draw it.",
+    summary: "A stat block that could not be read",
+    why: "None of its numbers was checked. If it is a `statblock` block that is not valid YAML, the \
+          Fantasy Statblocks plugin may not draw it either.",
     bad: &[("Eel.md", "```statblock\nname: Eel\nlanguages: -\n```\n")],
     good: &[("Eel.md", "```statblock\nname: Eel\nlanguages: \"-\"\n```\n")],
     ..ADVICE
@@ -42,6 +44,7 @@ pub fn check_blocks(
         hit_points::check(block);
         combat::check(block);
         training::check(block);
+        challenge::check(block);
         if block.is_structured {
             roles::check_legend(block, note);
         }
@@ -50,6 +53,11 @@ pub fn check_blocks(
         let message = format!("this stat block cannot be read: {}", error.message);
         out.report(&UNREADABLE, Location::in_doc(doc, error.span), message)
             .help("put a value with `:`, `-`, `*` or `\"` in quotes as a whole, and the closing fence on a line of its own");
+    }
+    for &armor in &blocks.without_scores {
+        let message = "this stat block was not checked: its six scores could not be read";
+        out.report(&UNREADABLE, Location::in_doc(doc, armor), message)
+            .help("put the scores in a table, with a column or a row for each");
     }
 }
 

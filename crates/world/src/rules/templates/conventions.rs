@@ -34,8 +34,9 @@ const fn fleet(fifth: &'static str) -> [(&'static str, &'static str); 7] {
 
 pub static DRIFT: Rule = Rule {
     name: "template-drift",
-    summary: "A note that lacks what nearly all notes of its template have",
-    why: "Real notes drop most of a template, so only what its siblings kept is worth missing.",
+    summary: "A note that lacks what nearly all notes of its kind have",
+    why: "Real notes drop most of a template, so only what its siblings kept is worth missing. In \
+          a free vault its siblings are the notes of its `type`, or else of its folder.",
     bad: &fleet("## Hull\nPine.\n"),
     good: &fleet(IN_ORDER),
     ..ADVICE

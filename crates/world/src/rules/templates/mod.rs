@@ -2,6 +2,7 @@
 
 mod base;
 pub mod conventions;
+pub mod habits;
 pub mod required;
 
 use canonry_model::{Finding, Findings, Location, Rule};
@@ -81,16 +82,22 @@ pub fn check_placeholders(doc: &Document, note: &Note, out: &mut Findings) {
 }
 
 pub fn check(graph: &NoteGraph, out: &mut Findings) {
+    if !in_group(TEMPLATE.group).any(|rule| out.wants(rule)) {
+        return;
+    }
+    let read = |path| Some(Template { path, note: graph.read_unaudited(path)? });
+    let templates: Vec<Template> = graph.vault.templates.par_iter().filter_map(read).collect();
+    habits::check_leftovers(graph, &templates, out);
     if !graph.vault.is_structured() {
-        return set_aside(in_group(TEMPLATE.group), FREE_VAULT, out);
+        habits::check_drift(graph, &templates, out);
+        let is_learned = |rule: &&Rule| [&conventions::DRIFT, &habits::LEFTOVER].contains(rule);
+        return set_aside(in_group(TEMPLATE.group).filter(|it| !is_learned(it)), FREE_VAULT, out);
     }
     let NoteGraph { vault, project, .. } = graph;
     if !project.tree.list(&vault.folder).iter().any(|entry| vault.is_overview(&entry.path)) {
         let at = Location::file(&vault.folder.join(vault::OVERVIEW));
         out.report(&OVERVIEW_MISSING, at, format!("{} has no overview", vault.name));
     }
-    let read = |path| Some(Template { path, note: graph.read_unaudited(path)? });
-    let templates: Vec<Template> = graph.vault.templates.par_iter().filter_map(read).collect();
     let mut subjects = Vec::new();
     for id in graph.entities() {
         let note = graph.note(id);
