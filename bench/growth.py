@@ -45,6 +45,23 @@ def ids_in_one_string(size: int) -> Project:
     return Project({f"{folder}/GD-IDS.yaml": registry, f"{folder}/GAME.md": "# Game\n"})
 
 
+def words_in_one_name(size: int) -> Project:
+    name = " ".join(f"SYS-part{n}" for n in range(size * 2))
+    registry = f'version: 2\nsystems:\n  - id: SYS-core\n    name: "{name}"\n'
+    folder = ".unikit/gamedesign"
+    return Project({f"{folder}/GD-IDS.yaml": registry, f"{folder}/GAME.md": "# Game\n"})
+
+
+def game_systems(size: int) -> Project:
+    rows = [f"| Part {n} | MVP | Designed | Part {n // 2} |\n" for n in range(size)]
+    index = "| System | Priority | Status | Depends On |\n| - | - | - | - |\n" + "".join(rows)
+    files = {"design/gdd/systems-index.md": index, "design/gdd/enemies.md": "The game has 3 enemies.\n"}
+    for n in range(size):
+        files[f"design/gdd/part-{n}.md"] = f"| Knob | Default |\n| - | - |\n| PART_{n}_SPEED | 3 |\n"
+        files[f"src/part_{n}.gd"] = f"const PART_{n}_SPEED := 4\n"
+    return Project(files)
+
+
 def namesakes(size: int) -> Project:
     notes = {f"places/p{n}/index.md": "A place.\n" for n in range(size)}
     logs = {f"logs/l{n}/day{n}.md": "See [[index]].\n" for n in range(size)}
@@ -71,7 +88,16 @@ def sites(size: int) -> Project:
     return Project(files)
 
 
-SHAPES: list[Callable[[int], Project]] = [overrides, named_paths, ids_in_one_string, namesakes, vaults, sites]
+SHAPES: list[Callable[[int], Project]] = [
+    overrides,
+    named_paths,
+    ids_in_one_string,
+    words_in_one_name,
+    game_systems,
+    namesakes,
+    vaults,
+    sites,
+]
 
 
 def cost(program: Path, project: Project) -> tuple[float, float]:

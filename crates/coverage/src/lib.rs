@@ -1,33 +1,41 @@
 //! The coverage audit: the content that a game's design plans, against the content that is built.
 //!
 //! It takes three steps: [`statements`] reads the plan, [`pieces`] finds what is built, and
-//! [`matching`] compares them. No step knows a human language; that is all in [`words`].
+//! [`matching`] compares them. No step knows a human language; that is all in [`words`]. Beside
+//! them, [`values`] compares the design's numbers with the game's.
 
+mod code;
 mod inputs;
 mod matching;
 mod pieces;
 mod report;
 mod rules;
 mod settings;
-mod source;
 mod statements;
+mod values;
 mod words;
 
+use std::sync::OnceLock;
+
+pub use canonry_game::studio::Tier;
+use canonry_game::studio::{INDEX, Workflow, project_settings};
+use canonry_game::{Blueprint, DesignValue, Layout};
 use canonry_model::{
     Audit, AuditKind, FILE_UNREADABLE, Findings, Invocation, Plan, Settled, Summary,
 };
-use canonry_project::ParsedFile;
-use canonry_project::Project;
+use canonry_project::{ParsedFile, Project};
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document};
+use rayon::prelude::*;
 
-use inputs::{EngineFolders, INDEX, Selection, System, Systems, Workflow};
+use inputs::{Design, EngineFolders, Selection, System};
 use matching::Matching;
 use pieces::BuiltContent;
 use report::{Outcome, RunInfo, Wording};
 use settings::Corrections;
-pub use settings::{Options, Settings, Tier};
-use statements::{Gdd, PlanInputs, Registry, Remark};
+pub use settings::{Options, Settings};
+use statements::{Gdd, PlanInputs, Registry, Remark, stated_nouns};
+use values::Values;
 use words::Lexicon;
 
 pub static KIND: AuditKind = AuditKind {
@@ -39,6 +47,7 @@ pub static KIND: AuditKind = AuditKind {
         &rules::NOT_ASSESSED,
         &rules::MISSING,
         &rules::COUNT_CONFLICT,
+        &rules::VALUE_MISMATCH,
         &rules::UNSPECIFIED,
         &rules::NOT_AUDITED,
         &FILE_UNREADABLE,
@@ -46,36 +55,44 @@ pub static KIND: AuditKind = AuditKind {
     smallest_project: rules::SMALLEST_PROJECT,
 };
 
-const GDDS: &str = "design/gdd/*.md";
-
 pub struct Coverage {
+    blueprint: Blueprint,
     gdds: Vec<RelPath>,
     lexicon: Lexicon,
     corrections: Corrections,
     layout: EngineFolders,
     workflow: Workflow,
-    systems: Systems,
     registry: Registry,
     selection: Option<Selection>,
     run: RunInfo,
 }
 
+/// `design_root` is where the settings of the design audit say that its workspace is.
 pub fn plan(
     project: &Project,
     settings: &Settings,
+    design_root: Option<&str>,
     options: &Options,
     invocation: &Invocation,
 ) -> anyhow::Result<Plan<Coverage>> {
-    if !invocation.alone && project.tree.file(INDEX).is_none() {
-        return Ok(Plan::NoInput(format!("no `{INDEX}`")));
+    let mut design = match Design::find(project, &settings.documents, design_root)? {
+        Some(design) => design,
+        None if invocation.alone => Design::absent(project),
+        None => return Ok(Plan::NoInput(format!("no `{INDEX}`"))),
+    };
+    let mut problems = std::mem::take(&mut design.problems);
+    let has_index = !design.missing.contains(&INDEX);
+    let mut audit = Coverage::new(project, design, settings, options, invocation)?;
+    if audit.workflow.tier == Tier::Minimal && has_index {
+        problems.push("the `minimal` tier audits no counts (pass `--workflow full`)".to_owned());
     }
-    let mut audit = Coverage::new(project, settings, options, invocation)?;
-    if let Err(reason) = audit.read_index(project) {
-        let outcome = Outcome { stopped: Some(reason), ..Outcome::default() };
+    if !problems.is_empty() {
+        let outcome = Outcome { stopped: Some(problems.join(", and ")), ..Outcome::default() };
         return Ok(Plan::NotAssessed(Box::new(audit.summary(project, &outcome))));
     }
     if let Some(name) = &options.system {
-        audit.selection = Some(audit.systems.select(name, &audit.gdds)?);
+        let (system, gdd) = audit.blueprint.systems.select(name, &audit.gdds)?;
+        audit.selection = Some(Selection { system, gdd });
     }
     Ok(Plan::Run(vec![audit]))
 }
@@ -83,29 +100,33 @@ pub fn plan(
 impl Coverage {
     fn new(
         project: &Project,
+        design: Design,
         settings: &Settings,
         options: &Options,
         invocation: &Invocation,
     ) -> anyhow::Result<Self> {
+        let Design { blueprint, missing, .. } = design;
         let mut notes = Vec::new();
         let [local, shared] = ["project.local.yaml", "project.yaml"]
-            .map(|name| inputs::project_settings(project, name, &mut notes));
+            .map(|name| project_settings(project, name, &mut notes));
         let workflow = Workflow::resolve(options.workflow, shared.as_ref(), &mut notes);
         let layout = EngineFolders::detect(project, &[local.as_ref(), shared.as_ref()]);
 
         let mut lexicon = Lexicon::built_in();
         let corrections = settings.apply(&mut lexicon)?;
         pieces::learn_types(project, &layout, &mut lexicon);
+        learn_stated_nouns(project, &blueprint, &mut lexicon);
+        let registry = Registry::read(&blueprint, &mut lexicon);
 
-        let (gdds, registry) = (inputs::gdds(project, &lexicon), Registry::read(project, &lexicon));
-        if let Some((at, why)) = &registry.problem {
+        if let Some((at, why)) = &blueprint.registry_problem {
             notes.push(format!("`{}` is passed over: {why}", project.display(&at.path)));
         }
-        let missing_inputs = [
-            project.tree.file(INDEX).is_none().then_some(INDEX),
-            (gdds.is_empty() && registry.entries.is_empty()).then_some(GDDS),
-        ];
+        let is_studio = blueprint.layout == Layout::Studio;
+        if is_studio && missing.is_empty() && blueprint.systems.all.is_empty() {
+            notes.push(format!("`{INDEX}` lists no systems, so none has a priority"));
+        }
         let run = RunInfo {
+            layout: blueprint.layout,
             tier: workflow.tier,
             full_game: options.full_game,
             engine: layout.engine.map(|engine| engine.name),
@@ -114,38 +135,22 @@ impl Coverage {
             summary_only: options.summary,
             alone: invocation.alone,
             today: invocation.today,
-            missing_inputs: missing_inputs.into_iter().flatten().collect(),
+            missing_inputs: missing,
             notes,
         };
-        let (systems, selection) = (Systems::default(), None);
-        Ok(Self { gdds, lexicon, corrections, layout, workflow, systems, registry, selection, run })
-    }
-
-    /// The error is why the audit cannot start.
-    fn read_index(&mut self, project: &Project) -> Result<(), String> {
-        let missing = self.run.missing_inputs.iter().map(|&input| {
-            let maker = if input == INDEX { "/map-systems" } else { "/design-system" };
-            format!("there is no `{input}` (`{maker}` makes it)")
-        });
-        let mut reasons: Vec<String> = missing.collect();
-        if self.workflow.tier == Tier::Minimal && !self.run.missing_inputs.contains(&INDEX) {
-            reasons.push("the `minimal` tier audits no counts (pass `--workflow full`)".to_owned());
-        }
-        if !reasons.is_empty() {
-            return Err(reasons.join(", and "));
-        }
-        let path = RelPath::new(INDEX);
-        let unreadable = |why: String| format!("`{INDEX}` could not be read: {why}");
-        let text = project.tree.read(&path).map_err(|error| unreadable(error.to_string()))?;
-        let doc = Document::parse(&path, &text, Dialect::GITHUB);
-        if let Some(limit) = doc.refusal {
-            return Err(unreadable(limit));
-        }
-        self.systems = Systems::read(&doc, &self.lexicon);
-        if self.systems.is_empty() {
-            self.run.notes.push(format!("`{INDEX}` lists no systems, so none has a priority"));
-        }
-        Ok(())
+        let gdds = blueprint.documents.iter().map(|(path, _)| path.clone()).collect();
+        let selection = None;
+        Ok(Self {
+            blueprint,
+            gdds,
+            lexicon,
+            corrections,
+            layout,
+            workflow,
+            registry,
+            selection,
+            run,
+        })
     }
 
     fn summary(&self, project: &Project, outcome: &Outcome) -> Summary {
@@ -154,6 +159,26 @@ impl Coverage {
 
     fn is_selected(&self, system: &System, gdd: &RelPath) -> bool {
         self.selection.as_ref().is_none_or(|selection| selection.holds(system, gdd))
+    }
+
+    fn values(&self, project: &Project, gdds: &[(RelPath, Gdd)]) -> Values {
+        let selected = gdds.iter().filter(|(path, gdd)| self.is_selected(&gdd.system, path));
+        let mut stated: Vec<&DesignValue> = selected.flat_map(|(_, gdd)| &gdd.knobs).collect();
+        if self.selection.is_none() {
+            stated.extend(&self.blueprint.values);
+        }
+        Values::compare(project, &self.layout, &self.lexicon, &stated)
+    }
+}
+
+/// The scan says so if a document cannot be read.
+fn learn_stated_nouns(project: &Project, blueprint: &Blueprint, lexicon: &mut Lexicon) {
+    let nouns = blueprint.documents.par_iter().flat_map_iter(|(path, kind)| {
+        let text = project.tree.read(path).unwrap_or_default();
+        stated_nouns(&Document::parse(path, &text, Dialect::GITHUB), *kind, lexicon)
+    });
+    for noun in nouns.collect::<Vec<_>>() {
+        lexicon.state(&noun);
     }
 }
 
@@ -166,20 +191,21 @@ impl Audit for Coverage {
     }
 
     fn scan(&self, file: &ParsedFile, _out: &mut Findings) -> Gdd {
-        let doc = file.doc;
-        Gdd::read(doc, &self.systems, &self.lexicon)
+        Gdd::read(file.doc, &self.blueprint, &self.lexicon)
     }
 
     fn judge(&self, project: &Project, gdds: &[(RelPath, Gdd)], out: &mut Findings) -> Outcome {
-        let Self { lexicon, registry, systems, workflow, layout, corrections, .. } = self;
+        let Self { blueprint, lexicon, registry, workflow, layout, corrections, .. } = self;
         let Corrections { disabled, searches } = corrections;
-        let (full_game, has_code_root) = (self.run.full_game, layout.code_root.is_some());
+        let full_game = self.run.full_game;
 
         let design =
-            PlanInputs { gdds, registry, systems, workflow, lexicon, disabled, full_game }.design();
-        let built = &BuiltContent::find(project, layout, searches, lexicon);
+            PlanInputs { gdds, registry, blueprint, workflow, lexicon, disabled, full_game }
+                .design();
+        let (built, code) =
+            (&BuiltContent::find(project, layout, searches, lexicon), &OnceLock::new());
         let mut rows =
-            Matching { project, lexicon, built, searches, has_code_root }.rows(design.rows);
+            Matching { project, layout, lexicon, built, code, searches }.rows(design.rows);
 
         // Rows share their pieces, so one system is picked out only when all are matched.
         rows.retain(|row| self.is_selected(&row.planned.system, &row.planned.gdd));
@@ -187,15 +213,20 @@ impl Audit for Coverage {
             remarks.retain(|each| self.is_selected(&each.system, &each.source.at.path));
             remarks
         };
-        let no_counts = design.no_counts.into_iter().filter(|(x, gdd)| self.is_selected(x, gdd));
+        let paths = |gdds: Vec<(System, RelPath)>| {
+            let selected = gdds.into_iter().filter(|(system, gdd)| self.is_selected(system, gdd));
+            selected.map(|(_, gdd)| gdd).collect()
+        };
         let outcome = Outcome {
             rows,
             unspecified: selected(design.unspecified),
             not_audited: selected(design.not_audited),
-            no_counts: no_counts.map(|(_, gdd)| gdd).collect(),
+            no_counts: paths(design.no_counts),
+            foreign: paths(design.foreign),
+            values: self.values(project, gdds),
             stopped: None,
         };
-        rules::report(&outcome, registry, &Wording { project, lexicon }, out);
+        rules::report(&outcome, blueprint, &Wording { project, lexicon }, out);
         outcome
     }
 

@@ -1,10 +1,11 @@
 //! The rules. All are advice: a progress report fails a build only with `--fail-on advice`.
 
+use canonry_game::Blueprint;
 use canonry_model::{Example, Findings, Location, Rule, Severity};
 
 use super::matching::{Reason, Row, Status};
 use super::report::{Outcome, Wording};
-use super::statements::Registry;
+use super::values::{Mismatch, Values};
 
 const GDD: &str = "design/gdd/enemies.md";
 
@@ -72,6 +73,25 @@ pub static COUNT_CONFLICT: Rule = Rule {
     ..ADVICE
 };
 
+const KNOBS: (&str, &str) = (
+    "design/gdd/harpoons.md",
+    "## Tuning Knobs\n\n| Knob | Default |\n| --- | --- |\n| `harpoon_speed` | 28 |\n",
+);
+
+pub static VALUE_MISMATCH: Rule = Rule {
+    name: "coverage-value-mismatch",
+    summary: "A tuning knob or a registered value that the game has another number for",
+    why: "The game was tuned and the design not updated, or the design was never built as written. \
+          Whoever balances the game from the design works with the wrong number.",
+    bad: &[KNOBS, ("src/harpoon.gd", "const HARPOON_SPEED := 40.0\n")],
+    good: &[
+        KNOBS,
+        ("src/harpoon.gd", "@export var speed := 40.0\n"),
+        ("assets/data/harpoon_config.tres", "[resource]\nspeed = 28.0\n"),
+    ],
+    ..ADVICE
+};
+
 pub static UNSPECIFIED: Rule = Rule {
     name: "coverage-unspecified",
     summary: "A kind of content that the design never puts a number on",
@@ -97,16 +117,17 @@ pub static NOT_AUDITED: Rule = Rule {
     ..ADVICE
 };
 
-pub fn report(outcome: &Outcome, registry: &Registry, wording: &Wording, out: &mut Findings) {
+pub fn report(outcome: &Outcome, blueprint: &Blueprint, wording: &Wording, out: &mut Findings) {
     for row in &outcome.rows {
         progress(row, wording, out);
         missing_names(row, wording, out);
         conflicts(row, wording, out);
     }
-    if let Some((at, why)) = &registry.problem {
+    if let Some((at, why)) = &blueprint.registry_problem {
         out.report(&NOT_ASSESSED, at.clone(), format!("the registry is passed over: {why}"))
             .help("the content that only it names is not counted");
     }
+    values(&outcome.values, wording, out);
     for each in &outcome.unspecified {
         let content = wording.lexicon.name(each.content);
         let message = format!("no GDD says how many {content} there are");
@@ -122,6 +143,29 @@ pub fn report(outcome: &Outcome, registry: &Registry, wording: &Wording, out: &m
         for rule in [&HIGH_PRIORITY, &GAP, &MISSING] {
             out.not_assessed(rule, &reason);
         }
+    }
+}
+
+fn values(values: &Values, wording: &Wording, out: &mut Findings) {
+    if values.stated == 0 {
+        out.not_applicable(&VALUE_MISMATCH, "the design has no tuning knob or registered value");
+    } else if values.compared == 0 {
+        out.not_assessed(&VALUE_MISMATCH, "the game has a number for no name of the design");
+    }
+    for mismatch in &values.mismatches {
+        let Mismatch { design, game } = mismatch;
+        let mut message = format!(
+            "`{}` is {} in the design, and {} in {}",
+            design.full_name(),
+            design.written,
+            game.written,
+            wording.project.display(&game.source.at.path)
+        );
+        if let Some([low, high]) = mismatch.broken_range() {
+            message += &format!(", outside its safe range of {low} to {high}");
+        }
+        out.report(&VALUE_MISMATCH, design.source.at.clone(), message)
+            .related(game.source.at.clone(), format!("`{}` in the game", game.name));
     }
 }
 
@@ -141,8 +185,8 @@ fn progress(row: &Row, wording: &Wording, out: &mut Findings) {
             Reason::NoCodeRoot => "set `engine.name` in `project.yaml`".to_owned(),
             Reason::BinaryTable => "export the table as CSV or JSON beside it".to_owned(),
             Reason::Unreadable => wording.caveats(row).join("; "),
-            Reason::InCode => {
-                format!("give `paths` and a `pattern` under [coverage.types.{content}]")
+            Reason::InCode | Reason::NoneNamedSo => {
+                format!("give `paths`, and for code a `pattern`, under [coverage.types.{content}]")
             }
         };
         let message = format!("{content} are not counted: {}", reason.name());

@@ -8,12 +8,15 @@ use globset::GlobSet;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::Tier;
 use super::words::{ContentType, Lexicon};
 
 /// `[coverage]` of `canonry.toml`.
 #[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
+    /// Globs of design documents to read, beside those of any layout that the project has.
+    pub documents: Vec<String>,
     /// Content types to add or to correct, by name.
     pub types: BTreeMap<String, TypeSettings>,
 }
@@ -39,30 +42,6 @@ pub struct Options {
     pub workflow: Option<Tier>,
     /// The largest planned size is Specified, and not the earliest.
     pub full_game: bool,
-}
-
-/// How much of a design is audited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tier {
-    Full,
-    Standard,
-    Minimal,
-}
-
-impl Tier {
-    pub const ALL: [Self; 3] = [Self::Full, Self::Standard, Self::Minimal];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Full => "full",
-            Self::Standard => "standard",
-            Self::Minimal => "minimal",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|tier| tier.name().eq_ignore_ascii_case(name.trim()))
-    }
 }
 
 /// The settings, checked and compiled.

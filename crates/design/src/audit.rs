@@ -2,34 +2,47 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use canonry_model::Invocation;
+use canonry_game::unikit::layout::WorkspaceFiles;
+use canonry_game::unikit::page::Page;
+use canonry_game::unikit::registry::Registry;
+use canonry_game::unikit::workspace::Workspace;
+use canonry_model::{Figure, Invocation};
 use canonry_syntax::DataError;
 use canonry_syntax::text::RelPath;
 
 use super::conflict::Conflict;
 use super::impact::Impact;
-use super::layout::WorkspaceFiles;
-use super::registry::Registry;
 use super::scope::Scope;
 use super::settings::Options;
-use super::workspace::Workspace;
+use super::studio::{Document, Studio};
 
 pub struct Design {
-    pub(super) registry: Result<Arc<Registry>, DataError>,
-    pub(super) layout: WorkspaceFiles,
+    pub(super) layout: Layout,
     pub(super) files: Vec<RelPath>,
     pub(super) scope: Scope,
     pub(super) options: Options,
     pub(super) invocation: Invocation,
 }
 
+/// What was read of the design before its documents are.
+pub(super) enum Layout {
+    Unikit { registry: Result<Arc<Registry>, DataError>, files: WorkspaceFiles },
+    Studio(Box<Studio>),
+}
+
+/// What is kept of one document.
+pub enum Facts {
+    Unikit(Arc<Page>),
+    Studio(Document),
+}
+
 #[derive(Default)]
 pub struct Outcome {
-    /// `None` if the registry is broken.
+    /// Of a unikit-ai design whose registry is not broken.
     pub(super) workspace: Option<Workspace>,
     /// By the tags of the findings.
     pub(super) conflicts: Vec<Conflict>,
     pub(super) impact: Option<Impact>,
+    pub(super) graph: Option<Figure>,
     pub(super) not_assessed: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use canonry_model::{Change, Finding, Fix, Location, Rule};
 
-use super::ids::IdKind;
+use canonry_game::unikit::ids::IdKind;
 
 #[derive(Default)]
 pub struct Conflicts(pub Vec<Conflict>);
@@ -23,6 +23,8 @@ pub enum Remedy {
     Author(String),
     /// No conflict: a generated map has fallen behind.
     Render(StaleRow),
+    /// No conflict: bookkeeping has fallen behind, and this would bring it up to date.
+    Update(String),
 }
 
 /// An edit in words.
@@ -100,6 +102,11 @@ impl Conflict {
         [edit, other]: [String; 2],
     ) -> &mut Self {
         self.related(there.clone(), what).either(edit, there, other)
+    }
+
+    pub fn update(&mut self, task: impl Into<String>) -> &mut Self {
+        self.remedy = Remedy::Update(task.into());
+        self
     }
 
     pub fn author(&mut self, task: impl Into<String>) -> &mut Self {

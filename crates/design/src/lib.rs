@@ -1,47 +1,38 @@
 //! The design audit: a game design against its registry of facts, and what an edit affects.
 //!
-//! The registry and the pages make one [`Workspace`]. The rules find conflicts in it, impact
-//! compares it with an earlier commit's, and the report puts each conflict on a track.
+//! Each layout has rules of its own, which find conflicts: [`rules`] for unikit-ai and [`studio`]
+//! for Claude Code Game Studios. Impact compares the design with an earlier commit's, and the
+//! report puts each conflict on a track.
 
 mod audit;
-mod axis;
 mod conflict;
-mod ids;
 mod impact;
-mod layout;
-mod mentions;
 mod names;
-mod page;
-mod registry;
 mod report;
 mod rules;
 mod scope;
 mod settings;
+mod studio;
 mod triage;
-mod workspace;
+mod unikit;
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use canonry_model::{
-    Audit, AuditKind, FILE_UNREADABLE, Finding, Findings, Invocation, Location, Plan, Settled,
-    Summary,
-};
-use canonry_project::ParsedFile;
-use canonry_project::Project;
-use canonry_syntax::DataError;
+use anyhow::Result;
+use canonry_game::studio::{GDD_FOLDER, INDEX};
+use canonry_game::unikit::axis::{Axis, REGISTRY_FILE, USUAL_ROOT};
+use canonry_game::unikit::find_registry;
+use canonry_game::unikit::page::Page;
+use canonry_model::{Audit, AuditKind, Finding, Findings, Invocation, Plan, Settled, Summary};
+use canonry_project::{ParsedFile, Project};
 use canonry_syntax::text::RelPath;
 
-pub use audit::{Design, Outcome};
-use axis::{Axis, GAME_FILE, REGISTRY_FILE, USUAL_ROOT};
-use conflict::{Conflict, Conflicts};
-use impact::Impact;
-use layout::WorkspaceFiles;
-use page::Page;
-use registry::{Registry, Unusable};
+use audit::Layout;
+pub use audit::{Design, Facts, Outcome};
+use conflict::Conflict;
 use scope::Scope;
 pub use settings::{Options, Settings};
-use workspace::Workspace;
+use studio::{Document, Studio};
 
 pub static KIND: AuditKind = AuditKind {
     name: "design",
@@ -64,102 +55,75 @@ pub fn plan(
         let summary = Summary { not_assessed: Some(reason), unmet, ..Summary::default() };
         Ok(Plan::NotAssessed(Box::new(summary)))
     };
-    let Some(registry_path) = find_registry(project, settings)? else {
-        return match &settings.root {
-            Some(root) => {
-                let reason = format!("`[design] root` is {root}, which has no {REGISTRY_FILE}");
-                refused(reason, &RelPath::new(root))
-            }
-            None => Ok(Plan::NoInput(format!("there is no {USUAL_ROOT}/{REGISTRY_FILE}"))),
-        };
-    };
-    let shown = project.display(&registry_path);
-    if project.is_excluded(&registry_path) {
-        return Ok(Plan::NoInput(format!("the config excludes {shown}")));
-    }
-    let registry = match project.tree.read(&registry_path).map(|text| Registry::parse(&text)) {
-        Ok(Ok(registry)) => Ok(Arc::new(registry)),
-        Ok(Err(Unusable::Broken(error))) => Err(error),
-        Ok(Err(Unusable::Version(version))) => {
-            return refused(wrong_version(&shown, version.as_deref()), &registry_path.parent());
+    let root = settings.root.as_deref();
+    let may_be_studio = root.is_none_or(|root| {
+        RelPath::root().resolve(root).is_some_and(|root| root.as_str() == GDD_FOLDER)
+    });
+    let registry = find_registry(project, root)?;
+    let index = if may_be_studio { project.tree.file(INDEX) } else { None };
+    let governing = match (root, &registry, &index) {
+        (Some(_), _, Some(path)) | (_, Some(path), _) | (_, _, Some(path)) => path,
+        (Some(root), None, None) => {
+            let reason = format!("`[design] root` is {root}, which has no {REGISTRY_FILE}");
+            return refused(reason, &RelPath::new(root));
         }
-        Err(error) => Err(DataError {
-            message: error.to_string(),
-            span: Default::default(),
-            past_limit: true,
-        }),
+        (None, None, None) => {
+            let reason = format!("there is no {USUAL_ROOT}/{REGISTRY_FILE} or {INDEX}");
+            return Ok(Plan::NoInput(reason));
+        }
+    };
+    if project.is_excluded(governing) {
+        return Ok(Plan::NoInput(format!("the config excludes {}", project.display(governing))));
+    }
+    let read = match index.as_ref() == Some(governing) {
+        true => Studio::read(project).map(|studio| Layout::Studio(Box::new(studio))),
+        false => unikit::read(project, governing),
+    };
+    let layout = match read {
+        Ok(layout) => layout,
+        Err(reason) => return refused(reason, &governing.parent()),
     };
 
-    let root = registry_path.parent();
-    let layout = match &registry {
-        Ok(registry) => WorkspaceFiles::new(&root, registry, &files_on_disk(project, &root)),
-        Err(_) => WorkspaceFiles { root, ..WorkspaceFiles::default() },
-    };
-    let design = registry.as_deref().ok().map(|registry| (registry, &layout));
     let has_scope = invocation.alone || options.since.is_some();
-    let scope = if has_scope { Scope::of(options, project, design)? } else { Scope::All };
+    let scope = if has_scope { Scope::of(options, project, &layout)? } else { Scope::All };
     if let Scope::WithoutHistory(reason) = scope {
         let summary = Summary { not_assessed: Some(reason), ..Summary::default() };
         return Ok(Plan::NotAssessed(Box::new(summary)));
     }
-    let (files, options, invocation) = (layout.pages(), options.clone(), invocation.clone());
-    Ok(Plan::Run(vec![Design { registry, layout, files, scope, options, invocation }]))
-}
-
-fn find_registry(project: &Project, settings: &Settings) -> Result<Option<RelPath>> {
-    let in_folder = |folder: &RelPath| project.tree.file(&folder.join(REGISTRY_FILE));
-    let here = &project.workdir.folder;
-    if let Some(root) = &settings.root {
-        let root =
-            RelPath::root().resolve(root).context("`[design] root` lies outside the project")?;
-        return Ok(in_folder(here).or_else(|| in_folder(&root)));
-    }
-    let mut above = here.ancestors().map(RelPath::new);
-    Ok(above.find_map(|folder| in_folder(&folder).or_else(|| in_folder(&folder.join(USUAL_ROOT)))))
-}
-
-fn wrong_version(registry: &str, version: Option<&str>) -> String {
-    match version {
-        Some("1" | "1.0") => format!(
-            "{registry} has the pre-v2 layout (`version: 1`), for which there is no automatic \
-             migration; upgrade it with /unikit-gd-spec"
-        ),
-        Some(other) => format!("{registry} has `version: {other}`, and only version 2 is read"),
-        None => format!("{registry} does not say `version: 2`, and only that version is read"),
-    }
-}
-
-/// The workspace is read even where git ignores it, so this asks the disk and not the walk.
-fn files_on_disk(project: &Project, root: &RelPath) -> Vec<RelPath> {
-    let folders = Axis::ALL.iter().map(|axis| root.join(axis.template().folder));
-    let documents = folders.flat_map(|folder| project.tree.all_files_under(&folder));
-    documents.chain(project.tree.file(&root.join(GAME_FILE))).collect()
+    let files = match &layout {
+        Layout::Unikit { files, .. } => files.pages(),
+        Layout::Studio(studio) => studio.files.clone(),
+    };
+    let (options, invocation) = (options.clone(), invocation.clone());
+    Ok(Plan::Run(vec![Design { layout, files, scope, options, invocation }]))
 }
 
 impl Audit for Design {
-    type Facts = Arc<Page>;
+    type Facts = Facts;
     type Outcome = Outcome;
 
     fn files(&self) -> &[RelPath] {
         &self.files
     }
 
-    fn scan(&self, file: &ParsedFile, _out: &mut Findings) -> Arc<Page> {
+    fn scan(&self, file: &ParsedFile, _out: &mut Findings) -> Facts {
         let doc = file.doc;
-        Arc::new(Page::read(doc, Axis::of_file(&self.layout.root, doc.path)))
+        match &self.layout {
+            Layout::Unikit { files, .. } => {
+                Facts::Unikit(Arc::new(Page::read(doc, Axis::of_file(&files.root, doc.path))))
+            }
+            Layout::Studio(_) => Facts::Studio(Document::read(doc)),
+        }
     }
 
-    fn judge(
-        &self,
-        project: &Project,
-        pages: &[(RelPath, Arc<Page>)],
-        out: &mut Findings,
-    ) -> Outcome {
-        let outcome = match &self.registry {
-            Ok(registry) => self.verify(project, registry, pages, out),
-            Err(error) => self.give_up(error, out),
+    fn judge(&self, project: &Project, facts: &[(RelPath, Facts)], out: &mut Findings) -> Outcome {
+        let outcome = match &self.layout {
+            Layout::Unikit { registry: Ok(registry), files } => {
+                unikit::verify(project, registry, files, facts, &self.scope, out)
+            }
+            Layout::Unikit { registry: Err(error), files } => unikit::give_up(files, error, out),
+            Layout::Studio(studio) => studio.verify(project, facts, &self.scope, out),
         };
-
         for (index, conflict) in outcome.conflicts.iter().enumerate() {
             out.found.push_mut(conflict.finding.clone()).help(conflict.remedy.advice()).tag(index);
         }
@@ -167,16 +131,18 @@ impl Audit for Design {
     }
 
     fn keeps(&self, _: &Project, outcome: &Outcome, finding: &Finding) -> bool {
-        let (Scope::Artifact(id), Some(workspace)) = (&self.scope, &outcome.workspace) else {
-            return true;
+        let Scope::Artifact { id, document } = &self.scope else { return true };
+        let is_owned = |at| {
+            let owner = outcome.workspace.as_ref().and_then(|workspace| workspace.owner_at(at));
+            owner.is_some_and(|owner| owner.id == *id)
         };
+        // A row of the index is no document, so the conflict says whose it is.
+        let is_subject = matches!(self.layout, Layout::Studio(_))
+            && outcome.conflict(finding).is_some_and(|it| it.subject.as_ref() == Some(id));
         let mut places =
             std::iter::once(&finding.at).chain(finding.related.iter().map(|(at, _)| at));
         // A document that two rows share has only the first for its owner.
-        let document = self.layout.documents.get(id);
-        places.any(|at| {
-            document == Some(&at.path) || workspace.owner_at(at).is_some_and(|it| it.id == *id)
-        })
+        is_subject || places.any(|at| document.as_ref() == Some(&at.path) || is_owned(at))
     }
 
     fn summarize(&self, project: &Project, outcome: Outcome, settled: &Settled) -> Summary {
@@ -184,61 +150,16 @@ impl Audit for Design {
     }
 }
 
-impl Design {
-    fn verify(
-        &self,
-        project: &Project,
-        registry: &Arc<Registry>,
-        pages: &[(RelPath, Arc<Page>)],
-        out: &mut Findings,
-    ) -> Outcome {
-        let page_at = |path: &RelPath| {
-            let index = pages.binary_search_by(|(other, _)| other.cmp(path)).ok()?;
-            Some(Arc::clone(&pages[index].1))
-        };
-        let workspace = Workspace::new(Arc::clone(registry), self.layout.clone(), page_at);
-        rules::note_skips(&workspace, out);
-        let (conflicts, impact) =
-            rayon::join(|| rules::run(&workspace), || self.impact(project, &workspace));
-        let not_assessed = impact
-            .as_ref()
-            .err()
-            .map(|error| format!("the impact could not be worked out: {error}"));
-        Outcome {
-            workspace: Some(workspace),
-            conflicts,
-            impact: impact.unwrap_or_default(),
-            not_assessed,
-        }
-    }
-
-    fn impact(&self, project: &Project, workspace: &Workspace) -> Result<Option<Impact>> {
-        let (Scope::Changed(base) | Scope::AsEdited(base)) = &self.scope else { return Ok(None) };
-        let git = project.git().map_err(|reason| anyhow::anyhow!("{reason}"))?;
-        let edited = impact::edited_files(git, base, workspace)?;
-        let is_wanted = !edited.is_empty() || matches!(self.scope, Scope::Changed(_));
-        is_wanted.then(|| Impact::since(git, base, &edited, workspace)).transpose()
-    }
-
-    /// With no registry to compare with, that is the only finding.
-    fn give_up(&self, error: &DataError, out: &mut Findings) -> Outcome {
-        let at = Location::new(&self.layout.registry(), error.span);
-        let reason = format!("{REGISTRY_FILE} could not be read: {}", error.message);
-        let fault = if error.past_limit { &FILE_UNREADABLE } else { &rules::REGISTRY_INVALID };
-        for &rule in rules::ALL.iter().filter(|&&rule| rule != fault) {
-            out.not_assessed(rule, format!("{REGISTRY_FILE} could not be read"));
-        }
-        if error.past_limit {
-            out.report(fault, at, error.message.clone());
-            return Outcome { not_assessed: Some(reason), ..Outcome::default() };
-        }
-        let mut conflicts = Conflicts::default();
-        conflicts.report(fault, at, None, reason).author("mend the YAML");
-        Outcome { conflicts: conflicts.0, ..Outcome::default() }
-    }
-}
-
 impl Outcome {
+    fn new(conflicts: Vec<Conflict>, impact: Result<Option<impact::Impact>>) -> Self {
+        match impact {
+            Ok(impact) => Self { conflicts, impact, ..Self::default() },
+            Err(error) => {
+                let not_assessed = Some(format!("the impact could not be worked out: {error}"));
+                Self { conflicts, not_assessed, ..Self::default() }
+            }
+        }
+    }
     fn conflict(&self, finding: &Finding) -> Option<&Conflict> {
         self.conflicts.get(finding.tag? as usize)
     }

@@ -2,12 +2,13 @@
 
 use anyhow::{Result, bail};
 use canonry_project::Project;
-use canonry_syntax::text::{edit_distance, fold_case, nearest, printable};
+use canonry_syntax::text::{RelPath, edit_distance, fold_case, nearest, printable};
 
-use super::ids;
-use super::layout::WorkspaceFiles;
-use super::registry::Registry;
 use super::settings::Options;
+use crate::audit::Layout;
+use canonry_game::unikit::ids;
+use canonry_game::unikit::layout::WorkspaceFiles;
+use canonry_game::unikit::registry::Registry;
 
 /// The scope by which the closing pass of `/unikit-gd-apply` makes itself known.
 const IN_APPLY: &str = "apply-phase3";
@@ -15,8 +16,11 @@ const SUGGESTIONS: usize = 3;
 
 pub enum Scope {
     All,
-    /// The id of an artifact.
-    Artifact(String),
+    /// The id of an artifact or the name of a system, and its document if it has one.
+    Artifact {
+        id: String,
+        document: Option<RelPath>,
+    },
     /// Since that commit.
     Changed(String),
     /// `Changed` if the design differs from that commit, else `All`.
@@ -36,33 +40,43 @@ impl Options {
 }
 
 impl Scope {
-    /// `design` is `None` if the registry is broken, when no artifact can be told from a typing error.
-    pub fn of(
-        options: &Options,
-        project: &Project,
-        design: Option<(&Registry, &WorkspaceFiles)>,
-    ) -> Result<Self> {
+    pub fn of(options: &Options, project: &Project, layout: &Layout) -> Result<Self> {
         let (words, since) = (options.words(), options.since.as_deref());
-        let scope = match (words.as_str(), design) {
+        let scope = match (words.as_str(), layout) {
             ("" | IN_APPLY, _) if since.is_none() => {
                 let head = project.git().ok().and_then(|git| git.commit("HEAD"));
                 return Ok(head.map_or(Self::All, Self::AsEdited));
             }
             ("" | IN_APPLY | "changed", _) => return changed(project, since),
-            ("all", _) | (_, None) => Self::All,
-            (_, Some((registry, layout))) => match artifact(options, project, registry, layout)? {
-                Some(id) => Self::Artifact(id),
-                None if words.contains("affect") || words.contains("change") => {
-                    return changed(project, since);
+            // With a broken registry no artifact can be told from a typing error.
+            (_, Layout::Unikit { registry: Err(_), .. }) => return Ok(Self::All),
+            ("all", _) => Self::All,
+            (_, Layout::Unikit { registry: Ok(registry), files }) => {
+                match artifact(options, project, registry, files)? {
+                    Some(id) => Self::Artifact { document: files.documents.get(&id).cloned(), id },
+                    None if asks_for_changes(&words) => return changed(project, since),
+                    None => bail!("{}", unknown(&options.scope.join(" "), registry)),
                 }
-                None => bail!("{}", unknown(&options.scope.join(" "), registry)),
+            }
+            (_, Layout::Studio(studio)) => match studio.scope(&options.scope.join(" ")) {
+                Err(_) if asks_for_changes(&words) => return changed(project, since),
+                scope => scope?,
             },
         };
-        if since.is_some() && design.is_some() {
+        if since.is_some() {
             bail!("--since is for the scope `changed`, and cannot go with `{}`", printable(&words));
         }
         Ok(scope)
     }
+
+    /// The commit that the work tree is compared with.
+    pub fn base(&self) -> Option<&str> {
+        if let Self::Changed(base) | Self::AsEdited(base) = self { Some(base) } else { None }
+    }
+}
+
+fn asks_for_changes(words: &str) -> bool {
+    words.contains("affect") || words.contains("change")
 }
 
 fn changed(project: &Project, since: Option<&str>) -> Result<Scope> {

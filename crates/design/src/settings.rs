@@ -8,7 +8,8 @@ use serde::Deserialize;
 #[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
-    /// The folder that holds `GD-IDS.yaml`, if it is not `.unikit/gamedesign`.
+    /// The folder that holds `GD-IDS.yaml`, if it is not `.unikit/gamedesign`; or `design/gdd`, to
+    /// audit that layout in a project that has both.
     pub root: Option<String>,
 }
 

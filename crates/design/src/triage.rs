@@ -5,12 +5,38 @@ use canonry_project::Project;
 use serde::Serialize;
 
 use super::conflict::{Conflict, Delta, Remedy};
-use super::ids::IdKind;
-use super::workspace::Workspace;
+use crate::audit::Layout;
+use crate::studio;
+use canonry_game::unikit::ids::IdKind;
+use canonry_game::unikit::workspace::Workspace;
 
-pub const APPLY: &str = "/unikit-gd-apply";
-pub const EXPLORE: &str = "/unikit-gd-explore";
-pub const REVIEW: &str = "/unikit-gd-review";
+/// The commands of a layout that a report ends with.
+pub struct Commands {
+    /// Makes the edits that are settled.
+    pub apply: &'static str,
+    /// Helps to decide between two sides.
+    pub explore: &'static str,
+    /// Comes next when nothing is wrong.
+    pub review: &'static str,
+}
+
+impl Layout {
+    pub fn commands(&self) -> &'static Commands {
+        match self {
+            Self::Unikit { .. } => &Commands {
+                apply: "/unikit-gd-apply",
+                explore: "/unikit-gd-explore",
+                review: "/unikit-gd-review",
+            },
+            Self::Studio(_) => &Commands {
+                apply: "/propagate-design-change",
+                explore: "/consistency-check",
+                review: "/design-review",
+            },
+        }
+    }
+}
+
 /// The owner of `GAME.md`, the roster of systems, and all that no artifact owns.
 const SPEC: &str = "/unikit-gd-spec";
 
@@ -35,8 +61,8 @@ pub struct Triaged<'a> {
     pub place: String,
 }
 
-/// `workspace` is `None` if the registry is broken.
 pub struct Triage<'a> {
+    pub layout: &'a Layout,
     pub project: &'a Project,
     pub workspace: Option<&'a Workspace>,
 }
@@ -54,6 +80,7 @@ impl Remedy {
                 format!("direction: in {here}, {}; or in {there}, {}", a.edit, b.edit)
             }
             Self::Author(task) => format!("authoring: {task}"),
+            Self::Update(task) => format!("freshness: {task}"),
             Self::Render(_) => {
                 "freshness: the map's owner re-renders it on its next write".to_owned()
             }
@@ -62,7 +89,7 @@ impl Remedy {
 }
 
 impl Triage<'_> {
-    /// `answer` is the index of the choice made in the interview. A stale map is on no track.
+    /// `answer` is the index of the choice made in the interview. What is stale is on no track.
     pub fn of<'a>(
         &self,
         reported: &'a Reported,
@@ -70,7 +97,7 @@ impl Triage<'_> {
         answer: Option<usize>,
     ) -> Option<Triaged<'a>> {
         let (track, deltas) = match (&conflict.remedy, answer) {
-            (Remedy::Render(_), _) => return None,
+            (Remedy::Render(_) | Remedy::Update(_), _) => return None,
             (Remedy::Apply(delta), _) => (Track::ApplyReady, std::slice::from_ref(delta)),
             (Remedy::Direction(both), None) => (Track::Direction, &both[..]),
             (Remedy::Direction(both), Some(side @ (0 | 1))) => {
@@ -95,6 +122,9 @@ impl Triage<'_> {
     }
 
     fn owner(&self, at: &Location) -> &'static str {
+        if let Layout::Studio(_) = self.layout {
+            return studio::owner(&at.path);
+        }
         let Some(workspace) = self.workspace else { return SPEC };
         let is_roster = workspace.row_at(at).is_some_and(|row| row.kind == IdKind::System);
         let owner = workspace.owner_at(at).filter(|_| !is_roster).and_then(|row| row.artifact());

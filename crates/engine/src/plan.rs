@@ -54,7 +54,8 @@ pub fn plan(
         placement::plan(project, &config.placement, &options.placement, call)
     })?;
     planner.ask(&coverage::KIND, || {
-        coverage::plan(project, &config.coverage, &options.coverage, call)
+        let root = config.design.root.as_deref();
+        coverage::plan(project, &config.coverage, root, &options.coverage, call)
     })?;
     planner
         .ask(&content::KIND, || content::plan(project, &config.content, &options.content, call))?;

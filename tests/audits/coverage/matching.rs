@@ -55,7 +55,7 @@ fn what_cannot_be_counted_is_never_zero() {
     assert_eq!(with(("Content/DT_EnemyStats.uasset", "")), "enemies binary data table/2");
     assert_eq!(with(("src/enemies.ts", "export {}")), "enemies content in code/2");
     assert_eq!(with(("src/EnemyTable.cs", "Add(\"gull\");")), "enemies 1/2 -Eel");
-    assert_eq!(with(("src/enemy.gd", "")), "enemies 0/2 -Gull -Eel");
+    assert_eq!(with(("src/boat.gd", "extends Node")), "enemies 0/2 -Gull -Eel");
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! Small games in, their rows out, through the real command line.
 
 mod counts;
+mod in_code;
+mod layouts;
 mod matching;
 mod names;
+mod nouns;
 mod pieces;
 mod report;
 mod rows;
+mod values;
 
 use serde_json::Value;
 

@@ -26,6 +26,7 @@ fn records_are_read_in_every_shape() {
         ("enemies/database.yaml", "gull: { skill_id: peck }\neel: { skill_id: peck }\n"),
         ("balance.toml", "[[enemies]]\nid = 'gull'\n[[enemies]]\nid = 'eel'\n"),
         ("enemies.csv", "\u{feff}#;Name;HP\r\n1;gull;2,5\r\n\r\n# later\r\n2;eel;3\r\n"),
+        ("enemies.csv", "Sea life\nname;hp\ngull;1\neel;2\nTotal:;3\n"),
         ("enemies.tsv", "species\thp\ngull\t1\ngull\t2\neel\t3\n"),
         ("EnemyDatabase.asset", "MonoBehaviour:\n  all:\n  - id: gull\n  - id: \"\\x65el\"\n"),
         (
@@ -91,8 +92,14 @@ fn a_copy_adds_nothing_but_a_numbered_world_does() {
 
 #[test]
 fn the_scenes_of_a_bought_asset_are_no_levels() {
-    let scenes = ["Assets/Scenes/Cove.unity", "Assets/Rocks/Demo scene/Cliffs.unity"];
-    assert_eq!(built_at("levels", &scenes), "Cove");
+    let scenes = [
+        "Assets/Scenes/Cove.unity",
+        "Assets/Scenes/Demo.unity",
+        "Assets/Rocks/Demo scene/Cliffs.unity",
+        "Assets/Rocks/Levels/Rocks Demo.unity",
+        "Assets/_Recovery/0.unity",
+    ];
+    assert_eq!(built_at("levels", &scenes), "Cove, Demo");
 }
 
 #[test]
@@ -100,8 +107,9 @@ fn data_folders_teach_types() {
     let keyed = r#"{"charms": [{"charm_id": "knot"}, {"charm_id": "shell"}]}"#;
     assert_eq!(built("charms", &[("data/shop.json", keyed)]), "knot, shell");
     assert_eq!(built_at("lighthouses", &["Resources/Lighthouses/North.asset"]), "North");
-    let concept = (CONCEPT, "## MVP\n\n- 3 charms\n- 5 waves\n");
-    assert_eq!(rows(&[concept, ("misc/charms/a.json", ""), ("data/waves/a.json", "")]), "");
+    let gdds = [("design/gdd/charms.md", "3 charms"), ("design/gdd/waves.md", "5 waves")];
+    let data = [("misc/charms/a.json", ""), ("data/waves/a.json", "")];
+    assert_eq!(rows(&[gdds, data].concat()), "");
 }
 
 #[test]

@@ -49,6 +49,29 @@ fn an_entity_of_no_type_is_found_by_name_among_the_actors() {
 }
 
 #[test]
+fn the_player_and_what_has_no_type_are_no_plans() {
+    let registry = "entities:\n  - { name: gull, source: enemies.md }\n  \
+                    - { name: player_boat, source: enemies.md }\n  - { name: safe_zone }\n";
+    assert_eq!(rows(&[(REGISTRY, registry), (ENEMIES, "")]), "enemies 0/1 -gull");
+}
+
+#[test]
+fn a_registered_boss_is_planned_once() {
+    let registry = "entities:\n  - { name: gull, source: enemies.md }\n  \
+                    - { name: orca, source: enemies.md, rank: boss }\n";
+    let with = |plan| rows(&[(REGISTRY, registry), (ENEMIES, plan)]);
+    assert_eq!(with(""), "enemies 0/2 -gull -orca");
+    assert_eq!(with("The game has 1 boss."), "bosses 0/1 -orca; enemies 0/1 -gull");
+}
+
+#[test]
+fn a_compound_does_not_own_the_type_of_its_last_word() {
+    let unspecified = |path| findings("coverage-unspecified", &[(path, "")]);
+    assert_eq!(unspecified("design/gdd/star-map.md"), "");
+    assert!(unspecified("design/gdd/coast-maps.md").contains("how many levels"));
+}
+
+#[test]
 fn numbers_conflict_only_for_the_same_content_and_milestone() {
     let conflicts = |text| findings("coverage-count-conflict", &[(ENEMIES, text)]);
     insta::assert_snapshot!(

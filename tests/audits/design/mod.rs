@@ -8,6 +8,7 @@ mod impact;
 mod maps;
 mod references;
 mod report;
+mod studio;
 
 use crate::testing::{self, Sandbox};
 

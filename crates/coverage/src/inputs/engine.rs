@@ -3,6 +3,7 @@
 use canonry_project::Project;
 use canonry_syntax::Value;
 use canonry_syntax::text::RelPath;
+use regex::regex;
 
 pub struct Engine {
     pub name: &'static str,
@@ -19,12 +20,15 @@ static ENGINES: [Engine; 3] = [
 
 const PREFERENCES: &str = ".claude/docs/technical-preferences.md";
 
-/// At the top of the project, or of the engine's project within it.
-const SKIPPED_AT_TOP: &str = "design docs production tools build dist target library temp packages \
-    projectsettings saved intermediate binaries";
-const SKIPPED_ANYWHERE: &str = "prototypes test tests addons plugins node_modules thirdparty \
-    editor examples samples templates archive ui hud art sprites textures icons materials \
-    animations audio sfx music vfx fx shaders fonts locale locales localization i18n";
+/// What is not the game's own, or not a part of it: at the top of the project or of the engine's
+/// project within it, and anywhere.
+const FOREIGN_AT_TOP: &str = "design docs production tools build dist target library temp \
+    projectsettings saved intermediate binaries website coverage";
+const FOREIGN_ANYWHERE: &str = "prototype prototypes test tests __tests__ addons plugins \
+    node_modules thirdparty third_party vendor editor examples samples templates archive _recovery";
+/// The game's own, but no home of content.
+const WITHOUT_CONTENT: &str = "ui hud art sprites textures icons materials animations audio sfx \
+    music vfx fx shaders fonts locale locales localization i18n";
 
 pub struct EngineFolders {
     pub engine: Option<&'static Engine>,
@@ -56,13 +60,30 @@ impl EngineFolders {
 
     /// Whether built content is looked for in `folder`.
     pub fn searches(&self, folder: &str) -> bool {
-        let lists = |list: &str, name: &str| list.split(' ').any(|x| x.eq_ignore_ascii_case(name));
+        self.is_own(folder) && !folder.split('/').any(|name| lists(WITHOUT_CONTENT, name))
+    }
+
+    /// The files that the game is made of.
+    pub fn own_files<'p>(&self, project: &'p Project) -> Vec<&'p RelPath> {
+        let is_aside = regex!(r"[._](?:test|spec|min|d)$|^test_|[a-z]Tests?$");
+        let neighbours = project.tree.files().chunk_by(|a, b| a.folder() == b.folder());
+        let own = neighbours.filter(|paths| self.is_own(paths[0].folder())).flatten();
+        own.filter(|path| !is_aside.is_match(path.stem())).collect()
+    }
+
+    fn is_own(&self, folder: &str) -> bool {
         RelPath::new(folder).ancestors().filter(|path| !path.is_empty()).all(|path| {
             let (above, name) = path.rsplit_once('/').unwrap_or(("", path));
             let at_top = above.is_empty() || self.tops.iter().any(|top| top == above);
-            !(lists(SKIPPED_ANYWHERE, name) || at_top && lists(SKIPPED_AT_TOP, name))
+            // Unity's `Packages` are bought, and the `packages` of a web game are the game.
+            let is_foreign_at_top = lists(FOREIGN_AT_TOP, name) || name == "Packages";
+            !(name.starts_with('.') || lists(FOREIGN_ANYWHERE, name) || at_top && is_foreign_at_top)
         })
     }
+}
+
+fn lists(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(name))
 }
 
 /// The engine that `path` is the marker of, and the folder of that project.

@@ -1,56 +1,91 @@
-//! The files that say what is audited: the systems index, the GDDs, the workflow and the engine.
+//! What is audited: the design in whichever layout it has, and the engine's folders.
 
 mod engine;
 mod systems;
-mod workflow;
 
+use canonry_game::studio::{self, INDEX, Index};
+use canonry_game::{Blueprint, Layout, plain, unikit};
 use canonry_project::Project;
-use canonry_syntax::text::{RelPath, Span, fold_case};
-use canonry_syntax::{DataError, DataFormat, Value};
 
-use super::words::{Lexicon, Role};
 pub use engine::EngineFolders;
-pub use systems::{Selection, System, Systems};
-pub use workflow::Workflow;
+pub use systems::{Selection, System};
 
-pub const GDD_FOLDER: &str = "design/gdd";
-pub const INDEX: &str = "design/gdd/systems-index.md";
-pub const REGISTRY: &str = "design/registry/entities.yaml";
+const GDDS: &str = "design/gdd/*.md";
 
-/// The fields in which a record of the registry, or of the game, names its type.
-pub const KIND_FIELDS: [&str; 3] = ["type", "category", "kind"];
-
-const OTHER_DOCUMENTS: [&str; 3] = ["systems-index", "readme", "game-pillars"];
-
-/// The design documents, the concept among them; sorted.
-pub fn gdds(project: &Project, lexicon: &Lexicon) -> Vec<RelPath> {
-    let is_gdd = |path: &&RelPath| {
-        let stem = fold_case(path.stem());
-        let words = lexicon.name_words(path.stem());
-        path.folder() == GDD_FOLDER
-            && path.has_extension(&["md"])
-            && !project.is_excluded(path)
-            && !OTHER_DOCUMENTS.contains(&stem.as_str())
-            && !words.iter().any(|word| word.text.starts_with("review"))
-            && !words.last().is_some_and(|last| last.is(Role::Interface))
-    };
-    project.tree.files_under(GDD_FOLDER).iter().filter(is_gdd).cloned().collect()
+pub struct Design {
+    pub blueprint: Blueprint,
+    /// The files that must be there and are not.
+    pub missing: Vec<&'static str>,
+    /// Why it cannot be audited, if it cannot.
+    pub problems: Vec<String>,
 }
 
-pub fn is_concept(path: &RelPath) -> bool {
-    path.stem().eq_ignore_ascii_case("game-concept")
-}
+impl Design {
+    /// `None` if the project has no design in any layout. The `documents` that the settings name
+    /// are read beside those of a layout. `root` is where they say that a workspace is.
+    pub fn find(
+        project: &Project,
+        documents: &[String],
+        root: Option<&str>,
+    ) -> anyhow::Result<Option<Self>> {
+        let named = plain::blueprint(project, documents)?;
+        let mut design = if project.tree.file(INDEX).is_some() {
+            Self::of_studio(project)
+        } else if let Some(path) = unikit::find_registry(project, root)?
+            && !project.is_excluded(&path)
+        {
+            let refused = |why| format!("`{}` could not be read: {why}", project.display(&path));
+            Self::new(Layout::Unikit, unikit::blueprint(project, &path).map_err(refused))
+        } else if !documents.is_empty() {
+            Self::new(Layout::Plain, Ok(Blueprint::empty(Layout::Plain)))
+        } else {
+            return Ok(None);
+        };
+        if named.documents.is_empty() && !documents.is_empty() {
+            design.problems.push("`documents` under [coverage] names no Markdown file".to_owned());
+        }
+        let all = &mut design.blueprint.documents;
+        all.extend(named.documents);
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all.dedup_by(|a, b| a.0 == b.0);
+        if design.blueprint.layout == Layout::Studio {
+            design.need_gdds();
+        }
+        Ok(Some(design))
+    }
 
-/// Games load a file that repeats a key, so the audit does too.
-pub fn parse_data(format: DataFormat, text: &str) -> Result<Value, DataError> {
-    Value::parse_tolerant(format, text, Span::new(0, text.len()))
-}
+    /// What a project without a design lacks for the layout that is commonest.
+    pub fn absent(project: &Project) -> Self {
+        let mut design =
+            Self::new(Layout::Studio, Ok(studio::blueprint(project, Index::default())));
+        design.lack(INDEX, "`/map-systems` makes it; or name `documents` under [coverage]");
+        design.need_gdds();
+        design
+    }
 
-/// A YAML file of project settings. One that is there and cannot be used leaves a note.
-pub fn project_settings(project: &Project, name: &str, notes: &mut Vec<String>) -> Option<Value> {
-    let path = project.tree.file(name)?;
-    let text = project.tree.read(&path).map_err(|error| error.to_string());
-    let parsed =
-        text.and_then(|text| parse_data(DataFormat::Yaml, &text).map_err(|error| error.message));
-    parsed.map_err(|why| notes.push(format!("`{name}` is passed over: {why}"))).ok()
+    fn new(layout: Layout, read: Result<Blueprint, String>) -> Self {
+        let (blueprint, problems) = match read {
+            Ok(blueprint) => (blueprint, Vec::new()),
+            Err(problem) => (Blueprint::empty(layout), vec![problem]),
+        };
+        Self { blueprint, missing: Vec::new(), problems }
+    }
+
+    fn of_studio(project: &Project) -> Self {
+        let index =
+            Index::read(project).map_err(|why| format!("`{INDEX}` could not be read: {why}"));
+        Self::new(Layout::Studio, index.map(|index| studio::blueprint(project, index)))
+    }
+
+    fn need_gdds(&mut self) {
+        let is_refused = self.missing.is_empty() && !self.problems.is_empty();
+        if self.blueprint.documents.is_empty() && self.blueprint.pieces.is_empty() && !is_refused {
+            self.lack(GDDS, "`/design-system` makes it");
+        }
+    }
+
+    fn lack(&mut self, input: &'static str, remedy: &str) {
+        self.missing.push(input);
+        self.problems.push(format!("there is no `{input}` ({remedy})"));
+    }
 }

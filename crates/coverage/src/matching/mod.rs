@@ -2,14 +2,17 @@
 //! and data name things alike, and otherwise by number. A number that would be a guess is not taken.
 
 mod by_name;
+mod in_code;
 mod row;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use canonry_project::Project;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pieces::{BuiltContent, ObstacleKind, Piece, literals};
+use super::inputs::EngineFolders;
+use super::pieces::{BuiltContent, CodeContent, ObstacleKind, Piece};
 use super::settings::Search;
 use super::statements::Planned;
 use super::words::{ContentType, Lexicon, Role, has};
@@ -18,10 +21,12 @@ pub use row::{Reason, Row, Status, Totals};
 
 pub struct Matching<'a> {
     pub project: &'a Project,
+    pub layout: &'a EngineFolders,
     pub lexicon: &'a Lexicon,
     pub built: &'a BuiltContent,
     pub searches: &'a [Search],
-    pub has_code_root: bool,
+    /// Read only if a row needs it.
+    pub code: &'a OnceLock<CodeContent>,
 }
 
 /// A row while its type's pool is being shared out.
@@ -67,12 +72,17 @@ impl<'a> Matching<'a> {
             by_type.entry(row.planned.content).or_default().push(row);
         }
         for (content, rows) in by_type {
-            let pool = self.pool(content, &with_rows);
+            let mut pool = self.pool(content, &with_rows);
+            if pool.is_empty() && self.search(content).is_none() {
+                pool = self.table_in_code(content, rows.iter().any(|it| it.planned.counts_kinds));
+            }
             for row in self.share_out(content, &pool, rows) {
-                row.sought_in = self.sought_in(row);
                 self.weigh_obstacles(row, pool.is_empty());
+                row.sought_in = self.sought_in(row);
             }
         }
+        // A registry holds currencies and zones too. What has no type and is not built is no plan.
+        rows.retain(|row| row.planned.content != ContentType::Entities || !row.pieces.is_empty());
         rows
     }
 
@@ -83,10 +93,9 @@ impl<'a> Matching<'a> {
         let pool = self.larger_set(|piece| piece.content.is_some_and(is_of));
         match content {
             _ if !pool.is_empty() || self.search(content).is_some() => pool,
-            ContentType::Levels => self.larger_set(|piece| {
-                piece.path.has_extension(&["unity", "umap"])
-                    && !has(&self.lexicon.name_words(piece.path.folder()), Role::Showcase)
-            }),
+            ContentType::Levels => {
+                self.larger_set(|piece| piece.path.has_extension(&["unity", "umap"]))
+            }
             ContentType::Enemies if !with_rows.contains(&ContentType::Characters) => self
                 .larger_set(|piece| {
                     piece.content == Some(ContentType::Characters)
@@ -191,41 +200,29 @@ impl<'a> Matching<'a> {
     /// Withholds a row's Found where something that cannot be counted may hold the rest.
     fn weigh_obstacles(&self, row: &mut Row, pool_is_empty: bool) {
         let content = row.planned.content;
-        let obstacles = self.built.obstacles.iter().filter(|obstacle| {
-            (content.covers(obstacle.content) || obstacle.content.covers(content))
-                && (obstacle.kind != ObstacleKind::Code || pool_is_empty)
-        });
-        row.obstacles = obstacles.cloned().collect();
+        let obstacles = self.built.obstacles.iter();
+        let related =
+            obstacles.filter(|it| content.covers(it.content) || it.content.covers(content));
+        row.obstacles = related.cloned().collect();
         if row.status() == Status::Complete {
-            row.obstacles.retain(|obstacle| obstacle.kind != ObstacleKind::Code);
             return;
         }
-        let is_in_code = self.find_in_code(row);
         let reasons = row.obstacles.iter().filter_map(|obstacle| match obstacle.kind {
             ObstacleKind::BinaryTable => Some(Reason::BinaryTable),
             ObstacleKind::Unreadable(_) => Some(Reason::Unreadable),
-            ObstacleKind::Code => (!is_in_code).then_some(Reason::InCode),
-            ObstacleKind::Malformed(_) => None,
+            ObstacleKind::Malformed(_) | ObstacleKind::Code => None,
         });
-        let is_rootless = content == ContentType::Levels
-            && row.pieces.is_empty()
-            && !self.has_code_root
-            && self.search(content).is_none();
-        row.not_taken = reasons.chain(is_rootless.then_some(Reason::NoCodeRoot)).min();
+        row.not_taken = reasons.min();
+        let is_unsought = row.pieces.is_empty() && pool_is_empty && self.search(content).is_none();
+        if is_unsought && row.not_taken.is_none() {
+            row.not_taken = self.seek_in_code(row);
+        }
+        let is_rootless = content == ContentType::Levels && self.layout.code_root.is_none();
+        if is_unsought && is_rootless && row.pieces.is_empty() {
+            row.not_taken.get_or_insert(Reason::NoCodeRoot);
+        }
         if row.not_taken.is_some() {
             row.missing.clear();
         }
-    }
-
-    /// Counts the missing names that are string literals in the type's source files.
-    fn find_in_code(&self, row: &mut Row) -> bool {
-        let code = row.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Code);
-        let literals: Vec<Piece> = code.flat_map(|file| literals(self.project, file)).collect();
-        let literals: Vec<&Piece> = literals.iter().collect();
-        let index = NameIndex::new(&literals, row.planned.content, self.lexicon);
-        let partners = index.partners(&row.missing, &vec![false; literals.len()], 0);
-        let missing = std::mem::take(&mut row.missing);
-        row.take_partners(missing, &partners, &literals);
-        partners.iter().any(Option::is_some)
     }
 }

@@ -26,6 +26,8 @@ pub enum Reason {
     BinaryTable,
     Unreadable,
     InCode,
+    /// The game has begun, and may have them under another word.
+    NoneNamedSo,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,7 @@ impl Reason {
             Self::BinaryTable => "binary data table",
             Self::Unreadable => "data unreadable",
             Self::InCode => "content in code",
+            Self::NoneNamedSo => "nothing is named so",
         }
     }
 }

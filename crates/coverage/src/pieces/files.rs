@@ -79,12 +79,15 @@ pub struct Folder {
 impl Folder {
     pub fn new(path: &str, lexicon: &Lexicon) -> Self {
         let names: Vec<Vec<Token>> = path.split('/').map(|x| lexicon.name_words(x)).collect();
-        let named = |words: &Vec<Token>| words.iter().rfind(|x| !x.is(Role::Filler))?.content();
-        Self {
-            content: names.iter().filter_map(named).min(),
-            holds_data: names.iter().any(|words| is_data_folder(words)),
-            words: names.concat(),
+        let mut folder = Self { content: None, holds_data: false, words: names.concat() };
+        for words in &names {
+            // A design may plan `scenes`, but every engine has a folder of that name.
+            let noun = words.iter().rfind(|word| !word.is(Role::Filler));
+            let noun = noun.filter(|word| folder.holds_data || !word.is(Role::NotContent));
+            folder.content = folder.content.into_iter().chain(noun.and_then(Token::content)).min();
+            folder.holds_data |= is_data_folder(words);
         }
+        folder
     }
 }
 
@@ -129,6 +132,14 @@ impl<'a> File<'a> {
         has(&self.words, Role::Scaffolding)
     }
 
+    /// Whether it is a scene that came with a bought asset. The game's own demo lies near the top.
+    pub fn is_showcase(&self) -> bool {
+        let is_deep = self.path.segments().count() > 3;
+        self.format.is_scene()
+            && (has(&self.folder.words, Role::Showcase)
+                || is_deep && has(&self.words, Role::Showcase))
+    }
+
     fn telling(&self) -> impl DoubleEndedIterator<Item = &Token> {
         self.words.iter().filter(|word| !word.is_any(&[Role::Filler, Role::Kind, Role::Affix]))
     }
@@ -141,14 +152,20 @@ impl<'a> File<'a> {
                 let actors = self.telling().filter_map(Token::content).filter(|x| x.is_actor());
                 actors.min().unwrap_or(ContentType::Characters)
             }
+            // `worlds/level_1.tscn`.
+            Some(stated @ ContentType::Stated(_)) if self.format.is_scene() => {
+                by_stem.unwrap_or(stated)
+            }
             Some(content) => content,
             None if !self.format.is_scene() => by_stem?,
             None => by_stem.filter(|&content| {
                 let is_numbered = self.words.iter().any(|word| word.shape == TokenKind::Digits);
-                content.is_actor() || content == ContentType::Levels && is_numbered
+                content.is_actor()
+                    || is_numbered && (content == ContentType::Levels || content.is_learned())
             })?,
         };
-        let is_thing = content.is_actor() || ContentType::Items.covers(content);
+        let is_thing =
+            content.is_actor() || content.is_learned() || ContentType::Items.covers(content);
         match self.format {
             FileFormat::Map => (content == ContentType::Levels).then_some(content),
             FileFormat::GodotScene => {
@@ -185,13 +202,6 @@ impl<'a> File<'a> {
             return nfc(&format!("{folder}/{}", self.name)).into_owned();
         }
         nfc(self.name).into_owned()
-    }
-
-    /// The type whose content a source file of this name would hold: `enemies`, `unit_database`.
-    pub fn stores(&self) -> Option<ContentType> {
-        let mut telling = self.telling();
-        let noun = telling.next().filter(|_| telling.next().is_none())?.meaning.noun?;
-        (noun.plural || has(&self.words, Role::Store)).then_some(noun.content)
     }
 
     /// Every word of its path.

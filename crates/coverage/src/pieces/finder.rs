@@ -3,7 +3,7 @@
 use canonry_project::Project;
 use canonry_syntax::text::{LineIndex, RelPath};
 use rayon::prelude::*;
-use regex::{Regex, regex};
+use regex::Regex;
 
 use super::files::{File, FileFormat, Folder, ends_type};
 use super::piece::{BuiltContent, Obstacle, ObstacleKind, Piece};
@@ -23,7 +23,7 @@ impl Finder<'_> {
     pub fn in_file(&self, file: &File) -> BuiltContent {
         let content = file.content();
         match file.format {
-            FileFormat::Code => obstacle(file.stores(), file, ObstacleKind::Code),
+            FileFormat::Code => BuiltContent::default(),
             FileFormat::DialogueScript => {
                 self.whole(file, Some(ContentType::Dialogue), Record::default())
             }
@@ -173,18 +173,4 @@ impl Finder<'_> {
 fn obstacle(content: Option<ContentType>, file: &File, kind: ObstacleKind) -> BuiltContent {
     let obstacle = content.map(|content| Obstacle { content, path: file.path.clone(), kind });
     BuiltContent { pieces: Vec::new(), obstacles: obstacle.into_iter().collect() }
-}
-
-/// Each string literal of a source file, as a piece that a planned name may match.
-pub fn literals(project: &Project, code: &Obstacle) -> Vec<Piece> {
-    let literal = regex!(r#""([^"]*)"|'([^']*)'"#);
-    let text = project.tree.read(&code.path).unwrap_or_default();
-    let on_line = |(line, source)| {
-        literal.captures_iter(source).map(move |found| {
-            let [name] = found.extract().1.map(str::to_owned);
-            let (content, path) = (Some(code.content), code.path.clone());
-            Piece { content, shown: name.clone(), names: vec![name], path, line, is_scene: false }
-        })
-    };
-    (1..).zip(text.lines()).flat_map(on_line).collect()
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use canonry_game::parse_data;
 use canonry_project::Project;
 use rayon::prelude::*;
 
 use super::files::{File, FileFormat, is_data_folder};
 use super::records::Records;
 use super::searched_folders;
-use crate::inputs::{EngineFolders, parse_data};
+use crate::inputs::EngineFolders;
 use crate::words::Lexicon;
 
 pub fn learn_types(project: &Project, layout: &EngineFolders, lexicon: &mut Lexicon) {

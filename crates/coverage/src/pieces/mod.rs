@@ -3,6 +3,7 @@
 
 mod files;
 mod finder;
+mod in_code;
 mod learning;
 mod piece;
 mod records;
@@ -19,7 +20,7 @@ use super::settings::Search;
 use super::words::{ContentType, Lexicon};
 use files::{File, FileFormat, Folder};
 use finder::Finder;
-pub use finder::literals;
+pub use in_code::CodeContent;
 pub use learning::learn_types;
 pub use piece::{BuiltContent, Obstacle, ObstacleKind, Piece};
 
@@ -35,7 +36,7 @@ impl BuiltContent {
         let found = folders.par_iter().flat_map(|(folder, paths)| {
             paths.par_iter().filter_map(move |path| {
                 let file = File::new(path, FileFormat::of(path)?, folder, lexicon);
-                (!file.is_scaffolding()).then(|| finder.in_file(&file))
+                (!file.is_scaffolding() && !file.is_showcase()).then(|| finder.in_file(&file))
             })
         });
         let mut built = found.reduce(Self::default, Self::joined);

@@ -31,7 +31,7 @@ pub enum ObstacleKind {
     Unreadable(String),
     /// One piece, which is counted though it does not parse.
     Malformed(String),
-    /// A source file that is named as if it held the content.
+    /// A script or a scene that speaks of the content.
     Code,
 }
 

@@ -2,16 +2,18 @@
 
 use std::borrow::Cow;
 
+use canonry_game::{KIND_FIELDS, parse_data};
 use canonry_syntax::text::BOM;
 use canonry_syntax::{Data, DataFormat, Entry, Value};
 use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::files::{File, FileFormat, is_passed_over};
-use crate::inputs::{KIND_FIELDS, parse_data};
 use crate::words::{ContentType, Lexicon, Role, Token, has};
 
 const WRAPPERS: [&str; 2] = ["entries", "data"];
+/// How many rows of titles a sheet may have above its header.
+const MOST_TITLES: usize = 3;
 
 #[derive(Default)]
 pub struct Record {
@@ -198,14 +200,23 @@ impl Records<'_> {
         let rows = reader.from_reader(body.as_bytes()).into_records().flatten();
         // A header may call its first column `#`.
         let is_remark = |row: &csv::StringRecord| row[0].starts_with('#') && row[0].len() > 1;
-        let mut rows =
-            rows.filter(|row| row.iter().any(|x| !x.trim().is_empty()) && !is_remark(row));
+        let filled = |row: &csv::StringRecord| row.iter().filter(|x| !x.trim().is_empty()).count();
+        let rows: Vec<_> = rows.filter(|row| filled(row) > 0 && !is_remark(row)).collect();
+        // A title fills one cell, above a header that fills several.
+        let titles = rows.iter().take(MOST_TITLES + 1).position(|row| filled(row) > 1);
+        let mut rows = rows.into_iter().skip(titles.unwrap_or(0));
         let header = rows.next().unwrap_or_default();
         // A grid of tiles has no header.
         if header.iter().all(|cell| cell.trim().parse::<i64>().is_ok()) {
             return self.many(Vec::new());
         }
-        let records = rows.filter(|row| &row[0] != "#").map(|row| {
+        let is_total = |row: &csv::StringRecord| {
+            let label = row.iter().find(|cell| !cell.trim().is_empty()).unwrap_or_default();
+            let words = self.lexicon.tokens(label);
+            let mut words = words.iter().filter(|word| word.is_word());
+            words.next().is_some_and(|word| word.is(Role::Placeholder)) && words.next().is_none()
+        };
+        let records = rows.filter(|row| &row[0] != "#" && !is_total(row)).map(|row| {
             let start = row.position().map_or(0, |position| position.byte() as usize);
             let rest = body.get(start..).unwrap_or_default().trim_start_matches(['\r', '\n']);
             let mut record = self.record(header.iter().zip(&row), text.len() - rest.len());
@@ -271,7 +282,8 @@ impl Records<'_> {
 
 /// Spreadsheets save with semicolons where the comma is the decimal mark.
 fn delimiter(sheet: &str) -> u8 {
-    let top = sheet.lines().find(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    let lines = sheet.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("# "));
+    let top = lines.take(MOST_TITLES + 1).find(|line| line.contains([';', '\t', ',']));
     let times = |mark: &u8| top.unwrap_or_default().bytes().filter(|byte| byte == mark).count();
     [b';', b'\t', b','].into_iter().max_by_key(times).unwrap_or(b',')
 }

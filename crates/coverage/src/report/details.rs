@@ -30,6 +30,8 @@ impl Report<'_> {
             "unspecified": each(&outcome.unspecified, |remark| self.remark(remark)),
             "not_audited": each(&outcome.not_audited, |remark| self.remark(remark)),
             "no_counts": each(&outcome.no_counts, |path| self.path(path)),
+            "other_language": each(&outcome.foreign, |path| self.path(path)),
+            "values": self.values_details(),
             "next_steps": self.next_steps(),
             "report": null,
         })

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use canonry_game::Layout;
 use canonry_model::Block;
 use canonry_syntax::text::counted;
 
@@ -36,6 +37,13 @@ impl Report<'_> {
         if self.outcome.stopped.is_none() && !self.run.summary_only {
             let unspecified = self.outcome.unspecified.iter().map(|x| wording.unspecified(x));
             section("Unspecified Content Counts", list(unspecified));
+        }
+        if let Some(line) = self.values_line() {
+            section("Values", [line].into_iter().chain(self.values_table()).collect());
+        }
+        if !self.outcome.foreign.is_empty() {
+            let foreign = self.outcome.foreign.iter().map(|path| wording.project.display(path));
+            section("In a Language That Is Not Read", list(foreign));
         }
         let steps = self.next_steps();
         if !steps.is_empty() {
@@ -84,7 +92,12 @@ impl Report<'_> {
         let (system, urgency) = (&row.planned.system.name, self.wording.urgency(row));
         let command = if gap <= SMALL_GAP { "/quick-design" } else { "/create-stories" };
         let story = format!("{system}: build the missing {content} ({gap} of {})", row.specified());
-        format!("{system}, {content}: {urgency}. Story for `{command}`: “{story}”")
+        match self.run.layout {
+            Layout::Studio => {
+                format!("{system}, {content}: {urgency}. Story for `{command}`: “{story}”")
+            }
+            Layout::Unikit | Layout::Plain => format!("{story}; {urgency}"),
+        }
     }
 
     /// The rows of each system, which the table keeps together.

@@ -3,17 +3,22 @@
 mod details;
 mod document;
 mod terminal;
+mod values;
 mod wording;
 
+use canonry_game::Layout;
 use canonry_model::{Bar, Block, Export, ExportBody, Figure, Summary, Tone};
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, counted};
 use jiff::civil::Date;
 
 use super::Tier;
 use super::matching::{Row, Status, Totals};
 use super::statements::Remark;
+use super::values::Values;
 use super::words::Milestone;
 pub use wording::Wording;
+
+const LANGUAGES: &str = "English, Chinese and Spanish";
 
 /// What was found, within the system that was asked for.
 #[derive(Default)]
@@ -22,12 +27,16 @@ pub struct Outcome {
     pub unspecified: Vec<Remark>,
     pub not_audited: Vec<Remark>,
     pub no_counts: Vec<RelPath>,
+    /// The documents in a language that is not read.
+    pub foreign: Vec<RelPath>,
+    pub values: Values,
     /// Why the audit could not start.
     pub stopped: Option<String>,
 }
 
 /// How the audit was run.
 pub struct RunInfo {
+    pub layout: Layout,
     pub tier: Tier,
     pub full_game: bool,
     pub engine: Option<&'static str>,
@@ -69,10 +78,19 @@ pub fn summary(outcome: &Outcome, run: &RunInfo, wording: &Wording) -> Summary {
 
 impl Report<'_> {
     fn not_assessed(&self) -> Option<String> {
-        let Outcome { rows, stopped, not_audited, .. } = self.outcome;
+        let Outcome { rows, stopped, not_audited, foreign, .. } = self.outcome;
         if rows.is_empty() {
             let scope = if not_audited.is_empty() { "" } else { " that this tier audits" };
-            let no_counts = format!("no GDD gives a count{scope}; add one with `/design-system`");
+            let no_counts = match self.run.layout {
+                _ if !foreign.is_empty() => format!(
+                    "counts are read in {LANGUAGES} only, and the design has {} in another language",
+                    counted(foreign.len(), "document")
+                ),
+                Layout::Studio => {
+                    format!("no GDD gives a count{scope}; add one with `/design-system`")
+                }
+                Layout::Unikit | Layout::Plain => format!("no document gives a count{scope}"),
+            };
             return Some(stopped.clone().unwrap_or(no_counts));
         }
         let not_taken = rows.iter().filter_map(|row| {
@@ -103,6 +121,19 @@ impl Report<'_> {
 
     fn next_steps(&self) -> Vec<String> {
         let rows = &self.outcome.rows;
+        let mut steps =
+            if self.run.layout == Layout::Studio { self.studio_steps() } else { Vec::new() };
+        if self.run.summary_only && !rows.is_empty() {
+            steps.push(
+                "Run `canonry coverage` without `--summary` to write the full report.".to_owned(),
+            );
+        }
+        steps
+    }
+
+    /// The commands of Claude Code Game Studios that the gaps call for.
+    fn studio_steps(&self) -> Vec<String> {
+        let rows = &self.outcome.rows;
         let not_started = rows.iter().filter(|row| row.status() == Status::NotStarted);
         let mvp =
             not_started.map(|row| &row.planned.system).filter(|x| x.milestone == Milestone::Mvp);
@@ -119,10 +150,6 @@ impl Report<'_> {
             (
                 rows.iter().any(Row::is_high_priority),
                 "Run `/create-stories [epic-slug]` for each HIGH PRIORITY gap.",
-            ),
-            (
-                self.run.summary_only && !rows.is_empty(),
-                "Run `canonry coverage` without `--summary` to write the full report.",
             ),
         ];
         steps.extend(

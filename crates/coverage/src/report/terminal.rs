@@ -2,8 +2,8 @@
 
 use canonry_model::Block;
 
-use super::Report;
 use super::wording::COLUMNS;
+use super::{LANGUAGES, Report};
 use crate::matching::{Row, Status};
 
 const BAR_CELLS: usize = 10;
@@ -13,7 +13,7 @@ const MOST_NAMES: usize = 12;
 impl Report<'_> {
     pub(super) fn headline(&self) -> Vec<Block> {
         if self.outcome.rows.is_empty() {
-            return Vec::new();
+            return self.values_line().into_iter().collect();
         }
         let cells = |row: &Row| {
             let flag = if row.is_high_priority() { " HIGH PRIORITY" } else { "" };
@@ -23,11 +23,12 @@ impl Report<'_> {
         };
         let header = [&COLUMNS[..], &["Progress"]].concat();
         let table = Block::table(&header, self.outcome.rows.iter().map(cells).collect());
-        vec![table, Block::line(self.totals_line())]
+        [table, Block::line(self.totals_line())].into_iter().chain(self.values_line()).collect()
     }
 
     pub(super) fn terminal(&self) -> Vec<Block> {
         let mut blocks = self.headline();
+        blocks.extend(self.values_table());
         if !self.run.summary_only {
             let outcome = self.outcome;
             blocks.extend(outcome.rows.iter().filter_map(|row| self.row_lines(row)));
@@ -37,6 +38,11 @@ impl Report<'_> {
             blocks.extend(listed("Unspecified", unspecified.collect()));
             blocks.extend(listed("Not audited at this tier", not_audited.collect()));
             blocks.extend(listed("No auditable content counts", no_counts.collect()));
+            let foreign = outcome.foreign.iter().map(|x| self.wording.project.display(x));
+            blocks.extend(listed(
+                &format!("In a language other than {LANGUAGES}, so counts are missed"),
+                foreign.collect(),
+            ));
             blocks.push(Block::Findings);
         }
         blocks.extend(listed("Next steps", self.next_steps()));

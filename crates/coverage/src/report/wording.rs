@@ -4,9 +4,9 @@ use canonry_project::Project;
 
 use crate::matching::Row;
 use crate::pieces::ObstacleKind;
-use crate::source::SourceLine;
 use crate::statements::Remark;
 use crate::words::Lexicon;
+use canonry_game::SourceLine;
 
 pub const COLUMNS: [&str; 6] = ["System", "Content Type", "Specified", "Found", "Gap", "Status"];
 

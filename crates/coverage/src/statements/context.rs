@@ -13,6 +13,8 @@ pub struct SectionContext {
     pub sums_up: bool,
     /// Under a heading that the concept plans under.
     pub in_scope: bool,
+    /// It is introduced as an example.
+    pub is_example: bool,
     pub milestone: Milestone,
 }
 
@@ -49,6 +51,7 @@ impl SectionContext {
 
     pub fn under_lead_in(&self, words: &[Token]) -> Self {
         let mut context = self.at(first_milestone(words));
+        context.is_example |= has(words, Role::Example);
         context.unread |= has(words, Role::Unread);
         context
     }

@@ -22,13 +22,14 @@ pub struct Count<'s> {
     modifiers: &'s [Token],
 }
 
-/// The counts of a sentence that are no rule of play.
-pub fn counts(sentence: &[Token], in_concept: bool) -> Vec<Count<'_>> {
+/// The counts of a sentence that are no rule of play. `in_plan` says that it is in a place that
+/// exists to count content, whose style is terse.
+pub fn counts(sentence: &[Token], in_plan: bool) -> Vec<Count<'_>> {
     let mut kept: Vec<Count> = Vec::new();
     let mut played: Option<Count> = None;
     let mut at = 0;
     while at < sentence.len() {
-        let Some(count) = count_at(sentence, at) else {
+        let Some(count) = count_at(sentence, at, in_plan) else {
             at += quantity(&sentence[at..]).map_or(1, |(length, _)| length);
             continue;
         };
@@ -36,7 +37,7 @@ pub fn counts(sentence: &[Token], in_concept: bool) -> Vec<Count<'_>> {
         // In `spawns 4 bats and 2 bosses` the verb takes both.
         if count.is_object_of_play() || played.is_some_and(|earlier| count.continues(&earlier)) {
             played = Some(count);
-        } else if !count.is_rule_of_play(in_concept)
+        } else if !count.is_rule_of_play(in_plan)
             && !kept.last().is_some_and(|whole| count.breaks_down(whole))
         {
             kept.push(count);
@@ -46,7 +47,7 @@ pub fn counts(sentence: &[Token], in_concept: bool) -> Vec<Count<'_>> {
 }
 
 /// How many tokens the quantity at the start takes, and its number: the low end of a range.
-fn quantity(tokens: &[Token]) -> Option<(usize, Option<u32>)> {
+pub fn quantity(tokens: &[Token]) -> Option<(usize, Option<u32>)> {
     let (first, rest) = tokens.split_first().filter(|(first, _)| !first.quoted)?;
     if first.is(Role::Vague) {
         return Some((1, None));
@@ -60,7 +61,17 @@ fn quantity(tokens: &[Token]) -> Option<(usize, Option<u32>)> {
     Some((length + usize::from(is_open), Some(number)))
 }
 
-fn count_at(sentence: &[Token], start: usize) -> Option<Count<'_>> {
+/// Whether a count after these words is an entry of a list, and no part of a description.
+pub fn is_listed(before: &[Token]) -> bool {
+    let last = before.iter().rfind(|word| !word.is_any(&[Role::About, Role::All]));
+    let follows_count = before.iter().take(2).any(|word| word.meaning.number.is_some());
+    last.is_none_or(|last| {
+        last.is_mark(";:")
+            || follows_count && (last.is_mark(",") || last.is_any(&[Role::And, Role::With]))
+    })
+}
+
+fn count_at(sentence: &[Token], start: usize, in_plan: bool) -> Option<Count<'_>> {
     let (before, tokens) = sentence.split_at(start);
     let (length, number) = quantity(tokens).filter(|&(_, number)| number != Some(0))?;
     let measure = tokens.get(length).filter(|token| token.is(Role::Measure));
@@ -77,7 +88,7 @@ fn count_at(sentence: &[Token], start: usize) -> Option<Count<'_>> {
         let takes_singular = number == Some(1) || measure.is_some() || has_kind_word;
         if let Some(noun) = word.noun()
             && (kind_follows || heads_phrase(word, noun, next, takes_singular))
-            && (word.shape == TokenKind::Word || measure.is_some())
+            && (word.shape == TokenKind::Word || measure.is_some() || in_plan)
         {
             let (phrase, after) = tokens.split_at(at + 1 + usize::from(kind_follows));
             let exact = length == 1 && !before.last().is_some_and(|word| word.is(Role::About));
@@ -97,7 +108,9 @@ fn count_at(sentence: &[Token], start: usize) -> Option<Count<'_>> {
 }
 
 fn heads_phrase(word: &Token, noun: Noun, next: Option<&Token>, takes_singular: bool) -> bool {
-    let goes_on = next.is_some_and(|next| next.shape == TokenKind::Word && next.is_content_word());
+    let goes_on = next.is_some_and(|next| {
+        next.shape == TokenKind::Word && next.is_content_word() && !next.may_trail()
+    });
     match word.shape {
         TokenKind::Unspaced => next.is_none_or(|next| next.noun().is_none()),
         _ => noun.plural || !goes_on && (takes_singular || noun.usage == Usage::Mass),
@@ -114,19 +127,25 @@ fn modifier_width(word: &Token) -> Option<usize> {
 }
 
 impl<'s> Count<'s> {
-    fn is_rule_of_play(&self, in_concept: bool) -> bool {
+    fn is_rule_of_play(&self, in_plan: bool) -> bool {
         let content = self.noun.content;
         let led_by = |role| self.leading_words().any(|word| word.is(role));
         let is_hypothetical = has(self.before, Role::Condition)
             || has(self.after, Role::Condition)
             || has(self.before, Role::Example);
-        led_by(Role::Limit)
-            || self.is_label()
-            || self.is_rate()
-            || self.has_other_sense()
-            || self.has_kind_word && content.is_learned()
-            || self.number == Some(1) && (!in_concept || content == ContentType::Characters)
-            || !in_concept && (led_by(Role::AtLeast) || is_hypothetical)
+        if led_by(Role::Limit) || self.is_label() || self.is_rate() || self.has_other_sense() {
+            return true;
+        }
+        // In prose `one boss` is nearly always `a boss`.
+        let is_article = self.number == Some(1) && !self.is_said_of_the_game();
+        let counts_classes = self.has_kind_word && content.is_learned();
+        !in_plan && (is_article || counts_classes || led_by(Role::AtLeast) || is_hypothetical)
+    }
+
+    /// `The game has 1 boss`, `MVP: 1 boss`.
+    fn is_said_of_the_game(&self) -> bool {
+        let mut lead = self.before.iter().rev().filter(|word| !word.is(Role::Slight)).take(2);
+        lead.any(|word| word.is(Role::WholeGame) || word.meaning.milestone.is_some())
     }
 
     /// The word that governs the number, and the slight ones between them, nearest first.

@@ -2,29 +2,41 @@
 //! the less a passage is about that content, the more evidence a count there needs.
 
 use super::context::SectionContext;
-use super::counts::Count;
+use super::counts::{Count, is_listed};
 use crate::words::{Role, Usage};
 
 /// What a document is to one type of content.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ownership {
     Concept,
+    /// It may sum up the game as a concept does, and mention the type as any other GDD does.
+    General,
     Owner,
     Other,
 }
 
 /// The kind of block that a sentence is in.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BlockRole {
     Heading,
     Paragraph,
     Item,
     /// The `Content Volume` row.
     Volume,
+    /// What a table of scope tiers says that a tier holds.
+    Tier,
     /// A row of a `Content | Count` table.
     Tally,
     SecondColumn,
     OtherCell,
+}
+
+impl BlockRole {
+    /// Whether such a block of a concept exists to count content.
+    pub fn counts_content(self, context: &SectionContext) -> bool {
+        self == Self::Volume
+            || context.in_scope && matches!(self, Self::Tier | Self::Tally | Self::Item)
+    }
 }
 
 /// What speaks for a count.
@@ -66,11 +78,21 @@ impl Evidence {
         context: &SectionContext,
         role: BlockRole,
     ) -> bool {
-        let is_cell = matches!(role, BlockRole::SecondColumn | BlockRole::OtherCell);
+        let is_cell =
+            matches!(role, BlockRole::Tier | BlockRole::SecondColumn | BlockRole::OtherCell);
+        let is_learned = count.noun.content.is_learned();
         match ownership {
+            Ownership::General => [Ownership::Concept, Ownership::Other]
+                .into_iter()
+                .any(|ownership| self.shows_plan(count, ownership, context, role)),
             Ownership::Concept => match role {
                 BlockRole::Volume => true,
-                BlockRole::Item | BlockRole::SecondColumn | BlockRole::Tally => context.in_scope,
+                BlockRole::Tier | BlockRole::Tally => context.in_scope,
+                // `A hand of 5 cards` is a feature.
+                BlockRole::Item | BlockRole::SecondColumn => {
+                    context.in_scope
+                        && (is_listed(count.before) || !is_learned && count.number != Some(1))
+                }
                 BlockRole::Paragraph | BlockRole::Heading => {
                     context.in_scope && count.milestone().is_some()
                 }
@@ -84,9 +106,8 @@ impl Evidence {
                     || matches!(role, BlockRole::Heading | BlockRole::Tally);
                 self.has_cue() || speaks_for_itself && !context.is_side()
             }
-            Ownership::Other if is_cell || context.is_side() || count.noun.content.is_learned() => {
-                false
-            }
+            Ownership::Other if is_cell || context.is_side() => false,
+            Ownership::Other if is_learned => self.named && role == BlockRole::Heading,
             Ownership::Other if count.noun.usage == Usage::Ambiguous => {
                 self.named || self.whole_game
             }

@@ -6,6 +6,7 @@ mod counts;
 mod evidence;
 mod gdd;
 mod names;
+mod nouns;
 mod passage;
 mod reader;
 mod registry;
@@ -17,6 +18,7 @@ mod sums;
 
 pub use gdd::Gdd;
 pub use names::Name;
+pub use nouns::stated_nouns;
 pub use registry::Registry;
 pub use rows::{PlanInputs, Planned};
 pub use statement::Remark;

@@ -1,8 +1,8 @@
 //! Names of planned pieces: what can be one, and the lists of them that run on in a sentence.
 
 use super::passage::Passage;
-use crate::source::SourceLine;
 use crate::words::{ContentType, Role, Token, TokenKind, has};
+use canonry_game::SourceLine;
 
 const MOST_WORDS: usize = 4;
 const CHARACTERS_IN_A_WORD: usize = 2;

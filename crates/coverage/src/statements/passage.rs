@@ -1,12 +1,11 @@
 //! The readable text of one block, as sentences of tokens that know their place in the file.
 
-use canonry_model::Location;
 use canonry_syntax::prose::{Stops, ends_sentence};
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Node, Plain};
 
-use crate::source::SourceLine;
 use crate::words::{Lexicon, Milestone, Role, Token, TokenKind};
+use canonry_game::SourceLine;
 
 /// Each count looks over its whole sentence, so text without full stops is cut at this length.
 const LONGEST_SENTENCE: usize = 600;
@@ -80,11 +79,7 @@ impl<'d> Passage<'d> {
     }
 
     pub fn source(&self, tokens: &[Token]) -> SourceLine {
-        let span = self.plain.span(range(tokens));
-        SourceLine {
-            at: Location::in_doc(self.doc, span),
-            line: self.doc.lines().line(span.start()),
-        }
+        SourceLine::new(self.doc.path, &self.doc.lines(), self.plain.span(range(tokens)))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Walks a GDD block by block, and keeps what each sentence plans.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
+use canonry_game::DocumentKind;
 use canonry_syntax::text::SpanSet;
 use canonry_syntax::{BlockKind, Document, Node, Table, TableRow};
 
@@ -10,20 +11,21 @@ use super::counts::{Count, counts};
 use super::evidence::{BlockRole, Evidence, Ownership};
 use super::names::{is_taxonomy, run_on_list};
 use super::passage::{Passage, first_milestone, without_numbering};
-use super::rosters;
 use super::statement::{Precision, Statement};
 use super::sums::add_up;
-use crate::inputs::is_concept;
+use super::{nouns, rosters};
 use crate::words::{ContentType, Lexicon, Milestone, Role, Token, has};
 
 pub struct Reader<'d> {
     doc: &'d Document<'d>,
     pub lexicon: &'d Lexicon,
     pub owned: &'d [ContentType],
-    is_concept: bool,
+    kind: DocumentKind,
     ignored: SpanSet,
     /// Where the last roster ended. A title within a roster heads a part of it.
     roster_end: Cell<usize>,
+    /// The nouns that places which count content have, and the lexicon lacks.
+    unknown_nouns: RefCell<Vec<String>>,
 }
 
 /// A sentence, and all that bears on how it is read.
@@ -40,20 +42,42 @@ struct Sentence<'a, 'd> {
 impl<'d> Reader<'d> {
     pub fn statements(
         doc: &'d Document<'d>,
+        kind: DocumentKind,
         lexicon: &'d Lexicon,
         owned: &'d [ContentType],
     ) -> Vec<Statement> {
+        let mut statements = Self::new(doc, kind, lexicon, owned).read();
+        statements.sort_by_key(|statement| statement.source.at.span.start());
+        statements
+    }
+
+    pub fn unknown_nouns(
+        doc: &'d Document<'d>,
+        kind: DocumentKind,
+        lexicon: &'d Lexicon,
+    ) -> Vec<String> {
+        let reader = Self::new(doc, kind, lexicon, &[]);
+        reader.read();
+        reader.unknown_nouns.into_inner()
+    }
+
+    fn new(
+        doc: &'d Document<'d>,
+        kind: DocumentKind,
+        lexicon: &'d Lexicon,
+        owned: &'d [ContentType],
+    ) -> Self {
         let ignores = doc.ignores().into_iter();
         let ignores = ignores.filter(|each| {
             each.names(may_be_name).is_empty() || each.names(may_be_name).contains(&"coverage")
         });
         let ignored = ignores.map(|each| each.span).collect();
-        let (is_concept, roster_end) = (is_concept(doc.path), Cell::new(0));
-        let reader = Self { doc, lexicon, owned, is_concept, ignored, roster_end };
-        let mut statements =
-            reader.blocks(doc.top_level(), &SectionContext::default(), BlockRole::Paragraph);
-        statements.sort_by_key(|statement| statement.source.at.span.start());
-        statements
+        let (roster_end, unknown_nouns) = Default::default();
+        Self { doc, lexicon, owned, kind, ignored, roster_end, unknown_nouns }
+    }
+
+    fn read(&self) -> Vec<Statement> {
+        self.blocks(self.doc.top_level(), &SectionContext::default(), BlockRole::Paragraph)
     }
 
     pub fn passage(&self, node: Node<'d>) -> Passage<'d> {
@@ -61,12 +85,11 @@ impl<'d> Reader<'d> {
     }
 
     pub fn ownership(&self, content: ContentType) -> Ownership {
-        if self.is_concept {
-            Ownership::Concept
-        } else if self.owned.iter().any(|owned| owned.covers(content)) {
-            Ownership::Owner
-        } else {
-            Ownership::Other
+        match self.kind {
+            _ if self.owned.iter().any(|owned| owned.covers(content)) => Ownership::Owner,
+            DocumentKind::Concept => Ownership::Concept,
+            DocumentKind::General => Ownership::General,
+            DocumentKind::System => Ownership::Other,
         }
     }
 
@@ -114,8 +137,12 @@ impl<'d> Reader<'d> {
                 BlockKind::List => found.extend(self.list(node, led.as_ref().unwrap_or(context))),
                 _ => {
                     let context = led.as_ref().unwrap_or(context);
-                    let table = node.as_table().filter(|_| !context.unread);
-                    found.extend(table.into_iter().flat_map(|table| self.table(&table, context)));
+                    if !context.unread
+                        && let Some(table) = node.as_table()
+                    {
+                        found.extend(self.table(&table, context));
+                        found.extend(self.untitled_roster(&table, context));
+                    }
                 }
             }
         }
@@ -143,6 +170,9 @@ impl<'d> Reader<'d> {
         let has_tiers = context.in_scope
             && !is_tally
             && rows.iter().any(|(_, cells)| first_milestone(&cells[0].tokens).is_some());
+        let content_column =
+            header.iter().skip(1).position(|it| has(&it.tokens, Role::ScopeSection));
+        let content_column = content_column.map_or(1, |at| at + 1);
         let mut found = Vec::new();
         for (row, cells) in &rows {
             let label = &cells[0].tokens;
@@ -158,6 +188,7 @@ impl<'d> Reader<'d> {
                         found.extend(self.tally(row, column, context));
                         BlockRole::SecondColumn
                     }
+                    _ if has_tiers && column == content_column => BlockRole::Tier,
                     1 => BlockRole::SecondColumn,
                     _ => BlockRole::OtherCell,
                 };
@@ -203,7 +234,7 @@ impl<'d> Reader<'d> {
             if label.is_some_and(|label| has(label, Role::Unread)) {
                 continue;
             }
-            if self.is_concept
+            if self.kind != DocumentKind::System
                 && label.and_then(<[Token]>::first).is_some_and(|x| x.is(Role::ContentVolume))
             {
                 role = BlockRole::Volume;
@@ -215,7 +246,14 @@ impl<'d> Reader<'d> {
     }
 
     fn sentence(&self, sentence: Sentence<'_, 'd>) -> Vec<Statement> {
-        let counts = counts(sentence.words, self.is_concept);
+        let sums_up = self.kind != DocumentKind::System;
+        if sums_up && sentence.role.counts_content(sentence.context) {
+            self.unknown_nouns
+                .borrow_mut()
+                .extend(nouns::counted_in(sentence.words, sentence.role));
+        }
+        let in_plan = sums_up && (sentence.context.in_scope || sentence.role == BlockRole::Volume);
+        let counts = counts(sentence.words, in_plan);
         if counts.is_empty() {
             return self.bare_list(sentence).into_iter().collect();
         }
@@ -267,7 +305,9 @@ impl<'d> Reader<'d> {
         Some(Statement {
             number,
             names,
+            role,
             has_cue: evidence.has_cue(),
+            counts_kinds: count.has_kind_word,
             contradicted,
             is_narrowed: !narrowed_by.is_empty(),
             part: narrowed_by + count.trailing_word().unwrap_or_default(),
@@ -286,7 +326,9 @@ impl<'d> Reader<'d> {
         let may_plan = match self.ownership(content) {
             Ownership::Concept => context.in_scope,
             Ownership::Owner => true,
-            Ownership::Other => !content.is_learned() && !context.is_side(),
+            Ownership::General | Ownership::Other => {
+                !context.is_side() && (!content.is_learned() || has(label, Role::BareRoster))
+            }
         };
         if !may_plan || !matches!(role, BlockRole::Heading | BlockRole::Paragraph | BlockRole::Item)
         {
@@ -311,6 +353,29 @@ impl<'d> Reader<'d> {
             names,
             ..list
         })
+    }
+
+    /// In the document of a type, a table whose first column is headed by its noun lists its pieces.
+    fn untitled_roster(
+        &self,
+        table: &Table<Node<'d>>,
+        context: &SectionContext,
+    ) -> Option<Statement> {
+        if context.is_side() || context.is_example || table.span.start() < self.roster_end.get() {
+            return None;
+        }
+        let title = self.passage(*table.header.cells.first()?);
+        let content = self.lexicon.name_words(&title.text(&title.tokens)).first()?.noun()?.content;
+        // `| Level | XP |` is a curve.
+        if self.ownership(content) != Ownership::Owner || content == ContentType::Levels {
+            return None;
+        }
+        let names = rosters::without_repeats(self.table_names(table, content, context.milestone));
+        if names.len() < 2 || is_taxonomy(&names, content) {
+            return None;
+        }
+        let list = Statement::new(content, Precision::Rows, &title, &title.tokens, context);
+        Some(Statement { number: names.len() as u32, names, ..list })
     }
 
     fn close_roster(&self, title: Node) {

@@ -1,90 +1,70 @@
-//! The entity registry, as far as it names content.
+//! The registry, as far as it names content.
 
-use canonry_model::Location;
-use canonry_project::Project;
-use canonry_syntax::text::{LineIndex, RelPath, Span};
-use canonry_syntax::{DataFormat, Value};
+use canonry_game::{Blueprint, RegisteredPiece, SourceLine};
+use canonry_syntax::text::RelPath;
 
 use super::Name;
-use crate::inputs::{GDD_FOLDER, KIND_FIELDS, REGISTRY, parse_data};
-use crate::source::SourceLine;
 use crate::words::{ContentType, Lexicon, Role, Token, has};
 
 #[derive(Default)]
 pub struct Registry {
     pub entries: Vec<Entry>,
-    /// Where and why the file could not be used.
-    pub problem: Option<(Location, String)>,
+    pub batches: Vec<Batch>,
 }
 
 pub struct Entry {
     pub name: Name,
     /// `None` leaves it to what its GDD owns.
     pub content: Option<ContentType>,
+    /// The subtypes that its name or its fields speak of, as `tier: boss` does.
+    pub subtypes: Vec<ContentType>,
     /// The GDD that it comes from, which need not exist; else the registry itself.
     pub gdd: RelPath,
 }
 
-impl Registry {
-    pub fn read(project: &Project, lexicon: &Lexicon) -> Self {
-        let Some(path) = project.tree.file(REGISTRY) else { return Self::default() };
-        match entries(project, &path, lexicon) {
-            Ok(entries) => Self { entries, problem: None },
-            Err(problem) => Self { entries: Vec::new(), problem: Some(problem) },
-        }
-    }
+/// Pieces that the registry counts and does not name.
+pub struct Batch {
+    pub content: ContentType,
+    pub number: u32,
+    pub gdd: RelPath,
+    pub source: SourceLine,
 }
 
-fn entries(
-    project: &Project,
-    path: &RelPath,
-    lexicon: &Lexicon,
-) -> Result<Vec<Entry>, (Location, String)> {
-    let text =
-        project.tree.read(path).map_err(|error| (Location::file(path), error.to_string()))?;
-    let root = parse_data(DataFormat::Yaml, &text)
-        .map_err(|error| (Location::new(path, error.span), error.message))?;
-    let lines = LineIndex::new(&text);
-    let source =
-        |span: Span| SourceLine { at: Location::new(path, span), line: lines.line(span.start()) };
-    let lists = [("entities", None), ("items", Some(ContentType::Items))];
-    let records = lists.into_iter().flat_map(|(key, content)| {
-        root.get(key).map_or(&[][..], Value::items).iter().map(move |record| (record, content))
-    });
-    let entries = records.filter_map(|(record, content)| {
-        let written = record.get("name").or(record.get("id"))?;
-        let name = Name::new(written.as_str()?, source(written.span));
-        Entry::of(record, name, content, lexicon)
-    });
-    Ok(entries.collect())
+impl Registry {
+    /// `lexicon` learns the types that the registry declares.
+    pub fn read(blueprint: &Blueprint, lexicon: &mut Lexicon) -> Self {
+        let mut registry = Self::default();
+        for declared in &blueprint.types {
+            let content =
+                named_type(&declared.name, lexicon).or_else(|| lexicon.state(&declared.name));
+            if let Some(content) = content.filter(|_| declared.unnamed > 0) {
+                let (gdd, source) = (declared.document.clone(), declared.source.clone());
+                registry.batches.push(Batch { content, number: declared.unnamed, gdd, source });
+            }
+        }
+        registry.entries.extend(blueprint.pieces.iter().filter_map(|it| Entry::of(it, lexicon)));
+        registry
+    }
 }
 
 impl Entry {
-    /// `None` for a record that is no piece of content. `content` is the type that its list gives it.
-    fn of(
-        record: &Value,
-        mut name: Name,
-        content: Option<ContentType>,
-        lexicon: &Lexicon,
-    ) -> Option<Self> {
-        let field = |key| record.get(key).and_then(Value::as_str);
-        let is_enum = record.get("members").or(record.get("values")).is_some();
-        if is_enum || field("status").is_some_and(|x| has(&lexicon.tokens(x), Role::Dropped)) {
+    /// `None` for the player, whose numbers documents share and who is no piece of content.
+    fn of(piece: &RegisteredPiece, lexicon: &Lexicon) -> Option<Self> {
+        let labels = || std::iter::once(&piece.name).chain(&piece.kinds);
+        let content = piece.kinds.iter().find_map(|kind| named_type(kind, lexicon));
+        let is_player = labels().any(|label| has(&lexicon.name_words(label), Role::Player));
+        if is_player && content.is_none_or(ContentType::is_actor) {
             return None;
         }
-        name.aliases
-            .extend(["id", "display_name"].into_iter().filter_map(field).map(str::to_owned));
-        let named_type = |kind| lexicon.name_words(kind).iter().rev().find_map(Token::content);
-        let content =
-            content.or_else(|| KIND_FIELDS.into_iter().filter_map(field).find_map(named_type));
-        let gdd = field("source").and_then(document).unwrap_or_else(|| name.source.at.path.clone());
-        Some(Self { name, content, gdd })
+        let mut name = Name::new(&piece.name, piece.source.clone());
+        name.aliases.extend(piece.aliases.iter().cloned());
+        let words = labels().chain(&piece.traits).flat_map(|label| lexicon.name_words(label));
+        let subtypes = words.filter_map(|word| word.content()).filter(|it| it.parent().is_some());
+        let gdd = piece.document.clone().unwrap_or_else(|| piece.source.at.path.clone());
+        Some(Self { name, content, subtypes: subtypes.collect(), gdd })
     }
 }
 
-/// The path in `design/gdd/enemies.md#roster`, or that of a bare `enemies.md`.
-fn document(source: &str) -> Option<RelPath> {
-    let path = &source[..source.find(".md")? + ".md".len()];
-    let folder = if path.contains('/') { RelPath::root() } else { RelPath::new(GDD_FOLDER) };
-    folder.resolve(path.trim())
+fn named_type(kind: &str, lexicon: &Lexicon) -> Option<ContentType> {
+    lexicon.name_words(kind).iter().rev().find_map(Token::content)
 }

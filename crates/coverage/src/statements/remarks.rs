@@ -11,8 +11,8 @@ use super::statement::{Precision, Remark, Statement};
 use super::{PlanInputs, Planned};
 use crate::Tier;
 use crate::inputs::System;
-use crate::source::SourceLine;
 use crate::words::ContentType;
+use canonry_game::SourceLine;
 
 impl PlanInputs<'_> {
     /// The types that the design has, and gives no number for.
@@ -27,6 +27,7 @@ impl PlanInputs<'_> {
         });
         let mut remarks: Vec<Remark> = vague.filter(|each| settled.insert(each.content)).collect();
         let owned = self.gdds.iter().flat_map(|(_, gdd)| &gdd.owned).copied();
+        let owned = owned.filter(|content| !matches!(content, ContentType::Stated(_)));
         remarks.extend(owned.filter(|&content| settled.insert(content)).filter_map(|content| {
             let (path, owner) = self.first_owner(content)?;
             let (system, source) =
@@ -51,6 +52,11 @@ impl PlanInputs<'_> {
         left_out.map(|(gdd, each)| remark(gdd, each)).collect()
     }
 
+    pub(super) fn in_other_languages(&self) -> Vec<(System, RelPath)> {
+        let foreign = self.gdds.iter().filter(|(_, gdd)| gdd.is_foreign && !gdd.is_interface);
+        foreign.map(|(path, gdd)| (gdd.system.clone(), path.clone())).collect()
+    }
+
     /// The GDDs that the report would otherwise say nothing of.
     pub(super) fn without_counts(
         &self,
@@ -60,7 +66,8 @@ impl PlanInputs<'_> {
         let remarked = unspecified.iter().map(|each| &each.source.at.path);
         let shown: FxHashSet<_> = rows.iter().map(|row| &row.gdd).chain(remarked).collect();
         let gdds = self.gdds.iter().filter(|(path, _)| !shown.contains(path));
-        let silent = gdds.filter(|(_, gdd)| self.counts(gdd).next().is_none());
+        let read = gdds.filter(|(_, gdd)| !gdd.is_interface && !gdd.is_foreign);
+        let silent = read.filter(|(_, gdd)| self.counts(gdd).next().is_none());
         silent.map(|(path, gdd)| (gdd.system.clone(), path.clone())).collect()
     }
 }

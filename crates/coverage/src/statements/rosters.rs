@@ -97,7 +97,7 @@ impl<'d> Reader<'d> {
         body
     }
 
-    fn table_names(
+    pub(super) fn table_names(
         &self,
         table: &Table<Node<'d>>,
         content: ContentType,
@@ -238,7 +238,7 @@ fn rules_out(cell: &[Token], due: Milestone) -> bool {
 }
 
 /// A second table about the same pieces adds none.
-fn without_repeats(mut names: Vec<Name>) -> Vec<Name> {
+pub fn without_repeats(mut names: Vec<Name>) -> Vec<Name> {
     let mut seen = rustc_hash::FxHashSet::default();
     names.retain(|name| seen.insert(name.shown.to_lowercase()));
     names

@@ -3,16 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use canonry_game::Blueprint;
+use canonry_game::studio::Workflow;
 use canonry_syntax::text::{RelPath, fold_case};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::evidence::BlockRole;
 use super::gdd::Gdd;
 use super::statement::{Precision, Statement};
 use super::{Name, Registry, Remark};
 use crate::Tier;
-use crate::inputs::{System, Systems, Workflow, is_concept};
-use crate::source::SourceLine;
+use crate::inputs::System;
 use crate::words::{ContentType, Lexicon, Milestone};
+use canonry_game::SourceLine;
 
 /// What the design comes to.
 #[derive(Default)]
@@ -22,6 +25,8 @@ pub struct PlannedContent {
     pub unspecified: Vec<Remark>,
     pub not_audited: Vec<Remark>,
     pub no_counts: Vec<(System, RelPath)>,
+    /// The documents in a language that is not read.
+    pub foreign: Vec<(System, RelPath)>,
 }
 
 /// The planned half of a row.
@@ -37,6 +42,10 @@ pub struct Planned {
     /// All that its GDD says of the type, with the text.
     pub statements: Vec<(SourceLine, String)>,
     pub conflicts: Vec<Conflict>,
+    /// It counts `item types`, so an enum of them holds its pieces.
+    pub counts_kinds: bool,
+    /// It comes from a place that exists to count content, or is as sure as one that does.
+    is_sure: bool,
     /// No owner gives a count, so this row stands in for theirs.
     stands_in: bool,
 }
@@ -53,7 +62,7 @@ pub struct PlanInputs<'a> {
     /// Sorted by path.
     pub gdds: &'a [(RelPath, Gdd)],
     pub registry: &'a Registry,
-    pub systems: &'a Systems,
+    pub blueprint: &'a Blueprint,
     pub workflow: &'a Workflow,
     pub lexicon: &'a Lexicon,
     pub disabled: &'a [ContentType],
@@ -75,6 +84,11 @@ impl PlanInputs<'_> {
         }
         let mut rows: Vec<Planned> =
             candidates.into_iter().flat_map(|(content, all)| self.rows_of(content, all)).collect();
+        // What a design dreams of for later is freely worded, and no gap in the MVP.
+        rows.retain(|row| {
+            let is_stated = matches!(row.content, ContentType::Stated(_));
+            self.full_game || !is_stated || row.milestone <= Milestone::Unstated
+        });
         self.drop_second_listings(&mut rows);
         self.add_registry(&mut rows);
         rows.sort_by_cached_key(|row| match row.system.position {
@@ -83,7 +97,8 @@ impl PlanInputs<'_> {
         });
         let unspecified = self.unspecified(&rows);
         let no_counts = self.without_counts(&rows, &unspecified);
-        PlannedContent { rows, unspecified, not_audited: self.not_audited(), no_counts }
+        let (not_audited, foreign) = (self.not_audited(), self.in_other_languages());
+        PlannedContent { rows, unspecified, not_audited, no_counts, foreign }
     }
 
     pub(super) fn counts<'g>(&self, gdd: &'g Gdd) -> impl Iterator<Item = &'g Statement> {
@@ -97,7 +112,7 @@ impl PlanInputs<'_> {
             Tier::Full => true,
             Tier::Minimal => false,
             Tier::Standard => {
-                is_concept(path)
+                self.gdd(path).is_some_and(Gdd::sums_up)
                     || statement.section.as_ref().is_some_and(|section| {
                         section.is_required || section.is_tuning && self.workflow.tuning_knobs
                     })
@@ -109,7 +124,9 @@ impl PlanInputs<'_> {
     fn row(&self, path: &RelPath, gdd: &Gdd, statements: &[&Statement]) -> Option<Planned> {
         let winner = *statements.iter().min_by_key(|each| {
             let size = Reverse(if self.full_game { each.number } else { 0 });
-            (size, each.milestone, if is_concept(path) { 0 } else { weakness(each) })
+            // Of a document's untitled tables, the longest is likeliest to have every piece.
+            let rows = if each.precision == Precision::Rows { each.number } else { 0 };
+            (size, each.milestone, weakness(each, gdd), Reverse(rows))
         })?;
         let lists = std::iter::once(&winner).chain(statements).map(|each| &each.names);
         let fitting = lists.filter(|names| names.len() <= winner.number as usize);
@@ -124,21 +141,33 @@ impl PlanInputs<'_> {
             source: first.source.clone(),
             statements: statements.iter().map(|x| (x.source.clone(), x.text.clone())).collect(),
             conflicts: statements.iter().filter_map(|each| conflict(each, winner)).collect(),
+            counts_kinds: winner.counts_kinds,
+            is_sure: is_sure(winner, gdd),
             stands_in: false,
         })
     }
 
     /// Which of the GDDs that count a type have a row for it.
     fn rows_of(&self, content: ContentType, candidates: Vec<(Planned, &Gdd)>) -> Vec<Planned> {
-        let (mut rows, mut others, mut concept) = (Vec::new(), Vec::new(), None);
+        let (mut rows, mut others, mut summaries) = (Vec::new(), Vec::new(), Vec::new());
         for (row, gdd) in candidates {
             if gdd.owns(content) {
                 rows.push(row);
-            } else if is_concept(&row.gdd) {
-                concept = Some(row);
+            } else if gdd.sums_up() {
+                summaries.push(row);
             } else {
                 others.push(row);
             }
+        }
+        let size = |row: &Planned| Reverse(if self.full_game { row.specified } else { 0 });
+        let concept =
+            summaries.into_iter().min_by_key(|row| (size(row), row.milestone, !row.is_sure));
+        // The MVP's row of the scope tiers outranks what is only said in passing.
+        if let Some(mvp) =
+            concept.as_ref().filter(|it| it.is_sure && it.milestone == Milestone::Mvp)
+        {
+            rows.retain(|row| row.is_sure || row.specified == mvp.specified);
+            others.retain(|row| row.is_sure);
         }
         others.sort_by_key(|row| Reverse(row.specified));
         let mut mentions = Vec::new();
@@ -208,6 +237,11 @@ impl PlanInputs<'_> {
         for entry in &self.registry.entries {
             let owned = self.gdd(&entry.gdd).and_then(|gdd| gdd.owned.first().copied());
             let content = entry.content.or(owned).unwrap_or(ContentType::Entities);
+            // A boss is one more enemy, unless bosses have a row.
+            let has_row = |&&subtype: &&ContentType| {
+                content.covers(subtype) && rows.iter().any(|row| row.content == subtype)
+            };
+            let content = entry.subtypes.iter().find(has_row).copied().unwrap_or(content);
             if !self.disabled.contains(&content)
                 && self.workflow.tier_of(&entry.gdd) != Tier::Minimal
             {
@@ -227,13 +261,31 @@ impl PlanInputs<'_> {
                 is_new
             });
             let Some(first) = names.first() else { continue };
-            let is_home =
-                |row: &Planned| row.content == content && (row.gdd == *gdd || row.stands_in);
-            let row = match rows.iter().position(is_home) {
-                Some(at) => &mut rows[at],
-                None => rows.push_mut(self.empty_row(gdd, content, &first.source)),
-            };
+            let row = self.home(rows, gdd, content, &first.source);
             row.register(names);
+        }
+        for batch in self.registry.batches.iter().filter(|it| !self.disabled.contains(&it.content))
+        {
+            let row = self.home(rows, &batch.gdd, batch.content, &batch.source);
+            let registered = batch.number.saturating_add(row.names.len() as u32);
+            if registered > row.specified {
+                (row.specified, row.source) = (registered, batch.source.clone());
+            }
+        }
+    }
+
+    /// The row that the registry's pieces of a type and a GDD join, which is made if need be.
+    fn home<'r>(
+        &self,
+        rows: &'r mut Vec<Planned>,
+        gdd: &RelPath,
+        content: ContentType,
+        source: &SourceLine,
+    ) -> &'r mut Planned {
+        let is_home = |row: &Planned| row.content == content && (row.gdd == *gdd || row.stands_in);
+        match rows.iter().position(is_home) {
+            Some(at) => &mut rows[at],
+            None => rows.push_mut(self.empty_row(gdd, content, source)),
         }
     }
 
@@ -244,7 +296,10 @@ impl PlanInputs<'_> {
 
     fn empty_row(&self, gdd: &RelPath, content: ContentType, source: &SourceLine) -> Planned {
         Planned {
-            system: self.gdd(gdd).map_or_else(|| self.systems.of(gdd, None), |x| x.system.clone()),
+            system: match self.gdd(gdd) {
+                Some(read) => read.system.clone(),
+                None => System::of(gdd, None, &self.blueprint.systems, self.lexicon),
+            },
             gdd: gdd.clone(),
             content,
             specified: 0,
@@ -253,6 +308,8 @@ impl PlanInputs<'_> {
             source: source.clone(),
             statements: Vec::new(),
             conflicts: Vec::new(),
+            counts_kinds: false,
+            is_sure: true,
             stands_in: false,
         }
     }
@@ -278,14 +335,27 @@ impl Planned {
 }
 
 /// Among statements of one milestone, the least weak is believed.
-fn weakness(statement: &Statement) -> u8 {
+fn weakness(statement: &Statement, gdd: &Gdd) -> u8 {
     match statement.precision {
+        _ if gdd.sums_up() && !gdd.owns(statement.content) => match statement.role {
+            BlockRole::Tier => 0,
+            _ => 1,
+        },
+        Precision::Rows => 3,
         Precision::List => 2,
         _ if statement.names_all() => 0,
         _ if statement.is_firm() => 1,
-        _ if statement.has_cue => 3,
-        _ => 4,
+        _ if statement.has_cue => 4,
+        _ => 5,
     }
+}
+
+fn is_sure(statement: &Statement, gdd: &Gdd) -> bool {
+    if gdd.sums_up() && !gdd.owns(statement.content) {
+        return matches!(statement.role, BlockRole::Tier | BlockRole::Volume);
+    }
+    statement.milestone == Milestone::Mvp
+        || statement.milestone == Milestone::Unstated && statement.names_all()
 }
 
 fn conflict(statement: &Statement, winner: &Statement) -> Option<Conflict> {

@@ -1,11 +1,12 @@
 //! One thing that a design document says of how much there is of a type.
 
 use super::context::{Section, SectionContext};
+use super::evidence::BlockRole;
 use super::names::Name;
 use super::passage::Passage;
 use crate::inputs::System;
-use crate::source::SourceLine;
 use crate::words::{ContentType, Milestone, Token};
+use canonry_game::SourceLine;
 
 #[derive(Clone, Debug)]
 pub struct Statement {
@@ -17,7 +18,10 @@ pub struct Statement {
     pub text: String,
     pub source: SourceLine,
     pub(super) section: Option<Section>,
+    pub(super) role: BlockRole,
     pub(super) has_cue: bool,
+    /// It counts `item types`.
+    pub(super) counts_kinds: bool,
     /// The number as written, where the list after its colon has another length.
     pub(super) contradicted: Option<u32>,
     /// It counts `side quests`, and not all quests.
@@ -45,7 +49,9 @@ impl Statement {
             text: passage.text(words),
             source: passage.source(words),
             section: context.section.clone(),
+            role: BlockRole::Paragraph,
             has_cue: false,
+            counts_kinds: false,
             contradicted: None,
             is_narrowed: false,
             part: String::new(),
@@ -71,6 +77,8 @@ pub enum Precision {
     Inexact,
     /// Names without a number.
     List,
+    /// The rows of a table that has no title to say that they are all.
+    Rows,
     /// `a handful of`; its number is 0.
     Vague,
 }

@@ -22,6 +22,8 @@ pub enum ContentType {
     Configured(usize),
     /// Taught by the data folders; an index likewise.
     Learned(usize),
+    /// Named by the design, in a place that exists to count content; an index likewise.
+    Stated(usize),
 }
 
 use ContentType::*;
@@ -66,8 +68,9 @@ impl ContentType {
         self.covers(other) || other.covers(self) || self.is_actor() && other.is_actor()
     }
 
+    /// Whether only this project makes its noun a type, which may have other senses there too.
     pub fn is_learned(self) -> bool {
-        matches!(self, Learned(_))
+        matches!(self, Learned(_) | Stated(_))
     }
 
     /// Whether designs list its classes (`consumable`, `passive`) as they would list its pieces.

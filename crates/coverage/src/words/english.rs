@@ -18,14 +18,14 @@ pub const ENGLISH: Language = Language {
         (Weapons, Anywhere, "weapon"),
         (Items, Anywhere, "item"),
         (Items, Mass, "equipment"),
-        (Bosses, Anywhere, "boss"),
+        (Bosses, Anywhere, "boss, boss fight, boss battle, boss encounter"),
         (Elites, Anywhere, "elite"),
         (Npcs, Anywhere, "npc"),
         (Enemies, Anywhere, "enemy, monster, mob, opponent"),
         (Characters, Anywhere, "hero, companion, crew member"),
         (Characters, Mass, "crew"),
         (Characters, Ambiguous, "character, unit"),
-        (Levels, Ambiguous, "level, stage, map, area, zone"),
+        (Levels, Ambiguous, "level, stage, map, area, zone, arena"),
         (Levels, Path, "world"),
     ],
     plural,
@@ -87,7 +87,7 @@ pub const ENGLISH: Language = Language {
         (Slight, "a, an, the, its, their, exactly, only, just, is, are, be, can, may, all"),
         (Abbreviation, "e.g, i.e, vs, approx, incl"),
         (OnlyAlone, "full"),
-        (Neutral, "each of"),
+        (Neutral, "each of, scope risk, scope risks"),
         (
             Limit,
             "up to, max, maximum, maximum of, max of, min, minimum, minimum of, at most, \
@@ -126,6 +126,7 @@ pub const ENGLISH: Language = Language {
             "the game has, the game contains, the game will have, ships, shipped, shipping, \
              ship with, will ship",
         ),
+        (With, "with, across"),
         (All, "all"),
         (Total, "total, in total"),
         (
@@ -152,16 +153,11 @@ pub const ENGLISH: Language = Language {
         (BareRoster, "roster, catalog, catalogue, bestiary"),
         (Etcetera, "etc, e.g, such as, including, others, more, so on, …"),
         (Dropped, "cut, deprecated, removed"),
-        (Placeholder, "total, totals, tbd"),
+        (Placeholder, "total, totals, subtotal, grand total, sum, average, tbd"),
         (IdColumn, "id, key"),
         (NameColumn, "name, display name, title"),
         (ContentColumn, "content, content type"),
         (CountColumn, "count, quantity, amount"),
-        (SystemColumn, "system, system name"),
-        (PriorityColumn, "priority, tier"),
-        (DocColumn, "design doc, doc, gdd, document"),
-        (DependsColumn, "depends on, dependencies"),
-        (Yes, "yes, ✓, ✔, ✅"),
         (Pressing, "vs"),
         (
             Filler,
@@ -175,11 +171,12 @@ pub const ENGLISH: Language = Language {
             Scaffolding,
             "test, debug, sample, example, template, base, schema, registry, manifest, index, \
              manager, spawner, controller, settings, ui, hud, menu, screen, select, panel, \
-             projectile, hitbox",
+             projectile, hitbox, boot, bootstrap, loading, splash, credits",
         ),
         (Showcase, "demo, demos, sample, example, showcase"),
         (DataFolder, "data, resources, content, scriptable objects, scriptableobjects"),
         (NotContent, "waves, scenes, prefabs, assets, entries, resources, scripts"),
+        (Tuning, "balance, tuning, constants, consts, settings, params, tunables, knobs"),
         (Store, "database, db, catalog, table"),
         (Player, "player"),
     ],
@@ -188,6 +185,17 @@ pub const ENGLISH: Language = Language {
             Play,
             "spawn, drop, draw, hit, kill, defeat, complete, collect, carry, hold, equip, choose, \
              show, offer, load, summon, gain, pick, select, clear, reach",
+        ),
+        (
+            Uncounted,
+            "hour, hr, minute, min, second, sec, day, week, month, year, time, session, run, \
+             playthrough, player, developer, person, user, client, server, platform, language, \
+             system, mechanic, loop, tier, slot, bar, button, key, condition, example, \
+             placeholder, stub, pass, prototype, screen, menu, state, phase, star, point, turn, \
+             round, choice, option, word, line, frame, file, live, step, layer, form, lane, way, \
+             direction, difficulty, rarity, style, theme, color, colour, model, texture, sprite, \
+             asset, animation, icon, portrait, sound, effect, cue, track, action, input, \
+             dimension, combination, variation, set, path, size, speed, pixel, column, row, cell",
         ),
         (Plan, "launch, define, specify, include, feature, provide"),
         (

@@ -100,7 +100,12 @@ pub enum Role {
     /// What follows is a part of the count before.
     Breakdown,
 
+    /// What a plan counts beside content: time, people, features, art and sound.
+    Uncounted,
+
     // Signs of a plan.
+    /// Leads from one count of a plan to the next: `1 town with 8 shops`.
+    With,
     Plan,
     /// Speaks of the whole game, so that even an ambiguous noun is content.
     WholeGame,
@@ -138,11 +143,6 @@ pub enum Role {
     NameColumn,
     ContentColumn,
     CountColumn,
-    SystemColumn,
-    PriorityColumn,
-    DocColumn,
-    DependsColumn,
-    Yes,
     /// A priority that is as pressing as the MVP, and no milestone in prose.
     Pressing,
 
@@ -158,7 +158,9 @@ pub enum Role {
     DataFolder,
     /// A plural that is no type of content.
     NotContent,
-    /// With a noun, names a source file that holds content.
+    /// Names a file or an object of numbers, and not whose they are.
+    Tuning,
+    /// After a noun, names a document that lists its pieces.
     Store,
     Player,
 }

@@ -3,13 +3,16 @@
 mod chinese;
 mod content_type;
 mod english;
+mod foreign;
 mod language;
 mod spanish;
 mod token;
 
+use canonry_game::spaced;
 use canonry_syntax::prose::{Inflection, Phrases, plural, singular};
 
 pub use content_type::ContentType;
+pub use foreign::WordTally;
 use language::Language;
 pub use language::{Milestone, Role, Usage};
 use token::Meaning;
@@ -93,12 +96,7 @@ impl Lexicon {
         let own_name = known.is_none().then(|| name.replace('_', " "));
         self.added_types.extend(known.is_none().then(|| name.to_owned()));
         for noun in own_name.iter().chain(nouns).map(|noun| noun.to_lowercase()) {
-            let (head, last) = noun.rsplit_once(' ').unwrap_or(("", &noun));
-            let (one, many) = match singular(last) {
-                Some(one) => (format!("{head} {one}"), noun.clone()),
-                None if noun.is_ascii() => (noun.clone(), plural(&noun)),
-                None => (noun.clone(), noun.clone()),
-            };
+            let (one, many) = both_numbers(&noun);
             self.add_noun(content, Usage::Anywhere, &one, &many);
         }
         content
@@ -119,11 +117,24 @@ impl Lexicon {
         }
     }
 
+    /// Makes a type of a noun that the design counts, in either number, unless it is one already.
+    pub fn state(&mut self, noun: &str) -> Option<ContentType> {
+        let (one, many) = both_numbers(noun);
+        let mut known = [&one, &many].map(|form| self.tokens(form)).into_iter();
+        if known.any(|words| matches!(&words[..], [word] if word.noun().is_some())) {
+            return None;
+        }
+        let content = ContentType::Stated(self.added_types.len());
+        self.add_noun(content, Usage::Anywhere, &one, &many);
+        self.added_types.push(many);
+        Some(content)
+    }
+
     pub fn name(&self, content: ContentType) -> &str {
         match content {
-            ContentType::Configured(index) | ContentType::Learned(index) => {
-                &self.added_types[index]
-            }
+            ContentType::Configured(index)
+            | ContentType::Learned(index)
+            | ContentType::Stated(index) => &self.added_types[index],
             _ => content_type::BUILT_IN.iter().find(|row| row.0 == content).map_or("", |row| row.1),
         }
     }
@@ -156,7 +167,7 @@ impl Lexicon {
 
     /// The words of a name or an identifier, however it joins them.
     pub fn name_words(&self, name: &str) -> Vec<Token> {
-        self.tokens(&token::spaced(name))
+        self.tokens(&spaced(name))
     }
 
     /// The words of a name that say what it is about.
@@ -178,6 +189,16 @@ impl Lexicon {
         let parts = kept.flat_map(|word| word.text.split(' '));
         let plain = |part: &str| part.parse::<u64>().map_or(part.to_owned(), |n| n.to_string());
         Key(parts.map(plain).collect())
+    }
+}
+
+/// The singular and the plural of a noun that is in either.
+fn both_numbers(noun: &str) -> (String, String) {
+    let (head, last) = noun.rsplit_once(' ').unwrap_or(("", noun));
+    match singular(last) {
+        Some(one) => (format!("{head} {one}"), noun.to_owned()),
+        None if noun.is_ascii() => (noun.to_owned(), plural(noun)),
+        None => (noun.to_owned(), noun.to_owned()),
     }
 }
 

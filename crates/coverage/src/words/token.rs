@@ -83,6 +83,15 @@ impl Token {
         self.is_word() && !self.is_any(&[Role::Function, Role::And, Role::Of])
     }
 
+    /// Whether it can follow a noun and leave it the head: `1 level only`, `1 boss implemented`.
+    pub fn may_trail(&self) -> bool {
+        let is_participle =
+            ["able", "ed", "ado", "ada", "ido", "ida"].iter().any(|it| self.text.ends_with(it));
+        is_participle && self.text.len() > 5
+            || self.is_any(&[Role::Slight, Role::Plan])
+            || self.meaning.milestone.is_some()
+    }
+
     /// The type that this word names in a folder's or a file's name.
     pub fn content(&self) -> Option<ContentType> {
         self.meaning.noun.map(|noun| noun.content)
@@ -123,25 +132,6 @@ pub fn cut(text: &str) -> Vec<Token> {
         tokens.push(Token { text, range, shape, glued, capital, quoted: false, meaning });
     }
     tokens
-}
-
-/// An identifier with a space at each separator, change of case and run of digits.
-pub fn spaced(name: &str) -> String {
-    let chars: Vec<char> = name.nfc().filter(|c| !matches!(c, '\'' | '’')).collect();
-    let mut spaced = String::with_capacity(name.len() + 4);
-    for (at, &c) in chars.iter().enumerate() {
-        let before = at.checked_sub(1).map_or(' ', |before| chars[before]);
-        // `NPCData` parts before its `D`, and `NPCs` nowhere.
-        let lower_after = chars[at + 1..].iter().take(2).take_while(|c| c.is_lowercase()).count();
-        let ends_acronym = lower_after == 2 || lower_after == 1 && chars[at + 1] != 's';
-        if c.is_uppercase() && (before.is_lowercase() || ends_acronym)
-            || c.is_numeric() != before.is_numeric()
-        {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced
 }
 
 fn fold(text: &str) -> String {

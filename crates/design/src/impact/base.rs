@@ -9,11 +9,11 @@ use canonry_syntax::{Dialect, Document};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::axis::{Axis, GAME_FILE};
-use crate::layout::WorkspaceFiles;
-use crate::page::Page;
-use crate::registry::Registry;
-use crate::workspace::Workspace;
+use canonry_game::unikit::axis::{Axis, GAME_FILE};
+use canonry_game::unikit::layout::WorkspaceFiles;
+use canonry_game::unikit::page::Page;
+use canonry_game::unikit::registry::Registry;
+use canonry_game::unikit::workspace::Workspace;
 
 /// The files of the workspace in which the work tree differs from `commit`, sorted. Those that the
 /// audit never reads are left out.

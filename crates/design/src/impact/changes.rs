@@ -6,17 +6,16 @@ use std::sync::Arc;
 use canonry_syntax::text::{BOM, RelPath, Span, nfc};
 use canonry_syntax::{Data, Value};
 
-use crate::ids::IdKind;
-use crate::page::Page;
-use crate::registry::{Row, Via};
-use crate::workspace::{IdStatus, Workspace};
+use canonry_game::SectionRole;
+use canonry_game::unikit::ids::IdKind;
+use canonry_game::unikit::page::Page;
+use canonry_game::unikit::registry::{Row, Via};
+use canonry_game::unikit::workspace::{IdStatus, Workspace};
 
 /// Keys that record where a row came from or how far it has got, and not what it says.
 pub(super) const BOOKKEEPING: &[&str] =
     &["added", "revised", "research", "source", "implemented_version"];
 const DEFAULTS: &[(&str, &str)] = &[("status", "active"), ("doc_status", "not-started")];
-/// The sections of a system that others build on.
-const RULE_SECTIONS: &str = "CDEGH";
 
 #[derive(Default)]
 pub(super) struct Changes {
@@ -143,7 +142,10 @@ fn lines(page: &Page) -> String {
 /// What a system's document lays down, headings of sections and layout apart.
 fn rules(page: Option<&Page>) -> String {
     let Some(page) = page else { return String::new() };
-    let sections = page.sections.iter().filter(|section| RULE_SECTIONS.contains(section.letter));
+    let sections = page
+        .sections
+        .iter()
+        .filter(|section| section.role.is_some_and(SectionRole::lays_down_rules));
     let is_pack = |text: &str| {
         text.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("pack"))
             && !text[4..].starts_with(char::is_alphabetic)

@@ -3,6 +3,7 @@
 
 mod base;
 mod changes;
+mod graph;
 mod verdicts;
 
 use std::collections::BTreeSet;
@@ -10,10 +11,11 @@ use std::collections::BTreeSet;
 use canonry_project::Git;
 use canonry_syntax::text::RelPath;
 
-use super::workspace::Workspace;
 pub use base::edited_files;
+use canonry_game::unikit::workspace::Workspace;
 use changes::Changes;
-pub use verdicts::{Affected, ImpactVerdict, edges};
+pub use graph::{figure, graph};
+pub use verdicts::{Affected, ImpactVerdict};
 
 pub struct Impact {
     /// The commit that is compared with.

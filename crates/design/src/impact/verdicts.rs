@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::changes::{BOOKKEEPING, Changes};
-use crate::axis::Axis;
-use crate::ids::{self, IdKind};
-use crate::registry::{Row, Via};
-use crate::workspace::Workspace;
+use canonry_game::SectionRole;
+use canonry_game::unikit::axis::Axis;
+use canonry_game::unikit::ids::{self, IdKind};
+use canonry_game::unikit::registry::{Row, Via};
+use canonry_game::unikit::workspace::Workspace;
 
 /// A live artifact, with what it leans on.
 struct Dependent<'w> {
@@ -136,7 +137,9 @@ impl<'w> Dependent<'w> {
 
     fn soft_edges<'n>(&self, now: &'n Workspace) -> BTreeSet<&'n String> {
         let doc = now.doc_of(&self.row.id).filter(|_| self.axis == Axis::System);
-        let rows = doc.and_then(|doc| Some(doc.dependency_rows(doc.page.written('F')?.span)));
+        let rows = doc.and_then(|doc| {
+            Some(doc.dependency_rows(doc.page.written(SectionRole::Dependencies)?.span))
+        });
         let ends = rows.into_iter().flatten().filter(|row| row.is_soft).flat_map(|row| row.ends);
         ends.filter_map(|end| Some(&now.system_of(&end.id)?.id)).collect()
     }
@@ -146,7 +149,8 @@ impl<'w> Dependent<'w> {
 fn used_ids(artifact: &Row, now: &Workspace) -> BTreeSet<String> {
     let mut used = BTreeSet::new();
     if let Some(doc) = now.doc_of(&artifact.id) {
-        let dependencies = doc.page.section('F').filter(|_| artifact.kind == IdKind::System);
+        let dependencies =
+            doc.page.section(SectionRole::Dependencies).filter(|_| artifact.kind == IdKind::System);
         for mention in &doc.mentions {
             if mention.kind != IdKind::System
                 || dependencies.is_none_or(|f| !f.span.covers(mention.span))
@@ -199,7 +203,7 @@ pub struct Affected {
     pub verdict: ImpactVerdict,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(into = "&str")]
 pub enum ImpactVerdict {
     StillValid,

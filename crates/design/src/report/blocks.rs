@@ -6,14 +6,17 @@ use canonry_syntax::text::counted;
 use super::Verification;
 use crate::conflict::Remedy;
 use crate::impact::{Affected, Impact, ImpactVerdict};
-use crate::triage::{EXPLORE, Track, Triaged};
+use crate::triage::{Track, Triaged};
 
 impl Verification<'_> {
     /// The few lines under `check`.
     pub(super) fn headline(&self) -> Vec<Block> {
         let tracks = (!self.conflicts.is_empty()).then(|| self.tracks_line());
-        let freshness = (!self.stale.is_empty())
-            .then(|| format!("Freshness: {}", counted(self.stale.len(), "stale map row")));
+        let freshness = match (self.stale.len(), self.drifted.len()) {
+            (0, 0) => None,
+            (0, _) => Some(format!("Freshness: {}", self.freshness().concat())),
+            (stale, _) => Some(format!("Freshness: {}", counted(stale, "stale map row"))),
+        };
         vec![Block::Lines(
             [self.result_line()].into_iter().chain(tracks).chain(freshness).collect(),
         )]
@@ -63,6 +66,17 @@ impl Verification<'_> {
             |line: String| if line.starts_with('#') { format!("• {line}") } else { line };
         blocks.push(Block::heading(2, "Freshness"));
         blocks.extend(self.freshness().into_iter().map(marked).map(Block::line));
+        if !is_for_terminal && !self.drifted.is_empty() {
+            let lines = self.drifted.iter().map(|(each, _)| {
+                format!(
+                    "{}:{}: {}",
+                    self.project.display(&each.at.path),
+                    each.start.line,
+                    each.message
+                )
+            });
+            blocks.push(Block::List(lines.collect()));
+        }
         blocks
     }
 
@@ -74,7 +88,7 @@ impl Verification<'_> {
                 each.place_and_line(),
                 self.label(each.conflict).to_owned(),
                 each.reported.message.to_string(),
-                recommended_fix(each),
+                recommended_fix(each, self.commands().explore),
             ]
         };
         let titles =
@@ -103,7 +117,8 @@ impl Verification<'_> {
         if rows.is_empty() {
             return Block::line("No system, flow or content type has changed.");
         }
-        Block::table(&["System / Flow", "Relation", "Verdict"], rows)
+        let what = if self.is_studio() { "System / Record" } else { "System / Flow" };
+        Block::table(&[what, "Relation", "Verdict"], rows)
     }
 
     fn verdict(&self, Affected { id, verdict, .. }: &Affected) -> String {
@@ -118,12 +133,12 @@ impl Verification<'_> {
 }
 
 /// The remedy's own advice, unless an answer in the interview has settled it otherwise.
-fn recommended_fix(each: &Triaged) -> String {
+fn recommended_fix(each: &Triaged, explore: &str) -> String {
     match (each.track, each.route, &each.conflict.remedy) {
         (Track::ApplyReady, _, Remedy::Direction(_)) => {
             format!("apply-ready: {}", each.deltas.concat())
         }
-        (_, Some(route), Remedy::Direction(_)) => format!("authoring: {route} or {EXPLORE}"),
+        (_, Some(route), Remedy::Direction(_)) => format!("authoring: {route} or {explore}"),
         (_, Some(route), remedy) => format!("{} ({route})", remedy.advice()),
         (_, None, remedy) => remedy.advice(),
     }

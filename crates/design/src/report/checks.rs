@@ -2,9 +2,9 @@
 
 use canonry_model::Rule;
 
-use crate::axis::Axis;
-use crate::ids::IdKind;
 use crate::rules::*;
+use canonry_game::unikit::axis::Axis;
+use canonry_game::unikit::ids::IdKind;
 
 pub struct Label {
     pub name: &'static str,
@@ -64,6 +64,24 @@ pub static LABELS: &[Label] = {
         label(Content, CROSS_AXIS, &[], &[]),
     ]
 };
+
+#[rustfmt::skip]
+pub static STUDIO_LABELS: &[Label] = &[
+    label(Axis::System, "registries", &[&REGISTRY_INVALID], &[]),
+    label(Axis::System, "facts", &[&FACT_MISMATCH], &[]),
+    label(Axis::System, "requirements", &[&REFERENCE_DANGLING], &[]),
+    label(Axis::System, "files", &[&DOC_MISSING], &[]),
+    label(Axis::System, "sections", &[&SECTION_MISSING, &AC_MISSING, &PLACEHOLDER], &[]),
+    label(Axis::System, "status", &[&STATUS_MISMATCH], &[]),
+    label(Axis::System, "index-freshness", &[&STATUS_DRIFT], &[]),
+    label(Axis::System, "epic-freshness", &[&EPIC_STALE], &[]),
+    label(Axis::System, "evidence", &[&EVIDENCE_MISSING], &[]),
+];
+
+pub fn label_in_studio(rule: &Rule) -> &'static str {
+    let label = STUDIO_LABELS.iter().find(|label| label.rules.contains(&rule));
+    label.map_or(rule.name, |label| label.name)
+}
 
 /// The narrowest label, on a line that is shown, for a finding about an id of kind `about`.
 pub fn label_of(

@@ -1,14 +1,15 @@
 //! The compact report: a line each for the result, the checks, the impact, the maps and the tracks.
 
-use canonry_model::Status;
+use canonry_model::{Severity, Status};
+use canonry_syntax::text::counted;
 
 use super::Verification;
-use super::checks::{CROSS_AXIS, LABELS, Label};
-use crate::axis::Axis;
+use super::checks::{CROSS_AXIS, LABELS, Label, STUDIO_LABELS};
 use crate::conflict::{Conflict, StaleRow};
 use crate::impact::{Impact, ImpactVerdict};
 use crate::rules::MAP_STALE;
-use crate::triage::{APPLY, Track};
+use crate::triage::Track;
+use canonry_game::unikit::axis::Axis;
 
 const CHECK_LINES: [(Axis, &str); 3] =
     [(Axis::System, "Checks"), (Axis::Flow, "Flow checks"), (Axis::Content, "Content checks")];
@@ -22,7 +23,7 @@ impl Verification<'_> {
         let handoff = match self.count(Track::ApplyReady) {
             _ if self.is_in_apply() => "in-apply (apply-phase3) → suppressed".to_owned(),
             0 => "apply-ready empty → routes only".to_owned(),
-            _ => format!("printed deltas + bare {APPLY}"),
+            _ => format!("printed deltas + bare {}", self.commands().apply),
         };
         lines.extend(self.design.invocation.alone.then(|| format!("Handoff: {handoff}")));
         let report =
@@ -34,10 +35,13 @@ impl Verification<'_> {
     fn check_lines(&self) -> impl Iterator<Item = String> {
         let conflicts = self.conflicts.iter().map(|each| each.conflict);
         let stale = self.stale.iter().map(|&(conflict, _)| conflict);
-        let failed: Vec<_> = conflicts.chain(stale).map(|conflict| self.label(conflict)).collect();
+        let drifted = self.drifted.iter().map(|&(_, conflict)| conflict);
+        let all_labels = if self.is_studio() { STUDIO_LABELS } else { LABELS };
+        let failed: Vec<_> =
+            conflicts.chain(stale).chain(drifted).map(|conflict| self.label(conflict)).collect();
         let shown = CHECK_LINES.into_iter().filter(|&(axis, _)| self.has_line_for(axis));
         shown.map(move |(axis, title)| {
-            let labels = LABELS.iter().filter(|label| label.axis == axis);
+            let labels = all_labels.iter().filter(|label| label.axis == axis);
             let states =
                 labels.map(|label| format!("{} {}", label.name, self.state(label, &failed)));
             format!("{title}: {}", states.collect::<Vec<_>>().join(" · "))
@@ -51,6 +55,7 @@ impl Verification<'_> {
             && !statuses.contains(&Status::NotAssessed);
         match failed.contains(&label.name) {
             true if label.rules == [&MAP_STALE] => "stale",
+            true if label.rules.iter().all(|rule| rule.severity == Severity::Advice) => "stale",
             true => "fail",
             false if has_run || label.name == CROSS_AXIS && self.impact().is_some() => "pass",
             false => "n/a",
@@ -59,6 +64,12 @@ impl Verification<'_> {
 
     /// A line for each stale map.
     pub(super) fn freshness(&self) -> Vec<String> {
+        if self.is_studio() {
+            return vec![match self.drifted.len() {
+                0 => "no drift found".to_owned(),
+                count => format!("{} out of date", counted(count, "record")),
+            }];
+        }
         if self.stale.is_empty() {
             let check = self.settled.checks.iter().find(|check| check.rule == &MAP_STALE);
             let reason = check.and_then(|check| check.reason.as_ref());

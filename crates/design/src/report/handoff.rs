@@ -3,7 +3,7 @@
 use canonry_model::Block;
 
 use super::Verification;
-use crate::triage::{EXPLORE, Track, Triaged};
+use crate::triage::{Track, Triaged};
 
 const LISTED_AT_A_TERMINAL: usize = 20;
 
@@ -18,7 +18,13 @@ impl Verification<'_> {
             // The deltas are what the next command reads, so they are never cut short.
             ("Apply-ready deltas", deltas),
             ("Directions to decide", shortened(undecided, most)),
-            ("Authoring routes", shortened(on(Track::Authoring).map(route), most)),
+            (
+                "Authoring routes",
+                shortened(
+                    on(Track::Authoring).map(|each| route(each, self.commands().explore)),
+                    most,
+                ),
+            ),
         ];
         let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
         let mut blocks: Vec<_> = lists
@@ -33,9 +39,9 @@ impl Verification<'_> {
     }
 }
 
-fn route(each: &Triaged) -> String {
-    let or_explore = if each.needs_decision { format!(" or {EXPLORE}") } else { String::new() };
-    let owner = each.route.unwrap_or(EXPLORE);
+fn route(each: &Triaged, explore: &str) -> String {
+    let or_explore = if each.needs_decision { format!(" or {explore}") } else { String::new() };
+    let owner = each.route.unwrap_or(explore);
     format!("{owner}{or_explore}: {}: {}", each.place, each.reported.message)
 }
 

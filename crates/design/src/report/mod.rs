@@ -3,22 +3,22 @@
 mod blocks;
 mod checks;
 mod compact;
-mod graph;
+
 mod handoff;
 
-use canonry_model::{Finding, Settled, Summary};
+use canonry_model::{Finding, Reported, Settled, Summary};
 use canonry_project::Project;
 use serde_json::{Value, json};
 
 use super::Scope;
-use super::audit::{Design, Outcome};
-use super::axis::Axis;
+use super::audit::{Design, Layout, Outcome};
 use super::conflict::{Conflict, Remedy, StaleRow};
-use super::ids::IdKind;
 use super::impact::{Impact, ImpactVerdict};
 use super::rules::DEPENDS_MISMATCH;
-use super::triage::{APPLY, EXPLORE, REVIEW, Track, Triage, Triaged};
-use super::workspace::Workspace;
+use super::triage::{Commands, Track, Triage, Triaged};
+use canonry_game::unikit::axis::Axis;
+use canonry_game::unikit::ids::IdKind;
+use canonry_game::unikit::workspace::Workspace;
 
 /// One run, with its findings sorted onto their tracks.
 struct Verification<'a> {
@@ -28,6 +28,8 @@ struct Verification<'a> {
     settled: &'a Settled<'a>,
     conflicts: Vec<Triaged<'a>>,
     stale: Vec<(&'a Conflict, &'a StaleRow)>,
+    /// Findings of bookkeeping that has fallen behind.
+    drifted: Vec<(&'a Reported, &'a Conflict)>,
     silenced: usize,
 }
 
@@ -37,9 +39,11 @@ pub(super) fn summarize(
     outcome: &Outcome,
     settled: &Settled,
 ) -> Summary {
-    let triage = Triage { project, workspace: outcome.workspace.as_ref() };
+    let triage = Triage { project, layout: &design.layout, workspace: outcome.workspace.as_ref() };
     let is_conflict = |finding: &&Finding| {
-        outcome.conflict(finding).is_some_and(|c| !matches!(c.remedy, Remedy::Render(_)))
+        outcome
+            .conflict(finding)
+            .is_some_and(|c| !matches!(c.remedy, Remedy::Render(_) | Remedy::Update(_)))
     };
     let baselined = settled.kept.iter().filter(|each| each.in_baseline()).map(|each| &each.finding);
     let silenced = settled.silenced.iter().chain(baselined).filter(is_conflict).count();
@@ -51,28 +55,30 @@ pub(super) fn summarize(
         settled,
         conflicts: Vec::new(),
         stale: Vec::new(),
+        drifted: Vec::new(),
         silenced,
     };
     for reported in settled.kept.iter().filter(|each| !each.in_baseline()) {
         let Some(conflict) = outcome.conflict(reported) else { continue };
         let answer = design.options.answers.get(&reported.fingerprint.to_string());
         run.conflicts.extend(triage.of(reported, conflict, answer.copied()));
-        if let Remedy::Render(row) = &conflict.remedy {
-            run.stale.push((conflict, row));
+        match &conflict.remedy {
+            Remedy::Render(row) => run.stale.push((conflict, row)),
+            Remedy::Update(_) => run.drifted.push((reported, conflict)),
+            _ => {}
         }
     }
     let asked = run.conflicts.iter().filter(|_| run.hands_off());
-    let graph = run.workspace().map(|workspace| graph::dependencies(workspace, run.impact()));
     Summary {
         details: run.details(),
         not_assessed: outcome.not_assessed.clone(),
         files: Some(design.files.len() + 1),
-        partial: matches!(design.scope, Scope::Artifact(_)),
+        partial: matches!(design.scope, Scope::Artifact { .. }),
         headline: run.headline(),
         terminal: run.blocks(true),
         document: run.blocks(false),
         questions: asked.filter_map(Triaged::question).collect(),
-        figures: graph.into_iter().collect(),
+        figures: outcome.graph.iter().cloned().collect(),
         ..Summary::default()
     }
 }
@@ -82,13 +88,21 @@ impl Verification<'_> {
         self.outcome.workspace.as_ref()
     }
 
+    fn is_studio(&self) -> bool {
+        matches!(self.design.layout, Layout::Studio(_))
+    }
+
+    fn commands(&self) -> &'static Commands {
+        self.design.layout.commands()
+    }
+
     fn impact(&self) -> Option<&Impact> {
         self.outcome.impact.as_ref()
     }
 
     fn scope(&self) -> &str {
         match &self.design.scope {
-            Scope::Artifact(id) => id,
+            Scope::Artifact { id, .. } => id,
             Scope::Changed(_) => "changed",
             _ if self.impact().is_some() => "changed",
             _ => "all",
@@ -114,16 +128,22 @@ impl Verification<'_> {
 
     /// The icon and the command that end the report.
     fn tail(&self) -> Option<(&'static str, String)> {
+        let Commands { apply, explore, review } = *self.commands();
+        let has_spread = self.impact().is_some_and(|impact| !impact.affected.is_empty());
         let route = self.conflicts.first().and_then(|first| first.route);
         Some(match (route, &self.design.scope) {
             _ if !self.hands_off() => return None,
-            _ if self.count(Track::ApplyReady) > 0 => ("🛠️", APPLY.to_owned()),
+            _ if self.count(Track::ApplyReady) > 0 => ("🛠️", apply.to_owned()),
             _ if self.conflicts.iter().any(|each| each.needs_decision) => {
-                ("🔎", EXPLORE.to_owned())
+                ("🔎", explore.to_owned())
             }
             (Some(route), _) => ("🔧", route.to_owned()),
-            (None, Scope::Artifact(id)) => ("🔍", format!("{REVIEW} {id}")),
-            (None, _) => ("🔍", REVIEW.to_owned()),
+            (None, _) if self.is_studio() && has_spread => ("🛠️", apply.to_owned()),
+            (None, Scope::Artifact { document: Some(path), .. }) if self.is_studio() => {
+                ("🔍", format!("{review} {path}"))
+            }
+            (None, Scope::Artifact { id, .. }) => ("🔍", format!("{review} {id}")),
+            (None, _) => ("🔍", review.to_owned()),
         })
     }
 
@@ -132,6 +152,9 @@ impl Verification<'_> {
     }
 
     fn label(&self, Conflict { finding, subject, remedy }: &Conflict) -> &'static str {
+        if self.is_studio() {
+            return checks::label_in_studio(finding.rule);
+        }
         let about = match remedy {
             Remedy::Render(row) => Some(row.kind_of_rows),
             // Its subject is the other end of the edge, which is always a system.
@@ -162,6 +185,9 @@ impl Verification<'_> {
                 "kind": row.staleness,
             })
         });
+        let drifted = self.drifted.iter().map(|(_, conflict)| {
+            json!({ "map": self.label(conflict), "id": conflict.subject, "kind": "differs" })
+        });
         let impact = self.impact().map(|impact| {
             json!({
                 "base": impact.base,
@@ -180,9 +206,9 @@ impl Verification<'_> {
             "result": self.result(),
             "silenced": self.silenced,
             "conflicts": conflicts.collect::<Vec<_>>(),
-            "freshness": freshness.collect::<Vec<_>>(),
+            "freshness": freshness.chain(drifted).collect::<Vec<_>>(),
             "tracks": {
-                "freshness": self.stale.len(),
+                "freshness": self.stale.len() + self.drifted.len(),
                 "apply_ready": self.count(Track::ApplyReady),
                 "direction": self.count(Track::Direction),
                 "authoring": self.count(Track::Authoring),

@@ -6,5 +6,6 @@ use canonry_model::{Rule, Severity};
 pub const GENERAL: Rule = Rule::base(Severity::Warning, "gd-general");
 pub const FLOW: Rule = Rule { group: "gd-flow", ..GENERAL };
 pub const CONTENT: Rule = Rule { group: "gd-content", ..GENERAL };
+pub const STUDIO: Rule = Rule { group: "gd-studio", ..GENERAL };
 pub const REGISTRY: &str = "GD-IDS.yaml";
 pub const TIDE: &str = "systems/SYS-tide.md";

@@ -4,10 +4,11 @@ use canonry_model::{Location, Rule, Severity};
 use canonry_syntax::text::Span;
 
 use super::base::{GENERAL, REGISTRY, TIDE};
-use crate::axis::Axis;
 use crate::conflict::{Conflicts, Delta, Remedy};
-use crate::registry::Stage;
-use crate::workspace::{DocumentedArtifact, Workspace};
+use canonry_game::SectionRole;
+use canonry_game::unikit::axis::Axis;
+use canonry_game::unikit::registry::Stage;
+use canonry_game::unikit::workspace::{DocumentedArtifact, Workspace};
 
 pub static DOC_MISSING: Rule = Rule {
     name: "gd-doc-missing",
@@ -94,7 +95,9 @@ pub(super) fn of_detailed(it: &DocumentedArtifact, out: &mut Conflicts) {
         report(&PLACEHOLDER, span, "still has a placeholder", task);
     }
     let core = it.artifact.axis.template().core;
-    for section in page.sections.iter().filter(|section| core.contains(section.letter)) {
+    for section in
+        page.sections.iter().filter(|section| section.role.is_some_and(|role| core.contains(&role)))
+    {
         if let Some(marker) = section.deferred {
             let lack = format!("defers its core section {}", section.letter);
             report(&CORE_DEFERRED, marker, &lack, "write the section");
@@ -102,7 +105,7 @@ pub(super) fn of_detailed(it: &DocumentedArtifact, out: &mut Conflicts) {
     }
     if it.artifact.axis == Axis::System {
         let task = "write its acceptance criteria";
-        match page.section('H') {
+        match page.section(SectionRole::Criteria) {
             None => report(&AC_MISSING, Span::at(0), "has no section H", task),
             Some(h) if h.is_written && !it.doc.mentions_in(h.span).iter().any(|m| m.declares) => {
                 report(&AC_MISSING, h.heading, "section H declares no criterion", task);

@@ -9,11 +9,12 @@ use super::base::{CONTENT, REGISTRY};
 use super::facts::Number;
 use super::headers::{HEADER_FIX, MirroredField};
 use crate::conflict::Conflicts;
-use crate::ids::{self, IdKind};
-use crate::mentions::Mention;
-use crate::page::{Section, Table, TableRow};
-use crate::registry::{SCALES, Spanned, Via};
-use crate::workspace::DocumentedArtifact;
+use canonry_game::SectionRole;
+use canonry_game::unikit::ids::{self, IdKind};
+use canonry_game::unikit::mentions::Mention;
+use canonry_game::unikit::page::{Section, Table, TableRow};
+use canonry_game::unikit::registry::{SCALES, Spanned, Via};
+use canonry_game::unikit::workspace::DocumentedArtifact;
 
 pub(super) const BUOY: &str = "content-types/CT-buoy.md";
 pub(super) const WITH_TYPE: (&str, &str) = (
@@ -51,7 +52,7 @@ pub(super) fn against_registry(it: &DocumentedArtifact, out: &mut Conflicts) {
     let page = &it.doc.page;
     if let Some(scale) = it.artifact.class() {
         SCALE.check_choice(it, page.header.scale.as_ref(), scale, SCALES, out);
-        if let Some(section) = page.written('C') {
+        if let Some(section) = page.written(SectionRole::Scale) {
             scale_form(it, scale, section, out);
         }
     }
@@ -116,7 +117,8 @@ fn count(it: &DocumentedArtifact, row: &TableRow, counts: &[&Spanned<u64>], out:
             format!("change the count to {total}"),
             format!("make the sets of {id} add up to {}", number.written),
         ];
-        let conflict = out.report(&FACT_MISMATCH, page.at(number.span_in(cell)), id, message);
+        let conflict =
+            out.report(&FACT_MISMATCH, page.at(cell.span_of(number.written)), id, message);
         conflict.against(it.workspace.in_registry(first.span), "the registered count", edits);
     }
 }
@@ -136,7 +138,7 @@ fn consumer(it: &DocumentedArtifact, out: &mut Conflicts) {
         CONSUMER.report(it, field, wanted, out);
     }
 
-    let Some(section) = page.written('D') else { return };
+    let Some(section) = page.written(SectionRole::Dependencies) else { return };
     let names_it = |span| it.doc.mentions_in(span).iter().any(|mention| mention.id == wanted);
     let says_so = |&row: &Span| regex!("(?i-u)belongs[_ ]to").is_match(&page.text_in(row));
     let rows: Vec<Span> = page.rows_in(section.span).map(|row| row.whole).filter(says_so).collect();

@@ -5,11 +5,12 @@ use canonry_syntax::text::Span;
 use rustc_hash::FxHashSet;
 
 use super::base::{GENERAL, REGISTRY, TIDE};
-use crate::axis::Axis;
 use crate::conflict::Conflicts;
-use crate::page::Section;
-use crate::registry::{Row, Stage, Via};
-use crate::workspace::{DependencyRow, DocumentedArtifact, INCOMING, OUTGOING};
+use canonry_game::SectionRole;
+use canonry_game::unikit::axis::Axis;
+use canonry_game::unikit::page::Section;
+use canonry_game::unikit::registry::{Row, Stage, Via};
+use canonry_game::unikit::workspace::{DependencyRow, DocumentedArtifact, INCOMING, OUTGOING};
 
 const FERRY_NEEDS_TIDE: (&str, &str) = (
     REGISTRY,
@@ -35,12 +36,10 @@ pub static DEPENDS_RECIPROCAL: Rule = Rule {
 };
 
 pub(super) fn against_registry(it: &DocumentedArtifact, out: &mut Conflicts) {
-    let letter = match it.artifact.axis {
-        Axis::System => 'F',
-        Axis::Flow => 'D',
-        Axis::Content => return,
-    };
-    let Some(section) = it.doc.page.written(letter) else { return };
+    if it.artifact.axis == Axis::Content {
+        return;
+    }
+    let Some(section) = it.doc.page.written(SectionRole::Dependencies) else { return };
     for row in it.doc.dependency_rows(section.span) {
         let mut seen = FxHashSet::default();
         for end in &row.ends {

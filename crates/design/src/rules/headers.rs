@@ -5,9 +5,9 @@ use canonry_syntax::text::Span;
 
 use super::base::{GENERAL, TIDE};
 use crate::conflict::Conflicts;
-use crate::page::HeaderField;
-use crate::registry::Stage;
-use crate::workspace::{DocumentedArtifact, Workspace};
+use canonry_game::unikit::page::HeaderField;
+use canonry_game::unikit::registry::Stage;
+use canonry_game::unikit::workspace::{DocumentedArtifact, Workspace};
 
 pub(super) const HEADER_FIX: Option<&str> =
     Some("Review: writes the registry's value in the header.");

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::base::{GENERAL, REGISTRY, TIDE};
 use crate::conflict::{Conflict, Conflicts};
-use crate::ids::{self, IdKind};
-use crate::mentions::Mention;
-use crate::workspace::{Doc, Workspace};
+use canonry_game::unikit::ids::{self, IdKind};
+use canonry_game::unikit::mentions::Mention;
+use canonry_game::unikit::workspace::{Doc, Workspace};
 
 pub static REGISTRY_INVALID: Rule = Rule {
     name: "gd-registry-invalid",

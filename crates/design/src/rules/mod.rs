@@ -11,6 +11,7 @@ mod identifiers;
 mod maps;
 mod references;
 mod schema;
+mod studio;
 mod terms;
 mod units;
 
@@ -18,10 +19,10 @@ use canonry_model::{Example, FILE_UNREADABLE, Findings, Rule};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::axis::{Axis, GAME_FILE};
 use super::conflict::{Conflict, Conflicts};
-use super::workspace::{DocumentedArtifact, Workspace};
-use base::{CONTENT, FLOW, REGISTRY, TIDE};
+use base::{CONTENT, FLOW, REGISTRY, STUDIO, TIDE};
+use canonry_game::unikit::axis::{Axis, GAME_FILE};
+use canonry_game::unikit::workspace::{DocumentedArtifact, Workspace};
 pub use completeness::{AC_MISSING, CORE_DEFERRED, DOC_MISSING, DOC_UNREGISTERED, PLACEHOLDER};
 pub use content_types::{BELONGS_TO, SCALE_MISMATCH};
 pub use dependencies::{DEPENDS_MISMATCH, DEPENDS_RECIPROCAL};
@@ -36,6 +37,7 @@ pub use references::{
     FACT_UNREGISTERED, GOAL_TARGET, REF_UNRESOLVED, REFERENCE_DANGLING, REFERENCE_DEPRECATED,
 };
 pub use schema::SCHEMA_MISMATCH;
+pub use studio::{EPIC_STALE, EVIDENCE_MISSING, SECTION_MISSING, STATUS_DRIFT};
 pub use terms::TERM_DRIFT;
 pub use units::UNIT_INVALID;
 
@@ -69,6 +71,10 @@ pub const ALL: &[&Rule] = &[
     &SCALE_MISMATCH,
     &BELONGS_TO,
     &SCHEMA_MISMATCH,
+    &SECTION_MISSING,
+    &STATUS_DRIFT,
+    &EPIC_STALE,
+    &EVIDENCE_MISSING,
     &FILE_UNREADABLE,
 ];
 
@@ -161,7 +167,9 @@ pub fn note_skips(workspace: &Workspace, out: &mut Findings) {
             .iter()
             .find(|&&(group, axis, _)| rule.group == group && !workspace.registry.uses(axis));
         let needs_game = [&MAP_STALE, &OUTCOME_ORPHAN, &GOAL_ORPHAN].contains(&rule);
-        if let Some((_, _, list)) = unused {
+        if rule.group == STUDIO.group {
+            out.not_applicable(rule, "it is for the layout of Claude Code Game Studios");
+        } else if let Some((_, _, list)) = unused {
             out.not_applicable(rule, format!("the registry has no {list}"));
         } else if needs_game && workspace.layout.game.is_none() {
             out.not_assessed(rule, "the workspace has no GAME.md");

@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::base::{CONTENT, FLOW, GENERAL, REGISTRY, TIDE};
 use super::{BELONGS_TO, EVENT_DANGLING, identifiers};
 use crate::conflict::{Conflict, Conflicts};
-use crate::ids::IdKind;
-use crate::mentions::Mention;
-use crate::registry::{Link, Row, Via};
-use crate::workspace::{Doc, IdStatus, Workspace};
+use canonry_game::SectionRole;
+use canonry_game::unikit::ids::IdKind;
+use canonry_game::unikit::mentions::Mention;
+use canonry_game::unikit::registry::{Link, Row, Via};
+use canonry_game::unikit::workspace::{Doc, IdStatus, Workspace};
 
 pub static REFERENCE_DANGLING: Rule = Rule {
     name: "gd-reference-dangling",
@@ -143,8 +144,10 @@ fn report<'w, 'o>(
     }
     if let Some(system) = row.and_then(|system| workspace.doc_of(&system.id)) {
         let message = format!("{lead} {id}, which {} does not declare", system.name());
-        let criteria =
-            system.page.at(system.page.section('H').map_or_else(Default::default, |h| h.heading));
+        let criteria = system.page.at(system
+            .page
+            .section(SectionRole::Criteria)
+            .map_or_else(Default::default, |h| h.heading));
         let conflict = out.report(rule, at, id, message);
         return (
             conflict.against(criteria, "its criteria", [repoint, format!("declare {id}")]),

@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::base::CONTENT;
 use super::content_types::{BUOY, WITH_TYPE};
 use crate::conflict::Conflicts;
-use crate::page::{Page, Table, TableRow};
-use crate::registry::{Field, FieldType, Spanned};
-use crate::workspace::DocumentedArtifact;
+use canonry_game::SectionRole;
+use canonry_game::unikit::page::{Page, Table, TableRow};
+use canonry_game::unikit::registry::{Field, FieldType, Spanned};
+use canonry_game::unikit::workspace::DocumentedArtifact;
 
 pub static SCHEMA_MISMATCH: Rule = Rule {
     name: "gd-schema-mismatch",
@@ -25,7 +26,10 @@ pub static SCHEMA_MISMATCH: Rule = Rule {
 
 pub(super) fn against_registry(it: &DocumentedArtifact, out: &mut Conflicts) {
     let (id, page, fields) = (&it.row.id, &it.doc.page, &it.artifact.fields);
-    let Some(section) = page.written('B').filter(|_| !it.row.is_invalid("fields")) else { return };
+    let Some(section) = page.written(SectionRole::Schema).filter(|_| !it.row.is_invalid("fields"))
+    else {
+        return;
+    };
     let tables = page.tables_in(section.span).iter();
     let tables: Vec<_> =
         tables.filter_map(|table| Some((table, type_column(page, table)?))).collect();

@@ -12,9 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::base::{GENERAL, TIDE};
 use crate::conflict::Conflicts;
 use crate::names;
-use crate::page::{Page, Passage};
-use crate::registry::{Detail, Registry, Row, Term};
-use crate::workspace::Workspace;
+use canonry_game::unikit::page::{Page, Passage};
+use canonry_game::unikit::registry::{Detail, Registry, Row, Term};
+use canonry_game::unikit::workspace::Workspace;
 
 pub static TERM_DRIFT: Rule = Rule {
     name: "gd-term-drift",

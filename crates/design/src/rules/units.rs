@@ -5,8 +5,8 @@ use canonry_syntax::text::Span;
 
 use super::base::{CONTENT, REGISTRY};
 use crate::conflict::Conflicts;
-use crate::registry::{Artifact, Row, Unit, Via};
-use crate::workspace::Workspace;
+use canonry_game::unikit::registry::{Artifact, Row, Unit, Via};
+use canonry_game::unikit::workspace::Workspace;
 
 pub static UNIT_INVALID: Rule = Rule {
     name: "gd-unit-invalid",

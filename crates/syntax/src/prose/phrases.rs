@@ -12,6 +12,9 @@ use rustc_hash::FxHashMap;
 use super::{Ending, Splitter, base_forms};
 use crate::text::fold_case;
 
+/// Each beginning of a phrase is a key, so a longer one is known by this many of its words.
+const MOST_WORDS: usize = 64;
+
 pub struct Phrases<T> {
     splitter: Splitter,
     inflection: Inflection,
@@ -57,7 +60,7 @@ impl<T> Phrases<T> {
         words: impl Iterator<Item = impl AsRef<str>>,
     ) -> &mut Option<T> {
         let mut key = String::new();
-        for word in words {
+        for word in words.take(MOST_WORDS) {
             if !key.is_empty() {
                 self.table.entry(key.clone()).or_default();
                 key.push(' ');
@@ -210,6 +213,14 @@ mod tests {
         assert!(found(Inflection::None).is_empty());
         assert_eq!(found(Inflection::LastWord(&[Ending::S])), ["king crabs"]);
         assert_eq!(found(Inflection::EveryWord(&[Ending::S])), ["king crabs", "kings crab"]);
+    }
+
+    #[test]
+    fn a_very_long_phrase_is_found_and_takes_few_keys() {
+        let phrase: String = (0..1000).map(|number| format!("w{number} ")).collect();
+        let table = table(Inflection::None, &[&phrase]);
+        assert!(table.opening(&phrase).is_some());
+        assert_eq!(table.table.len(), MOST_WORDS);
     }
 
     #[test]

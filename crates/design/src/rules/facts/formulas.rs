@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::Number;
 use super::rule::FACT_MISMATCH;
 use crate::conflict::Conflicts;
-use crate::page::{Page, PassageKind};
-use crate::registry::{Detail, Spanned};
-use crate::workspace::{Doc, Workspace};
+use canonry_game::unikit::page::{Page, PassageKind};
+use canonry_game::unikit::registry::{Detail, Spanned};
+use canonry_game::unikit::workspace::{Doc, Workspace};
 
 pub(super) fn check(workspace: &Workspace, doc: &Doc, out: &mut Conflicts) {
     let page = &doc.page;
@@ -110,7 +110,7 @@ fn differing_range(page: &Page, block: Span, [low, high]: [f64; 2]) -> Option<(S
         let from = Number { has_unit: from.has_unit || to.has_unit, ..from };
         (!from.agrees_with(low) || !to.agrees_with(high)).then(|| {
             (
-                from.span_in(passage).joined(to.span_in(passage)),
+                passage.span_of(from.written).joined(passage.span_of(to.written)),
                 format!("{} – {}", from.written, to.written),
             )
         })

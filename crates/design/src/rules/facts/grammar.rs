@@ -5,9 +5,9 @@ use canonry_syntax::prose::Phrases;
 use canonry_syntax::text::fold_case;
 
 use super::Number;
-use crate::ids::{self, IdKind};
 use crate::names::{self, SPLITTER};
-use crate::registry::{Registry, Row, Stat};
+use canonry_game::unikit::ids::{self, IdKind};
+use canonry_game::unikit::registry::{Registry, Row, Stat};
 
 const ARTICLES: &[&str] = &["a", "an", "the", "each", "every"];
 const VERBS: &[&str] = &["has", "have", "is", "deals", "costs", "starts with", "spawns with"];

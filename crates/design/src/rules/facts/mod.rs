@@ -4,7 +4,7 @@
 
 mod formulas;
 mod grammar;
-mod number;
+
 mod rule;
 
 use canonry_syntax::prose::{Stops, sentences};
@@ -12,13 +12,14 @@ use regex::regex;
 use rustc_hash::FxHashSet;
 
 use crate::conflict::Conflicts;
-use crate::page::{Page, Passage, PassageKind, Table};
-use crate::registry::Row;
-use crate::workspace::{Doc, Workspace};
+use canonry_game::SectionRole;
+use canonry_game::unikit::page::{Page, Passage, PassageKind, Table};
+use canonry_game::unikit::registry::Row;
+use canonry_game::unikit::workspace::{Doc, Workspace};
 use grammar::Pair;
 
+pub(super) use canonry_game::Number;
 pub(super) use grammar::Subjects;
-pub(super) use number::Number;
 pub use rule::FACT_MISMATCH;
 
 struct Claim<'a> {
@@ -55,7 +56,8 @@ pub(super) fn claims(workspace: &Workspace, subjects: &Subjects, doc: &Doc, out:
             format!("change `{key}` of {id} from {found} to {wanted}"),
             format!("change `{key}` of {id} from {wanted} to {found}"),
         ];
-        let conflict = out.report(&FACT_MISMATCH, page.at(number.span_in(passage)), &**id, message);
+        let conflict =
+            out.report(&FACT_MISMATCH, page.at(passage.span_of(number.written)), &**id, message);
         conflict.against(workspace.in_registry(stat.span), "the registered value", edits);
     }
     formulas::check(workspace, doc, out);
@@ -67,16 +69,16 @@ fn is_general(page: &Page, claim: &Claim) -> bool {
         r"(?i-u)\b(?:examples?|variants?|difficulty|easy|hard|elite|proposed|level\s*[0-9]+)\b"
     );
     let at = claim.passage.span.start();
-    let situations = page.axis.map_or("", |axis| axis.template().situations);
+
     let is_special = |heading: &str| {
         let own_words = claim.subject.name.iter().chain([&claim.subject.id]);
         let rest = own_words
             .fold(heading.to_lowercase(), |text, own| text.replace(&own.to_lowercase(), ""));
         special_case.is_match(&rest)
     };
-    page.section_at(at)
-        .is_none_or(|section| section.is_written && !situations.contains(section.letter))
-        && !page.headings.over(at).any(|heading| heading.level > 1 && is_special(&heading.text))
+    page.section_at(at).is_none_or(|section| {
+        section.is_written && !section.role.is_some_and(SectionRole::is_situational)
+    }) && !page.headings.over(at).any(|heading| heading.level > 1 && is_special(&heading.text))
 }
 
 /// The subject that the heading over `offset` is.

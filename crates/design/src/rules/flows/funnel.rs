@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::{DOCK, DocumentedArtifact, FLOW, WITH_FLOW, steps};
 use crate::conflict::Conflicts;
-use crate::ids::{self, IdKind};
-use crate::page::{Passage, Section};
-use crate::registry::Stage;
+use canonry_game::SectionRole;
+use canonry_game::unikit::ids::{self, IdKind};
+use canonry_game::unikit::page::{Passage, Section};
+use canonry_game::unikit::registry::Stage;
 
 pub static FUNNEL_BLIND: Rule = Rule {
     name: "gd-funnel-blind",
@@ -35,7 +36,7 @@ pub static EVENT_DANGLING: Rule = Rule {
 };
 
 pub fn check(it: &DocumentedArtifact, out: &mut Conflicts) {
-    let Some(section) = it.doc.page.written('E') else { return };
+    let Some(section) = it.doc.page.written(SectionRole::Events) else { return };
     let mut listed = FxHashSet::default();
     for row in it.doc.page.rows_in(section.span) {
         if let Some(name) = listed_name(row) {

@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 use super::base::{FLOW, REGISTRY};
 use super::headers::{HEADER_FIX, MirroredField};
 use crate::conflict::Conflicts;
-use crate::ids;
-use crate::page::Table;
-use crate::registry::{Goal, MODES, Row};
-use crate::workspace::{DocumentedArtifact, Workspace};
+use canonry_game::SectionRole;
+use canonry_game::unikit::ids;
+use canonry_game::unikit::page::Table;
+use canonry_game::unikit::registry::{Goal, MODES, Row};
+use canonry_game::unikit::workspace::{DocumentedArtifact, Workspace};
 
 const DOCK: &str = "flows/FLOW-dock.md";
 const WITH_FLOW: (&str, &str) = (
@@ -43,7 +44,7 @@ pub(super) fn mode(it: &DocumentedArtifact, out: &mut Conflicts) {
     let (id, page) = (it.row.id.as_str(), &it.doc.page);
     MODE.check_choice(it, page.header.mode.as_ref(), mode, MODES, out);
 
-    let Some(section) = page.written('B') else { return };
+    let Some(section) = page.written(SectionRole::Goals) else { return };
     let (own, other, other_mode) = match mode {
         "emergent" => ("affordance", "trigger", "`linear` or `conditional`"),
         _ => ("trigger", "affordance", "`emergent`"),

@@ -7,11 +7,11 @@ use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::{FLOW, WITH_FLOW, steps};
-use crate::axis::GAME_FILE;
 use crate::conflict::{Conflicts, Delta, Remedy};
-use crate::ids::IdKind;
-use crate::page::{Page, Passage, PassageKind};
-use crate::workspace::{Doc, Workspace};
+use canonry_game::unikit::axis::GAME_FILE;
+use canonry_game::unikit::ids::IdKind;
+use canonry_game::unikit::page::{Page, Passage, PassageKind};
+use canonry_game::unikit::workspace::{Doc, Workspace};
 
 const UNLINKED_WIN: (&str, &str) = (GAME_FILE, "## Win and Lose\n\n- Win: tie up by dusk.\n");
 const LINKED_WIN: (&str, &str) =

@@ -1,9 +1,9 @@
 //! The four generated maps: their columns, and what each cell should say of its row.
 
-use crate::axis::Axis;
-use crate::ids::{self, IdKind};
-use crate::registry::{Artifact, Row, Stage, Via};
-use crate::workspace::Workspace;
+use canonry_game::unikit::axis::Axis;
+use canonry_game::unikit::ids::{self, IdKind};
+use canonry_game::unikit::registry::{Artifact, Row, Stage, Via};
+use canonry_game::unikit::workspace::Workspace;
 
 pub const NOTHING: &str = "—";
 

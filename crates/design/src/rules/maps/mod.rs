@@ -8,12 +8,12 @@ use canonry_syntax::text::Span;
 use rustc_hash::FxHashSet;
 
 use super::base::GENERAL;
-use crate::axis::GAME_FILE;
 use crate::conflict::{Conflicts, Remedy, StaleRow, Staleness};
-use crate::ids::{self, IdKind};
-use crate::page::{Map, MapCell, MapRow, MapTable, Page};
-use crate::registry::Row;
-use crate::workspace::Workspace;
+use canonry_game::unikit::axis::GAME_FILE;
+use canonry_game::unikit::ids::{self, IdKind};
+use canonry_game::unikit::page::{Map, MapCell, MapRow, MapTable, Page};
+use canonry_game::unikit::registry::Row;
+use canonry_game::unikit::workspace::Workspace;
 use columns::{Column, MAPS, MapKind, NOTHING};
 
 pub static MAP_STALE: Rule = Rule {

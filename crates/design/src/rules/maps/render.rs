@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::columns::{Column, NOTHING, first_word};
 use super::{ComparedTable, Line, MapComparison};
-use crate::registry::Row;
+use canonry_game::unikit::registry::Row;
 
 /// By the first word of a tier.
 const TIERS: &[&[&str]] = &[&["mvp"], &["vs", "vertical"], &["alpha"], &["full"]];

@@ -3,23 +3,32 @@
 use canonry_model::{Figure, GraphNode, Tone};
 use rustc_hash::FxHashMap;
 
-use crate::impact::{self, Impact, ImpactVerdict};
-use crate::workspace::Workspace;
+use super::verdicts::edges as edges_of;
+use super::{Impact, ImpactVerdict};
+use canonry_game::unikit::workspace::Workspace;
 
-pub fn dependencies(workspace: &Workspace, impact: Option<&Impact>) -> Figure {
+pub fn graph(workspace: &Workspace, impact: Option<&Impact>) -> Figure {
     let rows: Vec<_> =
         workspace.registry.live_rows().filter(|row| row.artifact().is_some()).collect();
     let index: FxHashMap<_, _> =
         rows.iter().enumerate().map(|(index, row)| (&row.id, index)).collect();
     let mut edges = Vec::new();
     for (from, row) in rows.iter().enumerate() {
-        edges.extend(
-            impact::edges(workspace, row).iter().filter_map(|to| Some((from, *index.get(to)?))),
-        );
+        edges
+            .extend(edges_of(workspace, row).iter().filter_map(|to| Some((from, *index.get(to)?))));
     }
-    let nodes = rows.iter().map(|row| {
-        let (state, tone) = impact.map_or(("live", Tone::Neutral), |impact| state(impact, &row.id));
-        GraphNode { label: row.id.clone(), state, tone }
+    figure(rows.iter().map(|row| row.id.as_str()), edges, impact)
+}
+
+/// An edge is from one index of `ids` to another.
+pub fn figure<'a>(
+    ids: impl Iterator<Item = &'a str>,
+    edges: Vec<(usize, usize)>,
+    impact: Option<&Impact>,
+) -> Figure {
+    let nodes = ids.map(|id| {
+        let (state, tone) = impact.map_or(("live", Tone::Neutral), |impact| state(impact, id));
+        GraphNode { label: id.to_owned(), state, tone }
     });
     Figure::Graph { title: "Dependencies".to_owned(), nodes: nodes.collect(), edges }
 }

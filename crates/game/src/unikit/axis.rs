@@ -1,5 +1,6 @@
 //! The fixed names of a workspace, and what sets systems, flows and content types apart.
 
+use crate::SectionRole::{self, *};
 use canonry_syntax::text::RelPath;
 
 pub const REGISTRY_FILE: &str = "GD-IDS.yaml";
@@ -21,28 +22,34 @@ impl Axis {
         match self {
             Self::System => &Template {
                 folder: "systems",
-                core: "ABCDH",
-                deferrable: "EFGIJ",
-                closing: 'K',
-                situations: "EH",
+                sections: &[
+                    Overview,
+                    Fantasy,
+                    Rules,
+                    Formulas,
+                    EdgeCases,
+                    Dependencies,
+                    Knobs,
+                    Criteria,
+                    Extra,
+                    Extra,
+                    History,
+                ],
+                core: &[Overview, Fantasy, Rules, Formulas, Criteria],
                 owner: "/unikit-gd-system",
                 verb: "depends on",
             },
             Self::Flow => &Template {
                 folder: "flows",
-                core: "AB",
-                deferrable: "CDE",
-                closing: 'F',
-                situations: "",
+                sections: &[Overview, Goals, Extra, Dependencies, Events, History],
+                core: &[Overview, Goals],
                 owner: "/unikit-gd-flow",
                 verb: "exercises",
             },
             Self::Content => &Template {
                 folder: "content-types",
-                core: "ABC",
-                deferrable: "DE",
-                closing: 'F',
-                situations: "E",
+                sections: &[Overview, Schema, Scale, Dependencies, EdgeCases, History],
+                core: &[Overview, Schema, Scale],
                 owner: "/unikit-gd-content",
                 verb: "feeds",
             },
@@ -59,16 +66,26 @@ impl Axis {
     }
 }
 
-/// Sections are given by their letters.
 pub struct Template {
     pub folder: &'static str,
-    pub core: &'static str,
-    pub deferrable: &'static str,
-    pub closing: char,
-    /// Sections that describe situations, so that a number there is no claim.
-    pub situations: &'static str,
+    /// In the order of their letters, from A.
+    pub sections: &'static [SectionRole],
+    /// Those that may not be deferred.
+    pub core: &'static [SectionRole],
     /// The command that writes these documents.
     pub owner: &'static str,
     /// What such an artifact does to a system that it has an edge to.
     pub verb: &'static str,
+}
+
+impl Template {
+    pub fn role_of(&self, letter: char) -> Option<SectionRole> {
+        ('A'..).zip(self.sections).find(|&(own, _)| own == letter).map(|(_, &role)| role)
+    }
+
+    /// The letters of the sections that may be deferred.
+    pub fn deferrable(&self) -> impl Iterator<Item = char> {
+        let lettered = ('A'..).zip(self.sections);
+        lettered.filter(|(_, role)| **role != History && !self.core.contains(role)).map(|it| it.0)
+    }
 }

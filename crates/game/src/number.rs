@@ -1,9 +1,6 @@
 //! A number as prose writes it, and whether some reading of it is a registered value.
 
-use canonry_syntax::text::Span;
 use regex::regex;
-
-use crate::page::Passage;
 
 /// Between per cent and a share, milliseconds and seconds, and seconds and minutes.
 const UNIT_SCALES: [f64; 3] = [100.0, 1000.0, 60.0];
@@ -29,11 +26,6 @@ impl<'t> Number<'t> {
     /// The number that is all of `text`.
     pub fn whole(text: &'t str) -> Option<Self> {
         Self::opening(text.trim()).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number)
-    }
-
-    /// Where it is in the file, given the passage that it was read from.
-    pub fn span_in(self, passage: &Passage) -> Span {
-        passage.plain.span(Span::of(self.written, passage.text()).range())
     }
 
     pub fn agrees_with(self, registered: f64) -> bool {

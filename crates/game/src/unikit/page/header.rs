@@ -4,8 +4,8 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Plain};
 
 use super::text::live_text;
-use crate::ids::{self, IdKind};
-use crate::registry::{MODES, SCALES, STAGES};
+use crate::unikit::ids::{self, IdKind};
+use crate::unikit::registry::{MODES, SCALES, STAGES};
 
 pub struct Header {
     pub status: Option<HeaderField>,

@@ -1,9 +1,34 @@
 //! The workflow tier of the project, and of each GDD that overrides it.
 
-use canonry_syntax::Value;
+use canonry_project::Project;
 use canonry_syntax::text::RelPath;
+use canonry_syntax::{DataFormat, Value};
 
-use crate::Tier;
+use crate::parse_data;
+
+/// How much of a design is audited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    Full,
+    Standard,
+    Minimal,
+}
+
+impl Tier {
+    pub const ALL: [Self; 3] = [Self::Full, Self::Standard, Self::Minimal];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::Standard => "standard",
+            Self::Minimal => "minimal",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|tier| tier.name().eq_ignore_ascii_case(name.trim()))
+    }
+}
 
 pub struct Workflow {
     pub tier: Tier,
@@ -47,4 +72,13 @@ impl Workflow {
         let own = self.overrides.iter().find(|(stem, _)| stem.eq_ignore_ascii_case(gdd.stem()));
         own.map_or(self.tier, |&(_, tier)| tier)
     }
+}
+
+/// A YAML file of project settings. One that is there and cannot be used leaves a note.
+pub fn project_settings(project: &Project, name: &str, notes: &mut Vec<String>) -> Option<Value> {
+    let path = project.tree.file(name)?;
+    let text = project.tree.read(&path).map_err(|error| error.to_string());
+    let parsed =
+        text.and_then(|text| parse_data(DataFormat::Yaml, &text).map_err(|error| error.message));
+    parsed.map_err(|why| notes.push(format!("`{name}` is passed over: {why}"))).ok()
 }

@@ -6,7 +6,7 @@ use canonry_syntax::text::nfc;
 use canonry_syntax::{MAX_DEPTH, Value};
 
 use super::spanned::Spanned;
-use crate::ids::{self, IdKind};
+use crate::unikit::ids::{self, IdKind};
 
 #[derive(Clone, Debug)]
 pub enum FieldType {

@@ -2,10 +2,10 @@
 
 use canonry_syntax::text::Span;
 
-use super::axis::Axis;
 use super::ids::{self, IdKind};
 use super::page::{Page, Passage, PassageKind};
 use super::registry::Registry;
+use crate::SectionRole;
 
 pub struct Mention {
     /// Folded.
@@ -82,13 +82,13 @@ fn opened(passage: &Passage, offset: usize, is_first: bool) -> Option<OpenedBloc
 }
 
 fn is_declared_by(kind: IdKind, form: PassageKind, page: &Page, span: Span) -> bool {
-    let letter = page.section_at(span.start()).map(|section| section.letter);
+    let role = page.section_at(span.start()).and_then(|section| section.role);
     matches!(
-        (page.axis.zip(letter), kind, form),
-        (Some((Axis::System, 'H')), IdKind::Criterion, _)
-            | (Some((Axis::System, 'D')), IdKind::Formula, PassageKind::Heading)
-            | (Some((Axis::Flow, 'B')), IdKind::Goal, PassageKind::FirstCell(_))
-            | (Some((Axis::Content, 'C')), IdKind::Unit, PassageKind::FirstCell(_))
+        (role, kind, form),
+        (Some(SectionRole::Criteria), IdKind::Criterion, _)
+            | (Some(SectionRole::Formulas), IdKind::Formula, PassageKind::Heading)
+            | (Some(SectionRole::Goals), IdKind::Goal, PassageKind::FirstCell(_))
+            | (Some(SectionRole::Scale), IdKind::Unit, PassageKind::FirstCell(_))
     )
 }
 

@@ -13,6 +13,7 @@ use canonry_syntax::text::{RelPath, Span, nfc, starting_in};
 use canonry_syntax::{Headings, Plain};
 
 use super::axis::Axis;
+use crate::SectionRole;
 pub use header::{Header, HeaderField};
 
 pub struct Page {
@@ -37,6 +38,8 @@ pub struct Page {
 /// A lettered `##` heading and what is under it.
 pub struct Section {
     pub letter: char,
+    /// `None` if the template has no such letter.
+    pub role: Option<SectionRole>,
     pub heading: Span,
     pub span: Span,
     /// The comment that defers it.
@@ -77,12 +80,12 @@ impl Page {
         Location::new(&self.path, span)
     }
 
-    pub fn section(&self, letter: char) -> Option<&Section> {
-        self.sections.iter().find(|section| section.letter == letter)
+    pub fn section(&self, role: SectionRole) -> Option<&Section> {
+        self.sections.iter().find(|section| section.role == Some(role))
     }
 
-    pub fn written(&self, letter: char) -> Option<&Section> {
-        self.section(letter).filter(|section| section.is_written)
+    pub fn written(&self, role: SectionRole) -> Option<&Section> {
+        self.section(role).filter(|section| section.is_written)
     }
 
     pub fn section_at(&self, offset: usize) -> Option<&Section> {
@@ -124,10 +127,13 @@ impl Page {
 
     /// How many of the sections that may be deferred are, and how many may be.
     pub fn deferrals(&self) -> (usize, usize) {
-        let letters = self.axis.map_or("", |axis| axis.template().deferrable);
-        let is_deferred =
-            |&letter: &char| self.section(letter).is_some_and(|s| s.deferred.is_some());
-        (letters.chars().filter(is_deferred).count(), letters.len())
+        let Some(axis) = self.axis else { return (0, 0) };
+        let is_deferred = |&letter: &char| {
+            let section = self.sections.iter().find(|section| section.letter == letter);
+            section.is_some_and(|section| section.deferred.is_some())
+        };
+        let template = axis.template();
+        (template.deferrable().filter(is_deferred).count(), template.deferrable().count())
     }
 
     /// The source of `span` without what only lays it out: comments, white space and ruled lines.
@@ -147,6 +153,11 @@ impl Page {
 impl Passage {
     pub fn text(&self) -> &str {
         &self.plain.text
+    }
+
+    /// Where `part`, a slice of its text, is in the file.
+    pub fn span_of(&self, part: &str) -> Span {
+        self.plain.span(Span::of(part, self.text()).range())
     }
 
     pub fn is_code(&self, offset: usize) -> bool {

@@ -8,7 +8,8 @@ use regex::regex;
 
 use super::text::live_text;
 use super::{Header, Page, Passage, PassageKind, Section, maps};
-use crate::axis::Axis;
+use crate::SectionRole;
+use crate::unikit::axis::Axis;
 
 impl Page {
     pub fn read(doc: &Document, axis: Option<Axis>) -> Self {
@@ -65,8 +66,10 @@ impl Page {
         let deferred =
             starting_in(&self.comments, heading.section, |&c| c).iter().copied().find(defers);
         let placeholders = starting_in(&self.placeholders, heading.section, |&span| span);
+        let letter = heading.text.chars().next()?;
         Some(Section {
-            letter: heading.text.chars().next()?,
+            letter,
+            role: self.axis?.template().role_of(letter),
             heading: heading.span,
             span: heading.section,
             deferred,
@@ -77,8 +80,9 @@ impl Page {
     /// The parts that are history or generated.
     fn dead_parts(&self) -> SpanSet {
         let history_title = regex!(r"(?i)(?:^|[^-a-z])(?:changelog|open\s+questions)");
-        let closing = self.axis.map(|axis| axis.template().closing);
-        let closing = self.sections.iter().filter(|section| Some(section.letter) == closing);
+
+        let closing =
+            self.sections.iter().filter(|section| section.role == Some(SectionRole::History));
         let history = self.headings.iter().filter(|heading| {
             heading.level > 1
                 && (history_title.is_match(&heading.text) || is_changelog_entry(heading))

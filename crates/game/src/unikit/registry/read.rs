@@ -9,8 +9,8 @@ use super::{
     Artifact, Detail, FieldType, Formula, Goal, Link, MODES, Problem, Registry, Row, SCALES,
     STAGES, Stage, Stat, Term, Unit, Via,
 };
-use crate::axis::Axis;
-use crate::ids::{self, IdKind};
+use crate::unikit::axis::Axis;
+use crate::unikit::ids::{self, IdKind};
 
 /// Each list's key, its rows' kind, and the list without which it is skipped.
 const LISTS: &[(&str, IdKind, Option<&str>)] = &[

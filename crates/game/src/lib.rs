@@ -1,0 +1,22 @@
+//! A game's design, as the design and coverage audits both read it.
+//!
+//! A *layout* is a way of keeping a design in files: that of [`unikit`]-ai, that of Claude Code
+//! Game Studios ([`studio`]), or [`plain`] documents. Each has a module, which gives all that the
+//! layout holds and boils it down to one [`Blueprint`]: systems, documents, pieces and values.
+
+mod blueprint;
+mod knobs;
+mod number;
+pub mod plain;
+mod section;
+mod source;
+pub mod studio;
+mod systems;
+pub mod unikit;
+
+pub use blueprint::{Blueprint, DocumentKind, Layout, RegisteredPiece, RegisteredType};
+pub use knobs::{DesignValue, knobs, name_words, spaced};
+pub use number::Number;
+pub use section::SectionRole;
+pub use source::{KIND_FIELDS, SourceLine, parse_data};
+pub use systems::{System, Systems};

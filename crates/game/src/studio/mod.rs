@@ -1,0 +1,73 @@
+//! The layout of Claude Code Game Studios: an index of systems, a design document (GDD) for each,
+//! and optionally a registry of facts, architecture decisions, requirements, epics and stories.
+//! People and models write all of these by hand, so each is read leniently.
+
+mod gdd;
+mod index;
+mod record;
+mod registry;
+mod requirements;
+mod status;
+mod workflow;
+
+use canonry_project::Project;
+use canonry_syntax::text::{RelPath, fold_case};
+
+use crate::{Blueprint, DocumentKind, Layout, name_words};
+pub use gdd::Gdd;
+pub use index::Index;
+pub use record::{Citation, Record, RecordKind, StoryRow};
+pub use registry::{Registry, RegistryEntry};
+pub use requirements::Requirements;
+pub use status::{Stage, Status};
+pub use workflow::{Tier, Workflow, project_settings};
+
+pub const GDD_FOLDER: &str = "design/gdd";
+pub const INDEX: &str = "design/gdd/systems-index.md";
+pub const REGISTRY: &str = "design/registry/entities.yaml";
+pub const ARCHITECTURE: &str = "docs/architecture";
+pub const REQUIREMENTS: &str = "docs/architecture/tr-registry.yaml";
+pub const EPICS: &str = "production/epics";
+
+const OTHER_DOCUMENTS: [&str; 3] = ["systems-index", "readme", "game-pillars"];
+
+/// The design documents, the concept among them; sorted.
+pub fn gdds(project: &Project) -> Vec<RelPath> {
+    let files = project.tree.files_under(GDD_FOLDER).iter();
+    files.filter(|path| is_gdd(path) && !project.is_excluded(path)).cloned().collect()
+}
+
+pub fn is_gdd(path: &RelPath) -> bool {
+    path.folder() == GDD_FOLDER
+        && path.has_extension(&["md"])
+        && !OTHER_DOCUMENTS.contains(&fold_case(path.stem()).as_str())
+        && !name_words(path.stem()).iter().any(|word| word.starts_with("review"))
+}
+
+/// `game-concept.md`, and also `lantern-concept.md`.
+pub fn is_concept(path: &RelPath) -> bool {
+    name_words(path.stem()).iter().any(|word| word == "concept")
+}
+
+/// The file that a path in the index, the registry or a story means. Such paths are written from
+/// the root, from the folder `from`, or as the bare name of a GDD.
+pub fn find_document(project: &Project, from: &str, written: &str) -> Option<RelPath> {
+    let folders = ["", from, GDD_FOLDER, "design"];
+    let mut paths = folders.into_iter().filter_map(|it| RelPath::new(it).resolve(written));
+    paths.find_map(|path| project.tree.file(&path))
+}
+
+pub fn blueprint(project: &Project, index: Index) -> Blueprint {
+    let kind = |path: &RelPath| {
+        if is_concept(path) { DocumentKind::Concept } else { DocumentKind::System }
+    };
+    let registry = Registry::read(project);
+    Blueprint {
+        systems: index.systems,
+        documents: gdds(project).into_iter().map(|path| (path.clone(), kind(&path))).collect(),
+        pieces: registry.pieces,
+        values: registry.entries.into_iter().flat_map(|entry| entry.values).collect(),
+        registry_problem: registry.problem,
+        ..Blueprint::empty(Layout::Studio)
+    }
+}
