@@ -2,7 +2,8 @@
 """Time Canonry beside single-purpose peers on one folder of Markdown, and print the ratios.
 
 The tools take turns, so that a busy moment on the machine falls on all of them alike.
-A peer that is not on PATH is left out. lychee runs offline.
+A peer that is not on PATH is left out. lychee runs offline. With --built, the folder is a site's
+project: Canonry does its whole audit with that build, and the peers check the build's HTML.
 """
 
 import argparse
@@ -22,6 +23,14 @@ PEERS = {
     "rumdl": ["rumdl", "check", "--no-cache", "."],
     "rg": ["rg", "-c", "--type", "md", r"\]\(", "."],
 }
+
+
+def built_peers(built: str) -> dict[str, list[str]]:
+    lychee = ["lychee", "--offline", "--include-fragments", "--no-progress", "--root-dir", built]
+    return {
+        "lychee": [*lychee, "--index-files", "index.html", "--extensions", "html", "--no-ignore", built],
+        "hyperlink": ["hyperlink", "--check-anchors", built],
+    }
 
 
 @dataclass
@@ -47,11 +56,16 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--bin", type=Path, default=Path("target/release/canonry"))
     parser.add_argument("--runs", type=int, default=5, help="after one that warms the file cache")
-    parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
+    parser.add_argument("--peers", nargs="*", choices=[*PEERS, "hyperlink"], default=[*PEERS, "hyperlink"])
+    parser.add_argument("--built", type=Path, metavar="DIR", help="a build of the site in the folder")
     options = parser.parse_args()
 
-    commands = {"canonry": [str(options.bin.resolve()), *CONTENT]}
-    commands |= {name: PEERS[name] for name in options.peers if shutil.which(name)}
+    arguments, peers = CONTENT, PEERS
+    if options.built:
+        built = str(options.built.resolve())
+        arguments, peers = ["content", "--built", built, "--format", "concise"], built_peers(built)
+    commands = {"canonry": [str(options.bin.resolve()), *arguments]}
+    commands |= {name: command for name, command in peers.items() if name in options.peers and shutil.which(name)}
     if measure(commands["canonry"], options.folder).status not in (0, 1):
         sys.exit("canonry did not audit that folder")
     rounds = [{name: measure(command, options.folder) for name, command in commands.items()} for _ in range(options.runs)]

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use canonry_engine::fix::Revision;
-use canonry_project::Project;
+use canonry_project::{Move, Moves, Project};
 use canonry_syntax::text::{RelPath, is_closed_folder};
 use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::host::write::{IndexEntry, Lock, Root, digest};
+use crate::host::write::{Lock, Root, digest};
 
 const FOLDER: &str = ".audit-backup";
 const MANIFEST: &str = "manifest.json";
@@ -18,7 +18,8 @@ const MANIFEST: &str = "manifest.json";
 const PARTIAL: &str = ".partial";
 /// Marks a backup that has been restored.
 const UNDONE: &str = ".undone";
-const VERSION: u32 = 1;
+/// A manifest has this version only if it has moves, so that an older program can undo all others.
+const VERSION: u32 = 2;
 
 /// How a backup's files are named, so that a site among whose sources it lies publishes none.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -41,6 +42,9 @@ pub struct Manifest {
     #[serde(default)]
     pub naming: Naming,
     pub files: Vec<Entry>,
+    /// Made after the files were written, which go by their old names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    moves: Vec<Renaming>,
     /// The folders that the run made.
     #[serde(default)]
     pub folders: BTreeSet<String>,
@@ -56,11 +60,15 @@ pub struct Entry {
     pub after: Option<String>,
     /// Entries with one number are undone together or not at all.
     pub group: usize,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// In version 1 a move is a deleted file and a new one, and this is on the new one.
+    #[serde(default, skip_serializing)]
     pub moved_from: Option<String>,
-    /// What git's index held for a tracked file that was moved.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub index: Option<IndexEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Renaming {
+    from: String,
+    to: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,12 +126,11 @@ impl Naming {
 }
 
 impl Entry {
-    pub fn new(file: &Revision, group: usize, index: Option<IndexEntry>) -> Self {
-        let action = match (&file.before, &file.after, &file.moved_from) {
-            (_, None, _) => Action::Deleted,
-            (Some(_), ..) => Action::Modified,
-            (None, _, None) => Action::Created,
-            (None, _, Some(_)) => Action::Moved,
+    pub fn new(file: &Revision, group: usize) -> Self {
+        let action = match (&file.before, &file.after) {
+            (_, None) => Action::Deleted,
+            (Some(_), _) => Action::Modified,
+            (None, _) => Action::Created,
         };
         Self {
             path: file.path.to_string(),
@@ -132,8 +139,7 @@ impl Entry {
             before: file.before.as_deref().map(digest),
             after: file.after.as_deref().map(digest),
             group,
-            moved_from: file.moved_from.as_ref().map(RelPath::to_string),
-            index,
+            moved_from: None,
         }
     }
 
@@ -144,15 +150,35 @@ impl Entry {
 }
 
 impl Manifest {
-    pub fn new(root: &Root, files: Vec<Entry>, naming: Naming, now: Timestamp) -> Self {
-        let new = files.iter().filter(|entry| entry.before.is_none());
-        let above = new.flat_map(|entry| {
-            let missing = |folder: &RelPath| !folder.is_root() && !root.exists(folder);
-            let first = RelPath::new(&entry.path).parent();
-            std::iter::successors(Some(first), |folder| Some(folder.parent())).take_while(missing)
-        });
-        let folders = above.map(|folder| folder.to_string()).collect();
-        Self { version: VERSION, created: now.to_string(), naming, files, folders }
+    pub fn new(
+        root: &Root,
+        files: Vec<Entry>,
+        moves: &Moves,
+        naming: Naming,
+        now: Timestamp,
+    ) -> Self {
+        let created = files.iter().filter(|entry| entry.before.is_none());
+        let new_paths = created.map(|entry| RelPath::new(&entry.path));
+        let mut folders = BTreeSet::new();
+        for path in new_paths.chain(moves.all().iter().map(|it| it.to.clone())) {
+            let is_missing =
+                |folder: &&str| !folder.is_empty() && !root.exists(&RelPath::new(folder));
+            folders.extend(path.ancestors().skip(1).take_while(is_missing).map(str::to_owned));
+        }
+        let renaming = |it: &Move| Renaming { from: it.from.to_string(), to: it.to.to_string() };
+        Self {
+            version: if moves.is_empty() { 1 } else { VERSION },
+            created: now.to_string(),
+            naming,
+            files,
+            moves: moves.all().iter().map(renaming).collect(),
+            folders,
+        }
+    }
+
+    pub fn moves(&self) -> Moves {
+        let of = |it: &Renaming| Move { from: RelPath::new(&it.from), to: RelPath::new(&it.to) };
+        Moves::new(self.moves.iter().map(of).collect())
     }
 
     fn read(root: &Root, backup: &RelPath) -> Result<Self> {
@@ -168,8 +194,8 @@ impl Manifest {
         let damaged = "its manifest is damaged";
         let Versioned { version } = serde_json::from_str(&text).context(damaged)?;
         ensure!(
-            version == VERSION,
-            "its manifest has version {version}; this canonry reads {VERSION}"
+            (1..=VERSION).contains(&version),
+            "its manifest has version {version}; this canonry reads up to {VERSION}"
         );
         serde_json::from_str(&text).context(damaged)
     }

@@ -4,6 +4,7 @@
 mod backup;
 mod commit;
 mod confine;
+mod renaming;
 mod transaction;
 mod undo;
 

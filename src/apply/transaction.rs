@@ -65,7 +65,7 @@ pub fn run(
     steps: &[Step],
     finally: impl FnOnce() -> Result<(), LeftAlone>,
 ) -> Result<(), LeftAlone> {
-    // New files first and deletions last, so that a kill midway never leaves a moved file nowhere.
+    // New files first and deletions last, so that a kill midway never leaves a text nowhere.
     let mut ordered: Vec<&Step> = steps.iter().collect();
     ordered.sort_by_key(|step| (step.to.is_none(), step.from.is_some()));
     let stage = |step: &&Step| {

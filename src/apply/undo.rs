@@ -1,17 +1,20 @@
 //! Takes a run of fixes back, however far it got. A manifest is input like any other, not trusted.
 
 use anyhow::{Context, Result, anyhow, ensure};
+use canonry_project::{Move, Moves};
 use canonry_syntax::text::RelPath;
 use rayon::prelude::*;
 
 use super::backup::{Backup, Entry, Manifest, Store};
+use super::renaming;
 use super::transaction::{self, LeftAlone, Step};
-use crate::host::GitCommand;
 use crate::host::write::{Root, digest};
 
 /// Paths are from the project root.
 #[derive(Default)]
 pub struct Undone {
+    /// As they were made to take the run back.
+    pub moves: Vec<Move>,
     pub restored: Vec<RelPath>,
     pub removed: Vec<RelPath>,
     pub left_alone: Vec<LeftAlone>,
@@ -26,11 +29,16 @@ pub fn undo(project: &Root, backup: &Backup) -> Result<Undone> {
     let paths: Vec<RelPath> = manifest.files.iter().map(path_of).collect();
     store.lock.announce(paths.iter())?;
 
+    // The files go by their old names, so they are moved back first.
+    let mut undone = Undone::default();
+    let back = match move_back(&root, &manifest.moves()) {
+        Ok(back) => back,
+        Err(cause) => return Ok(Undone { left_alone: vec![cause], ..undone }),
+    };
     let originals = Store::path(backup.name());
     let copy_of = |path: &RelPath| manifest.naming.copy(&originals, path);
     let groups: Vec<&[Entry]> = manifest.files.chunk_by(|a, b| a.group == b.group).collect();
     let outcomes: Vec<_> = groups.par_iter().map(|group| restore(&root, &copy_of, group)).collect();
-    let mut undone = Undone::default();
     for (group, outcome) in groups.into_iter().zip(outcomes) {
         match outcome {
             Ok(steps) => {
@@ -47,23 +55,39 @@ pub fn undo(project: &Root, backup: &Backup) -> Result<Undone> {
             }
         }
     }
-    manifest.remove_empty_folders(&root);
     if undone.left_alone.is_empty() {
+        undone.moves = back.all().to_vec();
         store.mark_undone(backup.name())?;
+    } else {
+        // The links still lead to the new names.
+        undone.left_alone.extend(renaming::run(&root, &back.reversed()).err());
     }
+    manifest.remove_empty_folders(&root);
     Ok(undone)
+}
+
+/// Returns the moves that it made. A killed run may not have reached all of its own.
+fn move_back(root: &Root, moves: &Moves) -> Result<Moves, LeftAlone> {
+    let unreached = renaming::made(root, &moves.reversed());
+    let made = moves.all().iter().filter(|it| unreached.carrier(&it.to).is_none());
+    let back = Moves::new(made.cloned().collect()).reversed();
+    renaming::check(root, &back)?;
+    renaming::run(root, &back)?;
+    Ok(back)
 }
 
 /// Refuses the whole manifest if any path in it leaves the root.
 fn confine(root: &Root, manifest: &Manifest) -> Result<()> {
+    let moves = manifest.moves();
     let files =
         manifest.files.iter().flat_map(|entry| [&entry.path].into_iter().chain(&entry.moved_from));
-    files.chain(&manifest.folders).try_for_each(|path| {
+    let moved = moves.all().iter().flat_map(|it| [it.from.as_str(), it.to.as_str()]);
+    for path in files.chain(&manifest.folders).map(String::as_str).chain(moved) {
         let refusal = || format!("its manifest names {path}");
         let real = root.real_name(&RelPath::new(path)).with_context(refusal)?;
         ensure!(!real.is_root() && !path.contains('\0'), "{}, which is no file", refusal());
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 /// Returns the steps that it took.
@@ -103,13 +127,8 @@ fn step_back(root: &Root, copy: RelPath, entry: &Entry) -> Result<Option<Step>> 
 
 /// Puts a moved file's entry in git's index back, if the rename is staged.
 fn unstage(root: &Root, entry: &Entry) -> Result<()> {
-    let (Some(from), Some(index)) = (&entry.moved_from, &entry.index) else { return Ok(()) };
-    let (from, to) = (RelPath::new(from), path_of(entry));
-    let Ok(git) = GitCommand::open(root.folder()) else { return Ok(()) };
-    if git.index_entry(&from)?.is_none() {
-        git.stage_rename(index, &to, &from)?;
-    }
-    Ok(())
+    let Some(from) = &entry.moved_from else { return Ok(()) };
+    renaming::stage(root, &Moves::new(vec![Move { from: path_of(entry), to: RelPath::new(from) }]))
 }
 
 fn path_of(entry: &Entry) -> RelPath {

@@ -5,7 +5,10 @@ use std::ffi::OsString;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::shared::{RuleChoice, SharedOptions};
-use super::{check, completions, content, coverage, design, explain, fix, placement, undo, world};
+use super::{
+    check, completions, content, coverage, design, explain, fix, links, mv, placement, rename,
+    undo, world,
+};
 
 /// Audits a body of Markdown against itself, the facts it declares, and what was built.
 #[derive(Parser)]
@@ -57,7 +60,13 @@ pub enum Command {
     Placement(placement::Arguments),
     /// Apply the fixes of every audit that applies, keeping a backup
     Fix(fix::Arguments),
-    /// Take back the last fix, or a named one
+    /// Move pages, images or folders, and rewrite the links to and from them
+    Mv(mv::Arguments),
+    /// Give a heading other words, and rewrite the links to it
+    Rename(rename::Arguments),
+    /// List the links to and from a page, or those that could not be judged
+    Links(links::Arguments),
+    /// Take back the last fix, move or rename, or a named one
     Undo(undo::Arguments),
     /// Say why a rule exists, with examples; or list the rules
     Explain(explain::Arguments),

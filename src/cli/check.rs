@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use canonry_content::Build;
 
 use super::exit::Exit;
 use super::shared::Since;
@@ -14,7 +15,7 @@ pub struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The PATHs are the files of a commit: also report what it breaks elsewhere
-    #[arg(long, conflicts_with_all = ["watch", "write_baseline", "revision"])]
+    #[arg(long, conflicts_with_all = ["watch", "write_baseline", "revision", "folder"])]
     hook: bool,
     #[command(flatten)]
     since: Since,
@@ -27,6 +28,8 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
         return hook::in_each_project(context, &arguments.paths, |context, paths| {
             let mut request = context.request(None, paths)?;
             request.options.content = arguments.content.options(context)?;
+            // No build has been made of what is being committed.
+            request.options.content.build = Build::None;
             hook::check(context, request)
         });
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use canonry_content::{self as content, LanguageCode, Profile, ReportRequest};
+use canonry_content::{self as content, Build, LanguageCode, Profile, ReportRequest};
 use canonry_model::Report;
 use canonry_project::probe::{Prober, parse_url};
 use canonry_syntax::text::RelPath;
@@ -53,6 +53,24 @@ pub struct CheckArguments {
     /// Probe links to other sites
     #[arg(long)]
     check_external: bool,
+    #[command(flatten)]
+    built: Built,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Built {
+    /// Judge links by the built site in this folder, and report them where they are written
+    #[arg(long = "built", value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+impl Built {
+    pub fn build(&self, context: &Context) -> Build {
+        match &self.folder {
+            Some(typed) => Build::At(context.workdir.way_to(typed)),
+            None => Build::Configured,
+        }
+    }
 }
 
 const REPORT_FOLDER: &str = "zuvo/audits";
@@ -68,11 +86,12 @@ impl CheckArguments {
             agreed
         };
         let manners = || manners(context).context("[content.probing]");
-        Ok(content::Options { prober: self.prober(consents, manners)?, ..self.offline() })
+        Ok(content::Options { prober: self.prober(consents, manners)?, ..self.offline(context) })
     }
 
-    fn offline(&self) -> content::Options {
-        content::Options { lang: self.lang, live_url: self.live_url.clone(), ..Default::default() }
+    fn offline(&self, context: &Context) -> content::Options {
+        let (live_url, build) = (self.live_url.clone(), self.built.build(context));
+        content::Options { lang: self.lang, live_url, build, ..Default::default() }
     }
 
     /// `--check-external` is its own consent, and a site on this machine needs none.
@@ -101,7 +120,7 @@ impl Arguments {
         let root = |typed: &PathBuf| context.existing(typed).context("--content-path");
         let content_paths = self.content_path.iter().map(root).collect::<Result<_>>()?;
         let shared =
-            if self.quick { self.shared.offline() } else { self.shared.options(context)? };
+            if self.quick { self.shared.offline(context) } else { self.shared.options(context)? };
         let report = self.report.as_ref().map(|folder| ReportRequest {
             folder: report_folder(context, folder.as_deref()),
             timestamp: jiff::Timestamp::now(),
@@ -150,7 +169,12 @@ mod tests {
 
     /// Whether there is a prober, and whether it has the live site. Nothing is requested.
     fn granted(url: &str, check_external: bool, consent: bool) -> Option<bool> {
-        let arguments = CheckArguments { lang: None, live_url: url.parse().ok(), check_external };
+        let arguments = CheckArguments {
+            lang: None,
+            live_url: url.parse().ok(),
+            check_external,
+            built: Built::default(),
+        };
         arguments
             .prober(|_| consent, || Ok(Manners::default()))
             .unwrap()

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail};
 use canonry_engine::baseline::Baseline;
 use canonry_engine::config::{self, Config};
-use canonry_engine::{Extras, Request, Session};
+use canonry_engine::{Extras, Request, Session, discover};
 use canonry_model::{AuditKind, Report};
-use canonry_project::{Files, ReadError, Workdir};
+use canonry_project::{Files, Project, ReadError, Workdir};
 use canonry_report::Format;
 use canonry_syntax::text::RelPath;
 
@@ -94,8 +94,20 @@ impl<'a> Context<'a> {
             .with_context(|| format!("{}: no such file or folder", typed.display()))
     }
 
+    /// A typed `PATH` or `PATH#ID`. A name may hold a `#` itself.
+    pub fn existing_with_id<'t>(&self, typed: &'t str) -> Result<(RelPath, Option<&'t str>)> {
+        for (mark, _) in typed.rmatch_indices('#') {
+            if self.existing(Path::new(typed)).is_err()
+                && let Ok(path) = self.existing(Path::new(&typed[..mark]))
+            {
+                return Ok((path, Some(&typed[mark + 1..])));
+            }
+        }
+        Ok((self.existing(Path::new(typed))?, None))
+    }
+
     /// An absolute path may reach the project through a symlink, as `/tmp` does on macOS.
-    fn locate(&self, typed: &Path) -> Option<RelPath> {
+    pub fn locate(&self, typed: &Path) -> Option<RelPath> {
         self.workdir
             .locate(typed)
             .or_else(|| self.workdir.locate(host::real_path(&self.workdir.absolute(typed)).ok()?))
@@ -162,6 +174,12 @@ impl<'a> Context<'a> {
             Some(revision) => request.since(revision, self.files(), &self.workdir, &self.config),
             None => Ok(request),
         }
+    }
+
+    /// The project's files, sites and vaults, with nothing audited.
+    pub fn project(&self) -> Result<Project> {
+        let request = Request::new(self.shared.today());
+        discover(self.files(), self.workdir.clone(), &self.config, &request)
     }
 
     pub fn open(&self, request: Request) -> Result<Session> {

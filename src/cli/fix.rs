@@ -9,20 +9,22 @@ mod prompts;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use canonry_content::Build;
 use canonry_engine::Request;
 use canonry_engine::fix::Draft;
 use canonry_model::Safety;
 use canonry_syntax::text::RelPath;
 use jiff::Timestamp;
 
+use super::content::Built;
 use super::exit::Exit;
 use super::{Context, hook};
 use crate::apply::{self, CommitOutcome};
 use consent::Consent;
-use drafting::open;
-pub use drafting::warn_of_unmade;
+use drafting::{open, warn_of_unmade};
+
 pub use outcome::report_left_alone;
-pub use patch::show_diff;
+pub use patch::{print_patch, show_diff};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,8 +38,10 @@ pub struct Arguments {
     #[arg(long)]
     diff: bool,
     /// The PATHs are the files of a commit: fix only those that a plain run reads
-    #[arg(long, conflicts_with_all = ["watch", "write_baseline"])]
+    #[arg(long, conflicts_with_all = ["watch", "write_baseline", "folder"])]
     hook: bool,
+    #[command(flatten)]
+    built: Built,
 }
 
 pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
@@ -46,11 +50,15 @@ pub fn run(mut context: Context, arguments: Arguments) -> Result<Exit> {
             if paths.is_empty() {
                 return Ok(Exit::Clean);
             }
-            fix(context, Request { is_hook: true, ..context.request(None, paths)? }, &arguments)
+            let mut request = Request { is_hook: true, ..context.request(None, paths)? };
+            request.options.content.build = Build::None;
+            fix(context, request, &arguments)
         });
     }
     let paths = context.paths(&arguments.paths)?;
-    fix(&context, context.request(None, paths)?, &arguments)
+    let mut request = context.request(None, paths)?;
+    request.options.content.build = arguments.built.build(&context);
+    fix(&context, request, &arguments)
 }
 
 fn fix(context: &Context, request: Request, arguments: &Arguments) -> Result<Exit> {
@@ -95,5 +103,5 @@ fn mend(
         prompts::ask(context, &mut draft, &mut consent)?;
     }
     warn_of_unmade(context, &draft);
-    apply::commit(&draft, root, now)
+    apply::commit(draft.project(), draft.changeset(), root, now)
 }

@@ -16,8 +16,12 @@ mod explain;
 mod fix;
 mod hook;
 mod init;
+mod links;
+mod mv;
 mod output;
 mod placement;
+mod refactor;
+mod rename;
 mod shared;
 mod undo;
 mod watch;
@@ -97,6 +101,9 @@ fn dispatch(
         Command::Coverage(arguments) => coverage::run(context()?, arguments),
         Command::Placement(arguments) => placement::run(context()?, arguments),
         Command::Fix(arguments) => fix::run(context()?, arguments),
+        Command::Mv(arguments) => mv::run(context()?, arguments),
+        Command::Rename(arguments) => rename::run(context()?, arguments),
+        Command::Links(arguments) => links::run(context()?, arguments),
         Command::Undo(arguments) => undo::run(context()?, arguments),
         Command::Init => init::run(context()?),
         Command::Explain(arguments) => print(explain::text(&arguments)?),

@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result};
 use canonry_engine::Request;
-use canonry_engine::fix::{Draft, Revision};
-use canonry_model::{Change, Report};
-use canonry_placement::{self as placement, Moved, Relocation, ScopeRequest};
+use canonry_engine::fix::Revision;
+use canonry_engine::refactor::{MoveOptions, Refactoring, mentions, move_files};
+use canonry_model::Report;
+use canonry_placement::{self as placement, Moved, ScopeRequest};
+use canonry_project::Move;
 use canonry_syntax::text::{RelPath, counted};
-use jiff::Timestamp;
 
-use super::Context;
 use super::exit::Exit;
-use super::fix::{report_left_alone, show_diff, warn_of_unmade};
-use super::undo;
-use crate::apply;
+use super::fix::show_diff;
+use super::{Context, refactor, undo};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -72,7 +71,7 @@ fn offer_moves(context: &Context, mut request: Request) -> Result<Exit> {
     let report = context.audit(request.clone())?;
     let exit = context.conclude(&report, &request)?;
     let mut failed = false;
-    for (doc, _) in proposals(&report) {
+    for Move { from: doc, .. } in proposals(&report) {
         // Each move changes the folders that the next verdict is learned from, so each is judged anew.
         match relocate(context, &request, doc, None) {
             Ok(moved) => moved.into_iter().for_each(|moved| note_move(&mut request, moved)),
@@ -89,12 +88,8 @@ fn offer_moves(context: &Context, mut request: Request) -> Result<Exit> {
 }
 
 /// Each doc that should move, and where to.
-fn proposals(report: &Report) -> impl Iterator<Item = (&RelPath, &RelPath)> {
-    let proposals = report.audits.iter().flat_map(|audit| &audit.summary.proposals);
-    proposals.filter_map(|change| match change {
-        Change::Move { from, to } => Some((from, to)),
-        _ => None,
-    })
+fn proposals(report: &Report) -> impl Iterator<Item = &Move> {
+    report.audits.iter().flat_map(|audit| &audit.summary.proposals)
 }
 
 /// Shows a move, asks, and makes it. `None` if the answer was no.
@@ -108,48 +103,41 @@ fn relocate(
     let cannot = || format!("cannot move {}", context.workdir.display(doc));
     let mut session = context.open(request.clone())?;
     let report = session.report()?;
-    let proposed = proposals(&report).find(|(from, _)| *from == doc).map(|(_, to)| to);
-    let to = placement::destination(session.project(), &config.placement, doc, persona, proposed)
+    let project = session.project();
+    let proposed = proposals(&report).find(|it| it.from == *doc).map(|it| &it.to);
+    let to = placement::destination(project, &config.placement, doc, persona, proposed)
         .with_context(cannot)?;
-    let Relocation { fix, moved } =
-        Relocation::plan(session.project(), &config.placement, doc, &to).with_context(cannot)?;
+    let moves = vec![Move { from: doc.clone(), to: to.clone() }];
+    let refactoring =
+        move_files(project, config, moves, MoveOptions::default()).with_context(cannot)?;
+    let mut places = mentions(project, &refactoring, &config.placement.root()?);
+    places.extend(refactoring.broken.iter().cloned());
+    let mut mentions: Vec<_> = places.into_iter().map(|it| (it.path, it.position.line)).collect();
+    mentions.sort();
+    mentions.dedup();
+    let moved = Moved { from: doc.clone(), to, links: refactoring.links, mentions };
 
-    let mut draft = Draft::new(&mut session)?;
-    if !draft.make(&[&fix])? {
-        warn_of_unmade(context, &draft);
-        bail!(cannot());
-    }
     if !context.shared.yes && context.console.interactive {
-        preview(context, draft.changeset().revisions().collect(), &moved);
+        preview(context, &refactoring, &moved);
     }
     if !context.consents("Run this move?") {
         return Ok(None);
     }
-    let written = apply::commit(&draft, &RelPath::root(), Timestamp::now())?;
-    report_left_alone(context, &written.left_alone);
-    if let Some(backup) = &written.backup {
-        let (folder, undo) = (context.workdir.display(backup), undo::command(context, backup));
+    if let Some(backup) = refactor::write(context, project, &refactoring).with_context(cannot)? {
+        let (folder, undo) = (context.workdir.display(&backup), undo::command(context, &backup));
         context.remark(&format!("The originals are in {folder}; `{undo}` takes the move back."));
-    }
-    if written.backup.is_none() || !written.left_alone.is_empty() {
-        bail!(cannot());
     }
     Ok(Some(moved))
 }
 
-fn preview(context: &Context, files: Vec<&Revision>, moved: &Moved) {
-    let original =
-        files.iter().find(|file| file.path == moved.from).and_then(|file| file.before.clone());
-    // The doc is compared with itself, so that only its links show.
-    let edited = files
-        .into_iter()
-        .map(|file| Revision { before: file.before.clone().or(original.clone()), ..file.clone() });
-    let edited: Vec<Revision> =
-        edited.filter(|file| file.after.is_some() && file.before != file.after).collect();
+fn preview(context: &Context, refactoring: &Refactoring, moved: &Moved) {
     let [from, to] = [&moved.from, &moved.to].map(|path| context.workdir.display(path));
     let links = counted(moved.links, "link");
     context.console.note(&format!("\nMove {from} to {to}, and rewrite {links}"));
-    show_diff(context, &edited);
+    let changeset = &refactoring.changeset;
+    let renamed =
+        |file: &Revision| Revision { path: changeset.moves.renamed(&file.path), ..file.clone() };
+    show_diff(context, &Vec::from_iter(changeset.revisions().map(renamed)));
 }
 
 /// From now on the report is of the doc in its new place.

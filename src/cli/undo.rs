@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, ensure};
 use canonry_project::Workdir;
-use canonry_syntax::text::{RelPath, counted, printable};
+use canonry_syntax::text::{RelPath, counted, printable, shell_word};
 
 use super::Context;
 use super::exit::Exit;
@@ -79,18 +79,6 @@ pub fn command(context: &Context, backup: &RelPath) -> String {
     words.join(" ")
 }
 
-/// A path as one word of a command, which no shell expands and Canonry takes for no option.
-fn shell_word(path: &str) -> String {
-    let path = if path.starts_with('-') { &format!("./{path}") } else { path };
-    if path.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
-        path.to_owned()
-    } else if cfg!(windows) {
-        format!("\"{path}\"")
-    } else {
-        format!("'{}'", path.replace('\'', r"'\''"))
-    }
-}
-
 /// One run over several worlds leaves a backup in each.
 fn latest(backups: &[Backup]) -> Result<Vec<&Backup>> {
     let created = |backup: &Backup| backup.manifest.as_ref().ok().map(|read| read.created.clone());
@@ -118,10 +106,10 @@ fn list(context: &Context, backups: &[Backup]) -> Result<Exit> {
     let mut lines = String::new();
     for backup in backups {
         let state = match &backup.manifest {
-            Ok(manifest) if backup.undone => {
-                format!("{}, undone", counted(manifest.files.len(), "file"))
+            Ok(manifest) => {
+                let files = counted(manifest.files.len() + manifest.moves().all().len(), "file");
+                if backup.undone { files + ", undone" } else { files }
             }
-            Ok(manifest) => counted(manifest.files.len(), "file"),
             Err(error) => format!("{error:#}"),
         };
         let line = format!("{}  {state}", context.workdir.display(&backup.folder));
@@ -136,7 +124,11 @@ fn describe(context: &Context, folder: &str, undone: &Undone) -> String {
     let lines = each.into_iter().flat_map(|(verb, paths)| {
         paths.iter().map(move |path| format!("{verb} {}", context.workdir.display(path)))
     });
-    let total = counted(undone.restored.len() + undone.removed.len(), "file");
-    let lines = lines.chain([format!("{total} put back from {folder}")]);
+    let moved = undone.moves.iter().map(|it| {
+        let [from, to] = [&it.from, &it.to].map(|path| context.workdir.display(path));
+        format!("Moved {from} back to {to}")
+    });
+    let total = counted(undone.moves.len() + undone.restored.len() + undone.removed.len(), "file");
+    let lines = moved.chain(lines).chain([format!("{total} put back from {folder}")]);
     lines.map(|line| format!("{}\n", printable(&line))).collect()
 }

@@ -77,7 +77,8 @@ impl System for Disk {
 
     fn metadata(&self, path: &str) -> Option<Metadata> {
         let found = fs::metadata(self.root.join(path)).ok()?;
-        Some(Metadata { is_folder: found.is_dir(), size: found.len() })
+        let modified = found.modified().ok();
+        Some(Metadata { is_folder: found.is_dir(), size: found.len(), modified })
     }
 
     fn is_symlink(&self, path: &str) -> bool {

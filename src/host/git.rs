@@ -206,6 +206,19 @@ impl Git for GitCommand {
         Ok(paths)
     }
 
+    fn renames(&self) -> Result<Vec<(RelPath, RelPath)>> {
+        /// Finding renames reads files, so the whole of a long history would take minutes.
+        const COMMITS: &str = "--max-count=200";
+        let renamed = ["-z", "--name-status", "--relative", "-M", "-l500", "--diff-filter=R"];
+        let staged = [&["diff-index", "--cached"][..], &renamed, &["HEAD", "--"]].concat();
+        let commits = self.run(&["rev-list", COMMITS, "HEAD", "--"], None)?;
+        let committed = [&["diff-tree", "--stdin", "-r", "--no-commit-id"][..], &renamed].concat();
+        let answer = [self.run(&staged, None)?, self.run(&committed, Some(&commits))?].concat();
+        let fields = paths_in(&answer);
+        let (entries, _) = fields.as_chunks();
+        Ok(entries.iter().map(|[_status, from, to]| (from.clone(), to.clone())).collect())
+    }
+
     fn index(&self) -> Result<GitIndex> {
         let answer = self.run(&["ls-files", "-z", "-t"], None)?;
         let mut index = GitIndex::default();

@@ -1,4 +1,4 @@
-//! Fixes as edits that the editor makes, and can undo. A fix that moves or deletes a file is left
+//! Fixes as edits that the editor makes, and can undo. A fix that deletes a file is left
 //! to the command line, which keeps a backup.
 
 use std::collections::BTreeMap;
@@ -70,12 +70,12 @@ fn workspace_edit(view: &mut View, fix: &Fix, can_create: bool) -> Option<Value>
     for change in &fix.changes {
         let (uri, edit) = match change {
             Change::Edit(at, text) => {
-                let (uri, positions) = view.file(&at.path)?;
+                let (uri, positions) = view.uris.file(&at.path)?;
                 let new_text = with_line_ends(text, &positions.text, at.span.start()).into_owned();
                 (uri, TextEdit { range: positions.range(at.span), new_text })
             }
             Change::Create(path, text) if can_create => {
-                let uri = view.uri(path)?;
+                let uri = view.uris.uri(path)?;
                 creations.push(json!({ "kind": "create", "uri": uri }));
                 (uri, TextEdit { range: Range::default(), new_text: text.clone() })
             }

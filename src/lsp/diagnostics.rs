@@ -1,43 +1,23 @@
 //! Findings as an editor shows them.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use canonry_model::{Reported, Severity};
 use canonry_syntax::text::RelPath;
-use gen_lsp_types::{
-    Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Uri,
-};
+use gen_lsp_types::{Code, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location};
 
 use super::document::OpenDocument;
-use super::places::{Positions, uri_beside};
+use super::uris::Uris;
 use super::workspace::Workspace;
 
-/// A project as seen from one open file. Each other file is read once.
+/// A project as seen from one open file.
 pub struct View<'a> {
-    workspace: &'a Workspace,
-    pub path: &'a RelPath,
     pub document: &'a OpenDocument,
-    files: BTreeMap<RelPath, Option<(Uri, Arc<Positions>)>>,
+    pub uris: Uris<'a>,
 }
 
 impl<'a> View<'a> {
     pub fn new(workspace: &'a Workspace, path: &RelPath) -> Option<Self> {
-        let (path, document) = workspace.documents.get_key_value(path)?;
-        Some(Self { workspace, path, document, files: BTreeMap::new() })
-    }
-
-    pub fn uri(&self, path: &RelPath) -> Option<Uri> {
-        uri_beside(&self.document.uri, self.path, path)
-    }
-
-    pub fn file(&mut self, path: &RelPath) -> Option<(Uri, Arc<Positions>)> {
-        if let Some(open) = self.workspace.documents.get(path) {
-            return Some((open.uri.clone(), open.positions.clone()));
-        }
-        let uri = self.uri(path)?;
-        let read = || Some((uri, Arc::new(Positions::of_file(self.workspace.read(path)?.into()))));
-        self.files.entry(path.clone()).or_insert_with(read).clone()
+        let document = workspace.documents.get(path)?;
+        Some(Self { document, uris: Uris::new(workspace, &document.uri, path) })
     }
 
     pub fn diagnostics(&mut self) -> Vec<Diagnostic> {
@@ -71,7 +51,7 @@ impl<'a> View<'a> {
         at: &canonry_model::Location,
         message: &str,
     ) -> Option<DiagnosticRelatedInformation> {
-        let (uri, positions) = self.file(&at.path)?;
+        let (uri, positions) = self.uris.file(&at.path)?;
         let location = Location { uri, range: positions.range(at.span) };
         Some(DiagnosticRelatedInformation { location, message: message.to_owned() })
     }

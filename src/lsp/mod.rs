@@ -1,12 +1,16 @@
-//! `canonry lsp`: the findings of every audit in an editor, unsaved text included. The server
-//! writes no file and probes no URL.
+//! `canonry lsp`: findings, navigation and renaming in an editor, unsaved text included. The
+//! server writes no file and probes no URL.
 
 mod actions;
+mod cursor;
 mod diagnostics;
 mod document;
+mod navigation;
 mod places;
+mod renaming;
 mod server;
 mod transport;
+mod uris;
 mod workspace;
 
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -65,6 +69,13 @@ fn introduction() -> serde_json::Value {
                 "save": true,
             },
             "codeActionProvider": { "codeActionKinds": [actions::QUICK_FIX, actions::FIX_ALL] },
+            "definitionProvider": true,
+            "referencesProvider": true,
+            "renameProvider": { "prepareProvider": true },
+            "completionProvider": { "triggerCharacters": ["(", "[", "#", "/"] },
+            "workspace": { "fileOperations": {
+                "willRename": { "filters": [{ "scheme": "file", "pattern": { "glob": "**" } }] },
+            } },
         },
     })
 }

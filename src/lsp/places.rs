@@ -54,6 +54,23 @@ impl Positions {
         Range { start: self.position(span.start()), end: self.position(span.end()) }
     }
 
+    /// A position past the end of its line, or of the text, is that end.
+    pub fn offset(&self, position: Position) -> usize {
+        let passed = self.known.partition_point(|&(_, known)| known <= position);
+        let (start, known) = self.known[passed.saturating_sub(1)];
+        if known.line < position.line {
+            return self.text.len();
+        }
+        let mut character = known.character;
+        for (index, c) in self.text[start..].char_indices() {
+            if character >= position.character || matches!(c, '\n' | '\r') {
+                return start + index;
+            }
+            character += c.len_utf16() as u32;
+        }
+        self.text.len()
+    }
+
     fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let passed = self.known.partition_point(|&(start, _)| start <= offset);

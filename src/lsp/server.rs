@@ -1,4 +1,6 @@
-//! Answers the editor's messages, each for the project that holds its file.
+//! Takes the editor's messages, each for the project that holds its file.
+
+mod requests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,15 +11,14 @@ use anyhow::Result;
 use canonry_project::Workdir;
 use canonry_syntax::text::RelPath;
 use gen_lsp_types::{
-    CodeActionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, DidSaveTextDocumentParams, MessageType, ShowMessageParams,
-    TextDocumentContentChangeEvent, TextDocumentItem, Uri,
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DidSaveTextDocumentParams, MessageType, ShowMessageParams, TextDocumentContentChangeEvent,
+    TextDocumentItem, Uri,
 };
 use jiff::civil::Date;
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{Message, Notification};
 use serde_json::{Value, from_value, json};
 
-use super::actions;
 use super::diagnostics::View;
 use super::document::OpenDocument;
 use super::places::path_of;
@@ -36,6 +37,7 @@ pub struct Server {
     /// The folders that the editor has open.
     folders: Vec<PathBuf>,
     can_create_files: bool,
+    can_move_files: bool,
     projects: BTreeMap<PathBuf, OpenProject>,
     pause: Duration,
     /// When the whole of each project that is behind is to be judged.
@@ -62,6 +64,7 @@ impl Server {
         let uris = folders.map(|folder| &folder["uri"]).chain([&client["rootUri"]]);
         let operations =
             &client["capabilities"]["workspace"]["workspaceEdit"]["resourceOperations"];
+        let can = |what: &str| operations.as_array().is_some_and(|all| all.contains(&json!(what)));
         Self {
             send,
             events,
@@ -69,9 +72,8 @@ impl Server {
             folders: uris
                 .filter_map(|uri| host::real_path(&path_of(uri.as_str()?)?).ok())
                 .collect(),
-            can_create_files: operations
-                .as_array()
-                .is_some_and(|all| all.contains(&json!("create"))),
+            can_create_files: can("create"),
+            can_move_files: can("rename"),
             projects: BTreeMap::new(),
             pause: SHORTEST_PAUSE,
             due: Instant::now(),
@@ -154,47 +156,6 @@ impl Server {
             }
         }
         self.projects = projects;
-    }
-
-    fn answer(&mut self, Request { id, method, params }: Request) -> Response {
-        let answer = match method.as_str() {
-            _ if self.is_shut_down => Err((ErrorCode::InvalidRequest, "shut down".to_owned())),
-            "shutdown" => {
-                self.is_shut_down = true;
-                self.projects.clear();
-                Ok(Value::Null)
-            }
-            "textDocument/codeAction" => match from_value(params) {
-                Ok(params) => self
-                    .code_actions(params)
-                    .map_err(|error| (ErrorCode::RequestFailed, format!("{error:#}"))),
-                Err(error) => Err((ErrorCode::InvalidParams, error.to_string())),
-            },
-            _ => Err((ErrorCode::MethodNotFound, format!("no method {method}"))),
-        };
-        match answer {
-            Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message),
-        }
-    }
-
-    fn code_actions(&mut self, params: CodeActionParams) -> Result<Value> {
-        self.catch_up();
-        let CodeActionParams { text_document, range, context, .. } = params;
-        let can_create = self.can_create_files;
-        let Some((workspace, path)) = self.find(&text_document.uri) else { return Ok(json!([])) };
-        let mut found = Vec::new();
-        if let Some(mut view) =
-            View::new(workspace, &path).filter(|_| actions::covers(&context, actions::QUICK_FIX))
-        {
-            found = actions::quick_fixes(&mut view, range, can_create);
-        }
-        if actions::wants_fix_all(&context, &workspace.documents[&path])
-            && let Some(fixed) = workspace.fixed(&path)?
-        {
-            found.push(actions::fix_all(&workspace.documents[&path], &fixed));
-        }
-        Ok(found.into())
     }
 
     fn note(&mut self, method: &str, params: Value) -> Result<()> {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use canonry_content::Build;
 use canonry_engine::baseline::Baseline;
 use canonry_engine::config;
 use canonry_engine::fix;
@@ -26,8 +27,10 @@ pub struct Workspace {
     /// Opened when it is first needed, and again after it failed or its settings changed.
     session: Option<Session>,
     baseline: Option<RelPath>,
-    /// Since the whole project was judged.
+    /// Since the session last read the disk.
     changed: BTreeSet<RelPath>,
+    /// Nothing has changed since the whole project was judged.
+    is_judged: bool,
     /// Left here each time that the whole project is judged.
     pub folders_to_watch: Option<BTreeSet<RelPath>>,
 }
@@ -41,6 +44,7 @@ impl Workspace {
             session: None,
             baseline: None,
             changed: BTreeSet::new(),
+            is_judged: true,
             folders_to_watch: None,
         }
     }
@@ -52,7 +56,7 @@ impl Workspace {
 
     /// Whether the open files may have findings that only judging the whole project would give.
     pub fn is_behind(&self) -> bool {
-        !self.changed.is_empty() && !self.documents.is_empty()
+        !self.is_judged && !self.documents.is_empty()
     }
 
     /// Notes that a file was opened, saved or closed, or changed on disk.
@@ -64,6 +68,7 @@ impl Workspace {
             self.session = None;
         }
         self.changed.insert(path);
+        self.is_judged = false;
     }
 
     /// Judges the edited files alone, and names them.
@@ -79,7 +84,7 @@ impl Workspace {
         if paths.is_empty() {
             return Ok(paths);
         }
-        self.changed.extend(paths.iter().cloned());
+        self.is_judged = false;
         let mut session = self.take_session(|session| session.change(texts))?;
         for (path, document) in self.documents.iter_mut().filter(|(path, _)| paths.contains(path)) {
             // A hidden or ignored file that the tree has not met has each keystroke walk it anew.
@@ -93,18 +98,13 @@ impl Workspace {
     /// Judges the whole project if it is behind, and names the open files.
     pub fn judge_project(&mut self) -> Result<Vec<RelPath>> {
         // After a fault nothing is left to do until the next change.
-        self.judge_edits().inspect_err(|_| self.changed.clear())?;
+        self.judge_edits().inspect_err(|_| self.is_judged = true)?;
         if !self.is_behind() {
             return Ok(Vec::new());
         }
-        let mut changed = Vec::from_iter(std::mem::take(&mut self.changed));
-        changed.retain(|path| !self.documents.contains_key(path));
-        let mut session = self.take_session(|session| {
-            // An editor's save makes files that are gone at once, and need no new walk.
-            let tree = &session.project().tree;
-            changed.retain(|path| tree.size(path).is_some() || tree.find(path).is_some());
-            session.reload(&changed)
-        })?;
+        self.is_judged = true;
+        self.refresh()?;
+        let mut session = self.take_session(|_| Ok(()))?;
         let mut by_path: BTreeMap<RelPath, Vec<Reported>> = BTreeMap::new();
         for finding in findings(session.report()?) {
             by_path.entry(finding.at.path.clone()).or_default().push(finding);
@@ -118,6 +118,32 @@ impl Workspace {
         self.folders_to_watch = Some(folders);
         self.session = Some(session);
         Ok(self.documents.keys().cloned().collect())
+    }
+
+    /// Has the session take in what has changed on disk.
+    pub fn refresh(&mut self) -> Result<()> {
+        let mut changed = Vec::from_iter(std::mem::take(&mut self.changed));
+        changed.retain(|path| !self.documents.contains_key(path));
+        let session = self.take_session(|session| {
+            // An editor's save makes files that are gone at once, and need no new walk.
+            let tree = &session.project().tree;
+            changed.retain(|path| tree.size(path).is_some() || tree.find(path).is_some());
+            if changed.is_empty() { Ok(()) } else { session.reload(&changed) }
+        })?;
+        self.session = Some(session);
+        Ok(())
+    }
+
+    /// Like [`Self::refresh`], also where no open file has had the folders watched.
+    pub fn reread(&mut self) -> Result<()> {
+        if self.documents.is_empty() {
+            self.session = None;
+        }
+        self.refresh()
+    }
+
+    pub fn session(&self) -> Result<&Session> {
+        self.session.as_ref().context("the project has not been read")
     }
 
     /// The text of an open file with every safe fix applied, if that changes it.
@@ -145,7 +171,8 @@ impl Workspace {
             read().with_context(|| format!("the baseline {path}"))
         });
         let baseline = baseline.transpose()?.map(Arc::new);
-        let request = Request { baseline, ..Request::new((self.today)()) };
+        let mut request = Request { baseline, ..Request::new((self.today)()) };
+        request.options.content.build = Build::None;
         for (path, document) in &self.documents {
             files.lay_over(path.clone(), Some(document.text().clone()));
         }

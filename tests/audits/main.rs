@@ -9,6 +9,7 @@ mod fix_loop;
 mod link_index;
 mod links;
 mod placement;
+mod refactor;
 mod rule_docs;
 #[path = "../sandbox/mod.rs"]
 mod sandbox;

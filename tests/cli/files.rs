@@ -192,9 +192,9 @@ fn a_sparse_checkout_breaks_no_link_and_costs_no_baseline_entry() {
         ("README.md", "[Buoys](far/buoys.md), [all](far) and [nets](far/nets.md).\n"),
         ("far/buoys.md", BROKEN),
     ]);
+    project.commit();
     project.run("check --write-baseline known.json");
     let known = project.read("known.json");
-    project.commit();
     project.git(&["sparse-checkout", "set", "near"]);
     assert_eq!(found(&project, "check"), ["README.md link-internal-broken"]);
     assert_eq!(left_out(&project, "check"), ["far/buoys.md not-checked-out"]);

@@ -224,7 +224,7 @@ fn undo_refuses_a_backup_that_was_tampered_with() {
             "\"folders\": [\"../empty\"]",
             "outside the audited folder",
         ),
-        ("manifest.json", "\"version\": 1", "\"version\": 2", "version 2"),
+        ("manifest.json", "\"version\": 1", "\"version\": 3", "version 3"),
         ("manifest.json", "{", "", "damaged"),
         ("docs/a.md", "Quay", "Pier", "damaged"),
     ] {

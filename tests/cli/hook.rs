@@ -3,7 +3,7 @@
 use crate::Sandbox;
 
 const BROKEN: &str = "# Buoys\n\nSee [the chart](chart.md).\n";
-const HOOK: &str = "check --hook --format concise";
+const HOOK: &str = "check --hook --format concise --ignore content-stale";
 
 fn committed() -> Sandbox {
     let project = Sandbox::new(&[

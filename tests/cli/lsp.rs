@@ -1,5 +1,7 @@
 //! `canonry lsp`, over the real protocol.
 
+mod navigation;
+
 use std::io::Write;
 
 use lsp_server::{Message, Notification, Request};
@@ -25,8 +27,7 @@ impl<'a> Editor<'a> {
             Message::read(output).ok()?
         });
         let mut editor = Self { project, server, version: 0 };
-        let capabilities =
-            json!({ "workspace": { "workspaceEdit": { "resourceOperations": ["create"] } } });
+        let capabilities = json!({ "workspace": { "workspaceEdit": { "resourceOperations": ["create", "rename"] } } });
         editor
             .ask("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities }))
             .unwrap();

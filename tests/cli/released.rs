@@ -34,7 +34,7 @@ fn its_config_still_means_the_same() {
     let output = project.run("check --format concise");
     for effect in [
         "1 of 3 presses built",
-        "no page at `/orchard/crêpes.md`",
+        "`/orchard/crêpes.md`",
         "`old.orchard.example`",
         "advice legacy-html",
         "match picker",

@@ -59,7 +59,7 @@ fn narrowing_changes_the_issues_but_not_the_figures_of_the_world() {
     let narrowed = "world Fen --category CREATURES";
     assert_eq!(
         details(&sandbox, "world Fen", "broken_targets"),
-        json!([[{ "target": "Alder", "links": 2 }]])
+        json!([[{ "target": "Alder", "links": 2, "planned": false }]])
     );
     assert_eq!(details(&sandbox, narrowed, "broken_targets"), json!([[]]));
     assert_eq!(
@@ -77,24 +77,23 @@ fn a_check_with_nothing_to_read_is_not_a_pass() {
 }
 
 #[test]
-fn check_points_out_a_vault_that_has_no_settings_folder() {
+fn the_config_names_a_vault_that_nothing_else_shows() {
     let sandbox = Sandbox::new(&[]);
     (0..10).for_each(|day| sandbox.write(&format!("log/{day}.md"), "See [[Gone]].\n"));
-    assert!(sandbox.run("check --verbose").stdout.contains("[world] root"));
     sandbox.write("canonry.toml", "[world]\nroot = \"log\"\nlayout = \"structured\"\n");
     assert_eq!(details(&sandbox, "check", "layout"), json!(["structured"]));
     assert_eq!(details(&sandbox, "check", "notes"), json!([10]));
 }
 
 #[test]
-fn under_check_the_pages_of_a_site_are_not_notes() {
+fn a_vault_that_a_site_publishes_is_still_a_vault() {
     let sandbox = Sandbox::new(&[
         (".obsidian/app.json", "{}"),
         ("mkdocs.yml", "site_name: Port\n"),
         ("docs/index.md", "# Port\n"),
         ("Log.md", "Fog.\n"),
     ]);
-    assert_eq!(details(&sandbox, "check", "notes"), json!([1]));
+    assert_eq!(details(&sandbox, "check", "notes"), json!([2]));
     assert_eq!(details(&sandbox, "world", "notes"), json!([2]));
 }
 

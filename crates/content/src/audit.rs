@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use canonry_model::{Findings, Invocation, Rule};
+use canonry_project::built::Folder;
 use canonry_project::{FileId, PerFile};
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashSet;
@@ -34,6 +35,7 @@ pub struct Content {
     pub(crate) accepted_words: FxHashSet<String>,
     pub(crate) dictionaries: Dictionaries,
     pub(crate) max_image_kb: u64,
+    pub(crate) build: Option<Folder>,
 }
 
 impl Content {

@@ -35,9 +35,9 @@ pub enum Reading {
 
 #[derive(Clone, Copy)]
 enum Sign {
-    OnlyEnglish,
-    AlsoEnglish,
-    NotEnglish,
+    English,
+    Shared,
+    Foreign,
 }
 
 #[derive(Default)]
@@ -72,12 +72,12 @@ impl Tally {
         }
         let is_name = word.starts_with(char::is_uppercase);
         match sign_of(word) {
-            Some(Sign::OnlyEnglish) => {
+            Some(Sign::English) => {
                 self.only_english += 1;
                 self.english += 1;
             }
-            Some(Sign::AlsoEnglish) => self.english += 1,
-            Some(Sign::NotEnglish) => self.other += 1,
+            Some(Sign::Shared) => self.english += 1,
+            Some(Sign::Foreign) => self.other += 1,
             None if kind == WordKind::Unspaced => self.other += 1,
             // Names are the same in every language.
             None if is_name => return,
@@ -107,9 +107,9 @@ fn sign_of(word: &str) -> Option<Sign> {
     const LONGEST: usize = 6;
     static SIGNS: LazyLock<FxHashMap<&[u8], Sign>> = LazyLock::new(|| {
         let lists = [
-            (ONLY_ENGLISH, Sign::OnlyEnglish),
-            (ALSO_ENGLISH, Sign::AlsoEnglish),
-            (NOT_ENGLISH, Sign::NotEnglish),
+            (ONLY_ENGLISH, Sign::English),
+            (ALSO_ENGLISH, Sign::Shared),
+            (NOT_ENGLISH, Sign::Foreign),
         ];
         let mut signs = FxHashMap::default();
         for (words, sign) in lists {

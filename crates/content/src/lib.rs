@@ -32,8 +32,9 @@ mod verbatim;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use canonry_model::{Audit, AuditKind, Finding, Findings, Invocation, Plan, Settled, Summary};
+use canonry_project::built::Folder;
 use canonry_project::{LeftOut, ParsedFile, Project};
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document, Language};
@@ -49,7 +50,7 @@ pub use language::LanguageCode;
 pub use links::PageUrl;
 use page::Page;
 pub use run::Outcome;
-pub use settings::{Options, Profile, ReportRequest, Settings};
+pub use settings::{Build, Options, Profile, ReportRequest, Settings};
 use snippets::Snippets;
 
 pub static KIND: AuditKind = AuditKind {
@@ -65,8 +66,14 @@ pub fn plan(
     options: &Options,
     invocation: &Invocation,
 ) -> Result<Plan<Content>> {
-    let discovered = discovery::discover(project, settings, options, invocation)?;
-    let mut audit = Content::new(project, settings, options, invocation, discovered)?;
+    let mut discovered = discovery::discover(project, settings, options, invocation)?;
+    let build = built_folder(project, settings, options)?;
+    if let Some(build) = &build {
+        // What a build made is no source, though it may lie among them.
+        discovered.files.retain(|path, _| !path.is_within(&build.root) || !path.is_html());
+    }
+    let mut audit =
+        Content { build, ..Content::new(project, settings, options, invocation, discovered)? };
     if let Some(cms) = audit.discovered.cms {
         let inaccessible = format!("CONTENT INACCESSIBLE: the content is in {}", cms.name);
         let prober = options.prober.as_deref().filter(|prober| prober.live_url().is_some());
@@ -88,6 +95,22 @@ pub fn plan(
         return Ok(Plan::NoInput(format!("no Markdown or other content files in `{roots}`")));
     }
     Ok(Plan::Run(vec![audit]))
+}
+
+fn built_folder(
+    project: &Project,
+    settings: &Settings,
+    options: &Options,
+) -> Result<Option<Folder>> {
+    let root = match (&options.build, &settings.links.built) {
+        (Build::At(root), _) => root.clone(),
+        // A config may be a stranger's, and must not have other files quoted in a report.
+        (Build::Configured, Some(written)) => RelPath::root().resolve(written).context(
+            "`built` of [content.links] leaves the project; give such a folder to --built",
+        )?,
+        (Build::Configured | Build::None, _) => return Ok(None),
+    };
+    Folder::list(project, &root).map(Some)
 }
 
 impl Content {
@@ -133,6 +156,7 @@ impl Content {
             accepted_words: accepted_words::read(&project.tree, &settings.words)?,
             dictionaries: Dictionaries::find(project, settings.dictionaries.as_deref())?,
             max_image_kb: settings.max_image_kb,
+            build: None,
         })
     }
 
@@ -181,7 +205,14 @@ impl Content {
             };
         }
         let serves = self.options.prober.as_ref().is_some_and(|it| it.live_url().is_some());
-        let links = links::judge(pages.project, &self.files, self.max_image_kb, serves, out);
+        let links = links::judge(
+            pages.project,
+            &self.files,
+            self.build.as_ref(),
+            self.max_image_kb,
+            serves,
+            out,
+        );
         rules::judge_orphans(pages, &links.orphans, out);
         if self.runs(&links::IMG_UNUSED, out) {
             links::judge_unused(pages.project, &self.discovered.roots, &self.files, out);

@@ -46,10 +46,23 @@ pub struct Options {
     pub live_url: Option<url::Url>,
     /// There is one only after consent.
     pub prober: Option<Arc<dyn Prober>>,
+    pub build: Build,
     pub report: Option<ReportRequest>,
     pub persist_backlog: bool,
     /// Under `--since`, what the sites served then.
     pub earlier_urls: Option<Arc<[PageUrl]>>,
+}
+
+/// Which built site decides on links.
+#[derive(Clone, Debug, Default)]
+pub enum Build {
+    /// That of the config, if it names one.
+    #[default]
+    Configured,
+    /// By its path from the project's root, which it may leave.
+    At(RelPath),
+    /// The files are not those that any build was made from.
+    None,
 }
 
 /// Where the report files go, and what they record of the call.

@@ -120,6 +120,7 @@ impl Run<'_> {
             "reports": reports,
             "sites": outcome.links.sites.as_array().cloned().unwrap_or_default(),
             "links": outcome.links.counts,
+            "built": outcome.links.built,
         })
     }
 

@@ -4,13 +4,16 @@ mod account;
 pub mod audits;
 pub mod baseline;
 pub mod config;
+mod discovery;
 mod fingerprint;
 pub mod fix;
 mod ignores;
 mod instance;
+pub mod link_lists;
 mod locate;
 mod plan;
 mod policy;
+pub mod refactor;
 mod round;
 mod scan;
 mod session;
@@ -31,6 +34,7 @@ use jiff::civil::Date;
 
 use crate::config::FailOn;
 use baseline::Baseline;
+pub use discovery::discover;
 pub use session::Session;
 pub use since::Earlier;
 

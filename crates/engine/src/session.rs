@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use canonry_model::Report;
-use canonry_project::Files;
-use canonry_project::{OutlineUpdate, Project, Tree, Vaults, Workdir};
-use canonry_syntax::text::{RelPath, glob_set, is_closed_folder};
+use canonry_project::{Files, OutlineUpdate, Project, Workdir};
+use canonry_syntax::text::{RelPath, is_closed_folder};
 use rustc_hash::FxHashSet;
 
 use super::Request;
+use super::discovery::discover;
 use super::instance::ScanResult;
 use super::plan::{Plans, plan};
 use super::policy::Policy;
@@ -39,17 +39,7 @@ impl Session {
     ) -> Result<Self> {
         request.paths.sort_unstable();
         let policy = Policy::new(&config, &request)?;
-        let excluded = glob_set(&config.exclude)?;
-        let tree = Tree::walk(files.naming(if request.is_hook { &[] } else { &request.paths }));
-        let vaults = find_vaults(&tree, &config, &request)?;
-        let mut project = Project::discover(
-            tree,
-            workdir,
-            excluded,
-            &config.content.links,
-            vaults,
-            request.today,
-        )?;
+        let mut project = discover(files, workdir, &config, &request)?;
         let mut plans = plan(&project, &config, &request, &policy)?;
         let governing = project.tree.take_consulted();
 
@@ -65,6 +55,10 @@ impl Session {
 
     pub fn project(&self) -> &Project {
         &self.project
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
     }
 
     /// The folders in which a change can alter a finding: those walked and not excluded, and any
@@ -193,15 +187,4 @@ impl Session {
         *self = Self::open(files, workdir, self.config.clone(), self.request.clone())?;
         Ok(())
     }
-}
-
-/// Every audit reads a vault's notes as Obsidian does, so they are found before any is planned.
-fn find_vaults(tree: &Tree, config: &Config, request: &Request) -> Result<Vaults> {
-    let found = canonry_world::find_vaults(tree, &config.world, &request.options.world);
-    Ok(match request.only {
-        None => Vaults::new(found?, false),
-        Some(only) if only.name == canonry_world::KIND.name => Vaults::new(found?, true),
-        // A fault in the world's settings need not stop another audit.
-        Some(_) => Vaults::new(found.unwrap_or_default(), false),
-    })
 }

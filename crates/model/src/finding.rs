@@ -60,11 +60,6 @@ pub struct Fix {
 pub enum Change {
     Edit(Location, String),
     Create(RelPath, String),
-    /// Edits of the same fix name the file by its old path.
-    Move {
-        from: RelPath,
-        to: RelPath,
-    },
     Delete(RelPath),
 }
 

@@ -1,9 +1,10 @@
 //! What an audit says besides its findings, and what it would like done. Effects are values here:
 //! the command line gets consent for them and acts.
 
+use canonry_project::Move;
 use canonry_syntax::text::RelPath;
 
-use super::{Change, Rule};
+use super::Rule;
 
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
@@ -30,8 +31,8 @@ pub struct Summary {
     pub notes: Vec<String>,
     pub questions: Vec<Question>,
     pub exports: Vec<Export>,
-    /// Changes that `canonry fix` never makes, each to be confirmed on its own.
-    pub proposals: Vec<Change>,
+    /// Moves, which `canonry fix` never makes; each is confirmed on its own.
+    pub proposals: Vec<Move>,
     /// What the HTML report draws.
     pub figures: Vec<Figure>,
     /// The name by which Obsidian knows the vault of the findings, and its folder.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use canonry_project::Project;
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, shell_word};
 
 pub struct Commands<'a> {
     project: &'a Project,
@@ -36,10 +36,4 @@ impl<'a> Commands<'a> {
 /// The call that has Canonry move `doc`, links and all.
 pub fn move_by_canonry(project: &Project, doc: &RelPath) -> String {
     format!("canonry placement --move {}", shell_word(&project.display(doc)))
-}
-
-fn shell_word(path: &str) -> String {
-    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-    let is_plain = path.chars().all(|c| c.is_alphanumeric() || "_-./+,:@%".contains(c));
-    if is_plain { path } else { format!("'{}'", path.replace('\'', r"'\''")) }
 }

@@ -1,7 +1,7 @@
 //! The placement audit: does each doc sit in the folder of the readers that it is written for?
 //!
 //! Keywords and the vocabulary of the docs already filed are the witnesses, and `verdict` weighs
-//! them. `relocation` works out what moving a doc takes.
+//! them.
 
 mod assessment;
 mod audit;
@@ -32,7 +32,7 @@ pub use audit::Placement;
 use facts::Facts;
 use keywords::Matcher;
 use layout::PersonaFolders;
-pub use relocation::{Moved, Relocation, destination};
+pub use relocation::{Moved, destination};
 use scope::Scope;
 pub use scope::ScopeRequest;
 pub use settings::Settings;

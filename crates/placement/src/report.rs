@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use canonry_model::{Block, Change, FILE_UNREADABLE, Reported, Settled, Summary};
-use canonry_project::Project;
+use canonry_model::{Block, FILE_UNREADABLE, Reported, Settled, Summary};
+use canonry_project::{Move, Project};
 use canonry_syntax::text::{RelPath, counted};
 use serde_json::{Map, Value, json};
 
@@ -83,9 +83,9 @@ pub fn summarize(
 }
 
 impl ReportRow<'_> {
-    fn proposal(&self) -> Option<Change> {
+    fn proposal(&self) -> Option<Move> {
         let to = self.proposed.as_ref()?.to.clone();
-        Some(Change::Move { from: self.doc.path.clone(), to })
+        Some(Move { from: self.doc.path.clone(), to })
     }
 }
 

@@ -96,7 +96,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(super) fn root(&self) -> Result<RelPath> {
+    pub fn root(&self) -> Result<RelPath> {
         within_project(&self.root).context("`placement.root`")
     }
 

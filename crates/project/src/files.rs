@@ -8,6 +8,7 @@ use canonry_syntax::text::{RelPath, is_closed_folder, nfc};
 
 use crate::file_text::{ReadError, Text};
 use crate::gitignore::GitIgnores;
+use crate::moves::{AfterMoves, Moves};
 use crate::system::{ChildKind, Entry, System};
 use crate::walk::{self, Reach, Walk};
 
@@ -28,6 +29,13 @@ impl Files {
     pub fn naming(mut self, paths: &[RelPath]) -> Self {
         self.reach.named = paths.to_vec();
         self
+    }
+
+    /// The files as they will be after `moves`.
+    pub fn after(&self, moves: &Moves) -> Self {
+        let system = Arc::new(AfterMoves::new(self.system.clone(), moves));
+        let overlay = self.overlay.iter().map(|(path, text)| (moves.renamed(path), text.clone()));
+        Self { system, overlay: overlay.collect(), reach: Reach::default() }
     }
 
     pub fn system(&self) -> &dyn System {

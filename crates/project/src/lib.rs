@@ -2,6 +2,8 @@
 //! Audits reach the disk, git and the network only through this.
 
 mod bounds;
+pub mod built;
+mod edits;
 mod file_id;
 pub mod file_names;
 mod file_text;
@@ -10,6 +12,7 @@ mod gitignore;
 pub mod links;
 pub mod logseq;
 mod memo;
+mod moves;
 pub mod obsidian;
 mod omission;
 pub mod outline;
@@ -26,9 +29,11 @@ mod walk;
 mod workdir;
 
 pub use bounds::BACKLOG;
+pub use edits::{Edits, Shifts};
 pub use file_id::{FileId, PerFile};
 pub use file_text::{MAX_TEXT_BYTES, ReadError, Text};
 pub use files::Files;
+pub use moves::{Move, Moves};
 pub use omission::{LeftOut, Omission};
 pub use outline::Outline;
 pub use parsed_file::ParsedFile;

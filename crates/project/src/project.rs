@@ -16,8 +16,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bounds::Bounds;
 use crate::links::{Edges, Space};
-use crate::sites::{LinkSettings, Role, SiteMap, Sites};
-use crate::{FileId, Files, Git, Outline, PerFile, Tree, VaultRoots, Vaults, Workdir, symlinks};
+use crate::sites::{LinkSettings, Role, Site, SiteMap, Sites};
+use crate::{FileId, Git, Outline, PerFile, Tree, VaultRoots, Vaults, Workdir, symlinks};
 
 pub struct Project {
     pub tree: Tree,
@@ -28,7 +28,7 @@ pub struct Project {
     pub today: Date,
     excluded: GlobSet,
     pub(crate) bounds: Bounds,
-    link_settings: LinkSettings,
+    documents: OnceLock<Vec<RelPath>>,
     /// `None` is a file that could not be read.
     outlines: PerFile<Option<Arc<Outline>>>,
     /// By site. They last until a change could move a page.
@@ -74,24 +74,35 @@ impl Project {
             workdir,
             today,
             excluded,
-            link_settings: links.clone(),
+            documents: OnceLock::new(),
             served: RwLock::default(),
             git: OnceLock::new(),
         })
     }
 
-    /// The project as it would be with other files, under the same settings.
-    pub fn with_files(&self, files: Files) -> anyhow::Result<Self> {
-        let vaults = Vaults::new(self.vaults.all().to_vec(), self.vaults.outrank_sites);
-        let (workdir, excluded) = (self.workdir.clone(), self.excluded.clone());
-        Self::discover(
-            Tree::walk(files),
-            workdir,
-            excluded,
-            &self.link_settings,
-            vaults,
-            self.today,
-        )
+    /// Spares this project the parsing of the files that `earlier` has outlined and reads alike.
+    pub fn adopt_outlines(&self, earlier: &Self, is_unchanged: impl Fn(&RelPath) -> bool + Sync) {
+        let reading = |project: &Self, path: &RelPath| {
+            (project.sites.of(path).map(Site::framework), project.vault_reading(path).is_some())
+        };
+        self.tree.files().par_iter().for_each(|path| {
+            if earlier.tree.is_walked(path)
+                && let Some(outline) = earlier.outlines.get(earlier.tree.id(path))
+                && is_unchanged(path)
+                && reading(self, path) == reading(earlier, path)
+            {
+                self.outlines.get_or_make(self.tree.id(path), || outline);
+            }
+        });
+    }
+
+    /// Every file that can hold links: Markdown, HTML and canvases, in hidden folders too; sorted.
+    pub fn documents(&self) -> &[RelPath] {
+        self.documents.get_or_init(|| {
+            let mut files = self.tree.files_with_hidden();
+            files.retain(|path| path.is_document() || path.has_extension(&["canvas"]));
+            files
+        })
     }
 
     /// The name of the root folder.

@@ -4,6 +4,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 use canonry_syntax::text::{RelPath, printable};
@@ -33,6 +34,11 @@ pub trait System: Send + Sync {
     /// The error says whether the program or the repository is what is missing.
     fn git(&self) -> Result<Box<dyn Git>>;
 
+    /// Without git or a repository, nothing is tracked.
+    fn git_index(&self) -> GitIndex {
+        self.git().and_then(|git| git.index()).unwrap_or_default()
+    }
+
     /// Where to look for Hunspell dictionaries, the user's own folders first.
     fn dictionary_folders(&self) -> Vec<PathBuf>;
 }
@@ -47,6 +53,7 @@ pub struct Entry {
 pub struct Metadata {
     pub is_folder: bool,
     pub size: u64,
+    pub modified: Option<SystemTime>,
 }
 
 /// An entry of a folder, as it is before any symlink is followed.
@@ -108,6 +115,9 @@ pub trait Git: Send + Sync {
 
     /// The files below `folder` that had some text when a commit deleted or renamed them.
     fn removed(&self, folder: &RelPath) -> Result<Vec<RelPath>>;
+
+    /// The old and the new name of each file that the index or a recent commit renames, the latest first.
+    fn renames(&self) -> Result<Vec<(RelPath, RelPath)>>;
 
     fn index(&self) -> Result<GitIndex>;
 

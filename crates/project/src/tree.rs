@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
-use canonry_syntax::text::{RelPath, is_closed_folder, nfc};
+use canonry_syntax::text::{BOM, RelPath, is_closed_folder, nfc};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Memo;
@@ -182,10 +182,10 @@ impl Tree {
         for folder in self.folders() {
             if folder.name().starts_with('.') && !self.is_symlink(folder) {
                 let below = self.all_files_under(folder).into_iter();
-                files.extend(below.filter(|path| !self.is_git_ignored(path)));
+                files.extend(below.filter(|it| !self.is_git_ignored(it) && !self.is_symlink(it)));
             }
         }
-        files.retain(|path| self.symlink(path).is_none() && !self.is_symlink(path));
+        files.retain(|path| self.symlink(path).is_none());
         files.sort();
         files.dedup();
         files
@@ -321,6 +321,16 @@ impl Tree {
     pub fn read(&self, path: &RelPath) -> Result<String, ReadError> {
         self.consulted.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
         self.files.read(path)?.exact()
+    }
+
+    /// Like [`Self::read`] for text that is searched by patterns. Line ends stand in for a BOM, so
+    /// that the first line starts like any other and every offset stays.
+    pub(crate) fn read_code(&self, path: &RelPath) -> Result<String, ReadError> {
+        let mut text = self.read(path)?;
+        if text.starts_with(BOM) {
+            text.replace_range(..BOM.len(), &"\n".repeat(BOM.len()));
+        }
+        Ok(text)
     }
 
     /// Like [`Self::read`] for settings that no report quotes, which a symlink may bring from anywhere.

@@ -132,9 +132,8 @@ impl Walk {
 }
 
 impl Walker<'_> {
-    /// Without git or a repository, nothing is tracked.
     fn index(&self) -> &GitIndex {
-        self.index.get_or_init(|| self.system.git().and_then(|git| git.index()).unwrap_or_default())
+        self.index.get_or_init(|| self.system.git_index())
     }
 
     fn visit(&self, mut at: Visit) -> Walk {

@@ -55,6 +55,13 @@ impl Workdir {
         path
     }
 
+    /// The way from the root to a path that the user typed, which may lead out of the project.
+    pub fn way_to(&self, typed: impl AsRef<Path>) -> RelPath {
+        let outside =
+            || RelPath::new(slashed(&self.absolute(&typed)).relative_to(&slashed(&self.root)));
+        self.locate(&typed).unwrap_or_else(outside)
+    }
+
     /// A path that the user typed, if it lies within the project. It need not exist.
     pub fn locate(&self, typed: impl AsRef<Path>) -> Option<RelPath> {
         self.absolute(typed).strip_prefix(&self.root).ok().map(slashed)

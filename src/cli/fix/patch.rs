@@ -27,19 +27,23 @@ pub(super) fn print(context: &Context, request: &Request, up_to: Option<Safety>)
     let mut files = groups.concat();
     files.sort_by(|a, b| a.path.cmp(&b.path));
     let patch = patch(context, &files);
-    let destination = context.destination();
-    if destination.is_terminal() {
-        destination.print(&legible(&patch, destination.takes_color(context.shared.color)))?;
-    } else {
-        // `git apply` needs every byte as it is.
-        destination.print(&patch)?;
-    }
+    print_patch(context, &patch)?;
     let complete = left_alone.is_empty() && draft.report().crashed.is_empty();
     Ok(match (complete, patch.is_empty()) {
         (false, _) => Exit::Trouble,
         (true, false) => Exit::Findings,
         (true, true) => Exit::Clean,
     })
+}
+
+pub fn print_patch(context: &Context, patch: &str) -> Result<()> {
+    let destination = context.destination();
+    if destination.is_terminal() {
+        destination.print(&legible(patch, destination.takes_color(context.shared.color)))
+    } else {
+        // `git apply` needs every byte as it is.
+        destination.print(patch)
+    }
 }
 
 /// Shows changes on standard error, where the question about them follows.

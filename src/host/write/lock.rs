@@ -48,5 +48,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         _ = self.file.set_len(0);
+        // Closing is not enough while a process that is just being started shares the file.
+        _ = self.file.unlock();
     }
 }

@@ -13,7 +13,6 @@ use anyhow::{Context, Result};
 use canonry_syntax::text::RelPath;
 
 pub use digest::digest;
-pub use index::IndexEntry;
 pub use lock::Lock;
 pub use root::Root;
 

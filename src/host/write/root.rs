@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use canonry_project::{ReadError, Text};
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, fold_case};
 
 use super::super::disk::read_bytes;
 use super::attributes;
@@ -131,6 +131,45 @@ impl Root {
 
     pub fn rename(&self, from: &RelPath, to: &RelPath) -> Result<()> {
         Ok(fs::rename(self.locate(from)?, self.locate(to)?)?)
+    }
+
+    /// The place of `path` itself, be it a symlink.
+    fn entry(&self, path: &RelPath) -> Result<PathBuf> {
+        let is_plain =
+            matches!(Path::new(path.name()).components().next(), Some(Component::Normal(_)));
+        ensure!(
+            is_plain && !path.name().eq_ignore_ascii_case(".git"),
+            "it is no file of the project"
+        );
+        Ok(self.locate(path.folder())?.join(path.name()))
+    }
+
+    /// Whether `path` is there. A disk that ignores letter case would also answer for `other`.
+    fn holds(&self, path: &RelPath, other: &RelPath) -> bool {
+        let Ok(place) = self.entry(path) else { return false };
+        if fold_case(path) != fold_case(other) {
+            return place.symlink_metadata().is_ok();
+        }
+        let mut siblings = place.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
+        siblings.any(|entry| entry.file_name() == path.name())
+    }
+
+    pub fn has_moved(&self, from: &RelPath, to: &RelPath) -> bool {
+        self.holds(to, from) && !self.holds(from, to)
+    }
+
+    pub fn ensure_movable(&self, from: &RelPath, to: &RelPath) -> Result<()> {
+        self.entry(to)?;
+        ensure!(self.holds(from, to), "it is gone");
+        ensure!(!self.holds(to, from), "{to} exists, and is never overwritten");
+        Ok(())
+    }
+
+    /// Moves a file or folder of the user's, making the folders that it needs.
+    pub fn relocate(&self, from: &RelPath, to: &RelPath) -> Result<()> {
+        self.ensure_movable(from, to)?;
+        fs::create_dir_all(self.locate(to.folder())?)?;
+        Ok(fs::rename(self.entry(from)?, self.entry(to)?)?)
     }
 
     pub fn remove(&self, path: &RelPath) -> Result<()> {

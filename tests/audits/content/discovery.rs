@@ -147,6 +147,6 @@ fn fixtures_are_no_repository_docs() {
         [("docs/a.md", "# Tides\n"), ("tests/fixtures/a.md", broken), ("tests/README.md", broken)];
     assert_snapshot!(
         check("check --select link-internal-broken", &files),
-        @"tests/README.md:1:17: warning link-internal-broken: no page at `tests/chart.md`"
+        @"tests/README.md:1:17: warning link-internal-broken: no page at `chart.md`, which leads to `tests/chart.md`"
     );
 }

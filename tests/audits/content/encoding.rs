@@ -155,7 +155,7 @@ fn utf16_without_its_mark_is_never_taken_for_an_empty_file() {
     let sandbox = Sandbox::new(&[(".obsidian/app.json", "{}")]);
     sandbox.write("Quay.md", wide("See [[Nowhere]].\n"));
     sandbox.write("docs/tide.md", wide("乂乃久么义之乌乍乎乏 tide"));
-    assert!(sandbox.run("world").stdout.contains("the file is not UTF-8"));
+    assert!(sandbox.run("world").stdout.contains("the file is UTF-16"));
     assert!(sandbox.run("content").stdout.contains("the file is UTF-16"));
 }
 
@@ -164,10 +164,10 @@ fn a_file_that_is_not_utf8_is_named_and_read_as_far_as_can_be() {
     let sandbox = Sandbox::new(&[]);
     sandbox.write("docs/latin.md", b"Mar\xe9e  haute\xc2\xa0\n\n<?php ?>\n");
     sandbox.write("docs/wide.md", b"\xff\xfe<\0?\0p\0h\0p\0\n\0");
-    assert_snapshot!(sandbox.run("content --format concise").stdout, @r"
+    assert_snapshot!(sandbox.run("content --format concise").stdout, @"
     docs/latin.md:1:4: advice encoding-mismatch: the file is not UTF-8; this is its first bad byte
     docs/latin.md:3:1: error php-tag: PHP tag in content
-    docs/wide.md:1:1: advice encoding-mismatch: the file is UTF-16, not UTF-8
+    docs/wide.md:1:1: warning file-unreadable: the file is UTF-16, not UTF-8
     ");
 }
 

@@ -27,7 +27,8 @@ fn an_error_caps_the_grade_and_leaves_the_score() {
 fn a_baseline_hides_findings_and_not_their_cost() {
     let sandbox = Sandbox::new(FLAWED);
     sandbox.run("content --write-baseline known.json");
-    assert_eq!(grade(&sandbox, "--baseline known.json"), json!([95.2, "D", "FAIL"]));
+    assert_eq!(grade(&sandbox, "--baseline known.json"), grade(&sandbox, ""));
+    assert_eq!(grade(&sandbox, "")[1], "D");
 }
 
 #[test]
@@ -41,7 +42,7 @@ fn the_report_runs_from_blocking_to_advisory() {
     let sandbox = Sandbox::new(FLAWED);
     let output = sandbox.run("content --select CC1,CC3,CC8 --report --format markdown");
     assert_eq!(sandbox.read("zuvo/audits/content-audit-2026-03-27.md"), output.stdout);
-    assert_snapshot!(output.stdout, @r"
+    assert_snapshot!(output.stdout, @"
     ```text
     CONTENT AUDIT REPORT -- project
     ----
@@ -51,6 +52,8 @@ fn the_report_runs_from_blocking_to_advisory() {
       Auto-fixable: 3 (run canonry fix)
     ----
     ```
+
+    Read 1 Markdown file.
 
     ```text
     CC1 — Encoding Quality:     PARTIAL (85.7%), 1 warning

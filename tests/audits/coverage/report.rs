@@ -14,7 +14,9 @@ const FILES: [(&str, &str); 5] = [
 fn the_terminal_shows_progress_at_a_glance() {
     let shown = game(&FILES).run("coverage").stdout;
     let tally = shown.find("advice").unwrap()..shown.find("## Next steps").unwrap();
-    insta::assert_snapshot!(shown.replace(&shown[tally], ""), @r"
+    insta::assert_snapshot!(shown.replace(&shown[tally], ""), @"
+    Read 3 Markdown files; left out 1 (1 outside this audit).
+
     System   Content Type  Specified  Found  Gap  Status       Progress
     -------  ------------  ---------  -----  ---  -----------  ------------------------
     Enemies  enemies       3          1      2    EARLY        ███░░░░░░░ HIGH PRIORITY
@@ -43,8 +45,10 @@ fn the_terminal_shows_progress_at_a_glance() {
 
 #[test]
 fn the_report_has_a_place_behind_every_number() {
-    insta::assert_snapshot!(game(&FILES).run("coverage --format markdown").stdout, @r"
+    insta::assert_snapshot!(game(&FILES).run("coverage --format markdown").stdout, @"
     # Content Audit — 2026-03-27
+
+    Read 3 Markdown files; left out 1 (1 outside this audit).
 
     ## Summary
 
@@ -116,7 +120,9 @@ fn a_row_that_was_not_counted_leaves_no_overall_gap() {
     let files = [&FILES[..4], &[("data/items.json", "[")]].concat();
     let output = game(&files).run("coverage --summary");
     assert_eq!(output.exit, 3);
-    insta::assert_snapshot!(output.stdout, @r"
+    insta::assert_snapshot!(output.stdout, @"
+    Read 3 Markdown files; left out 1 (1 outside this audit).
+
     System   Content Type  Specified  Found                           Gap  Status        Progress
     -------  ------------  ---------  ------------------------------  ---  ------------  ------------------------
     Enemies  enemies       3          1                               2    EARLY         ███░░░░░░░ HIGH PRIORITY

@@ -15,8 +15,10 @@ fn last_line(command: &str, edits: &[Edit]) -> String {
 #[test]
 fn the_report_has_four_parts() {
     let edits = [APPLY_READY, DIRECTION, AUTHORING, (GAME, "curated", "bulk")];
-    assert_snapshot!(sandbox(&edits).run("design --format markdown").stdout, @r"
+    assert_snapshot!(sandbox(&edits).run("design --format markdown").stdout, @"
     # Verify: all — 2026-03-27
+
+    Read 6 Markdown files.
 
     > Result: CONFLICTS FOUND  ·  Scope: all
 

@@ -24,12 +24,12 @@ fn help_names_the_cause() {
         ("content/pear.md", "## Care\n"),
         ("content/plum.md", "---\ndraft: true\n---\nA\n"),
     ];
-    assert_snapshot!(advice(&files), @r"
+    assert_snapshot!(advice(&files), @"
     no page at `/farm/Pear/` | letter case matters in a path; did you mean `/farm/pear/`? | safe
     no page at `/pear/` | the site is served below `/farm/`; did you mean `/farm/pear/`? | review
-    no page at `/farm/a/pear.md` | the generator does not rewrite this link to a file, so browsers take it as a URL; did you mean `../pear/`? | review
+    no page at `pear.md`, which leads to `/farm/a/pear.md` | the generator does not rewrite this link to a file, so browsers take it as a URL; did you mean `../pear/`? | review
     no page at `/farm/plum/` | `content/plum.md` is a draft | -
-    no file at `/farm/a/www.example.org` | without `https://` in front, a host is taken as a folder | -
+    no file at `www.example.org`, which leads to `/farm/a/www.example.org` | without `https://` in front, a host is taken as a folder | -
     `content/pear.md` has no id `#Care` | letter case matters in an id; did you mean `../pear/#care`? | safe
     ");
 }
@@ -64,9 +64,9 @@ fn nothing_is_guessed_between_equals_or_across_numbers() {
         ("docs/two/pear.md", "A\n"),
         ("docs/step-2.md", "A\n"),
     ];
-    assert_snapshot!(advice(&files), @r"
-    no page at `docs/PEAR.md` | - | -
-    no page at `docs/step-3.md` | - | -
+    assert_snapshot!(advice(&files), @"
+    no page at `PEAR.md`, which leads to `docs/PEAR.md` | - | -
+    no page at `step-3.md`, which leads to `docs/step-3.md` | - | -
     ");
 }
 
@@ -88,7 +88,7 @@ fn a_named_file_is_judged_as_a_part_of_the_page_that_includes_it() {
         ("README.md", "[a](docs/index.md)\n"),
         ("docs/index.md", "--8<-- \"README.md\"\n\n[b](none.md)\n"),
     ];
-    assert_snapshot!(check("content README.md --select link-internal-broken", &files), @"README.md:1:5: warning link-internal-broken: no page at `/docs/index.md`");
+    assert_snapshot!(check("content README.md --select link-internal-broken", &files), @"README.md:1:5: warning link-internal-broken: no page at `docs/index.md`");
 }
 
 #[test]

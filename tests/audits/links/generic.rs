@@ -170,8 +170,6 @@ fn another_tools_config_is_no_site() {
     let report = Sandbox::new(&[
         ("docs/a.md", "A\n"),
         ("e2e/config.json", "{ \"baseUrl\": \"http://localhost\" }"),
-        ("zola/config.toml", "base_url = \"/\"\n"),
-        ("zola/content/a.md", "A\n"),
         ("book/_config.yml", "title: A\n"),
         ("book/_toc.yml", "root: a\n"),
         ("themes/plain/hugo.toml", ""),

@@ -135,7 +135,7 @@ fn a_host_adds_redirects_and_may_ignore_case() {
         ("static/Pear.svg", "<svg/>"),
         (
             "content/a.md",
-            "[a](/A/) [b](/old/x#any) ![c](/pear.SVG)\n[BAD](/old/x/y)\n[BAD](/gone)\n",
+            "[a](/A/) [MAYBE](/old/x#any) ![c](/pear.SVG)\n[BAD](/old/x/y)\n[BAD](/gone)\n",
         ),
     ]);
 }
@@ -227,7 +227,7 @@ fn a_shortcode_opens_its_page_only_if_its_partials_add_ids() {
         ("layouts/_shortcodes/step.html", r#"{{ partial "box" (dict "id" .Ordinal) }}"#),
         ("layouts/_shortcodes/lost.html", r#"{{ partial "elsewhere" . }}"#),
         ("content/trees/a.md", &page("tip", "BAD")),
-        ("content/trees/b.md", &page("step", "MAYBE")),
+        ("content/trees/b.md", &page("step", "MAYBE").replace("#none", "#7")),
         ("content/trees/c.md", &page("lost", "MAYBE")),
         ("content/trees/d.md", "{{< tip id=\"shade\" >}}A{{< /tip >}} [a](#shade)\n"),
     ]);

@@ -1,5 +1,6 @@
 //! Small sites in, verdicts out. In most fixtures a line's own words say what is expected of it.
 
+mod built;
 mod docs_sites;
 mod findings;
 mod generic;

@@ -15,7 +15,7 @@ exclude_patterns = ["old"]
     let home = r#"# Mill
 
 [](gear/wheel.md) [a](gear/wheel) [b](/gear/wheel.md#oak--elm) [c](gear/wheel.md#oak-elm)
-[d](the-race) [e](#The-Race) [f](#sluice) [g](gate.rst) {doc}`gear/wheel` {ref}`h <the-race>`
+[d](the-race) [e](#The-Race) [MAYBE](#sluice) [g](gate.rst) {doc}`gear/wheel` {ref}`h <the-race>`
 [i](../notes.txt) ![j](gear/cog.svg) [k](#from-above) [l](genindex)
 [BAD](gear/weel.md)
 [BAD](gear/weel)
@@ -238,7 +238,7 @@ fn zensical_has_attribute_lists_unless_it_lists_extensions() {
 [BAD](pens.md)
 "#;
     let pen =
-        "[a](index.md) <img src=\"gate.svg\" alt=\"b\"> ![c](gate.svg) [d](./)\n[BAD](../pen/)\n";
+        "[a](index.md) <img src=\"gate.svg\" alt=\"b\"> ![c](gate.svg) [d](./)\n[BAD](pens/)\n";
     let other_config =
         "[project]\nsite_name = \"Fold\"\n[project.markdown_extensions.pymdownx.tabbed]\n";
     verdicts(&[

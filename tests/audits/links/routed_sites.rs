@@ -49,6 +49,7 @@ fn a_language_that_starts_a_route_may_be_left_out() {
             "next.config.js",
             "module.exports = { redirects: async () => [{ source: '/old/:x', destination: '/' }] }",
         ),
+        ("app/page.tsx", ""),
         ("app/[lang]/(main)/guide/[...slug]/page.tsx", ""),
         (
             "content/guide/a.mdx",

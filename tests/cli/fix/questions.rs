@@ -47,7 +47,7 @@ fn only_a_person_chooses_between_repairs() {
         (".obsidian/app.json", "{}"),
         ("Log.md", log),
         ("Skerrew.md", "A reef.\n"),
-        ("Skerrop.md", "A town.\n"),
+        ("Skerroq.md", "A town.\n"),
     ]);
     project.run("world --fix --yes --select wikilink-broken");
     assert_eq!(project.read("Log.md"), log);
@@ -57,8 +57,8 @@ fn only_a_person_chooses_between_repairs() {
     terminal.answer("y");
     let menu = terminal.wait_for("Enter to skip:");
     let line =
-        menu.lines().find(|line| line.starts_with("  ") && line.contains("Skerrop")).unwrap();
+        menu.lines().find(|line| line.starts_with("  ") && line.contains("Skerroq")).unwrap();
     terminal.answer(&line.trim()[..1]);
     terminal.finish();
-    assert_eq!(project.read("Log.md"), "Boats leave for [[Skerrop]].\n");
+    assert_eq!(project.read("Log.md"), "Boats leave for [[Skerroq]].\n");
 }

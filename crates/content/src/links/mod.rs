@@ -1,5 +1,6 @@
 //! Links, anchors, images and orphans, as the built site has them.
 
+mod built;
 mod images;
 mod orphans;
 mod removed;
@@ -13,6 +14,7 @@ mod written;
 
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
 use canonry_project::Project;
+use canonry_project::built::Folder;
 use canonry_project::links::{LinkIndex, Resolver};
 use canonry_project::sites::GENERIC;
 use canonry_syntax::text::RelPath;
@@ -39,7 +41,9 @@ pub struct Outcome {
     pub sites: Value,
     /// `details.links`.
     pub counts: Value,
-    /// The same two in words, for the text output.
+    /// `details.built`.
+    pub built: Value,
+    /// The same in words, for the text output.
     pub lines: Vec<String>,
     /// The audited site pages that nothing leads to, sorted; see [`report_orphan`].
     pub orphans: Vec<RelPath>,
@@ -51,6 +55,7 @@ pub struct Outcome {
 pub fn judge(
     project: &Project,
     files: &[RelPath],
+    build: Option<&Folder>,
     max_image_kb: u64,
     serves: bool,
     out: &mut Findings,
@@ -74,12 +79,19 @@ pub fn judge(
     images::report_oversized(project, &links, oversized, max_image_kb, out);
     let orphans = orphans::unreached(index, candidates, files, &links);
     links.retain(|file| out.reports(&file.path));
+    let built = build.and_then(|folder| built::judge(index, folder, files, &mut links, out));
+    let earlier = out.found.len();
     report::faults(index, &links, out);
-    unjudged::mark_rules(project, &links, out);
+    match &built {
+        Some(built) => built.withhold_fixes(&mut out.found[earlier..]),
+        None => unjudged::mark_rules(project, &links, out),
+    }
     unjudged::report_missing_sources(&resolver, out);
     report_configs(project, &audited, out);
 
     let tally = Tally::of(project, files, &links, out);
+    let mut lines = tally.lines(project, &audited, built.is_some());
+    lines.extend(built.iter().flat_map(|built| built.lines(project)));
     let largest = project.sites.all().iter().zip(&audited).rev().max_by_key(|(_, count)| **count);
     Outcome {
         framework: largest
@@ -87,7 +99,8 @@ pub fn judge(
             .map_or(GENERIC, |(site, _)| site.framework()),
         sites: site_details(project),
         counts: tally.details(),
-        lines: tally.lines(project, &audited),
+        built: built.map(|built| built.details(project)).unwrap_or_default(),
+        lines,
         orphans,
         served: if serves { served::to_ask_for(index, &links) } else { Vec::new() },
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use canonry_model::{Findings, Location, Rule, Severity};
 use canonry_project::Project;
-use canonry_project::sites::{ANY, Served, SiteMap, State};
+use canonry_project::sites::State;
 use canonry_syntax::text::RelPath;
 
 pub static URL_REMOVED: Rule = Rule {
@@ -38,16 +38,9 @@ impl PageUrl {
     pub fn all_of(project: &Project, renamed: &BTreeMap<RelPath, RelPath>) -> Vec<Self> {
         let mut urls = Vec::new();
         for (index, site) in project.sites.all().iter().enumerate() {
-            for page in &project.map(index).pages {
-                let is_certain =
-                    !page.is_guessed && !page.url.is_empty() && !page.url.contains(ANY);
-                if let Some(source) = &page.source
-                    && page.state == State::Published
-                    && is_certain
-                {
-                    let source = renamed.get(source).unwrap_or(source).clone();
-                    urls.push(Self { site_root: site.root.clone(), url: page.url.clone(), source });
-                }
+            for (source, url) in project.map(index).published() {
+                let source = renamed.get(source).unwrap_or(source).clone();
+                urls.push(Self { site_root: site.root.clone(), url: url.to_owned(), source });
             }
         }
         urls
@@ -66,7 +59,7 @@ pub fn judge_removed(project: &Project, earlier: Option<&[PageUrl]>, out: &mut F
         let Some(&site) = by_root.get(site_root) else { continue };
         compared = true;
         let map = project.map(site);
-        if is_served(project, map, url) {
+        if map.serves(&project.tree, url) {
             continue;
         }
         let shown = |url: &str| format!("{}{url}", map.site.prefix());
@@ -81,13 +74,5 @@ pub fn judge_removed(project: &Project, earlier: Option<&[PageUrl]>, out: &mut F
     }
     if !compared {
         out.not_applicable(&URL_REMOVED, "no site had pages with known URLs before the change");
-    }
-}
-
-fn is_served(project: &Project, map: &SiteMap, url: &str) -> bool {
-    match map.at(&project.tree, url) {
-        Some(Served::Page(page)) => map.pages[page].state == State::Published,
-        Some(_) => true,
-        None => map.is_open(url),
     }
 }

@@ -143,7 +143,7 @@ impl Followed<'_> {
 }
 
 /// Adds the help, and the fix if the part of the destination that changes is spelled out in the file.
-fn advise(finding: &mut Finding, link: &Link, mend: Mend) {
+pub(super) fn advise(finding: &mut Finding, link: &Link, mend: Mend) {
     let guess = mend.url.as_ref().map(|url| format!("did you mean `{url}`?"));
     let help: Vec<String> = mend.cause.into_iter().chain(guess).collect();
     if !help.is_empty() {

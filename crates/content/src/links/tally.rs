@@ -34,8 +34,10 @@ impl Tally {
     /// `links` are those of the reported files among the `audited`, and of what those draw on.
     pub fn of(project: &Project, audited: &[RelPath], links: &[FileLinks], out: &Findings) -> Self {
         let mut tally = Self::default();
-        for edge in links.iter().flat_map(FileLinks::edges) {
-            match edge.verdict {
+        let from_source = links.iter().flat_map(FileLinks::edges).map(|edge| edge.verdict);
+        let from_build = links.iter().flat_map(|file| &file.built).map(|&(_, verdict)| verdict);
+        for verdict in from_source.chain(from_build) {
+            match verdict {
                 Verdict::Ok => tally.ok += 1,
                 Verdict::Missing | Verdict::MissingId => tally.broken += 1,
                 Verdict::Unknown(reason) | Verdict::UnknownId(reason) => {
@@ -82,7 +84,7 @@ impl Tally {
     }
 
     /// `audited` has the number of audited files of each site.
-    pub fn lines(&self, project: &Project, audited: &[usize]) -> Vec<String> {
+    pub fn lines(&self, project: &Project, audited: &[usize], has_build: bool) -> Vec<String> {
         let (ok, broken, unknown) = (self.ok, self.broken, self.unknown.values().sum::<usize>());
         if ok + broken + unknown == 0 {
             return Vec::new();
@@ -102,10 +104,11 @@ impl Tally {
         let mut lines =
             vec![format!("Links ({taken}): {ok} ok, {broken} broken, {unknown} unknown")];
         if let Some((reason, count)) = self.reasons().first() {
-            lines.push(format!(
-                "  {count} unknown since {reason}; to settle that, {}",
-                reason.remedy()
-            ));
+            let remedy = match reason.remedy() {
+                remedy if has_build && remedy.contains("--built") => String::new(),
+                remedy => format!("; to settle that, {remedy}"),
+            };
+            lines.push(format!("  {count} unknown since {reason}{remedy}"));
         }
         lines
     }

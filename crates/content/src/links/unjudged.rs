@@ -39,9 +39,8 @@ pub fn mark_rules(project: &Project, files: &[FileLinks], out: &mut Findings) {
     for (rule, Tally { all, unknown }, noun) in rules {
         if all == 0 {
             out.not_applicable(rule, format!("no {noun}"));
-        } else if unknown >= all {
-            out.not_assessed(rule, format!("only a build can judge these {noun}"));
         } else if 2 * unknown > all {
+            let all = all.max(unknown);
             out.partly_assessed(rule, format!("only a build can judge {unknown} of {all} {noun}"));
         }
     }

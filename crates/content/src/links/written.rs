@@ -1,10 +1,11 @@
 //! One edge for each place where a link is written, however many pages include it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use canonry_project::FileId;
 use canonry_project::links::{Edge, LinkIndex, Reason, Verdict};
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, Span};
 use rayon::prelude::*;
 
 /// The links that are written in one file.
@@ -14,6 +15,8 @@ pub struct FileLinks {
     edges: Arc<[Edge]>,
     /// Some page includes this file.
     pub is_included: bool,
+    /// What a build says of links in the file that are not among the edges.
+    pub built: Vec<(Span, Verdict)>,
 }
 
 impl FileLinks {
@@ -33,7 +36,31 @@ impl FileLinks {
     /// The links that a site writes outside its pages.
     pub fn of_navigation(index: LinkIndex, site: usize) -> impl Iterator<Item = Self> {
         let files = index.in_navigation(site).into_iter();
-        files.map(|(path, edges)| Self { path, edges, is_included: false })
+        files.map(|(path, edges)| Self { path, edges, is_included: false, built: Vec::new() })
+    }
+
+    pub fn of_build(path: RelPath, built: Vec<(Span, Verdict)>) -> Self {
+        Self { path, edges: Arc::default(), is_included: false, built }
+    }
+
+    /// Puts the build's verdicts in the place of those from source. An edge that the build finds
+    /// dead goes, since that has been reported.
+    pub fn yield_to_build(&mut self) {
+        if self.built.is_empty() {
+            return;
+        }
+        let mut built: BTreeMap<Span, Verdict> = self.built.drain(..).collect();
+        let mut edges = self.edges.to_vec();
+        edges.retain_mut(|edge| match built.get(&edge.at) {
+            Some(verdict) if verdict.is_broken() => false,
+            Some(&verdict) if edge.is_followed_by_readers() => {
+                edge.verdict = verdict;
+                built.remove(&edge.at);
+                true
+            }
+            _ => true,
+        });
+        (self.edges, self.built) = (edges.into(), built.into_iter().collect());
     }
 
     /// Sorts `files`, and makes one of all that have the same path.
@@ -63,8 +90,8 @@ impl FileLinks {
         let file = |path, edges: &Arc<[Edge]>, is_included| Self {
             path,
             edges: edges.clone(),
-
             is_included,
+            built: Vec::new(),
         };
         let included = |(id, edges): &(FileId, _)| file(tree.path(*id), edges, true);
         let mut files = vec![file(page.clone(), &outgoing.own, false)];
@@ -85,6 +112,7 @@ impl FileLinks {
         edges.dedup_by_key(|edge| edge.at);
         self.edges = edges.into();
         self.is_included |= other.is_included;
+        self.built.extend(&other.built);
     }
 
     /// The links and images that a reader meets.

@@ -96,7 +96,8 @@ pub fn judge<'r>(
     let (anchors, others): (Vec<_>, Vec<_>) = wanted.partition(|it| it.kind == RemoteKind::Anchor);
 
     let mut silences = Silences::default();
-    anchors::judge(&ask(prober, &anchors, Want::Page), &mut silences, out);
+    let pages = ask(prober, &anchors, Want::Page);
+    anchors::judge(&pages, &mut silences, out);
     let answered = ask(prober, &others, Want::Status);
     for (remote, url, answer) in &answered {
         match answer {
@@ -114,7 +115,7 @@ pub fn judge<'r>(
             kind.rules().iter().for_each(|rule| out.not_assessed(rule, reason.clone()));
         }
     }
-    let has_live_verdict = answered.iter().any(|(_, url, answer)| {
+    let has_live_verdict = answered.iter().chain(&pages).any(|(_, url, answer)| {
         live_url.is_some_and(|live_url| live_url.origin() == url.origin())
             && answer.as_ref().is_ok_and(is_verdict)
     });

@@ -319,6 +319,6 @@ fn check_with(dictionary: &spellbook::Dictionary, files: &[&Scanned], out: &mut 
         wrong.par_iter().take(MOST_SUGGESTIONS).map(|(_, (word, _))| suggest(*word)).collect();
     for (path, (word, span)) in wrong {
         let meant = meant.get(word).map_or(&[][..], Vec::as_slice);
-        report_misspelling(Location::new(path, span), word, &meant, out);
+        report_misspelling(Location::new(path, span), word, meant, out);
     }
 }

@@ -97,7 +97,8 @@ fn no_table(doc: &Document, paragraph: Node) -> Option<(Span, String)> {
             continue;
         }
         let has_dashes = below.contains('|') && regex!(r"^[ \t|:]*-[-\t |:]*$").is_match(below);
-        if !has_dashes && !(is_row(header) && is_row(below)) {
+        let are_rows = is_row(header) && is_row(below);
+        if !has_dashes && !are_rows {
             continue;
         }
         let (titles, columns) = (cell_count(header), cell_count(below));

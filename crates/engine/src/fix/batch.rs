@@ -53,12 +53,10 @@ impl Claims {
 }
 
 fn parts(fix: &Fix) -> impl Iterator<Item = (&RelPath, Span)> {
-    let of_each = fix.changes.iter().map(|change| match change {
-        Change::Edit(at, _) => [Some((&at.path, at.span)), None],
-        Change::Create(path, _) | Change::Delete(path) => [Some((path, WHOLE_FILE)), None],
-        Change::Move { from, to } => [Some((from, WHOLE_FILE)), Some((to, WHOLE_FILE))],
-    });
-    of_each.flatten().flatten()
+    fix.changes.iter().map(|change| match change {
+        Change::Edit(at, _) => (&at.path, at.span),
+        Change::Create(path, _) | Change::Delete(path) => (path, WHOLE_FILE),
+    })
 }
 
 /// The files that `fix` touches, once for each change.
@@ -86,7 +84,6 @@ pub fn check(fix: &Fix, texts: &Texts) -> Result<bool, &'static str> {
                 old != with_line_ends(new, text, at.span.start())
             }
             Change::Create(path, _) => absent(path)?,
-            Change::Move { from, to } => present(from).and(absent(to))?,
             Change::Delete(path) => present(path).map(|_| true)?,
         };
     }
@@ -123,10 +120,6 @@ pub fn apply<'a>(fixes: impl Iterator<Item = &'a Fix> + Clone, texts: &Texts) ->
             Change::Edit(..) => {}
             Change::Create(path, text) => _ = changed.insert(path.clone(), Some((**text).into())),
             Change::Delete(path) => _ = changed.insert(path.clone(), None),
-            Change::Move { from, to } => {
-                let text = changed.insert(from.clone(), None).unwrap_or_else(|| current(from));
-                changed.insert(to.clone(), text);
-            }
         }
     }
     changed
@@ -190,16 +183,6 @@ mod tests {
     fn new_lines_end_like_their_neighbours() {
         let changes = vec![edit(1..1, "\nx"), edit(4..4, "\ny"), edit(6..6, "\nz")];
         assert_eq!(one_round("a\r\nb\nc", changes), "a\r\nx\r\nb\ny\nc\r\nz");
-    }
-
-    #[test]
-    fn a_moved_file_takes_its_edits_along_and_admits_no_others() {
-        let (from, to) = (RelPath::new("a.md"), RelPath::new("b.md"));
-        let fix = Fix::review("", [Change::Move { from, to }, edit(1..2, "X")]);
-        let mut claims = Claims::default();
-        assert!(claims.claim(&fix) && !claims.claim(&Fix::safe("", [edit(3..4, "")])));
-        let changed = apply([&fix].into_iter(), &texts("abcd"));
-        assert_eq!((&changed["a.md"], changed["b.md"].as_deref()), (&None, Some("aXcd")));
     }
 
     #[test]

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use canonry_model::{Change, Fix};
+use canonry_model::Fix;
+use canonry_project::Moves;
 use canonry_syntax::text::{RelPath, as_done};
 use petgraph::unionfind::UnionFind;
 
@@ -14,6 +15,8 @@ pub struct Changeset {
     files: BTreeMap<RelPath, Revision>,
     /// The files of each fix that changes several.
     ties: Vec<Vec<RelPath>>,
+    /// Made after the files are written, which all go by their old names. With any, there is one group.
+    pub moves: Moves,
 }
 
 /// One file's change. `None` is a file that does not exist.
@@ -22,7 +25,6 @@ pub struct Revision {
     pub path: RelPath,
     pub before: Option<Arc<str>>,
     pub after: Option<Arc<str>>,
-    pub moved_from: Option<RelPath>,
     /// How often each thing was done.
     pub done: BTreeMap<String, usize>,
 }
@@ -39,6 +41,13 @@ impl Revision {
 }
 
 impl Changeset {
+    /// One change that is made whole or not at all.
+    pub(crate) fn whole(revisions: Vec<Revision>, moves: Moves) -> Self {
+        let ties = vec![revisions.iter().map(|file| file.path.clone()).collect()];
+        let files = revisions.into_iter().map(|file| (file.path.clone(), file)).collect();
+        Self { files, ties, moves }
+    }
+
     /// Notes that `fixes` made `after` of `before`.
     pub(super) fn record<'a>(
         &mut self,
@@ -62,12 +71,6 @@ impl Changeset {
                 self.files.entry(path.clone()).and_modify(|file| {
                     *file.done.entry(fix.description.to_string()).or_default() += 1;
                 });
-            }
-            for change in &fix.changes {
-                if let Change::Move { from, to } = change {
-                    let moved = self.files.entry(to.clone());
-                    moved.and_modify(|file| file.moved_from = Some(from.clone()));
-                }
             }
             if paths.len() > 1 {
                 self.ties.push(paths);

@@ -11,11 +11,29 @@ const CONTEXT_LINES: usize = 3;
 
 /// `name` is the file's path as the diff is to give it.
 pub fn unified(file: &Revision, name: &str) -> String {
+    hunks(file, name, name)
+}
+
+/// In git's own form, which alone can say that a file is renamed. `file` is any change to its text.
+pub fn with_rename(file: Option<&Revision>, from: &str, to: &str) -> String {
+    let [a, b] = [header("a/", from), header("b/", to)];
+    let mut diff =
+        format!("diff --git {} {}\n", a.trim_end_matches('\t'), b.trim_end_matches('\t'));
+    if from != to {
+        for (word, name) in [("from", from), ("to", to)] {
+            _ = writeln!(diff, "rename {word} {}", header("", name).trim_end_matches('\t'));
+        }
+    }
+    diff + &file.map(|file| hunks(file, from, to)).unwrap_or_default()
+}
+
+fn hunks(file: &Revision, old_name: &str, new_name: &str) -> String {
     // As for git, only `\n` ends a line.
     let [old, new] = [&file.before, &file.after]
         .map(|text| text.as_deref().unwrap_or_default().split_inclusive('\n').collect::<Vec<_>>());
-    let label = |side, exists: bool| if exists { header(side, name) } else { "/dev/null".into() };
-    let (from, to) = (label('a', file.before.is_some()), label('b', file.after.is_some()));
+    let label = |side, name, exists| if exists { header(side, name) } else { "/dev/null".into() };
+    let from = label("a/", old_name, file.before.is_some());
+    let to = label("b/", new_name, file.after.is_some());
     let mut diff = format!("--- {from}\n+++ {to}\n");
     for hunk in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES) {
         _ = writeln!(diff, "{}", UnifiedHunkHeader::new(&hunk));
@@ -35,14 +53,14 @@ pub fn unified(file: &Revision, name: &str) -> String {
 }
 
 /// As git writes a name: in C's quotes if it holds anything odd, and closed by a tab if a space.
-fn header(side: char, name: &str) -> String {
+fn header(side: &str, name: &str) -> String {
     let is_odd = |c: char| c.is_control() || matches!(c, '"' | '\\');
     if !name.contains(is_odd) {
-        return format!("{side}/{name}{}", if name.contains(' ') { "\t" } else { "" });
+        return format!("{side}{name}{}", if name.contains(' ') { "\t" } else { "" });
     }
     let escaped = |c: char| match is_odd(c) {
         true => c.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
         false => c.to_string(),
     };
-    format!("\"{side}/{}\"", name.chars().map(escaped).collect::<String>())
+    format!("\"{side}{}\"", name.chars().map(escaped).collect::<String>())
 }

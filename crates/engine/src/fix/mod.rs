@@ -10,5 +10,5 @@ mod draft;
 mod harm;
 
 pub use changeset::{Changeset, Revision};
-pub use diff::unified;
+pub use diff::{unified, with_rename};
 pub use draft::{Draft, Dropped, MAX_ROUNDS, safely_fixed};

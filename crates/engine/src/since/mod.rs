@@ -12,7 +12,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use canonry_content::PageUrl;
+use canonry_content::{Build, PageUrl};
 use canonry_model::{Fingerprint, Reported};
 use canonry_placement::ScopeRequest;
 use canonry_project::{Files, Git, Tree, Workdir};
@@ -90,6 +90,7 @@ impl Request {
             let old_names = request.renamed.iter().filter(is_reported).map(|(old, _)| old.clone());
             request.paths.extend(old_names);
         }
+        request.options.content.build = Build::None;
         request.options.content.report = None;
         request.options.content.persist_backlog = false;
         request

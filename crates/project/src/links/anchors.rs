@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::ids::Ids;
 use super::{AnchorAt, OnSite, Origin, Reason, Resolver, Verdict};
+use crate::outline::{Form, Link};
 use crate::sites::Served;
 use crate::url::{decoded, is_route, sought_id};
 
@@ -35,6 +36,8 @@ impl Resolver<'_> {
             None => ON_ANY_FILE.is_match(&id),
             Some(on) => {
                 self.layout_ids(on).has(&id)
+                    // A label is looked for in lower case.
+                    || (on.map.site.conventions.shares_labels && ids.has(&id.to_lowercase()))
                     || matches!(target, Served::Page(page) if on.map.redirects_fragment(&on.map.pages[*page], &id))
             }
         };
@@ -77,6 +80,25 @@ impl Resolver<'_> {
         Ok(self.ids.get(&key, || {
             Arc::new(self.collect_ids(&Origin { on, ..Origin::in_repository(&file) }))
         }))
+    }
+
+    /// The ids among which the fragment of `link`, which reaches `target`, is looked for.
+    pub(super) fn ids_behind(
+        &self,
+        origin: &Origin,
+        link: &Link,
+        target: &Served,
+    ) -> Option<Arc<Ids>> {
+        if link.form != Form::Absolute {
+            return self.ids_of(origin, target).ok();
+        }
+        // Such a link is followed on the site or the code host that it names, wherever it stands.
+        let file = origin.source_of(target)?;
+        if self.project.sites.addresses.own(link.url)?.site.is_none() {
+            return self.ids_of(&Origin::in_repository(&file), target).ok();
+        }
+        let origin = self.origin(&file)?;
+        self.ids_of(&origin, &Served::Page(origin.on?.map.page_of(&file)?)).ok()
     }
 
     /// The page that a code host shows for a file or folder.

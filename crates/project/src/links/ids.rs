@@ -238,6 +238,19 @@ impl Ids {
         *self.exact.get(&*self.key(fragment))?
     }
 
+    /// The ids that are written in the sources, in the order of their places.
+    pub fn written(&self) -> Vec<(&str, AnchorAt)> {
+        let mut written: Vec<_> =
+            self.exact.iter().filter_map(|(id, at)| Some((id.as_str(), (*at)?))).collect();
+        written.sort_by_key(|&(id, at)| (at.file, at.span, id.len(), id));
+        written
+    }
+
+    /// Whether `id` is what the site's main algorithm makes of `heading`, perhaps with a number.
+    pub fn is_made_of(&self, id: &str, heading: &str) -> bool {
+        id.starts_with(&*self.key(&slug(self.scheme.algorithm, heading)))
+    }
+
     pub fn has(&self, fragment: &str) -> bool {
         let id = &*self.key(fragment);
         let scheme = self.scheme;

@@ -22,7 +22,7 @@ pub struct Part<'r> {
 impl<'r> Resolver<'r> {
     /// The parts of the page whose source is at `origin`, that first; and whether all were found.
     pub fn parts<'a>(&self, origin: &Origin<'a>) -> (Vec<Part<'a>>, bool) {
-        let Some(outline) = self.project.outline(&origin.file) else { return (Vec::new(), false) };
+        let Some(outline) = self.outline(&origin.file) else { return (Vec::new(), false) };
         let mut parts = vec![Part { origin: origin.clone(), outline, is_partial: false }];
         let (mut seen, mut is_whole, mut next) = (FxHashSet::default(), true, 0);
         while let Some(part) = parts.get(next) {
@@ -113,10 +113,13 @@ impl<'r> Resolver<'r> {
 
     /// The outline of an included file, as the site of the including page reads it.
     fn outline_as_part(&self, page: &Origin, file: &RelPath) -> Option<Arc<Outline>> {
-        let Some(on) = page.on.filter(|on| self.project.sites.index_of(file) != Some(on.site))
-        else {
-            return self.project.outline(file);
+        let on = match page.on {
+            Some(on) if self.project.sites.index_of(file) != Some(on.site) => on,
+            _ => return self.outline(file),
         };
+        if self.assumed(file).is_some() {
+            return self.outline(file);
+        }
         self.foreign_outlines.get(&(on.site, file.clone()), || {
             let text = self.project.tree.read(file).ok()?;
             let doc = Document::parse(file, &text, on.map.site.dialect.for_file(file));

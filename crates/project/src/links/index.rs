@@ -5,13 +5,13 @@
 use std::sync::Arc;
 
 use canonry_syntax::LinkContext;
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, Span};
 use rayon::prelude::*;
 
 use super::repository::RepositorySpace;
 use super::{
-    Edge, LinkSpace, NoteLink, Origin, Outgoing, Part, Reason, Resolution, Resolver, Space,
-    VaultSpace, Verdict,
+    AnchorAt, Edge, LinkSpace, NoteLink, Origin, Outgoing, Part, Reason, Resolution, Resolver,
+    Space, VaultSpace, Verdict,
 };
 use crate::outline::{Dependency, Form, Link};
 use crate::sites::Role;
@@ -30,7 +30,7 @@ pub struct LinkSource<'r> {
     resolver: &'r Resolver<'r>,
     page: FileId,
     file: FileId,
-    kind: Space,
+    pub(super) kind: Space,
     pub space: Box<dyn LinkSpace + 'r>,
     pub outline: Arc<Outline>,
     /// Set if none of its links can be said to be broken.
@@ -56,7 +56,9 @@ impl<'r> LinkIndex<'r> {
 
     /// Every link on `page`, once for each space in which it is followed.
     pub fn outgoing(&self, page: FileId) -> Vec<Edge> {
-        let mut edges = self.on_page(page);
+        let path = self.resolver.project.tree.path(page);
+        let has_own = path.is_document() || path.has_extension(&["canvas"]);
+        let mut edges = if has_own { self.on_page(page) } else { Vec::new() };
         for source in self.navigation_sources(page) {
             edges.extend_from_slice(&source.edges());
         }
@@ -125,20 +127,74 @@ impl<'r> LinkIndex<'r> {
         }
     }
 
+    /// Every file that has links of its own: the documents, and those of the sites' navigation.
+    pub fn linking_files(&self) -> Vec<RelPath> {
+        let project = self.resolver.project;
+        let mut files = project.documents().to_vec();
+        project.prepare_maps(&files);
+        for site in 0..project.sites.all().len() {
+            files.extend(project.map(site).navigation(project).iter().map(|it| it.0.clone()));
+        }
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// The links of the whole project whose fragment names `anchor`.
+    pub fn incoming_at(&self, anchor: AnchorAt) -> Vec<Edge> {
+        let mut edges = Vec::new();
+        self.visit(&self.incoming_through(anchor.file), |edge, source, link| {
+            if link.url.contains('#') && source.resolve(&link).anchor == Some(anchor) {
+                edges.push(*edge);
+            }
+        });
+        edges
+    }
+
+    /// The links to `file`, and to the pages that include it.
+    pub(super) fn incoming_through(&self, file: FileId) -> Vec<Edge> {
+        let project = self.resolver.project;
+        let mut edges = self.incoming(file).to_vec();
+        for page in project.documents().iter().map(|path| project.tree.id(path)) {
+            if self.in_browser(page).included().iter().any(|(part, _)| *part == file) {
+                edges.extend(self.incoming(page));
+            }
+        }
+        edges
+    }
+
+    /// What `#fragment` names in a link from `file` to itself, in a browser or else in a vault.
+    pub fn anchor(&self, file: FileId, fragment: &str) -> Option<AnchorAt> {
+        let url = format!("#{fragment}");
+        let find = |form| {
+            let link = Link::new(Span::default(), &url, form);
+            self.source_for(file, form)?.resolve(&link).anchor
+        };
+        find(Form::Markdown).or_else(|| find(Form::Wiki))
+    }
+
+    /// Where a new link of this form would be followed, were it written in `file`.
+    pub fn source_for(&self, file: FileId, form: Form) -> Option<LinkSource<'r>> {
+        let project = self.resolver.project;
+        if form == Form::Wiki && project.vaults.of(&project.tree.path(file)).is_some() {
+            return self.vault_source(file);
+        }
+        self.browser_sources(file).into_iter().next()
+    }
+
     fn by_target(&self) -> &'r [Edge] {
         let project = self.resolver.project;
         if let Some(known) = project.edges.by_target.get() {
             return known;
         }
-        let mut pages = project.tree.files_with_hidden();
-        pages.retain(|path| path.is_document() || path.has_extension(&["canvas"]));
-        project.prepare_maps(&pages);
+        let pages = project.documents();
+        project.prepare_maps(pages);
         let edges = pages.par_iter().flat_map_iter(|page| self.on_page(project.tree.id(page)));
         let mut edges: Vec<Edge> = edges.filter(|edge| edge.target.is_some()).collect();
         for (_, more) in (0..project.sites.all().len()).flat_map(|site| self.in_navigation(site)) {
             edges.extend(more.iter().filter(|edge| edge.target.is_some()));
         }
-        edges.sort_by_key(|edge| edge.target);
+        edges.par_sort_by_key(|edge| edge.target);
         project.edges.by_target.get_or_init(|| edges)
     }
 

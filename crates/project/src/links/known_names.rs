@@ -106,7 +106,7 @@ impl<'p> KnownNames<'p> {
 }
 
 /// The stem by which a page is known: for an index, that of its folder.
-fn known_as(path: &str) -> String {
+pub(super) fn known_as(path: &str) -> String {
     let names = path.rsplit(['/']).filter(|name| !name.is_empty());
     let mut stems = names.map(|name| fold_case(split_extension(name).0));
     stems.find(|stem| !matches!(stem.as_str(), "index" | "_index" | "readme")).unwrap_or_default()

@@ -3,7 +3,8 @@
 
 use canonry_syntax::text::{RelPath, fold_case};
 
-use super::{LinkSpace, Origin, Resolver, Verdict};
+use super::renames::Renames;
+use super::{LinkSpace, Origin, Resolver, Verdict, spelling};
 use crate::outline::{Form, Link};
 use crate::sites::{Served, State};
 use crate::url::{below, decoded, encoded, extension_of, split_extension};
@@ -44,6 +45,8 @@ impl Resolver<'_> {
         let guesses = [
             Broken::other_case,
             Broken::other_base,
+            Broken::renamed_target,
+            Broken::renamed_source,
             Broken::named_file,
             Broken::near_name,
             Broken::namesake,
@@ -133,6 +136,48 @@ impl Broken<'_, '_> {
             }
         };
         Some(Mend { url: Some(self.sole([url])?), cause: Some(cause), ..Mend::default() })
+    }
+
+    fn renames(&self) -> &Renames {
+        self.resolver.renames.get_or_init(|| Renames::of(self.resolver.project))
+    }
+
+    fn renamed_target(&self) -> Option<Mend> {
+        let (was, now) = self.renames().named_by(self.path, &self.origin.file)?;
+        let is_of_kind = match extension_of(self.path) {
+            None | Some("html") => was.is_document(),
+            Some(extension) => was.has_extension(&[extension]),
+        };
+        if !is_of_kind {
+            return None;
+        }
+        let url = self.in_place_of(was, now)?;
+        let [was, now] = [was, now].map(|path| self.resolver.project.display(path));
+        let cause = format!("git shows that `{was}` became `{now}`");
+        Some(Mend { url: Some(url), cause: Some(cause), ..Mend::default() })
+    }
+
+    /// The linking file itself has moved, and the path still starts at its old folder.
+    fn renamed_source(&self) -> Option<Mend> {
+        if self.path.starts_with('/') {
+            return None;
+        }
+        let project = self.resolver.project;
+        let earlier = self.renames().earlier_paths(&self.origin.file);
+        let (was, target) = earlier.iter().find_map(|was| {
+            Some((was, project.tree.find(&was.parent().resolve(self.path)?)?.path))
+        })?;
+        let url = self.in_place_of(&target, &target)?;
+        let cause = format!("git shows that this file was `{}`", project.display(was));
+        Some(Mend { url: Some(url), cause: Some(cause), ..Mend::default() })
+    }
+
+    /// The closest destination that reaches `now`, for a link that was meant for `was`.
+    fn in_place_of(&self, was: &RelPath, now: &RelPath) -> Option<String> {
+        spelling::in_place_of(self.space, self.link, was, now).into_iter().find(|url| {
+            let (path, _) = self.space.split(&Link { url, ..*self.link });
+            self.reach(&path).and_then(|it| self.origin.source_of(&it)).as_ref() == Some(now)
+        })
     }
 
     /// The path names a file as if the site were its sources, or a page as if it were served so.

@@ -21,7 +21,7 @@ impl Resolver<'_> {
                 );
             } else {
                 strings.extend(
-                    quoted_pieces(&tree.read(&file).unwrap_or_default()).map(str::to_owned),
+                    quoted_pieces(&tree.read_code(&file).unwrap_or_default()).map(str::to_owned),
                 );
             }
         }

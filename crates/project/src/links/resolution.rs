@@ -62,6 +62,8 @@ pub enum Reason {
     ScriptRoute,
     NotANote,
     OtherApp,
+    NotInBuild,
+    ChangedPage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,6 +142,7 @@ impl Reason {
             Self::Supplied => "run Canonry after the step that supplies those files",
             Self::OtherRenderer => "set `framework` under [content.links]",
             Self::UnbuiltPage => "publish or `exclude` those files",
+            Self::NotInBuild | Self::ChangedPage => "build the site again",
             _ => "build the site and give its folder to `--built`",
         }
     }
@@ -171,6 +174,8 @@ impl fmt::Display for Reason {
             Self::IdsFromCode => "code or a template may add ids to the linked page",
             Self::ScriptRoute => "the fragment is a route for the page's script",
             Self::OtherApp => "Obsidian cannot follow it, and the vault's site or other app may",
+            Self::NotInBuild => "the built page does not show the link",
+            Self::ChangedPage => "the linked page has changed since the build",
             Self::NotANote => {
                 "the path names a folder or hidden file, which Obsidian does not open"
             }

@@ -4,12 +4,13 @@
 use std::sync::{Arc, OnceLock};
 
 use canonry_syntax::text::RelPath;
-use canonry_syntax::{MAX_DEPTH, Value};
+use canonry_syntax::{Dialect, Document, MAX_DEPTH, Value};
 
 use super::browser::BrowserSpace;
 use super::ids::Ids;
 use super::inferred::InferredSites;
 use super::known_names::KnownNames;
+use super::renames::Renames;
 use super::repository::RepositorySpace;
 use super::site::SiteSpace;
 use super::template_ids::TemplateIds;
@@ -40,6 +41,15 @@ pub struct Resolver<'p> {
     pub(super) absent_submodules: OnceLock<Vec<RelPath>>,
     pub(super) known_names: KnownNames<'p>,
     pub(super) inferred: OnceLock<InferredSites>,
+    pub(super) renames: OnceLock<Renames>,
+    assumed: Option<Assumed>,
+}
+
+/// A file as it would be after an edit, and as each kind of space would read it.
+pub(super) struct Assumed {
+    file: RelPath,
+    as_page: Arc<Outline>,
+    pub as_note: Arc<Outline>,
 }
 
 impl<'p> Resolver<'p> {
@@ -56,6 +66,31 @@ impl<'p> Resolver<'p> {
             absent_submodules: OnceLock::new(),
             known_names: KnownNames::new(project),
             inferred: OnceLock::new(),
+            renames: OnceLock::new(),
+            assumed: None,
+        }
+    }
+
+    /// Looks for fragments as if `file` had this text. The project's index keeps its edges for
+    /// everyone, so such a resolver is only for following single links.
+    pub(super) fn assuming(project: &'p Project, file: &RelPath, text: &str) -> Self {
+        let outline =
+            |dialect| Arc::new(Outline::of(&Document::parse(file, text, dialect), &project.sites));
+        let (as_page, as_note) = (outline(project.dialect(file)), outline(Dialect::OBSIDIAN));
+        Self {
+            assumed: Some(Assumed { file: file.clone(), as_page, as_note }),
+            ..Self::new(project)
+        }
+    }
+
+    pub(super) fn assumed(&self, file: &RelPath) -> Option<&Assumed> {
+        self.assumed.as_ref().filter(|assumed| assumed.file == *file)
+    }
+
+    pub(super) fn outline(&self, file: &RelPath) -> Option<Arc<Outline>> {
+        match self.assumed(file) {
+            Some(assumed) => Some(assumed.as_page.clone()),
+            None => self.project.outline(file),
         }
     }
 

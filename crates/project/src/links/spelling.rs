@@ -3,8 +3,9 @@
 use canonry_syntax::Quote;
 use canonry_syntax::text::{RelPath, fold_case};
 
-use crate::outline::Link;
-use crate::url::{decoded, encoded_among};
+use super::LinkSpace;
+use crate::outline::{Form, Link};
+use crate::url::{decoded, encoded_among, split_extension};
 
 pub(super) use crate::url::RESERVED as IN_URL;
 
@@ -43,7 +44,7 @@ pub(super) fn relative(to: &RelPath, folder: &str, like: &str) -> String {
 /// Paths from the file `from` that end as `written` does and may lead to `to`, the closest to
 /// `written` first. They keep whatever else the author chose: an extension or none, a final slash,
 /// a base path.
-pub(super) fn with_other_folders(written: &str, from: &RelPath, to: &RelPath) -> Vec<String> {
+fn with_other_folders(written: &str, from: &RelPath, to: &RelPath) -> Vec<String> {
     let name_start = written.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1);
     let is_nameless = matches!(written[name_start..].trim_end_matches('/'), "." | "..");
     let (folders, name) = written.split_at(if is_nameless { written.len() } else { name_start });
@@ -91,4 +92,64 @@ fn splices(written: &str, folder: &RelPath) -> Vec<String> {
         }
     }
     splices
+}
+
+/// Destinations that may lead to `to` in place of `like`, which led to `was`: the closest first.
+/// None has been followed.
+pub(super) fn in_place_of(
+    space: &dyn LinkSpace,
+    like: &Link,
+    was: &RelPath,
+    to: &RelPath,
+) -> Vec<String> {
+    let (written, _) = space.split(like);
+    let renamed = with_other_name(&written, was, to);
+    let mut paths = renamed.clone();
+    // A wikilink gets folders only where its name alone will not do, and then as few as will.
+    if like.form != Form::Wiki || written.contains('/') {
+        let from = &space.origin().file;
+        paths.extend(renamed.iter().flat_map(|path| with_other_folders(path, from, to)));
+    }
+    let mut usual = space.paths_to(to, like);
+    usual.sort_by_key(|path| path.starts_with('/') != written.starts_with('/'));
+    for path in usual {
+        if !written.ends_with('/') && path.len() > 1 {
+            paths.extend(path.strip_suffix('/').map(str::to_owned));
+        }
+        paths.push(path);
+    }
+    paths.iter().filter_map(|path| space.with_path(like, path)).collect()
+}
+
+/// `written` with its last name as it may read once the file `was` is called `to`.
+fn with_other_name(written: &str, was: &RelPath, to: &RelPath) -> Vec<String> {
+    let trimmed = written.trim_end_matches('/');
+    let (folders, name) = trimmed.split_at(trimmed.rfind('/').map_or(0, |slash| slash + 1));
+    let (stem, extension) = split_extension(name);
+    let is = |own: &str, other: &str| fold_case(own) == fold_case(other);
+    let mut names = Vec::new();
+    if is(name, was.name()) {
+        names.push(to.name().to_owned());
+    } else if !matches!(name, "" | "." | "..") {
+        // The name of a note may hold a dot, and that of an index page is its folder's.
+        let extension = if is(name, was.stem()) { "" } else { extension };
+        if is(stem, was.stem()) && is_index(was) {
+            names.push(format!("{}{extension}", to.stem()));
+        }
+        names.push(format!("{}{extension}", page_name(to)));
+        names.push(format!("{}{extension}", page_name(to).to_lowercase()));
+    }
+    // Front matter may give a page its name, which then stays.
+    let is_own_name = is(name, was.name()) || is(stem, page_name(was)) || is(name, was.stem());
+    names.insert(if is_own_name { names.len() } else { 0 }, name.to_owned());
+    names.dedup();
+    names.iter().map(|name| format!("{folders}{name}{}", &written[trimmed.len()..])).collect()
+}
+
+fn is_index(file: &RelPath) -> bool {
+    ["index", "_index", "readme"].iter().any(|it| it.eq_ignore_ascii_case(file.stem()))
+}
+
+fn page_name(file: &RelPath) -> &str {
+    if is_index(file) { file.folder().rsplit('/').next().unwrap_or_default() } else { file.stem() }
 }

@@ -87,7 +87,7 @@ impl Resolver<'_> {
             if files.len() > MOST_PARTIALS {
                 return None;
             }
-            let text = self.project.tree.read(file).ok()?;
+            let text = self.project.tree.read_code(file).ok()?;
             let text = regex!(r"(?s)\{\{-? */\*.*?\*/ *-?\}\}").replace_all(&text, "").into_owned();
             let callees = if file.has_extension(&["html", "md"]) {
                 self.partials_of(origin, &text)?
@@ -143,7 +143,7 @@ impl Resolver<'_> {
         let literal_id = regex!(r#"\sid\s*=\s*["']?([\w:.-]+)["'\s>]"#);
         self.layout_ids.get(&on.site, || {
             let mut ids = Ids::new(Some(site.conventions.ids));
-            for text in site.layout_files(tree).iter().filter_map(|it| tree.read(it).ok()) {
+            for text in site.layout_files(tree).iter().filter_map(|it| tree.read_code(it).ok()) {
                 literal_id.captures_iter(&text).for_each(|found| ids.add_id(&found[1], None));
                 let reads = text.lines().filter(|line| regex!("[rR]eadFile").is_match(line));
                 let named = reads.flat_map(quoted_pieces).filter_map(|it| site.root.resolve(it));

@@ -207,9 +207,10 @@ impl<'r> VaultSpace<'r> {
         let file = project.tree.id(note);
         let read = || {
             // A link may lead out of the vault, to a file that is otherwise read in another way.
-            let outline = match project.dialect(note).vault {
-                true => project.outline(note)?,
-                false => project.read_outline(note, Dialect::OBSIDIAN)?,
+            let outline = match self.resolver.assumed(note) {
+                Some(assumed) => assumed.as_note.clone(),
+                None if project.dialect(note).vault => project.outline(note)?,
+                None => project.read_outline(note, Dialect::OBSIDIAN)?,
             };
             if outline.is_garbled { None } else { Some(Arc::new(NoteAnchors::of(&outline))) }
         };

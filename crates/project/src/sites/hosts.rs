@@ -5,18 +5,25 @@ use canonry_syntax::{Data, Value};
 
 use super::SiteMap;
 use super::data::{data_or_nothing, field, texts_under};
-use crate::Project;
 use crate::outline::Form;
+use crate::{Project, Tree};
 
 /// A rule with one of these statuses serves an error page.
 const GONE: &[&str] = &["404", "410"];
 
+impl SiteMap {
+    /// The `_redirects` files that may reach the host.
+    pub(super) fn redirect_lists(&self, tree: &Tree) -> Vec<RelPath> {
+        let served = self.mounts.iter().map(|(folder, _)| folder).chain(&self.site.sources);
+        let folders = served.chain([&self.site.root]);
+        folders.filter_map(|folder| tree.file(&folder.join("_redirects"))).collect()
+    }
+}
+
 pub(super) fn survey(map: &mut SiteMap, project: &Project) {
     let (site, tree) = (&map.site.clone(), &project.tree);
-    let served = map.mounts.iter().map(|(folder, _)| folder).chain(&site.sources);
-    let lists: Vec<RelPath> = served.chain([&site.root]).map(|at| at.join("_redirects")).collect();
-    for file in lists.iter().filter_map(|path| tree.file(path)) {
-        let list = tree.read(&file).unwrap_or_default();
+    for file in map.redirect_lists(tree) {
+        let list = tree.read_code(&file).unwrap_or_default();
         redirect_list(map, &list);
         listed_targets(map, &file, &list);
     }
@@ -40,33 +47,35 @@ pub(super) fn survey(map: &mut SiteMap, project: &Project) {
 
 /// Enters the rules of a `_redirects` file.
 pub(super) fn redirect_list(map: &mut SiteMap, list: &str) {
-    list.trim_start_matches(BOM).lines().for_each(|line| redirect_line(map, line));
-}
-
-fn redirect_line(map: &mut SiteMap, line: &str) {
-    let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
-    if let Some(from) = words.next()
-        && !words.any(|word| GONE.contains(&word.trim_end_matches('!')))
-    {
-        map.redirect_all(from);
-    }
+    listed_patterns(list).for_each(|pattern| map.redirect_all(pattern));
 }
 
 /// Enters the pattern under `key` of each rule within `rules` that leads somewhere.
 pub(super) fn redirect_rules(map: &mut SiteMap, rules: &Value, key: &str) {
-    for rule in rules.walk().filter(|rule| rule.get("to").or(rule.get("destination")).is_some()) {
+    rule_patterns(rules, key).for_each(|pattern| map.redirect_all(pattern));
+}
+
+/// The URLs that a `_redirects` file leads somewhere.
+pub(super) fn listed_patterns(list: &str) -> impl Iterator<Item = &str> {
+    list.trim_start_matches(BOM).lines().filter_map(|line| {
+        let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+        let from = words.next()?;
+        if words.any(|word| GONE.contains(&word.trim_end_matches('!'))) { None } else { Some(from) }
+    })
+}
+
+pub(super) fn rule_patterns<'v>(rules: &'v Value, key: &'v str) -> impl Iterator<Item = &'v str> {
+    let leads_somewhere = |rule: &&Value| {
         let mut statuses = texts_under(rule, "status").chain(texts_under(rule, "statusCode"));
-        if let Some(pattern) = field(rule, key).as_str()
-            && !statuses.any(|status| GONE.contains(&status))
-        {
-            map.redirect_all(pattern);
-        }
-    }
+        rule.get("to").or(rule.get("destination")).is_some()
+            && !statuses.any(|it| GONE.contains(&it))
+    };
+    rules.walk().filter(leads_somewhere).filter_map(move |rule| field(rule, key).as_str())
 }
 
 /// Enters the targets of a `_redirects` file's plain redirects: those with no condition or proxy.
 fn listed_targets(map: &mut SiteMap, file: &RelPath, list: &str) {
-    for line in list.trim_start_matches(BOM).lines() {
+    for line in list.lines() {
         let words: Vec<&str> =
             line.split_whitespace().take_while(|it| !it.starts_with('#')).collect();
         let (from, to) = match words[..] {

@@ -16,7 +16,7 @@ const CALLED: &[&str] = &["partials", "shortcodes", "includes", "components", "m
 pub(super) fn links(map: &SiteMap, project: &Project) -> Vec<NavigationLink> {
     let mut templates = Vec::new();
     for file in map.site.own_code(&project.tree) {
-        if let Ok(text) = project.tree.read(&file) {
+        if let Ok(text) = project.tree.read_code(&file) {
             templates.push((file, without_comments(text)));
         }
     }
@@ -110,7 +110,7 @@ fn unused<'t>(
     for outline in sources.filter(|it| it.is_document()).filter_map(|it| project.outline(it)) {
         outline.dependencies().for_each(|(_, name)| note(name));
     }
-    note(&project.tree.read(&map.site.config).unwrap_or_default());
+    note(&project.tree.read_code(&map.site.config).unwrap_or_default());
     let mut waiting: Vec<_> = templates.iter().collect();
     loop {
         let is_used = |file| called_name(file).is_none_or(|name| named.contains(name));

@@ -7,7 +7,7 @@ use canonry_syntax::text::{RelPath, fold_case, nfc};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::navigation::{NavigationLink, Outlines};
-use super::pattern::{Patterns, matches_everything, wildcards};
+use super::pattern::{Patterns, redirected, wildcards};
 use super::routes::Guesses;
 use super::{ANY, Request, Site, Step, hosts};
 use crate::outline::Form;
@@ -225,6 +225,25 @@ impl SiteMap {
         let leads_on = self.is_redirected(url) && !self.redirects_in_a_loop(tree, url);
         let redirect = leads_on.then_some(Served::Something);
         redirect.or(exact).or_else(|| self.guesses.at(self, url))
+    }
+
+    /// Whether a reader who asks for `url` gets something, or may for all that can be told.
+    pub fn serves(&self, tree: &Tree, url: &str) -> bool {
+        match self.at(tree, url) {
+            Some(Served::Page(page)) => self.pages[page].state == State::Published,
+            Some(_) => true,
+            None => self.is_open(url),
+        }
+    }
+
+    /// The sources of the published pages whose URLs are certain, each with its URL.
+    pub fn published(&self) -> impl Iterator<Item = (&RelPath, &str)> {
+        let is_certain = |page: &&Page| {
+            let is_known = !page.is_guessed && !page.url.is_empty() && !page.url.contains(ANY);
+            is_known && page.state == State::Published
+        };
+        let pages = self.pages.iter().filter(is_certain);
+        pages.filter_map(|page| Some((page.source.as_ref()?, page.url.as_str())))
     }
 
     fn exactly_at(&self, tree: &Tree, url: &str) -> Option<Served> {
@@ -498,10 +517,9 @@ impl SiteMap {
             || self.mounted_paths(&format!("/{top}")).any(|it| tree.find(&it).is_some())
     }
 
-    /// Redirects what a pattern matches, unless it is for another host or would hide every fault.
+    /// Redirects what a pattern matches.
     pub(super) fn redirect_all(&mut self, pattern: &str) {
-        let marked = wildcards(&decoded(pattern.split('#').next().unwrap_or_default()));
-        if !pattern.contains("://") && !matches_everything(&marked) {
+        if let Some(marked) = redirected(pattern) {
             self.redirects.insert(&marked, ());
         }
     }

@@ -4,12 +4,14 @@
 mod addresses;
 mod data;
 mod generators;
+mod host_rules;
 mod hosts;
 mod layouts;
 mod map;
 mod navigation;
 mod pattern;
 mod profile;
+mod redirects;
 mod routes;
 mod routing;
 mod script;
@@ -32,11 +34,13 @@ use super::Tree;
 pub use addresses::{Addresses, OwnUrl};
 pub use data::read_data;
 use generators::PROFILES;
+pub(crate) use host_rules::HostRules;
 pub use map::{Page, Served, SiteMap, State};
 pub use navigation::Menu;
 pub use pattern::ANY;
 use profile::Profile;
 pub use profile::{BaseAdded, Conventions, Diversion, IdScheme, Marker, Request, Step};
+pub use redirects::{Redirect, Redirects};
 pub use script::quoted_pieces;
 pub use site::{Role, Site, Uncertainty};
 pub use slots::Slot;
@@ -58,6 +62,8 @@ pub struct LinkSettings {
     pub base: Option<String>,
     /// Globs of URLs that only a build makes, such as `/api/**`.
     pub assume: Vec<String>,
+    /// The folder of the built site, whose HTML then decides which links are dead.
+    pub built: Option<String>,
 }
 
 #[derive(Default)]

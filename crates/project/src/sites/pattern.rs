@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
+use crate::url::decoded;
+
 /// Stands for any text within one segment of a URL, or within an id.
 pub const ANY: char = '\u{fffc}';
 
@@ -49,6 +51,12 @@ pub(super) fn wildcards(written: &str) -> String {
         }
     });
     marked.into_owned()
+}
+
+/// [`wildcards`] for the source of a redirect, unless it is for another host or would hide every fault.
+pub(super) fn redirected(pattern: &str) -> Option<String> {
+    let marked = wildcards(&decoded(pattern.split('#').next().unwrap_or_default()));
+    if pattern.contains("://") || matches_everything(&marked) { None } else { Some(marked) }
 }
 
 /// Whether a pattern from [`wildcards`] would match every path.

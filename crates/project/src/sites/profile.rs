@@ -6,7 +6,7 @@ use canonry_syntax::Dialect;
 use canonry_syntax::LinkContext;
 use canonry_syntax::text::RelPath;
 
-use super::{Algorithm, Menu, Page, Site, SiteMap, Slot};
+use super::{Algorithm, Menu, Page, Redirects, Site, SiteMap, Slot};
 use crate::outline::{Form, Forms};
 use crate::{Project, Tree};
 
@@ -37,6 +37,7 @@ pub struct Conventions {
     pub menus: &'static [Menu],
     /// Where a page's front matter holds links, such as the buttons of a home page.
     pub front_matter_links: &'static [Slot],
+    pub redirects: Redirects,
     /// `/x/` finds `x.html` too.
     pub ignores_final_slash: bool,
     /// The site does not know where it is served, so a link that leaves it may reach a neighbour.
@@ -179,6 +180,7 @@ impl Conventions {
         base_added: BaseAdded::Never,
         menus: &[],
         front_matter_links: &[],
+        redirects: Redirects::None,
         ignores_final_slash: false,
         may_have_neighbours: false,
 

@@ -134,7 +134,8 @@ pub(super) fn add_guessed(map: &mut SiteMap, project: &Project, serves_all: bool
     for (route, file) in
         std::mem::take(&mut map.guesses.dynamic).into_iter().flat_map(with_and_without_language)
     {
-        let served = bound_folders(&route, &project.tree.read(&file).unwrap_or_default(), &folders);
+        let served =
+            bound_folders(&route, &project.tree.read_code(&file).unwrap_or_default(), &folders);
         if served.is_empty() {
             map.open(&route);
         } else {

@@ -281,7 +281,7 @@ impl Site {
 
     /// Whether the `package.json` beside the config names a package.
     pub(super) fn depends_on(tree: &Tree, root: &RelPath, package: &str) -> bool {
-        let manifest = tree.read(&root.join("package.json"));
+        let manifest = tree.read_code(&root.join("package.json"));
         manifest.is_ok_and(|text| text.contains(&format!("\"{package}\"")))
     }
 }

@@ -98,7 +98,7 @@ pub(super) fn added_to(mut sites: Vec<Site>, tree: &Tree) -> Vec<Site> {
 
 impl Generator {
     fn pages_folder(&self, tree: &Tree, root: &RelPath, config: &RelPath) -> Option<RelPath> {
-        if !self.sign.is_empty() && !tree.read(config).ok()?.contains(self.sign) {
+        if !self.sign.is_empty() && !tree.read_code(config).ok()?.contains(self.sign) {
             return None;
         }
         let mut folders = self.sources.iter().map(|folder| root.join(folder));

@@ -41,6 +41,18 @@ pub fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// A path as one word of a command, which no shell expands and no program takes for an option.
+pub fn shell_word(path: &str) -> String {
+    let path = if path.starts_with('-') { &format!("./{path}") } else { path };
+    if path.chars().all(|c| c.is_alphanumeric() || "_-./+,:@".contains(c)) {
+        path.to_owned()
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
+}
+
 /// `Removed it`, from `remove it`.
 pub fn as_done(order: &str) -> String {
     const IRREGULAR: &[(&str, &str)] = &[

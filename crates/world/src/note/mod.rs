@@ -69,9 +69,10 @@ impl Note {
         let doc = file.doc;
         let is_drawing = doc.field("excalidraw-plugin").is_some();
         let is_report = obsidian::is_report(doc);
-        let is_entity = !(is_drawing || is_report)
-            && !vault.is_overview(doc.path)
-            && !HOUSEKEEPING.iter().any(|name| name.eq_ignore_ascii_case(doc.path.stem()));
+        let is_housekeeping =
+            HOUSEKEEPING.iter().any(|it| it.eq_ignore_ascii_case(doc.path.stem()));
+        let is_entity =
+            !(is_drawing || is_report || is_housekeeping || vault.is_overview(doc.path));
         let outline = Outline::of(doc, vault.is_structured());
         let links = file.outline().clone();
         let properties = Properties::of(doc);

@@ -12,8 +12,8 @@ use crate::sites::profile::{Profile, by_name, makes_pages};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
 use crate::sites::slug;
 use crate::sites::{
-    Algorithm, Conventions, IdScheme, Marker, Menu, Page, Request, Site, SiteMap, Slot, Step,
-    Uncertainty, script,
+    Algorithm, Conventions, IdScheme, Marker, Menu, Page, Redirects, Request, Site, SiteMap, Slot,
+    Step, Uncertainty, script,
 };
 use crate::url::url_of;
 use crate::{Project, Tree};
@@ -33,6 +33,11 @@ pub static PROFILE: Profile = Profile {
         ignores_final_slash: true,
         has_partials: true,
 
+        redirects: Redirects::Config {
+            key: "redirects",
+            entry: "<from>: <full to>",
+            opening: None,
+        },
         ..Conventions::PLAIN
     },
     forms: Forms::NONE,

@@ -75,7 +75,8 @@ fn is_on_learn(site: &Site) -> bool {
 fn configure(site: &mut Site, tree: &Tree) {
     // Its JSON may have comments and spare commas, as a script does.
     if site.fault.is_some() {
-        let script = crate::sites::script::literals(&tree.read(&site.config).unwrap_or_default());
+        let script =
+            crate::sites::script::literals(&tree.read_code(&site.config).unwrap_or_default());
         if let Some(settings) = script.items().first().filter(|it| it.get("build").is_some()) {
             (site.settings, site.fault) = (settings.clone(), None);
         }

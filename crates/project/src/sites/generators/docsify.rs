@@ -39,11 +39,11 @@ fn confirm(tree: &Tree, root: &RelPath, index: &RelPath) -> Option<RelPath> {
     // A built site has thousands of these, and none is read unless it has such a neighbour.
     let mut neighbours = ["README.md", "_sidebar.md", ".nojekyll"].iter();
     neighbours.find(|name| tree.files().binary_search(&root.join(name)).is_ok())?;
-    tree.read(index).ok()?.contains("$docsify").then(|| index.clone())
+    tree.read_code(index).ok()?.contains("$docsify").then(|| index.clone())
 }
 
 fn configure(site: &mut Site, tree: &Tree) {
-    let html = tree.read(&site.config).unwrap_or_default();
+    let html = tree.read_code(&site.config).unwrap_or_default();
     let assigned = regex!(r"\$docsify\s*=").find(&html).map_or("", |it| &html[it.end()..]);
     let literals = script::literals(assigned.split("</script>").next().unwrap_or_default());
     site.settings = literals.items().first().unwrap_or(&NOTHING).clone();

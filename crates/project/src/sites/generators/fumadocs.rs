@@ -60,7 +60,7 @@ fn loader_script(site: &Site, tree: &Tree) -> Value {
             );
         }
     }
-    let texts: Vec<String> = files.iter().filter_map(|file| tree.read(file).ok()).collect();
+    let texts: Vec<String> = files.iter().filter_map(|file| tree.read_code(file).ok()).collect();
     script::literals(&texts.join(";\n"))
 }
 

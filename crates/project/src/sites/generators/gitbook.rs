@@ -7,7 +7,7 @@ use crate::outline::{Builder, Call, Dependency, Form, Forms};
 use crate::sites::data::NOTHING;
 use crate::sites::profile::Profile;
 use crate::sites::routing::Routing;
-use crate::sites::{Algorithm, Conventions, IdScheme, Request, Site, SiteMap, Step};
+use crate::sites::{Algorithm, Conventions, IdScheme, Redirects, Request, Site, SiteMap, Step};
 use crate::url::url_of;
 use crate::{Project, Tree};
 
@@ -27,6 +27,11 @@ pub static PROFILE: Profile = Profile {
         may_have_neighbours: true,
         may_be_leftover: true,
         ignores_final_slash: true,
+        redirects: Redirects::Config {
+            key: "redirects",
+            entry: "<bare from>: <new source>",
+            opening: Some("redirects:\n  "),
+        },
         ..Conventions::PLAIN
     },
     forms: Forms { call, ..Forms::NONE },

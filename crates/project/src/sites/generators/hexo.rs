@@ -13,7 +13,7 @@ use crate::sites::profile::Profile;
 use crate::sites::routing::Routing;
 use crate::sites::site::{base_path, lenient_globs};
 use crate::sites::{
-    ANY, Algorithm, Conventions, IdScheme, Page, Request, Site, SiteMap, Step, slug,
+    ANY, Algorithm, Conventions, IdScheme, Page, Redirects, Request, Site, SiteMap, Step, slug,
 };
 use crate::url::url_of;
 use crate::{Outline, Project, Tree};
@@ -26,6 +26,7 @@ pub static PROFILE: Profile = Profile {
     conventions: Conventions {
         ids: IdScheme { algorithm: Algorithm::Hexo, fixed: &["more"], ..IdScheme::GITHUB },
         adds_files: true,
+        redirects: Redirects::FrontMatter { key: "alias", plugin: Some("hexo-generator-alias") },
         ..Conventions::PLAIN
     },
     forms: Forms { call, ..Forms::NONE },

@@ -12,7 +12,9 @@ use crate::outline::{Builder, Call, Dependency, Form, Forms};
 use crate::sites::map::folder_and_stem;
 use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::{Profile, by_name};
-use crate::sites::{Algorithm, Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step};
+use crate::sites::{
+    Algorithm, Conventions, IdScheme, Marker, Page, Redirects, Request, Site, SiteMap, Step,
+};
 use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
 
@@ -33,6 +35,11 @@ pub static PROFILE: Profile = Profile {
         needs_listing: true,
         needs_utf8: true,
         copies_hidden_files: true,
+        redirects: Redirects::Config {
+            key: "redirect",
+            entry: "<from> = <relative to>",
+            opening: Some("[output.html.redirect]\n"),
+        },
         ..Conventions::PLAIN
     },
     forms: Forms { call, rest, ..Forms::NONE },

@@ -11,7 +11,8 @@ use crate::sites::hosts::{redirect_rules, rule_targets};
 use crate::sites::profile::{Profile, without_markdown_extension};
 use crate::sites::routing::Routing;
 use crate::sites::{
-    ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Request, Site, SiteMap, Slot, Step,
+    ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Redirects, Request, Site, SiteMap,
+    Slot, Step,
 };
 use crate::url::url_of;
 use crate::{Project, Tree};
@@ -31,6 +32,11 @@ pub static PROFILE: Profile = Profile {
         },
         base_added: BaseAdded::ToAll,
         ignores_final_slash: true,
+        redirects: Redirects::Config {
+            key: "redirects",
+            entry: r#"{ "source": <from>, "destination": <to> }"#,
+            opening: Some(r#""redirects": "#),
+        },
         ..Conventions::PLAIN
     },
     forms: Forms { rest, ..Forms::NONE },
@@ -77,7 +83,7 @@ fn confirm(tree: &Tree, _: &RelPath, config: &RelPath) -> Option<RelPath> {
 
 fn configure(site: &mut Site, tree: &Tree) {
     site.add_sources(tree, [site.root.clone()]);
-    let ignored = tree.read(&site.path(".mintignore")).unwrap_or_default();
+    let ignored = tree.read_code(&site.path(".mintignore")).unwrap_or_default();
     let lines =
         ignored.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with(['#', '!']));
     site.exclude(&lines.chain(NO_PAGES.iter().copied()).map(str::to_owned).collect::<Vec<_>>());

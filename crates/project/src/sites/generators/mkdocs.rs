@@ -14,7 +14,7 @@ use crate::sites::data::{NOTHING, field, merge, texts};
 use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name, makes_pages};
 use crate::sites::{
-    ANY, Algorithm, Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step,
+    ANY, Algorithm, Conventions, IdScheme, Marker, Page, Redirects, Request, Site, SiteMap, Step,
 };
 use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
@@ -38,6 +38,11 @@ pub static PROFILE: Profile = Profile {
             ..IdScheme::GITHUB
         },
         needs_utf8: true,
+        redirects: Redirects::Config {
+            key: "redirect_maps",
+            entry: "<old source>: <new source>",
+            opening: None,
+        },
         ..Conventions::PLAIN
     },
     forms: Forms { call, rest, ..Forms::NONE },
@@ -368,8 +373,9 @@ fn navigation(map: &mut SiteMap) {
             None => {}
         }
         // Plugins give a meaning to globs, folders and tags.
-        let is_plain =
-            !path.starts_with(['/', '.']) && !path.contains(['*', '!']) && !path.ends_with('/');
+        let is_special = path.contains(['*', '!']) || path.ends_with('/') || path.starts_with("..");
+        // From the root of the host, all but the name of a source may be another site's.
+        let is_plain = !is_special && (!path.starts_with('/') || path.ends_with(".md"));
         if is_plain {
             map.add_link(&site.config, entry.span, path, Form::Source);
         }
@@ -398,7 +404,10 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     let roots_at_docs = absolute(&["validation", "absolute_links"])
         || absolute(&["validation", "links", "absolute_links"]);
     let is_rewritten = request.form == Form::Markdown && (roots_at_docs || !request.is_rooted());
+    let nav_roots_at_docs = absolute(&["validation", "absolute_links"])
+        || absolute(&["validation", "nav", "absolute_links"]);
     let (start, named_start) = match request.form {
+        Form::Source if request.is_rooted() && !nav_roots_at_docs => return request.unchanged(),
         Form::Source => (docs.clone(), RelPath::root()),
         _ if !is_rewritten => return request.unchanged(),
         _ if request.is_rooted() => (docs.clone(), RelPath::root()),

@@ -54,7 +54,8 @@ const PACKAGES: &[&str] = &["@nuxt/content", "docus", "@nuxt-themes/docus", "sha
 
 fn confirm(tree: &Tree, root: &RelPath, mark: &RelPath) -> Option<RelPath> {
     tree.folder(&root.join("content"))?;
-    let is_named = mark.name() != "package.json" && tree.read(mark).ok()?.contains("@nuxt/content");
+    let is_named =
+        mark.name() != "package.json" && tree.read_code(mark).ok()?.contains("@nuxt/content");
     let is_own = is_named || PACKAGES.iter().any(|it| Site::depends_on(tree, root, it));
     is_own.then(|| mark.clone())
 }

@@ -10,7 +10,8 @@ use crate::sites::profile::{Profile, by_name};
 use crate::sites::routing::Routing;
 use crate::sites::site::lenient_globs;
 use crate::sites::{
-    ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Request, Site, SiteMap, Slot, Step,
+    ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Redirects, Request, Site, SiteMap,
+    Slot, Step,
 };
 use crate::url::{extension_of, joined};
 use crate::{Project, Tree};
@@ -45,6 +46,7 @@ pub static PROFILE: Profile = Profile {
         base_added: BaseAdded::ToAll,
         front_matter_links: &[Slot::link("about.links.href", Form::Markdown)],
         has_partials: true,
+        redirects: Redirects::ALIASES,
         ..Conventions::PLAIN
     },
     forms: Forms { call, rest, ..Forms::NONE },

@@ -12,7 +12,9 @@ use crate::sites::data::{first_under, texts};
 use crate::sites::profile::{Profile, by_name};
 use crate::sites::routing::Routing;
 use crate::sites::site::base_path;
-use crate::sites::{BaseAdded, Conventions, IdScheme, Page, Request, Site, SiteMap, Step};
+use crate::sites::{
+    BaseAdded, Conventions, IdScheme, Page, Redirects, Request, Site, SiteMap, Step,
+};
 use crate::url::url_of;
 use crate::{Project, Tree};
 
@@ -26,6 +28,7 @@ pub static PROFILE: Profile = Profile {
         base_added: BaseAdded::ToAll,
         ignores_final_slash: true,
         has_wikilinks: true,
+        redirects: Redirects::ALIASES,
         ..Conventions::PLAIN
     },
     forms: Forms { rest, ..Forms::NONE },

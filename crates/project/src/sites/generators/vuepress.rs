@@ -13,7 +13,8 @@ use crate::sites::profile::{Profile, makes_pages};
 use crate::sites::routing::Routing;
 use crate::sites::site::files_at;
 use crate::sites::{
-    Algorithm, BaseAdded, Conventions, IdScheme, Request, Site, SiteMap, Slot, Step, script,
+    Algorithm, BaseAdded, Conventions, IdScheme, Redirects, Request, Site, SiteMap, Slot, Step,
+    script,
 };
 use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
@@ -33,6 +34,7 @@ pub static PROFILE: Profile = Profile {
             Slot::image("heroImage", Form::Route),
         ],
         ignores_final_slash: true,
+        redirects: Redirects::FrontMatter { key: "redirectFrom", plugin: Some("plugin-redirect") },
         ..Conventions::PLAIN
     },
     forms: vitepress::PROFILE.forms,
@@ -85,7 +87,7 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.templates = site.paths(&[".vuepress/components", ".vuepress/layouts", ".vuepress/theme"]);
     site.routing_keys = vec!["redirectFrom".to_owned()];
     site.conventions.ids.loose = !first_under(site.setting(&["markdown"]), "slugify").is_blank();
-    let config = tree.read(&site.config).unwrap_or_default();
+    let config = tree.read_code(&site.config).unwrap_or_default();
     site.conventions.makes_pages =
         ["additionalPages", "createPage"].iter().any(|it| config.contains(it))
             || site
@@ -111,7 +113,7 @@ fn survey(map: &mut SiteMap, project: &Project) {
     // Some themes make a list for each folder that has no page of its own.
     let scripts = scripts(site, tree);
     if scripts.iter().any(|it| {
-        tree.read(it).is_ok_and(|text| text.contains("theme-hope") || text.contains("atalog"))
+        tree.read_code(it).is_ok_and(|text| text.contains("theme-hope") || text.contains("atalog"))
     }) {
         for folder in tree.folders().iter().filter_map(|folder| folder.below(&site.root)) {
             map.open(&url_of(&[folder]));

@@ -10,7 +10,7 @@ use crate::sites::map::folder_and_stem;
 use crate::sites::profile::Profile;
 use crate::sites::routing::Routing;
 use crate::sites::{
-    Algorithm, Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step, slug,
+    Algorithm, Conventions, IdScheme, Marker, Page, Redirects, Request, Site, SiteMap, Step, slug,
 };
 use crate::url::url_of;
 use crate::{Outline, Project, Tree};
@@ -27,6 +27,7 @@ pub static PROFILE: Profile = Profile {
             fixed: &["continue-reading"],
             ..IdScheme::GITHUB
         },
+        redirects: Redirects::ALIASES,
         ..Conventions::PLAIN
     },
     forms: Forms { expand, call, rest },

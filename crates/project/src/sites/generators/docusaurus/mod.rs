@@ -12,7 +12,8 @@ use crate::outline::{Form, Forms};
 use crate::sites::data::{NOTHING, field, texts};
 use crate::sites::profile::{Profile, by_name, makes_pages};
 use crate::sites::{
-    BaseAdded, Conventions, IdScheme, Marker, Menu, Request, Site, Slot, Step, Uncertainty, script,
+    BaseAdded, Conventions, IdScheme, Marker, Menu, Redirects, Request, Site, Slot, Step,
+    Uncertainty, script,
 };
 
 pub static PROFILE: Profile = Profile {
@@ -44,6 +45,11 @@ pub static PROFILE: Profile = Profile {
         ignores_final_slash: true,
         has_partials: true,
 
+        redirects: Redirects::Config {
+            key: "redirects",
+            entry: "{ from: <from>, to: <to> }",
+            opening: None,
+        },
         ..Conventions::PLAIN
     },
     forms: Forms { expand, ..Forms::NONE },

@@ -50,7 +50,7 @@ fn code_of(site: &Site, tree: &Tree) -> String {
     let import = regex!(r#"(?:from|import|require)\s*\(?\s*["'](\.[^"']+)["']"#);
     let (mut files, mut code, mut next) = (vec![site.config.clone()], String::new(), 0);
     while let Some(file) = files.get(next).filter(|_| next < MAX_SCRIPTS).cloned() {
-        let text = tree.read(&file).unwrap_or_default();
+        let text = tree.read_code(&file).unwrap_or_default();
         for path in import.captures_iter(&text).filter_map(|it| file.parent().resolve(&it[1])) {
             let mut endings = ["", ".js", ".cjs", ".ts", "/index.js"].iter();
             let found = endings.find_map(|ending| tree.file(&format!("{path}{ending}")));
@@ -64,7 +64,7 @@ fn code_of(site: &Site, tree: &Tree) -> String {
 
 /// The value that `package.json` gives to an option of the command line.
 fn on_command_line(site: &Site, tree: &Tree, option: &str) -> Option<String> {
-    let manifest = tree.read(&site.path("package.json")).ok()?;
+    let manifest = tree.read_code(&site.path("package.json")).ok()?;
     let (_, after) = manifest.split_once(&format!("--{option}"))?;
     let value = after.trim_start_matches(['=', ' ', '\\', '"', '\'']);
     value.split([' ', '\\', '"', '\'']).next().map(str::to_owned)
@@ -129,7 +129,7 @@ fn configure(site: &mut Site, tree: &Tree) {
 
 /// Leaves out what `.eleventyignore` and `ignores.add` name, whose paths start at the root.
 fn exclude(site: &mut Site, tree: &Tree, code: &str, input: &RelPath, output: &str) {
-    let listed = tree.read(&site.path(".eleventyignore")).unwrap_or_default();
+    let listed = tree.read_code(&site.path(".eleventyignore")).unwrap_or_default();
     let added: Vec<_> = script::calls(code, "ignores.add").into_iter().flatten().collect();
     let lines =
         listed.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with(['#', '!']));

@@ -20,7 +20,7 @@ pub fn confirm(tree: &Tree, root: &RelPath, marker: &RelPath) -> Option<RelPath>
         return files.min_by_key(|file| !matches!(file.stem(), "hugo" | "config")).cloned();
     }
     let has_key = || {
-        let text = tree.read(marker).unwrap_or_default().to_lowercase();
+        let text = tree.read_code(marker).unwrap_or_default().to_lowercase();
         let is_key = |line: &str| {
             line.trim_start_matches(['\u{feff}', '{', ' ', '\t', '"']).starts_with("baseurl")
         };
@@ -91,7 +91,7 @@ fn read_config_folder(site: &mut Site, tree: &Tree) {
 fn survey_sources(site: &mut Site, tree: &Tree, copies_plain_html: bool) {
     let is_copied = |file: &RelPath| {
         let is_plain = |text: String| text.trim_start_matches(BOM).trim_start().starts_with('<');
-        copies_plain_html && file.is_html() && tree.read(file).is_ok_and(is_plain)
+        copies_plain_html && file.is_html() && tree.read_code(file).is_ok_and(is_plain)
     };
     let is_leaf_index =
         |file: &RelPath| file.name().starts_with("index.") && is_content(file) && !is_copied(file);
@@ -160,7 +160,7 @@ fn find_hooks(site: &mut Site, tree: &Tree, versions: RangeInclusive<u32>, quirk
     quirks.hooks_images = is_on("image");
     // A hook that compares the destination with a word gives that word a meaning of its own.
     for hook in &templates {
-        let text = tree.read(hook).unwrap_or_default();
+        let text = tree.read_code(hook).unwrap_or_default();
         let tests = text.lines().filter(|line| line.contains("eq "));
         let words =
             tests.flat_map(quoted_pieces).filter(|word| word.starts_with(char::is_alphabetic));

@@ -19,7 +19,9 @@ use regex::regex;
 use crate::outline::Link;
 use crate::outline::{Builder, Call, Dependency, Expansion, Form, Forms};
 use crate::sites::profile::Profile;
-use crate::sites::{Conventions, IdScheme, Marker, Menu, Request, Site, Slot, State, Step};
+use crate::sites::{
+    Conventions, IdScheme, Marker, Menu, Redirects, Request, Site, Slot, State, Step,
+};
 use crate::url::is_external;
 use quirks::Quirks;
 
@@ -63,6 +65,7 @@ pub static PROFILE: Profile = Profile {
             },
         ],
 
+        redirects: Redirects::ALIASES,
         ..Conventions::PLAIN
     },
     forms: Forms { expand, call, rest: shortcodes::mark_links },

@@ -37,7 +37,7 @@ pub fn rendered_at_home(site: &Site, tree: &Tree) -> Vec<String> {
         for file in tree.files_under(&folder) {
             let name =
                 file.below(&folder).unwrap_or_default().split('.').next().unwrap_or_default();
-            templates.entry(name).or_insert_with(|| tree.read(file).unwrap_or_default());
+            templates.entry(name).or_insert_with(|| tree.read_code(file).unwrap_or_default());
         }
     }
     // One shortcode may put its body aside for another, as tabs and glossaries do.

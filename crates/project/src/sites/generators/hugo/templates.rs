@@ -15,7 +15,7 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
     map.partial_folders = shortcodes::folders(site, &project.tree, "partials");
     let layouts = site.templates.iter().flat_map(|folder| project.tree.files_under(folder));
     for template in layouts.filter(|file| file.extension().ends_with("redirects")) {
-        redirects_template(map, &project.tree.read(template).unwrap_or_default());
+        redirects_template(map, &project.tree.read_code(template).unwrap_or_default());
     }
     map.also_open = is_output_format;
     let shared = site.sources.iter().flat_map(|folder| [folder.clone(), folder.join("includes")]);

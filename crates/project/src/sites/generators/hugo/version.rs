@@ -22,7 +22,7 @@ const PINS: &[&str] =
 pub fn range(site: &Site, tree: &Tree) -> RangeInclusive<u32> {
     let places = PINS.iter().flat_map(|name| [site.path(name), RelPath::new(name)]);
     let files = places.flat_map(|place| files_at(tree, &place));
-    let texts: Vec<String> = files.filter_map(|file| tree.read(&file).ok()).collect();
+    let texts: Vec<String> = files.filter_map(|file| tree.read_code(&file).ok()).collect();
     let pin = regex!(r#"(?i-u)\bhugo(?:[_-]?(?:version|extended))?[ "':=^~v]{1,8}0\.([0-9]+)"#);
     let found = texts.iter().flat_map(|text| pin.captures_iter(text));
     let pinned: Vec<u32> = found.filter_map(|found| found[1].parse().ok()).collect();

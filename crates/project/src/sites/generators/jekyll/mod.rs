@@ -14,7 +14,7 @@ use crate::outline::Link;
 use crate::outline::{Builder, Call, Dependency, Expansion, Form, Forms};
 use crate::sites::data::texts;
 use crate::sites::profile::{Profile, makes_pages};
-use crate::sites::{Conventions, IdScheme, Marker, Menu, Request, Site, Slot, Step};
+use crate::sites::{Conventions, IdScheme, Marker, Menu, Redirects, Request, Site, Slot, Step};
 
 pub static PROFILE: Profile = Profile {
     name: "jekyll",
@@ -50,6 +50,10 @@ pub static PROFILE: Profile = Profile {
             },
             Menu { files: &[Menu::CONFIG], slots: &[Slot::link("header_pages", Form::Source)] },
         ],
+        redirects: Redirects::FrontMatter {
+            key: "redirect_from",
+            plugin: Some("jekyll-redirect-from"),
+        },
         ..Conventions::PLAIN
     },
     forms: Forms { expand, call, ..Forms::NONE },
@@ -120,7 +124,7 @@ fn configure(site: &mut Site, tree: &Tree) {
 
 fn read_plugins(site: &mut Site, tree: &Tree) {
     let homes = [&site.root, &RelPath::root()];
-    let gemfile = homes.iter().find_map(|at| tree.read(&tree.file(&at.join("Gemfile"))?).ok());
+    let gemfile = homes.iter().find_map(|at| tree.read_code(&tree.file(&at.join("Gemfile"))?).ok());
     let lines = gemfile.iter().flat_map(|text| text.lines()).map(str::trim_start);
     let gems: Vec<&str> = lines
         .filter(|line| line.starts_with("gem"))

@@ -49,7 +49,7 @@ const ADDS_LABELS: &[&str] =
     &["auto", "intersphinx", "breathe", "click", "argparse", "bibtex", "domain"];
 
 fn confirm(tree: &Tree, _: &RelPath, config: &RelPath) -> Option<RelPath> {
-    let text = tree.read(config).ok()?;
+    let text = tree.read_code(config).ok()?;
     regex!(r#"(?m)^[^#\n]*["']myst_(?:parser|nb)["']"#).is_match(&text).then(|| config.clone())
 }
 
@@ -81,7 +81,7 @@ fn has_extension(site: &Site, signs: &[&str]) -> bool {
 }
 
 fn configure(site: &mut Site, tree: &Tree) {
-    let python = tree.read(&site.config).unwrap_or_default();
+    let python = tree.read_code(&site.config).unwrap_or_default();
     site.settings = assignments(&python);
     // The config may lie apart from the sources, which only the command line then names.
     let first = site.text(&["root_doc"]).or(site.text(&["master_doc"])).unwrap_or("index");
@@ -149,7 +149,7 @@ fn labels_of(project: &Project, source: &RelPath) -> Vec<String> {
         let ids = outline.anchors().filter(|anchor| anchor.kind == AnchorKind::Id);
         return ids.map(|anchor| anchor.name.to_lowercase()).collect();
     }
-    let text = project.tree.read(source).unwrap_or_default();
+    let text = project.tree.read_code(source).unwrap_or_default();
     // In reStructuredText, and in a line of a notebook's Markdown.
     let label = regex!(r#"(?m)^\s*(?:\.\. _`?([^:`\n]+)`?:|:name: +(\S+)|"\(([^()\n]+)\)=)"#);
     label.captures_iter(&text).map(|found| found.extract::<1>().1[0].to_lowercase()).collect()

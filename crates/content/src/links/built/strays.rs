@@ -1,0 +1,106 @@
+//! The dead links that no source wrote. A theme repeats its own on every page, so each is reported
+//! once, with its count.
+
+use std::collections::BTreeMap;
+
+use canonry_model::{Finding, Location};
+use canonry_project::Text;
+use canonry_project::built::Kind;
+use canonry_project::links::Verdict;
+use canonry_syntax::text::{Span, counted};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Site;
+use super::pages::{Place, Sighting};
+
+/// What the links of one group have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness<'b> {
+    /// A theme that knows where a page lies spells one URL differently at each depth.
+    Fault(String),
+    /// One that does not has one spelling and text, which miss something else from each page.
+    Spelling(&'b str, u32),
+}
+
+impl Site<'_> {
+    pub(super) fn stray_findings(
+        &self,
+        mut strays: Vec<Place>,
+        sightings: &[Sighting],
+    ) -> Vec<(Finding, Verdict)> {
+        // A redirect to nowhere has been reported at the links that lead to it.
+        let dead = sightings.iter().filter(|it| it.verdict.is_broken()).map(|it| it.built);
+        let blamed: FxHashSet<usize> =
+            dead.filter_map(|it| self.build.follow(it.page, self.link(it)).via).collect();
+        strays.retain(|&it| self.link(it).kind != Kind::Refresh || !blamed.contains(&it.page));
+
+        let groups = self.groups(&strays);
+        let mut by_place: BTreeMap<Location, (Vec<Place>, Vec<Location>)> = BTreeMap::new();
+        for (group, mut places) in groups.iter().zip(self.places_in_templates(&groups)) {
+            let at = if places.is_empty() { self.in_html(group[0]) } else { places.remove(0) };
+            by_place.entry(at).or_insert((Vec::new(), places)).0.extend(group);
+        }
+        let finding = |(at, (mut group, others)): (Location, (Vec<Place>, Vec<Location>))| {
+            group.sort_unstable();
+            let (first, pages) = (group[0], group.chunk_by(|a, b| a.page == b.page).count());
+            let mut finding = self.finding(first, at, self.href(first));
+            if group.len() > 1 {
+                let (times, pages) = (counted(group.len(), "time"), counted(pages, "page"));
+                finding.message.to_mut().push_str(&format!(" ({times} on {pages})"));
+            }
+            let is_in_html = finding.at.path == self.build.path(first.page);
+            finding.help(match self.origins.source_of[first.page] {
+                _ if !is_in_html => format!("see `{}`", self.build.url(first.page)),
+                Some(source) if pages == 1 => {
+                    let source = self.project.display(&self.sources.all[source].path);
+                    format!("the page is built from `{source}`, where this link was not found")
+                }
+                _ => "no source or template was found that writes this link".to_owned(),
+            });
+            for other in others {
+                finding.related(other, "it is written here too");
+            }
+            (finding, self.verdict(first))
+        };
+        by_place.into_par_iter().map(finding).collect()
+    }
+
+    /// Each is sorted.
+    fn groups(&self, strays: &[Place]) -> Vec<Vec<Place>> {
+        let spelling = |place: Place| (self.href(place), self.link(place).label);
+        let faults: Vec<String> = strays.par_iter().map(|&place| self.fault(place)).collect();
+        let mut per_fault: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut per_spelling: FxHashMap<(&str, u32), usize> = FxHashMap::default();
+        for (&place, fault) in strays.iter().zip(&faults) {
+            *per_fault.entry(fault).or_default() += 1;
+            *per_spelling.entry(spelling(place)).or_default() += 1;
+        }
+        let mut groups: BTreeMap<Likeness, Vec<Place>> = BTreeMap::new();
+        for (&place, fault) in strays.iter().zip(&faults) {
+            let (href, label) = spelling(place);
+            let likeness = if per_spelling[&(href, label)] > per_fault[fault.as_str()] {
+                Likeness::Spelling(href, label)
+            } else {
+                Likeness::Fault(fault.clone())
+            };
+            groups.entry(likeness).or_default().push(place);
+        }
+        groups.into_values().collect()
+    }
+
+    fn in_html(&self, place: Place) -> Location {
+        let (path, at) = (self.build.path(place.page), self.link(place).at);
+        let text = self.project.text(&path).unwrap_or_else(|| {
+            // The user has named a folder outside the project.
+            let bytes = self.project.tree.files_view().read_bytes(&path).unwrap_or_default();
+            let text = Text::decode(bytes).text;
+            self.project.keep_served(&path, &text);
+            text
+        });
+        // The tokenizer counts bytes, and may stop within a character.
+        let span =
+            Span::new(text.floor_char_boundary(at.start()), text.ceil_char_boundary(at.end()));
+        Location::new(&path, span)
+    }
+}

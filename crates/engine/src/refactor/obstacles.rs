@@ -1,0 +1,75 @@
+//! Why some moves cannot be made.
+
+use anyhow::{Result, bail, ensure};
+use canonry_project::{Move, Moves, Project, RealPlace};
+use canonry_syntax::text::{RelPath, fold_case};
+use rustc_hash::FxHashSet;
+
+pub fn on_disk(project: &Project, moves: &[Move]) -> Result<()> {
+    let tree = &project.tree;
+    let submodules = tree.submodules();
+    let sources: FxHashSet<&str> = moves.iter().map(|it| it.from.as_str()).collect();
+    let mut taken = FxHashSet::default();
+    for Move { from, to } in moves {
+        let [old, new] = [from, to].map(|path| project.display(path));
+        ensure!(!from.is_root(), "the project's root cannot be moved");
+        ensure!(tree.find(from).is_some(), "{old}: no such file or folder");
+        ensure!(tree.find(to).is_none(), "{new} exists, and is never overwritten");
+        ensure!(taken.insert(fold_case(to)), "two files would both be moved to {new}");
+        ensure!(!to.is_within(from), "{old} cannot be moved into itself");
+        for path in [from, to] {
+            let shown = project.display(path);
+            ensure!(
+                !path.segments().any(|it| it.eq_ignore_ascii_case(".git")),
+                "{shown} is git's own"
+            );
+            let touches = |module: &RelPath| path.is_within(module) || module.is_within(path);
+            ensure!(!submodules.iter().any(touches), "{shown} is or holds a part of a submodule");
+            for folder in path.ancestors().skip(1).map(RelPath::new) {
+                let above = project.display(&folder);
+                ensure!(
+                    !sources.contains(folder.as_str()),
+                    "{shown} lies in {above}, which moves too"
+                );
+                ensure!(tree.file(&folder).is_none(), "{above} is a file, and no folder");
+                ensure!(folder.is_root() || !tree.is_symlink(&folder), "{above} is a symlink");
+            }
+        }
+        ensure!(!tree.is_absent(from), "this sparse checkout lacks some of {old}");
+    }
+    symlinks(project, &Moves::new(moves.to_vec()))
+}
+
+/// A symlink goes on working only if it moves together with what it leads to.
+fn symlinks(project: &Project, moves: &Moves) -> Result<()> {
+    let tree = &project.tree;
+    for link in tree.symlinks().iter().filter(|link| tree.is_symlink(&link.path)) {
+        let of_target = match &link.real {
+            RealPlace::Inside(real) => moves.carrier(real),
+            RealPlace::Above | RealPlace::Outside => None,
+        };
+        if moves.carrier(&link.path) != of_target {
+            bail!("{} is a symlink, which would then lead nowhere", project.display(&link.path));
+        }
+    }
+    Ok(())
+}
+
+/// A config names the folders of its site in ways that are no links, so those are not rewritten.
+pub fn in_sites(before: &Project, after: &Project, moves: &Moves) -> Result<()> {
+    for site in before.sites.all() {
+        let config = before.display(&site.config);
+        let root = moves.renamed(&site.root);
+        let Some(later) = after.sites.all().iter().find(|it| it.root == root) else {
+            bail!("the site of {config} would be gone");
+        };
+        if let (None, Some((_, error))) = (&site.fault, &later.fault) {
+            bail!("{config} would no longer be readable: {}", error.message);
+        }
+        let is_lost = |folder: &&RelPath| !later.sources.contains(&moves.renamed(folder));
+        if let Some(folder) = site.sources.iter().find(is_lost) {
+            bail!("the site of {config} looks for its pages at {}", before.display(folder));
+        }
+    }
+    Ok(())
+}

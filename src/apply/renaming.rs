@@ -1,0 +1,48 @@
+//! Moves on disk and in git's index: all of them, or none.
+
+use canonry_project::{Move, Moves};
+
+use super::transaction::LeftAlone;
+use crate::host::GitCommand;
+use crate::host::write::Root;
+
+/// Whether each move can be made without overwriting anything.
+pub fn check(root: &Root, moves: &Moves) -> Result<(), LeftAlone> {
+    for Move { from, to } in moves.all() {
+        root.ensure_movable(from, to).map_err(|error| LeftAlone::new(from, &error))?;
+    }
+    Ok(())
+}
+
+/// Those of `moves` whose source is gone, and whose destination is there.
+pub fn made(root: &Root, moves: &Moves) -> Moves {
+    let made = moves.all().iter().filter(|it| root.has_moved(&it.from, &it.to));
+    Moves::new(made.cloned().collect())
+}
+
+/// Makes the moves, and stages them as `git mv` would.
+pub fn run(root: &Root, moves: &Moves) -> Result<(), LeftAlone> {
+    let Some(first) = moves.all().first() else { return Ok(()) };
+    let mut done = 0;
+    let renamed = moves.all().iter().try_for_each(|Move { from, to }| {
+        root.relocate(from, to).map_err(|error| LeftAlone::new(from, &error))?;
+        done += 1;
+        Ok(())
+    });
+    let staged = || stage(root, moves).map_err(|error| LeftAlone::new(&first.from, &error));
+    renamed.and_then(|()| staged()).map_err(|mut cause| {
+        let mut made = moves.all()[..done].iter().rev();
+        if let Err(error) = made.try_for_each(|it| root.relocate(&it.to, &it.from)) {
+            cause.reason += &format!("; the move is half made ({error:#}), so undo this run");
+        }
+        cause
+    })
+}
+
+/// Outside a repository there is nothing to stage.
+pub fn stage(root: &Root, moves: &Moves) -> anyhow::Result<()> {
+    match GitCommand::open(root.folder()) {
+        Ok(git) if !moves.is_empty() => git.stage_moves(moves),
+        _ => Ok(()),
+    }
+}

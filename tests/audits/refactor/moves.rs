@@ -1,0 +1,251 @@
+use super::{Sandbox, changes, refuses};
+
+const HUGO: (&str, &str) = ("hugo.toml", "baseURL = 'https://mill.example/'\n");
+const VAULT: (&str, &str) = (".obsidian/app.json", "{}");
+
+#[test]
+fn links_to_and_from_a_page_keep_their_form_and_code_stays() {
+    let readme = "[a](docs/weir.md#top \"Up\") <a href=\"./docs/weir.md\">b</a> [c][w]\r\n\r\n`docs/weir.md`\r\n\r\n[w]: /docs/weir.md\r\n";
+    let said = changes(
+        "mv docs/weir.md 'docs/water/low dam.md'",
+        &[
+            ("README.md", readme),
+            ("docs/weir.md", "![a](pond.svg) [b](#top) [c](weir.md)\n"),
+            ("docs/pond.svg", ""),
+        ],
+        &[
+            (
+                "README.md",
+                "[a](docs/water/low%20dam.md#top \"Up\") <a href=\"./docs/water/low%20dam.md\">b</a> [c][w]\r\n\r\n`docs/weir.md`\r\n\r\n[w]: /docs/water/low%20dam.md\r\n",
+            ),
+            ("docs/water/low dam.md", "![a](../pond.svg) [b](#top) [c](low%20dam.md)\n"),
+        ],
+    );
+    assert!(said.contains("still hold an old path:\n  README.md:3:2\n"), "{said}");
+}
+
+#[test]
+fn several_files_go_into_a_folder_and_keep_their_links_to_each_other() {
+    changes(
+        "mv a.md b.md old/",
+        &[("a.md", "[b](b.md) [c](c.md)\n"), ("b.md", "B\n"), ("c.md", "[a](a.md)\n")],
+        &[("old/a.md", "[b](b.md) [c](../c.md)\n"), ("c.md", "[a](old/a.md)\n")],
+    );
+}
+
+#[test]
+fn an_image_of_any_bytes_moves() {
+    let project = Sandbox::new(&[("a.md", "![a](wheel.png)\n")]);
+    project.write("wheel.png", [0x89, 0xff, 0]);
+    let original = project.snapshot();
+    assert_eq!(project.run("mv wheel.png art/cog.png").exit, 0);
+    assert_eq!(project.read("a.md"), "![a](art/cog.png)\n");
+    assert_eq!(project.snapshot()["art/cog.png"], original["wheel.png"]);
+    project.run("undo");
+    assert!(project.snapshot() == original && !project.exists("art"));
+}
+
+#[test]
+fn a_link_to_what_a_build_makes_stays_on_its_way() {
+    changes(
+        "mv a.md docs/a.md",
+        &[
+            (".gitignore", "api/\n"),
+            ("a.md", "[a](api/index.md) [b](../other/x.md) [c](gone.md)\n"),
+        ],
+        &[("docs/a.md", "[a](../api/index.md) [b](../../other/x.md) [c](gone.md)\n")],
+    );
+}
+
+#[test]
+fn on_a_site_a_url_stays_a_url_and_the_old_one_is_named() {
+    let links = |name: &str| {
+        format!(
+            "[a](/gear/{name}/) [b](/gear/{name}#x) [c](../gear/{name}/) [d]({{{{< ref \"{name}\" >}}}}) [e](https://mill.example/gear/{name}/)\n"
+        )
+    };
+    let said = changes(
+        "mv content/gear/cog.md content/gear/wheel.md",
+        &[HUGO, ("content/gear/cog.md", "## X\n"), ("content/a.md", &links("cog"))],
+        &[("content/a.md", &links("wheel"))],
+    );
+    assert!(said.contains("/gear/cog/ (now /gear/wheel/)"), "{said}");
+}
+
+#[test]
+fn a_page_that_names_its_own_url_keeps_the_links_to_that() {
+    let page = "[a](/teeth/)\n";
+    let said = changes(
+        "mv content/cog.md content/wheel.md",
+        &[HUGO, ("content/cog.md", "---\nslug: teeth\n---\n"), ("content/a.md", page)],
+        &[("content/a.md", page)],
+    );
+    assert!(!said.contains("URLs"), "{said}");
+}
+
+#[test]
+fn the_list_page_of_a_moved_section_is_followed() {
+    changes(
+        "mv content/gear content/parts",
+        &[
+            HUGO,
+            ("content/gear/cog.md", "Cog\n"),
+            ("content/a.md", "[a](/gear/) [b](/gear/cog/)\n"),
+        ],
+        &[("content/a.md", "[a](/parts/) [b](/parts/cog/)\n")],
+    );
+}
+
+#[test]
+fn navigation_follows() {
+    changes(
+        "mv docs/gear docs/parts",
+        &[("mkdocs.yml", "nav:\n  - Cog: gear/cog.md # first\n"), ("docs/gear/cog.md", "Cog\n")],
+        &[("mkdocs.yml", "nav:\n  - Cog: parts/cog.md # first\n")],
+    );
+    changes(
+        "mv docs/gear/cog.md docs/wheel.md",
+        &[
+            ("docusaurus.config.js", "module.exports = { baseUrl: '/' }\n"),
+            ("sidebars.js", "module.exports = { main: ['gear/cog'] }\n"),
+            ("docs/gear/cog.md", "Cog\n"),
+        ],
+        &[("sidebars.js", "module.exports = { main: ['wheel'] }\n")],
+    );
+}
+
+#[test]
+fn a_book_still_builds_its_moved_chapter() {
+    changes(
+        "mv src/cog.md src/gear/wheel.md",
+        &[
+            ("book.toml", "[book]\n"),
+            ("src/SUMMARY.md", "- [A](a.md)\n- [Cog](./cog.md)\n"),
+            ("src/a.md", "[a](cog.md) [b](cog.html)\n"),
+            ("src/cog.md", "[a](a.md)\n\n```rs\n{{#include cog.rs}}\n```\n"),
+            ("src/cog.rs", ""),
+        ],
+        &[
+            ("src/SUMMARY.md", "- [A](a.md)\n- [Cog](./gear/wheel.md)\n"),
+            ("src/a.md", "[a](gear/wheel.md) [b](gear/wheel.html)\n"),
+            ("src/gear/wheel.md", "[a](../a.md)\n\n```rs\n{{#include ../cog.rs}}\n```\n"),
+        ],
+    );
+}
+
+#[test]
+fn a_vault_follows_in_wikilinks_properties_and_canvases() {
+    let note = |name: &str| {
+        format!("---\nby: \"[[{name}]]\"\n---\n[[{name}|her]] ![[{name}#Past]] [[Folk/{name}]]\n")
+    };
+    let canvas =
+        |name: &str| format!(r#"{{"nodes":[{{"id":"1","type":"file","file":"Folk/{name}.md"}}]}}"#);
+    changes(
+        "mv Folk/Ida.md 'Folk/Dr. Ida Marl.md'",
+        &[
+            VAULT,
+            ("Folk/Ida.md", "## Past\n"),
+            ("Log.md", &note("Ida")),
+            ("Map.canvas", &canvas("Ida")),
+        ],
+        &[("Log.md", &note("Dr. Ida Marl")), ("Map.canvas", &canvas("Dr. Ida Marl"))],
+    );
+}
+
+#[test]
+fn a_link_that_the_new_name_would_capture_keeps_its_target() {
+    changes(
+        "mv Logs/Draft.md Logs/Ida.md",
+        &[
+            VAULT,
+            ("Folk/Ida.md", "Ida\n"),
+            ("Logs/Draft.md", "Draft\n"),
+            ("Logs/May.md", "[[Ida]] [[Draft]]\n"),
+        ],
+        &[("Logs/May.md", "[[Folk/Ida]] [[Ida]]\n")],
+    );
+}
+
+#[test]
+fn a_link_that_cannot_be_rewritten_is_listed_and_fails_the_run() {
+    let project = Sandbox::new(&[("a.md", "A\n")]);
+    project.write("b.md", b"Caf\xe9 [a](a.md)\n");
+    let output = project.run("mv a.md c.md");
+    assert!(output.exit == 1 && output.stdout.contains("did:\n  b.md:1:10\n"), "{output:?}");
+}
+
+#[test]
+fn what_would_lose_something_is_refused() {
+    let project = Sandbox::new(&[
+        ("mkdocs.yml", "site_name: Mill\n"),
+        ("docs/a.md", "A\n"),
+        ("docs/b.md", "B\n"),
+        ("old/a.md", "A\n"),
+    ]);
+    refuses(&project, "mv docs/a.md docs/b.md", "docs/b.md exists");
+    refuses(&project, "mv docs/a.md old", "old/a.md exists");
+    refuses(&project, "mv docs/a.md old/a.md new/", "both be moved");
+    refuses(&project, "mv docs/a.md docs/b.md new", "is no folder");
+    refuses(&project, "mv old old/older", "into itself");
+    refuses(&project, "mv docs/a.md docs/b.md/a.md", "is a file");
+    refuses(&project, "mv docs/a.md ../a.md", "outside the project");
+    refuses(&project, "mv docs/a.md .git/a.md", "git's own");
+    refuses(&project, "mv docs pages", "looks for its pages at docs");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("docs/a.md", project.root().join("README.md")).unwrap();
+        refuses(&project, "mv docs/a.md docs/c.md", "README.md is a symlink");
+    }
+}
+
+#[test]
+fn nothing_moves_if_one_file_cannot_be_written() {
+    let project =
+        Sandbox::new(&[("a.md", "A\n"), ("b.md", "[a](a.md)\n"), ("c.md", "[a](a.md)\n")]);
+    std::fs::hard_link(project.root().join("c.md"), project.root().join("c.txt")).unwrap();
+    refuses(&project, "mv a.md d.md", "other hard links");
+}
+
+#[test]
+fn undo_leaves_all_alone_if_a_rewritten_file_was_edited() {
+    let project = Sandbox::new(&[("a.md", "A\n"), ("b.md", "[a](a.md)\n")]);
+    project.run("mv a.md c.md");
+    project.write("b.md", "[c](c.md)\n");
+    refuses(&project, "undo", "edited after");
+}
+
+#[test]
+fn git_has_the_rename_staged_and_takes_the_diff() {
+    let project = Sandbox::new(&[
+        ("old art/a.md", "[b](../b.md)\n"),
+        ("old art/c.svg", "C"),
+        ("b.md", "[a](old%20art/a.md)\n"),
+    ]);
+    project.commit();
+    let patch = project.run("mv --diff 'old art' new/art").stdout;
+    assert_eq!(project.git(&["status", "--short"]), "");
+    project.run("mv 'old art' new/art");
+    assert_eq!(project.git(&["ls-files"]), "b.md\nnew/art/a.md\nnew/art/c.svg\n");
+    let moved = project.snapshot();
+    project.run("undo");
+    assert_eq!(project.git(&["status", "--short"]), "");
+    project.write("../move.patch", patch);
+    project.git(&["apply", "../move.patch"]);
+    assert_eq!(project.snapshot(), moved);
+}
+
+#[test]
+fn a_rename_made_elsewhere_gets_its_fix_from_git() {
+    let project = Sandbox::new(&[
+        ("docs/a.md", "[a](cog.md#x) [b](other/cog.md)\n"),
+        ("docs/cog.md", "## X\n\nSee [the start](a.md).\n"),
+    ]);
+    project.commit();
+    project.git(&["mv", "docs/cog.md", "docs/gear.md"]);
+    project.commit();
+    project.git(&["mv", "docs/gear.md", "wheel.md"]);
+    assert!(project.run("check").stdout.contains("git shows that `docs/cog.md` became `wheel.md`"));
+    project.run("fix --review --yes");
+    assert_eq!(project.read("docs/a.md"), "[a](../wheel.md#x) [b](other/cog.md)\n");
+    assert_eq!(project.read("wheel.md"), "## X\n\nSee [the start](docs/a.md).\n");
+}
