@@ -40,7 +40,8 @@ fn holds(folder: &Path, mark: &str) -> bool {
 
 /// Absolute, with no symlink in it. An error if it does not exist.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path)
+    // On Windows the standard library adds `\\?\`, which git, editors and readers do not expect.
+    dunce::canonicalize(path)
 }
 
 pub fn read_text(path: &Path) -> Result<String, ReadError> {

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::dictionaries::Dictionaries;
 use super::discovery::Discovered;
 use super::file_info::FileInfo;
+use super::links::ImageNames;
 use super::settings::{Options, Thresholds};
 
 pub struct Content {
@@ -35,6 +36,7 @@ pub struct Content {
     pub(crate) accepted_words: FxHashSet<String>,
     pub(crate) dictionaries: Dictionaries,
     pub(crate) max_image_kb: u64,
+    pub(crate) image_names: ImageNames,
     pub(crate) build: Option<Folder>,
 }
 

@@ -36,6 +36,8 @@ pub struct Facts {
     pub words: DistinctWords,
     /// The paths that it writes in includes.
     pub snippets: Box<[Box<str>]>,
+    /// The images whose names it has, by their numbers.
+    pub images: Box<[u32]>,
     /// What there is to probe, if anything may be.
     pub remote: Box<[live::Remote]>,
 }

@@ -33,7 +33,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use canonry_model::{Audit, AuditKind, Finding, Findings, Invocation, Plan, Settled, Summary};
+use canonry_model::{
+    Audit, AuditKind, Finding, Findings, Invocation, Plan, Rule, Settled, Summary,
+};
 use canonry_project::built::Folder;
 use canonry_project::{LeftOut, ParsedFile, Project};
 use canonry_syntax::text::RelPath;
@@ -149,6 +151,7 @@ impl Content {
             files,
             served: Vec::new(),
             infos,
+            image_names: links::ImageNames::new(&links::images_to_use(project, &discovered.roots)),
             discovered,
             old_domains: settings.old_domains.iter().map(host_of).collect(),
             live_host: options.live_url.as_ref().and_then(|url| url.host_str()).map(bare_host),
@@ -215,7 +218,7 @@ impl Content {
         );
         rules::judge_orphans(pages, &links.orphans, out);
         if self.runs(&links::IMG_UNUSED, out) {
-            links::judge_unused(pages.project, &self.discovered.roots, &self.files, out);
+            links::judge_unused(pages, out);
         }
         links
     }
@@ -265,8 +268,12 @@ impl Audit for Content {
     }
 
     fn scan(&self, file: &ParsedFile, out: &mut Findings) -> Facts {
-        // Links are judged once all files are scanned, and by then the text is gone.
-        file.outline();
+        // Links are judged once all files are scanned, and by then the text is gone. The rules of
+        // these two groups ask the outline whether a page is a draft.
+        let asks = |rule: &&Rule| matches!(rule.group, "CC4" | "CC7") && out.wants(rule);
+        if links::are_needed(out) || rules::ALL.iter().any(asks) {
+            file.outline();
+        }
         let facts = self.scan_text(file, out);
         if file.is_in_vault() {
             in_vault::soften(&mut out.found, |_| true);
@@ -281,16 +288,18 @@ impl Audit for Content {
         let served = self.scan_served(project, out);
         let facts = if served.is_empty() { facts } else { &served };
         let pages = Pages { project, audit: self, all: facts };
-        // One after the other, since each needs much memory for a while. Git's answers come meanwhile.
+        // A site is mapped on one core, and git answers on another, while the pages are compared.
         let mut history = out.fork();
-        let ((), dictionaries) = rayon::join(
-            || {
-                if served.is_empty() {
-                    rules::judge_history(&pages, &mut history)
-                }
-            },
-            || rules::judge(&pages, out),
-        );
+        let needs_maps = served.is_empty() && links::are_needed(out);
+        let beside = || {
+            if needs_maps {
+                project.prepare_maps(&self.files);
+            }
+            if served.is_empty() {
+                rules::judge_history(&pages, &mut history);
+            }
+        };
+        let ((), dictionaries) = rayon::join(beside, || rules::judge(&pages, out));
         out.absorb(history);
         let links = self.judge_sources(&pages, out);
         let remote = facts.iter().flat_map(|(_, facts)| &facts.remote);

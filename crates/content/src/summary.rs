@@ -170,20 +170,6 @@ impl Run<'_> {
         }
     }
 
-    fn links_line(&self) -> Option<String> {
-        let links = &self.outcome.links;
-        let [total, ok, broken, unknown] =
-            ["total", "ok", "broken", "unknown"].map(|key| links.counts[key].as_u64().unwrap_or(0));
-        if total == 0 {
-            return None;
-        }
-        let generator = match links.framework {
-            GENERIC => "no generator found",
-            name => name,
-        };
-        Some(format!("Links ({generator}): {ok} ok, {broken} broken, {unknown} unknown"))
-    }
-
     fn dimension_lines(&self) -> impl Iterator<Item = String> {
         self.score.dimensions.iter().map(|dimension| {
             let title = format!("{}:", dimension.title);
@@ -201,7 +187,7 @@ impl Run<'_> {
     }
 
     fn headline(&self) -> Vec<String> {
-        self.links_line().into_iter().chain(self.caveats()).chain([self.grade_line()]).collect()
+        self.caveats().chain([self.grade_line()]).collect()
     }
 
     fn closing(&self) -> Vec<String> {

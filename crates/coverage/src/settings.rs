@@ -13,6 +13,7 @@ use super::words::{ContentType, Lexicon};
 
 /// `[coverage]` of `canonry.toml`.
 #[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[schemars(rename = "CoverageSettings")]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     /// Globs of design documents to read, beside those of any layout that the project has.

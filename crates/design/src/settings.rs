@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 /// `[design]` of `canonry.toml`.
 #[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[schemars(rename = "DesignSettings")]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     /// The folder that holds `GD-IDS.yaml`, if it is not `.unikit/gamedesign`; or `design/gdd`, to

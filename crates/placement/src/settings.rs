@@ -9,6 +9,7 @@ use serde::Deserialize;
 
 /// `[placement]` of `canonry.toml`.
 #[derive(Clone, Debug, Deserialize, schemars::JsonSchema)]
+#[schemars(rename = "PlacementSettings")]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     /// The docs folder.

@@ -70,6 +70,7 @@ impl TableSyntax {
     pub const GITHUB: Self =
         Self { pipes_in_code: false, needs_gap: false, pads_header: false, takes_any_rows: false };
     pub const GOLDMARK: Self = Self { pads_header: true, ..Self::GITHUB };
+    pub const OBSIDIAN: Self = Self::GOLDMARK;
     pub const PYTHON_MARKDOWN: Self = Self { pipes_in_code: true, needs_gap: true, ..Self::GITHUB };
     pub const KRAMDOWN: Self = Self { takes_any_rows: true, ..Self::PYTHON_MARKDOWN };
 }
@@ -98,7 +99,7 @@ impl Dialect {
         vault: false,
     };
 
-    pub const OBSIDIAN: Self = Self { vault: true, ..Self::GITHUB };
+    pub const OBSIDIAN: Self = Self { vault: true, tables: TableSyntax::OBSIDIAN, ..Self::GITHUB };
 
     /// This dialect for `path`, whose extension decides the language unless it is plain Markdown.
     pub fn for_file(self, path: &RelPath) -> Self {

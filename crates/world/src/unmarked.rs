@@ -17,8 +17,9 @@ const SAMPLE: usize = 40;
 const FEWEST_TIED: usize = 5;
 /// One in so many of a folder's notes is tied, and one in so many of its wikilinks names a note.
 const RAREST: usize = 4;
-/// The files of tools whose wikilinks mean something else: Dendron and Gollum put the label first.
-const OTHER_WIKIS: [&str; 3] = ["dendron.yml", "_Sidebar.md", "_Footer.md"];
+/// The files of tools whose wikilinks mean something else: Dendron and Gollum put the label first,
+/// and Retype finds a page by its title.
+const OTHER_WIKIS: [&str; 4] = ["dendron.yml", "retype.yml", "_Sidebar.md", "_Footer.md"];
 
 /// The one top-level folder whose notes are tied together, or the root if there are several.
 pub fn find(tree: &Tree) -> Option<RelPath> {

@@ -140,3 +140,44 @@ fn an_image_is_unused_if_nothing_links_to_it_or_names_it() {
     assert!(found.starts_with("docs/img/wreck.png:") && found.contains("1 KB"), "{found}");
     assert_eq!(found.lines().count(), 1, "{found}");
 }
+
+#[test]
+fn a_component_with_a_pipe_loses_no_cell() {
+    rule("table-malformed").spares(&["| A | B |\n| - | - |\n| 1 | [!badge Open|green] |"]);
+}
+
+#[test]
+fn markdown_follows_the_end_of_a_markdown_block_at_once() {
+    let page = "---\n---\n<div markdown=\"1\">\nSlack water.\n</div>\nSee [the tables](https://harbor.example/t).";
+    rule("malformed-link").beside(&[JEKYLL]).spares(&[page]);
+    rule("malformed-link")
+        .fires_on(&["<div>\nSlack water.\n</div>\nSee [the tables](https://harbor.example/t)."]);
+}
+
+#[test]
+fn an_old_renderer_takes_a_definition_that_ends_a_paragraph() {
+    let page = "See [the tide tables][tables].\n[tables]: https://harbor.example/t";
+    rule("malformed-link").fires_on(&[page]);
+    rule("malformed-link").beside(&[MKDOCS]).spares(&[page]);
+}
+
+#[test]
+fn what_a_reader_does_not_notice_is_advice() {
+    let severity = |rule: &str, text: &str| {
+        let found = check(&format!("content --select {rule}"), &[("content/p.md", text)]);
+        found.split(' ').nth(1).unwrap_or_default().to_owned()
+    };
+    assert_eq!(severity("legacy-html", "<p align=\"center\">Ebb</p>\n"), "advice");
+    assert_eq!(severity("legacy-html", "<font color=\"red\">Ebb</font>\n"), "warning");
+    assert_eq!(severity("link-empty-href", "<a href=\"#\">Ebb</a>\n"), "advice");
+    assert_eq!(severity("link-empty-href", "See [the ebb]().\n"), "warning");
+}
+
+#[test]
+fn obsidian_pads_a_header_and_keeps_a_query_in_its_callout() {
+    let in_vault =
+        |text| check("content --select CC2", &[(".obsidian/app.json", "{}"), ("Quay.md", text)]);
+    assert_eq!(in_vault("| Rig |\n| - | - |\n| Masts | 2 |\n"), "");
+    assert_eq!(in_vault("> [!info]\n> ```dataview\nlist from #ships\n> ```\n\nShips.\n"), "");
+    assert!(in_vault("```js\nsail()\n\nShips.\n").contains("unclosed-code"));
+}

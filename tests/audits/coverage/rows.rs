@@ -159,3 +159,10 @@ fn one_system_has_the_rows_of_a_full_run() {
     assert_eq!(output.exit, 2);
     assert!(output.stderr.contains("the nearest is `reef-enemies`"), "{output:?}");
 }
+
+#[test]
+fn a_plan_that_is_restated_at_length_has_one_row() {
+    let plan = |text: &str| rows(&[(CONCEPT, &format!("# Concept\n\n## MVP Scope\n\n{text}\n"))]);
+    assert_eq!(plan("- 1 island\n- One island chart").split("; ").count(), 1);
+    assert_eq!(plan("- 2 islands\n- 2 ferries").split("; ").count(), 2);
+}

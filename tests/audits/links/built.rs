@@ -258,3 +258,33 @@ fn a_missing_or_empty_build_is_a_wrong_call() {
         assert!(output.exit == 2 && output.stderr.contains("build the site first"), "{output:?}");
     }
 }
+
+#[test]
+fn a_known_top_folder_shows_that_the_base_is_missing() {
+    let hrefs = ["/pilot/locks", "/neighbour/locks"];
+    assert_eq!(dead("<link rel=stylesheet href=/port/site.css>", &hrefs, &[]), ["/pilot/locks"]);
+}
+
+#[test]
+fn another_letter_case_is_no_neighbour_on_the_own_host() {
+    let hrefs = ["https://harbor.example/Pilot/buoys.html"];
+    assert_eq!(dead("", &hrefs, &[("out/CNAME", "harbor.example\n")]), hrefs);
+}
+
+#[test]
+fn copied_templates_and_the_controls_of_a_script_are_no_dead_links() {
+    let filters =
+        |count| (0..count).map(|n| format!("<a href=#tag{n}>{n}</a>")).collect::<String>();
+    let with = |html: &str| {
+        found(&[
+            ("content/tides.md", TIDES),
+            ("out/tides.html", &page(TIDES, "")),
+            ("out/list.html", html),
+        ])
+    };
+    assert_eq!(with("<a href='{{ next.url }}'>Next</a>"), "");
+    let scripted =
+        |count| page(&BUOYS.repeat(9), &format!("<script>sort()</script>{}", filters(count)));
+    assert_eq!(with(&scripted(10)), "");
+    assert_eq!(with(&scripted(2)).lines().count(), 2);
+}

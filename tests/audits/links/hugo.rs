@@ -119,6 +119,16 @@ fn only_a_shortcode_that_can_add_ids_opens_a_page() {
 }
 
 #[test]
+fn a_shortcode_of_a_known_family_adds_no_id() {
+    let page = "{{< callout/inset >}}\n\n[BAD](#any)\n";
+    verdicts(&[
+        PLAIN,
+        ("content/a.md", page),
+        ("content/b.md", "{{< maps/inset >}}\n\n[MAYBE](#any)\n"),
+    ]);
+}
+
+#[test]
 fn the_base_is_not_added_and_what_lies_outside_it_is_a_neighbours() {
     verdicts(&[
         ("config/_default/hugo.yaml", "baseURL: https://example.org/farm/\n"),

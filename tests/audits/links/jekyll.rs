@@ -79,3 +79,12 @@ fn a_date_may_be_in_words_and_any_file_may_have_a_permalink() {
         ("data/table.json", "---\npermalink: /tides.json\n---\n[]\n"),
     ]);
 }
+
+#[test]
+fn a_text_with_front_matter_is_a_page_of_its_collection() {
+    verdicts(&[
+        ("_config.yml", "collections:\n  knots:\n    output: true\n    permalink: /knots/:name/\n"),
+        ("_knots/bowline.txt", "---\ntitle: Bowline\n---\nA loop.\n"),
+        ("index.md", "---\n---\n[a](/knots/bowline/)\n[BAD](/knots/reef/)\n"),
+    ]);
+}

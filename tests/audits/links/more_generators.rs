@@ -88,6 +88,21 @@ fn sphinx_extensions_may_know_a_name() {
 }
 
 #[test]
+fn a_myst_link_is_never_left_to_the_browser() {
+    verdicts(&[
+        ("conf.py", "extensions = [\"myst_parser\"]\n"),
+        ("index.md", "[a](mill/wheel)\n[BAD](mill/sluice)\n[BAD](sluice)\n"),
+        ("mill/wheel.md", "# Wheel\n"),
+    ]);
+}
+
+#[test]
+fn a_sphinx_config_that_writes_sources_may_make_any_label() {
+    let config = "extensions = [\"myst_parser\"]\nPath(\"parts.md\").write_text(table())\n";
+    verdicts(&[("conf.py", config), ("index.md", "[MAYBE](sluice)\n[BAD](mill/sluice.md)\n")]);
+}
+
+#[test]
 fn eleventy_pages_are_at_their_permalinks() {
     let config = r#"module.exports = function (config) {
   config.addPassthroughCopy({ art: "img" });

@@ -14,8 +14,10 @@ fn notes_tied_by_wikilinks_are_a_vault() {
     let mut files = borrowed(&notes);
     files.push(("notes/Log.md", "[[Gone]]\n"));
     assert!(check("check --select wikilink-broken", &files).contains("`Gone`"));
-    files.push(("dendron.yml", "version: 5\n"));
-    assert!(!Sandbox::new(&files).run("check --format concise").stdout.contains("Gone"));
+    for other_wiki in ["dendron.yml", "retype.yml"] {
+        let files = [&files[..], &[(other_wiki, "version: 5\n")]].concat();
+        assert!(!Sandbox::new(&files).run("check --format concise").stdout.contains("Gone"));
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Links, anchors, images and orphans, as the built site has them.
 
 mod built;
+mod image_names;
 mod images;
 mod orphans;
 mod removed;
@@ -20,6 +21,7 @@ use canonry_project::sites::GENERIC;
 use canonry_syntax::text::RelPath;
 use serde_json::{Value, json};
 
+pub use image_names::ImageNames;
 pub use images::scan;
 pub use orphans::report_orphan;
 pub use removed::{PageUrl, URL_REMOVED, judge_removed};
@@ -29,8 +31,10 @@ pub use rules::{
 };
 pub use served::Served;
 use tally::Tally;
-pub use unused::judge as judge_unused;
+pub use unused::{candidates as images_to_use, judge as judge_unused};
 use written::FileLinks;
+
+use crate::live::IMG_404_LIVE;
 
 /// What judging the links leaves for the summary.
 #[derive(Default)]
@@ -51,6 +55,23 @@ pub struct Outcome {
     pub served: Vec<Served>,
 }
 
+/// Whether some selected rule needs to know where links lead.
+pub fn are_needed(out: &Findings) -> bool {
+    let rules = [
+        &LINK_INTERNAL_BROKEN,
+        &LINK_ANCHOR_BROKEN,
+        &IMG_PATH_BROKEN,
+        &IMG_PATH_RELATIVE_RISK,
+        &IMG_SPACES_IN_PATH,
+        &IMG_OVERSIZED,
+        &IMG_UNUSED,
+        &CONTENT_ORPHAN_FILE,
+        &IMG_404_LIVE,
+        &URL_REMOVED,
+    ];
+    rules.iter().any(|rule| out.wants(rule))
+}
+
 /// Judges the links of `files`, which are the audited ones, sorted.
 pub fn judge(
     project: &Project,
@@ -61,6 +82,17 @@ pub fn judge(
     out: &mut Findings,
 ) -> Outcome {
     let resolver = Resolver::new(project);
+    let audited = audited_per_site(project, files);
+    unjudged::report_missing_sources(&resolver, out);
+    let largest = project.sites.all().iter().zip(&audited).rev().max_by_key(|(_, count)| **count);
+    let framework = match largest {
+        Some((site, 1..)) => site.framework(),
+        _ => GENERIC,
+    };
+    if !are_needed(out) {
+        report_configs(project, &audited, out);
+        return Outcome { framework, sites: site_details(project, false), ..Outcome::default() };
+    }
     project.prepare_maps(files);
     let index = LinkIndex::new(&resolver);
     let candidates = orphans::candidates(project, files, out);
@@ -71,7 +103,6 @@ pub fn judge(
     if is_narrowed && (!candidates.is_empty() || !oversized.is_empty()) {
         links.extend(FileLinks::of(index, files, &|file| !out.reports(file)));
     }
-    let audited = audited_per_site(project, files);
     for site in (0..audited.len()).filter(|&site| audited[site] > 0) {
         links.extend(FileLinks::of_navigation(index, site));
     }
@@ -86,18 +117,14 @@ pub fn judge(
         Some(built) => built.withhold_fixes(&mut out.found[earlier..]),
         None => unjudged::mark_rules(project, &links, out),
     }
-    unjudged::report_missing_sources(&resolver, out);
     report_configs(project, &audited, out);
 
     let tally = Tally::of(project, files, &links, out);
     let mut lines = tally.lines(project, &audited, built.is_some());
     lines.extend(built.iter().flat_map(|built| built.lines(project)));
-    let largest = project.sites.all().iter().zip(&audited).rev().max_by_key(|(_, count)| **count);
     Outcome {
-        framework: largest
-            .filter(|(_, count)| **count > 0)
-            .map_or(GENERIC, |(site, _)| site.framework()),
-        sites: site_details(project),
+        framework,
+        sites: site_details(project, true),
         counts: tally.details(),
         built: built.map(|built| built.details(project)).unwrap_or_default(),
         lines,
@@ -133,16 +160,22 @@ fn report_configs(project: &Project, audited: &[usize], out: &mut Findings) {
     }
 }
 
-fn site_details(project: &Project) -> Value {
+fn site_details(project: &Project, counts_pages: bool) -> Value {
     let sites = project.sites.all().iter().enumerate().map(|(index, site)| {
-        let pages =
-            project.map(index).pages.iter().filter(|it| it.source.is_some() && it.is_built());
+        let pages = || {
+            project
+                .map(index)
+                .pages
+                .iter()
+                .filter(|it| it.source.is_some() && it.is_built())
+                .count()
+        };
         json!({
             "root": project.display(&site.root),
             "framework": site.framework(),
             "config": (!site.config.is_root()).then(|| project.display(&site.config)),
             "base": site.base,
-            "pages": pages.count(),
+            "pages": counts_pages.then(pages),
             "uncertain": tally::uncertainty(site).map(|(name, _)| name),
         })
     });

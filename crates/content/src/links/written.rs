@@ -8,6 +8,8 @@ use canonry_project::links::{Edge, LinkIndex, Reason, Verdict};
 use canonry_syntax::text::{RelPath, Span};
 use rayon::prelude::*;
 
+const PAGES_PER_TASK: usize = 128;
+
 /// The links that are written in one file.
 pub struct FileLinks {
     pub path: RelPath,
@@ -27,8 +29,17 @@ impl FileLinks {
         pages: &[RelPath],
         wanted: &(dyn Fn(&RelPath) -> bool + Sync),
     ) -> Vec<Self> {
-        let of_page = |page| Self::on_page(index, page, wanted);
-        let mut files: Vec<Self> = pages.par_iter().flat_map_iter(of_page).collect();
+        let of_pages = |pages: &[RelPath]| {
+            let mut files = Vec::with_capacity(pages.len());
+            files.extend(pages.iter().flat_map(|page| Self::on_page(index, page, wanted)));
+            // Every page may include the same few files.
+            Self::merge(&mut files);
+            files.shrink_to_fit();
+            files
+        };
+        let chunks: Vec<Vec<Self>> = pages.par_chunks(PAGES_PER_TASK).map(of_pages).collect();
+        let mut files = Vec::with_capacity(chunks.iter().map(Vec::len).sum());
+        files.extend(chunks.into_iter().flatten());
         Self::merge(&mut files);
         files
     }
@@ -65,7 +76,7 @@ impl FileLinks {
 
     /// Sorts `files`, and makes one of all that have the same path.
     pub fn merge(files: &mut Vec<Self>) {
-        files.par_sort_by(|a, b| a.path.cmp(&b.path));
+        files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|later, first| {
             let is_same = later.path == first.path;
             if is_same {

@@ -208,6 +208,7 @@ impl Brackets<'_> {
     ) -> Option<(&'static str, usize)> {
         match self.after.chars().next()? {
             '(' => self.bad_destination(doc),
+            '[' if self.has_glued_definition(doc) => None,
             '[' => match **labels {
                 Labels::Here => self.undefined_label(),
                 Labels::Nowhere if self.reads_as_link() => self.undefined_label(),
@@ -245,6 +246,13 @@ impl Brackets<'_> {
         let length = self.after.len() - rest.len() + url.len();
         (is_text && is_url(url.trim()))
             .then_some(("a gap between `]` and `(` keeps this from being a link", length))
+    }
+
+    /// Older renderers also take a definition that is the last line of its paragraph.
+    fn has_glued_definition(&self, doc: &Document) -> bool {
+        let Some((label, rest)) = self.after.split_once(']') else { return false };
+        doc.dialect.lenient
+            && rest.lines().any(|line| line.trim_start().starts_with(&format!("{label}]:")))
     }
 
     fn undefined_label(&self) -> Option<(&'static str, usize)> {

@@ -80,6 +80,9 @@ pub fn check(page: &Page, out: &mut Findings) {
 fn check_fence(doc: &Document, node: Node, code: CodeBlock, out: &mut Findings) {
     let Some(fence) = code.fence else { return };
     let at = || Location::in_doc(doc, fence);
+    if doc.dialect.vault && follows_lazy_line(doc, code) {
+        return;
+    }
     if !code.closed && !is_closed_by_container(doc, node, code) && !is_whole_query(doc, code) {
         out.report(&UNCLOSED_CODE, at(), "this fence is never closed");
     } else if let Some(inner) = swallowed_fence(doc, code, fence)
@@ -114,6 +117,14 @@ fn is_whole_query(doc: &Document, code: CodeBlock) -> bool {
     doc.dialect.vault
         && !code.info.is_empty()
         && !doc.source(code.content).trim_end().lines().any(is_blank)
+}
+
+/// Obsidian keeps lines without `>` in their quote, so such a fence closes the block above them.
+fn follows_lazy_line(doc: &Document, code: CodeBlock) -> bool {
+    let before = &doc.text[..code.fence.map_or(0, Span::start)];
+    let mut lines = before.rsplit('\n').map(str::trim);
+    let is_quoted = lines.next().is_some_and(|lead| lead.starts_with('>'));
+    is_quoted && lines.next().is_some_and(|above| !above.is_empty() && !above.starts_with('>'))
 }
 
 /// A line of the block that would open another like it.

@@ -1,6 +1,6 @@
 //! CC3: presentation that an old editor wrote into the content.
 
-use canonry_model::{Findings, Location, Rule, Safety, Severity};
+use canonry_model::{Finding, Findings, Location, Rule, Safety, Severity};
 use canonry_syntax::text::Span;
 use canonry_syntax::{Attribute, Document, Language, Tag};
 use rustc_hash::FxHashMap;
@@ -14,8 +14,8 @@ pub static LEGACY_HTML: Rule = Rule {
     group: "CC3",
     concern: None,
     summary: "An element or an `align` attribute that HTML has dropped",
-    why: "It overrides the site's own styles. `align` is left alone in tables, and in a doc that \
-          is read on a code host, where it is the only way.",
+    why: "It overrides the site's own styles. Browsers still honour `align`, so that is advice; it \
+          is left alone in tables, and in a doc that is read on a code host.",
     fix: Some("Review: drops the tags or the attribute, and keeps the content."),
     bad: &[("docs/boats.md", "# Boats\n\nThe ferry is <font size=\"5\">full</font>.\n")],
     good: &[("docs/boats.md", "# Boats\n\nThe ferry is <mark>full</mark>.\n")],
@@ -59,7 +59,9 @@ pub fn check(page: &Page, out: &mut Findings) {
             && !is_one_of(tag, TABLE_PARTS)
             && !is_one_of(tag, DROPPED_ELEMENTS)
         {
-            report_attribute(doc, &LEGACY_HTML, align, "the `align` attribute is obsolete", out);
+            // Browsers still honour it, and code hosts allow no other way to centre.
+            let message = "the `align` attribute is obsolete";
+            report_attribute(doc, &LEGACY_HTML, align, message, out).is_advice = true;
         }
         if let Some(style) = tag.attribute(doc, "style")
             && is_one_of(tag, TEXT_ELEMENTS)
@@ -117,19 +119,15 @@ fn is_pasted_style(style: &str) -> bool {
     sets(&["mso-"]) || (sets(&["font", "line-height"]) && !draws_box)
 }
 
-fn report_attribute(
+fn report_attribute<'o>(
     doc: &Document,
     rule: &'static Rule,
     attribute: &Attribute,
     message: &'static str,
-    out: &mut Findings,
-) {
+    out: &'o mut Findings,
+) -> &'o mut Finding {
     let start = doc.text[..attribute.span.start()].trim_end().len();
     let remove = [Edit::delete(Span::new(start, attribute.span.end()))];
-    out.report(rule, Location::in_doc(doc, attribute.span), message).fix(edits::fix(
-        doc,
-        Safety::Review,
-        "drop the attribute",
-        remove,
-    ));
+    let fix = edits::fix(doc, Safety::Review, "drop the attribute", remove);
+    out.report(rule, Location::in_doc(doc, attribute.span), message).fix(fix)
 }

@@ -290,6 +290,9 @@ pub fn facts_of(page: &Page, out: &Findings) -> Facts {
         words: DistinctWords::of(page, out),
         ..unread
     };
+    if page.audit.runs(&links::IMG_UNUSED, out) {
+        facts.images = page.audit.image_names.in_page(doc);
+    }
     if page.is_document() {
         let links = || doc.links.iter().filter(|link| link.form != LinkForm::Wiki);
         let has_tag = |name| doc.tags.iter().any(|tag| tag.is(doc, name));

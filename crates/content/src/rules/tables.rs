@@ -61,7 +61,9 @@ pub fn lost_cells(doc: &Document, row: Node) -> Option<Span> {
     let lost = rest.trim_matches(|c: char| c == '|' || c.is_whitespace());
     // Comments, tags and templates show nothing anyway.
     let holds_text = lost.contains(char::is_alphanumeric) && !lost.starts_with(['<', '{']);
-    if holds_text { Some(Span::of(lost, doc.text)) } else { None }
+    // A component such as `[!badge Done|green]` is for a renderer that takes it as a whole.
+    let has_component = || regex!(r"\[![a-z]+ [^\[\]]*\|").is_match(row.source());
+    if holds_text && !has_component() { Some(Span::of(lost, doc.text)) } else { None }
 }
 
 /// The header of a table that follows `above` too closely for the renderer.

@@ -47,7 +47,8 @@ pub static LINK_EMPTY_HREF: Rule = Rule {
     concern: None,
     summary: "A link that leads nowhere",
     why: "An empty destination, `#` or `javascript:` is usually a placeholder that was never \
-          filled in. Anchors, scripted controls and links to the top are left alone.",
+          filled in. Anchors, scripted controls and links to the top are left alone, and `#` \
+          in HTML or on a button is advice.",
     fix: None,
     bad: &[("docs/boats.md", "# Boats\n\nSee [the timetable](#).\n")],
     good: &[("docs/boats.md", "# Boats\n\n[To the top](#)\n")],
@@ -65,7 +66,10 @@ pub fn check(page: &Page, out: &mut Findings) {
             }
         } else if leads_nowhere(doc, target) && !page.info.is_listing {
             let message = "the link has no real destination";
-            out.report(&LINK_EMPTY_HREF, Location::in_doc(doc, target.span), message);
+            // In HTML or as a button, `#` is how a sample of markup is shown.
+            let is_styled = target.tag.is_some() || doc.text[target.span.end()..].starts_with('{');
+            out.report(&LINK_EMPTY_HREF, Location::in_doc(doc, target.span), message).is_advice =
+                target.url == "#" && is_styled;
         } else if let Some(fault) = mailto_fault(&target.url)
             && seen.insert(target.destination)
         {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use canonry_game::Blueprint;
 use canonry_game::studio::Workflow;
+use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::{RelPath, fold_case};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -90,6 +91,7 @@ impl PlanInputs<'_> {
             self.full_game || !is_stated || row.milestone <= Milestone::Unstated
         });
         self.drop_second_listings(&mut rows);
+        drop_restatements(&mut rows);
         self.add_registry(&mut rows);
         rows.sort_by_cached_key(|row| match row.system.position {
             Some(position) => (position, RelPath::root(), row.content),
@@ -251,7 +253,9 @@ impl PlanInputs<'_> {
         for ((gdd, content), mut names) in groups {
             // What a row names already is not planned a second time.
             let mut known = FxHashSet::default();
-            for row in rows.iter().filter(|row| row.content.is_related(content)) {
+            // The registry files the pieces of a GDD under few types, and the GDD under its own.
+            for row in rows.iter().filter(|row| row.content.is_related(content) || row.gdd == *gdd)
+            {
                 known.extend(self.keys(&row.names, content));
             }
             names.retain(|name| {
@@ -368,4 +372,27 @@ fn conflict(statement: &Statement, winner: &Statement) -> Option<Conflict> {
         && statement.milestone == winner.milestone
         && statement.number != winner.number;
     disagrees.then_some(Conflict { source, stated: statement.number, listed: None })
+}
+
+/// `1 city` and `one city map` are one plan, and the shorter wording names its type.
+fn drop_restatements(rows: &mut Vec<Planned>) {
+    let words = |text: &str| -> Vec<String> { folded_words(text).into_iter().skip(1).collect() };
+    let restates = |row: &Planned, other: &Planned| {
+        let extends = |own: &[String], shorter: Vec<String>| {
+            !shorter.is_empty()
+                && own.len() > shorter.len()
+                && shorter.iter().all(|it| own.contains(it))
+        };
+        let is_longer = |(_, text): &(SourceLine, String)| {
+            other.statements.iter().any(|(_, others)| extends(&words(text), words(others)))
+        };
+        (&row.gdd, row.specified) == (&other.gdd, other.specified)
+            && row.content != other.content
+            && !row.statements.is_empty()
+            && row.statements.iter().all(is_longer)
+    };
+    let repeats: Vec<bool> =
+        rows.iter().map(|row| rows.iter().any(|it| restates(row, it))).collect();
+    let mut repeats = repeats.into_iter();
+    rows.retain(|_| repeats.next() == Some(false));
 }

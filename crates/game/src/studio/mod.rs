@@ -58,8 +58,10 @@ pub fn find_document(project: &Project, from: &str, written: &str) -> Option<Rel
 }
 
 pub fn blueprint(project: &Project, index: Index) -> Blueprint {
-    let kind = |path: &RelPath| {
-        if is_concept(path) { DocumentKind::Concept } else { DocumentKind::System }
+    let kind = |path: &RelPath| match path.stem().to_ascii_lowercase().replace('_', "-").as_str() {
+        _ if is_concept(path) => DocumentKind::Concept,
+        "gdd" | "game-design-document" | "game-design" | "master-gdd" => DocumentKind::General,
+        _ => DocumentKind::System,
     };
     let registry = Registry::read(project);
     Blueprint {

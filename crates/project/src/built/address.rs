@@ -183,15 +183,20 @@ impl<'p> Address<'p> {
         }
         if may_have_left || within.is_none() {
             // No neighbour on the host is meant by a source's name, or by a page of this site.
-            let lacks_base = !climbs && !names_host && self.folder.serving(&path).is_some();
+            let is_known = self.folder.serving(&path).is_some() || self.has_top_folder_of(&path);
+            let lacks_base = !climbs && !names_host && is_known;
             let is_ours = (lacks_base && path != "/") || RelPath::new(&path).is_markdown();
             return if is_ours { Reach::Missing } else { Reach::Unknown(Reason::OutsideSite) };
         }
-        let top_name = path.split('/').nth(1).unwrap_or_default();
-        if names_host && self.prefix.is_empty() && !self.top_names.contains(top_name) {
+        let is_ours = || self.has_top_folder_of(&path) || self.file_in_any_case(&path).is_some();
+        if names_host && self.prefix.is_empty() && !is_ours() {
             return Reach::Beside;
         }
         Reach::Missing
+    }
+
+    fn has_top_folder_of(&self, path: &str) -> bool {
+        self.top_names.contains(path.split('/').nth(1).unwrap_or_default())
     }
 
     /// The file at a decoded path from the root of the host.

@@ -55,7 +55,7 @@ pub struct Page {
     pub quotes: Box<[(u32, u32)]>,
     edit_link: Option<Box<str>>,
     words: u32,
-    has_script: bool,
+    pub has_script: bool,
     /// It is too large, or the system refused it.
     pub is_unread: bool,
 }

@@ -164,9 +164,9 @@ impl Broken<'_, '_> {
         }
         let project = self.resolver.project;
         let earlier = self.renames().earlier_paths(&self.origin.file);
-        let (was, target) = earlier.iter().find_map(|was| {
-            Some((was, project.tree.find(&was.parent().resolve(self.path)?)?.path))
-        })?;
+        let (was, target) = earlier
+            .iter()
+            .find_map(|was| Some((was, project.tree.find(&was.beside(self.path)?)?.path)))?;
         let url = self.in_place_of(&target, &target)?;
         let cause = format!("git shows that this file was `{}`", project.display(was));
         Some(Mend { url: Some(url), cause: Some(cause), ..Mend::default() })

@@ -93,7 +93,7 @@ fn by_urls(written: &str, file: &RelPath, [old, new]: [&str; 2], moves: &Moves) 
         return None;
     }
     // What is made beside a page most likely moves with the folder of both.
-    let named = file.parent().resolve(written);
+    let named = file.beside(written);
     let moves_along = named.is_some_and(|it| moves.carrier(&it) == moves.carrier(file));
     let (target, climbs) = joined(old, written);
     if moves_along || climbs || joined(new, written).0 == target {

@@ -40,7 +40,7 @@ impl Renames {
     /// The old and the present path of the one renamed file that `written` named from `file`.
     pub fn named_by(&self, written: &str, file: &RelPath) -> Option<&(RelPath, RelPath)> {
         let alike = self.by_old_name.get(&known_as(written))?;
-        let exact = file.parent().resolve(written);
+        let exact = file.beside(written);
         if let Some(found) = alike.iter().find(|(from, _)| Some(from) == exact.as_ref()) {
             return Some(found);
         }

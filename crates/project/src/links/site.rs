@@ -41,7 +41,8 @@ impl LinkSpace for SiteSpace<'_> {
         }
         let is_on_page = link.form != Form::Address && link.context != LinkContext::Navigation;
         if found.verdict.is_broken() && site.conventions.also_on_code_host && is_on_page {
-            let on_host = RepositorySpace::new(self.resolver, &self.origin.file).resolve(link);
+            let host = RepositorySpace::new(self.resolver, &self.origin.file);
+            let on_host = self.resolver.follow(&host, link, |_, _| None);
             // A folder has no ids on a code host, where any fragment of it passes.
             let lacks_id = found.verdict == Verdict::MissingId && on_host.anchor.is_none();
             let is_folder = matches!(&on_host.target, Some(Served::File(it)) if !it.is_document());
@@ -330,8 +331,7 @@ impl SiteSpace<'_> {
         let (resolver, map) = (self.resolver, self.on.map);
         let (site, tree) = (&map.site, &resolver.project.tree);
         let url = miss.url.as_deref().unwrap_or(path);
-        let beside =
-            if path.starts_with('/') { None } else { self.page_source().parent().resolve(path) };
+        let beside = if path.starts_with('/') { None } else { self.page_source().beside(path) };
         let in_sources = site.sources.iter().filter_map(|folder| folder.resolve(url));
         let mut paths: Vec<RelPath> = in_sources.chain(map.mounted_paths(url)).collect();
         paths.extend(beside.clone());

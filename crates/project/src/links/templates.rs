@@ -24,8 +24,9 @@ const WITHOUT_IDS: &str = "asciinema aside audio badge br button callout card ca
     tocinline translate tweet video vimeo youtube";
 
 fn writes_no_id(name: &str) -> bool {
-    let name = name.rsplit('/').next().unwrap_or(name);
-    WITHOUT_IDS.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+    // A family of shortcodes is a folder: `filetree/file`.
+    let is_known = |name| WITHOUT_IDS.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    name.rsplit('/').take(2).any(is_known)
 }
 
 impl Resolver<'_> {
@@ -72,7 +73,7 @@ impl Resolver<'_> {
         if name.starts_with(['@', '~', '$']) {
             self.aliased(origin, name, COMPONENT_ENDINGS)
         } else if name.starts_with('.') {
-            self.first_file(origin.file.parent().resolve(name), COMPONENT_ENDINGS)
+            self.first_file(origin.file.beside(name), COMPONENT_ENDINGS)
         } else {
             let folders = origin.on?.map.shortcode_folders.iter();
             let shortcode = self.first_file(folders.map(|it| it.join(name)), &[".html", ".md"]);

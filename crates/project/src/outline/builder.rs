@@ -44,7 +44,6 @@ const ROUTING_KEYS: &[&str] = &[
     "redirect_to",
     "slug",
     "tags",
-    "title",
     "unlisted",
     "url",
 ];
@@ -406,7 +405,12 @@ impl<'d> Builder<'d> {
         for entry in read.iter().flat_map(|fields| fields.entries()) {
             let is_key = |key: &str| key.eq_ignore_ascii_case(&entry.key);
             let mut own_keys = self.site.iter().flat_map(|site| &site.routing_keys);
-            if ROUTING_KEYS.iter().any(|key| is_key(key)) || own_keys.any(|key| is_key(key)) {
+            let is_title =
+                is_key("title") && self.site.is_some_and(|it| it.conventions.routes_by_title);
+            if is_title
+                || ROUTING_KEYS.iter().any(|key| is_key(key))
+                || own_keys.any(|key| is_key(key))
+            {
                 self.field(&entry.key.to_lowercase(), &entry.value);
             }
         }

@@ -56,9 +56,9 @@ pub struct SiteMap {
     pub(super) guesses: Guesses,
     last_segments: OnceLock<FxHashSet<String>>,
     top_folders: OnceLock<FxHashSet<String>>,
-    by_source: FxHashMap<RelPath, usize>,
+    by_source: FxHashMap<RelPath, u32>,
     /// By URL without its ending: the page at `url.html`, and that at `url/`.
-    by_url: FxHashMap<Box<str>, [Option<usize>; 2]>,
+    by_url: FxHashMap<Box<str>, [Option<u32>; 2]>,
     by_pattern: Patterns<usize>,
     /// By language and name. `None` is a name that several pages share.
     by_name: FxHashMap<String, Option<usize>>,
@@ -191,6 +191,12 @@ impl SiteMap {
             folded: None,
         };
         if site.fault.is_none() {
+            // Growing step by step would hold each table twice for a while.
+            let sources = site.sources.iter().flat_map(|folder| project.tree.files_under(folder));
+            let pages = sources.filter(|path| path.is_markdown()).count();
+            map.pages.reserve(pages + pages / 8);
+            map.by_source.reserve(pages);
+            map.by_url.reserve(pages);
             (site.profile.survey)(&mut map, project);
             ALWAYS_OPEN.iter().for_each(|pattern| map.open(pattern));
             hosts::survey(&mut map, project);
@@ -203,7 +209,7 @@ impl SiteMap {
     }
 
     pub fn page_of(&self, source: &str) -> Option<usize> {
-        self.by_source.get(source).copied()
+        self.by_source.get(source).map(|&page| page as usize)
     }
 
     /// The one page that has this name in `language`.
@@ -253,7 +259,7 @@ impl SiteMap {
         let takes_flat = !names_folder || is_tolerant;
         let takes_folder = names_folder || stem == url;
         if let Some(page) = flat.filter(|_| takes_flat).or(folder.filter(|_| takes_folder)) {
-            return Some(Served::Page(page));
+            return Some(Served::Page(page as usize));
         }
         let file = |ending: &str| self.file_at(tree, &format!("{stem}{ending}"));
         let file = (if stem == url { self.file_at(tree, url) } else { None })
@@ -411,11 +417,12 @@ impl SiteMap {
         files.filter_map(|path| Some((path, path.below(folder)?, outline(path)))).collect()
     }
 
-    pub(super) fn add(&mut self, page: Page) -> usize {
+    pub(super) fn add(&mut self, mut page: Page) -> usize {
+        page.url.shrink_to_fit();
         let index = self.pages.len();
         let url = page.is_built().then(|| page.url.clone()).filter(|_| !page.is_guessed);
         if let Some(source) = &page.source {
-            self.by_source.entry(source.clone()).or_insert(index);
+            self.by_source.entry(source.clone()).or_insert(index as u32);
             if let Some(folder) = url.as_deref().map(folder_of)
                 && !self.page_folders.contains(folder)
             {
@@ -443,7 +450,9 @@ impl SiteMap {
     pub(super) fn add_made(&mut self, url: String) -> usize {
         let (stem, names_folder) = split_ending(&url);
         let taken = self.by_url.get(stem).and_then(|slots| slots[usize::from(names_folder)]);
-        let taken = taken.filter(|&page| self.pages[page].state == State::Published);
+        let taken = taken
+            .map(|page| page as usize)
+            .filter(|&page| self.pages[page].state == State::Published);
         taken.unwrap_or_else(|| self.add(Page { url, is_open: true, ..Page::default() }))
     }
 
@@ -455,8 +464,8 @@ impl SiteMap {
             return self.by_pattern.insert(stem, page);
         }
         let slot = &mut self.by_url.entry(stem.into()).or_default()[usize::from(names_folder)];
-        if slot.is_none_or(|held| self.pages[held].state == State::Draft) {
-            *slot = Some(page);
+        if slot.is_none_or(|held| self.pages[held as usize].state == State::Draft) {
+            *slot = Some(page as u32);
         }
     }
 

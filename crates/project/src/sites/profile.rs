@@ -62,6 +62,8 @@ pub struct Conventions {
     pub may_be_leftover: bool,
     /// A lone fragment may name a label on any page, so the source step is given it as a path.
     pub shares_labels: bool,
+    /// The title in a page's front matter may be a part of its URL.
+    pub routes_by_title: bool,
     /// `[[Name]]` is a link on the site.
     pub has_wikilinks: bool,
 }
@@ -194,6 +196,7 @@ impl Conventions {
         copies_hidden_files: false,
         may_be_leftover: false,
         shares_labels: false,
+        routes_by_title: false,
         has_wikilinks: false,
     };
 

@@ -256,7 +256,8 @@ impl<'a> Scanner<'a> {
                 InlineKind::Comment => true,
                 InlineKind::Template | InlineKind::Code => self.is_mdx(),
                 InlineKind::Tag => {
-                    self.is_mdx() || island.tag.as_ref().is_none_or(|tag| self.holds_markdown(tag))
+                    self.is_mdx()
+                        || island.tag.as_ref().is_none_or(|tag| self.borders_markdown(tag))
                 }
                 _ => false,
             };

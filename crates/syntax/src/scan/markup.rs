@@ -61,6 +61,9 @@ const BLOCK_TAGS: &[&str] = &[
     "ul",
 ];
 
+/// How far back the start of an element is looked for, so that many end tags stay linear.
+const MOST_ISLANDS_BACK: usize = 64;
+
 /// What JSX and XML allow in the name of a tag, and CommonMark does not.
 const NOT_IN_NAMES: [char; 3] = ['.', ':', '_'];
 
@@ -134,7 +137,7 @@ impl Scanner<'_> {
             let is_block = BLOCK_TAGS.iter().any(|known| known.eq_ignore_ascii_case(name));
             (is_block || (is_alone && !self.is_span(name)))
                 && !name.contains(NOT_IN_NAMES)
-                && !self.holds_markdown(&tag)
+                && !self.borders_markdown(&tag)
         })
     }
 
@@ -143,8 +146,20 @@ impl Scanner<'_> {
         self.dialect.lenient && self.in_markdown && is_phrasing(name)
     }
 
-    /// Whether this is `<div markdown="1">` or the like, for a renderer that honours it.
-    pub(super) fn holds_markdown(&self, tag: &Tag) -> bool {
-        self.dialect.lenient && tag.attributes.iter().any(|it| &self.text[it.name] == "markdown")
+    /// Whether this is `<div markdown="1">` or the like, for a renderer that honours it; or the end
+    /// tag of one, after which such a renderer reads Markdown at once.
+    pub(super) fn borders_markdown(&self, tag: &Tag) -> bool {
+        if !self.dialect.lenient {
+            return false;
+        }
+        let holds = |tag: &Tag| tag.attributes.iter().any(|it| &self.text[it.name] == "markdown");
+        if !tag.closing {
+            return holds(tag);
+        }
+        let earlier =
+            self.islands.iter().rev().take(MOST_ISLANDS_BACK).filter_map(|it| it.tag.as_ref());
+        let mut alike =
+            earlier.filter(|it| it.span < tag.span && self.text[it.name] == self.text[tag.name]);
+        alike.next().is_some_and(holds)
     }
 }

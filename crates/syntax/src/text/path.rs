@@ -75,7 +75,7 @@ impl RelPath {
 
     /// The folder that holds this path, without allocating. The root is its own folder.
     pub fn folder(&self) -> &str {
-        split_last(&self.0, b'/').map_or("", |(folder, _)| folder)
+        folder_of(&self.0)
     }
 
     pub fn parent(&self) -> Self {
@@ -85,7 +85,7 @@ impl RelPath {
     /// This path, then each folder above it, the root last.
     pub fn ancestors(&self) -> impl Iterator<Item = &str> {
         std::iter::successors(Some(self.as_str()), |path| {
-            (!path.is_empty()).then(|| split_last(path, b'/').map_or("", |(folder, _)| folder))
+            if path.is_empty() { None } else { Some(folder_of(path)) }
         })
     }
 
@@ -104,9 +104,18 @@ impl RelPath {
 
     /// Follows `relative` from this folder, `.` and `..` included. `None` if it leaves the root.
     pub fn resolve(&self, relative: &str) -> Option<Self> {
-        let mut path = String::with_capacity(self.len() + relative.len() + 1);
-        path.push_str(self);
-        for segment in relative.split('/') {
+        Self::resolved(self, relative)
+    }
+
+    /// Follows `relative` from the folder that holds this path.
+    pub fn beside(&self, relative: &str) -> Option<Self> {
+        Self::resolved(self.folder(), relative)
+    }
+
+    fn resolved(folder: &str, relative: &str) -> Option<Self> {
+        let mut path = String::with_capacity(folder.len() + relative.len() + 1);
+        path.push_str(folder);
+        for segment in relative.split(['/']) {
             match segment {
                 "" | "." => {}
                 ".." if path.is_empty() => return None,
@@ -123,8 +132,11 @@ impl RelPath {
     /// What is left of this path below `folder`; empty if they are the same.
     #[inline]
     pub fn below(&self, folder: &str) -> Option<&str> {
+        if folder.is_empty() {
+            return Some(self);
+        }
         let rest = self.0.strip_prefix(folder)?;
-        if folder.is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+        if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
     }
 
     /// Whether this path is `folder` or lies below it.
@@ -155,6 +167,12 @@ impl RelPath {
 /// those of `.github` to every contributor.
 pub fn is_closed_folder(name: &str) -> bool {
     (name.starts_with('.') && name != ".github") || name == "node_modules"
+}
+
+/// The root is a slice too: the literal `""` has no real address, and comparing with that is slow.
+#[inline]
+fn folder_of(path: &str) -> &str {
+    &path[..path.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
 }
 
 /// `rsplit_once` for an ASCII mark. Its searcher costs more to set up than a short name does to read.

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use canonry_syntax::text::Span;
-use canonry_syntax::{BlockKind, Document, InlineKind};
+use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use regex::regex;
 use rustc_hash::FxHasher;
 
@@ -35,7 +35,14 @@ impl Passage {
     }
 
     fn of(doc: &Document, heading: Option<usize>, span: Span) -> Option<Self> {
-        let paragraphs = doc.nodes_in(span).filter(|node| node.kind() == BlockKind::Paragraph);
+        // Obsidian keeps a query in its callout even where its lines lack their `>`.
+        let is_query = |node: &Node| {
+            let above = doc.text[..node.span().start()].trim_end().rsplit('\n').next();
+            above.is_some_and(|line| line.contains("```") && !line.ends_with('`'))
+        };
+        let paragraphs = doc
+            .nodes_in(span)
+            .filter(|node| node.kind() == BlockKind::Paragraph && !is_query(node));
         let mut prose = paragraphs.flat_map(|node| node.inlines()).filter(|inline| {
             let text = doc.source(inline.span).trim();
             let is_label = inline.style.strong || text.ends_with(':') || text.starts_with("[!");

@@ -7,12 +7,16 @@ use canonry_model::{Finding, Location};
 use canonry_project::Text;
 use canonry_project::built::Kind;
 use canonry_project::links::Verdict;
+use canonry_project::url::Parts;
 use canonry_syntax::text::{Span, counted};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Site;
 use super::pages::{Place, Sighting};
+
+/// A template that writes so many fragments with no id has a script that takes them, as filters do.
+const FEWEST_CONTROLS: usize = 10;
 
 /// What the links of one group have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +38,7 @@ impl Site<'_> {
         let blamed: FxHashSet<usize> =
             dead.filter_map(|it| self.build.follow(it.page, self.link(it)).via).collect();
         strays.retain(|&it| self.link(it).kind != Kind::Refresh || !blamed.contains(&it.page));
+        self.drop_harmless(&mut strays, sightings);
 
         let groups = self.groups(&strays);
         let mut by_place: BTreeMap<Location, (Vec<Place>, Vec<Location>)> = BTreeMap::new();
@@ -64,6 +69,30 @@ impl Site<'_> {
             (finding, self.verdict(first))
         };
         by_place.into_par_iter().map(finding).collect()
+    }
+
+    fn drop_harmless(&self, strays: &mut Vec<Place>, sightings: &[Sighting]) {
+        let fragment = |place: Place| {
+            (self.link(place).label, Parts::of(self.href(place)).fragment.unwrap_or_default())
+        };
+        let dead = sightings.iter().filter(|it| it.verdict == Verdict::MissingId);
+        let reported: FxHashSet<_> = dead.map(|it| fragment(it.built)).collect();
+        let is_lone_fragment = |place: Place| self.href(place).starts_with('#');
+        let mut lone: FxHashMap<usize, FxHashSet<&str>> = FxHashMap::default();
+        for &place in strays.iter().filter(|&&place| is_lone_fragment(place)) {
+            lone.entry(place.page).or_default().insert(self.href(place));
+        }
+        strays.retain(|&place| {
+            let is_made = self.origins.source_of[place.page].is_none();
+            // A page for printing repeats the others, with their links made fragments of its own.
+            let is_repeat = is_lone_fragment(place) && reported.contains(&fragment(place));
+            // Builds copy the templates of a theme, which no reader opens.
+            let is_template = ["{{", "{%"].iter().any(|mark| self.href(place).contains(mark));
+            let is_control = is_lone_fragment(place)
+                && self.build.pages[place.page].has_script
+                && lone[&place.page].len() >= FEWEST_CONTROLS;
+            !(is_control || (is_made && (is_repeat || is_template)))
+        });
     }
 
     /// Each is sorted.

@@ -135,9 +135,10 @@ fn survey(map: &mut SiteMap, project: &Project) {
         }
     }
     // What the build passes over is read on the code host, unless it is there to be included.
-    for path in site.sources.iter().flat_map(|it| map.sources_in(project, it)).collect::<Vec<_>>() {
-        if path.is_document()
-            && map.page_of(path).is_none()
+    for path in site.sources.iter().flat_map(|folder| tree.files_under(folder)) {
+        if map.page_of(path).is_none()
+            && path.is_document()
+            && project.sites.holds(path)
             && !path.folder().to_lowercase().contains("include")
         {
             map.leave_raw(path);
@@ -158,12 +159,15 @@ fn api_folders(site: &Site) -> impl Iterator<Item = RelPath> {
 
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     let site = request.site();
-    let path = request.path.replace('\\', "/");
+    let path = match request.path {
+        path if path.contains('\\') => &path.replace('\\', "/"),
+        path => path,
+    };
     let named = match path.strip_prefix("~/") {
         Some(rest) => site.root.resolve(rest),
         None if path.starts_with('/') && is_on_learn(site) => None,
         None if path.starts_with('/') => return request.unchanged(),
-        None => request.file.parent().resolve(&path),
+        None => request.file.beside(path),
     };
     let Some(named) = named else { return Step::Unknown };
     let is_in_toc = request.page.source.is_none();

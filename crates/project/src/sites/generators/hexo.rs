@@ -26,6 +26,7 @@ pub static PROFILE: Profile = Profile {
     conventions: Conventions {
         ids: IdScheme { algorithm: Algorithm::Hexo, fixed: &["more"], ..IdScheme::GITHUB },
         adds_files: true,
+        routes_by_title: true,
         redirects: Redirects::FrontMatter { key: "alias", plugin: Some("hexo-generator-alias") },
         ..Conventions::PLAIN
     },

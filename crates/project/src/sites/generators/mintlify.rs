@@ -115,7 +115,7 @@ fn parts(site: &Site, tree: &Tree) -> Vec<(RelPath, Value)> {
     while let Some(file) = files.get(parts.len()).filter(|_| parts.len() < MAX_PARTS).cloned() {
         let data = data_or_nothing(tree, &file);
         for written in data.walk().filter_map(|value| value.get("$ref")?.as_str()) {
-            files.extend(file.parent().resolve(written).filter(|it| !files.contains(it)));
+            files.extend(file.beside(written).filter(|it| !files.contains(it)));
         }
         parts.push((file, data));
     }

@@ -171,7 +171,7 @@ fn inherit(site: &mut Site, tree: &Tree) {
     let mut child = site.config.clone();
     let mut parent = site.text(&["INHERIT"]).map(str::to_owned);
     for _ in 0..MAX_PARENTS {
-        let Some(path) = parent.and_then(|parent| child.parent().resolve(&parent)) else { break };
+        let Some(path) = parent.and_then(|parent| child.beside(&parent)) else { break };
         let mut settings = site.load(tree, &path);
         (child, parent) = (path, field(&settings, "INHERIT").as_str().map(str::to_owned));
         merge(&mut settings, site.settings.clone());

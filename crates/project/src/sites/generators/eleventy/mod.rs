@@ -21,7 +21,11 @@ pub static PROFILE: Profile = Profile {
     configs: &[".eleventy.*", "eleventy.config.*"],
     confirm: by_name,
     dialect: Dialect { expands_templates: true, heading_ids: true, ..Dialect::GITHUB },
-    conventions: Conventions { ids: IdScheme::UNCERTAIN, ..Conventions::PLAIN },
+    conventions: Conventions {
+        ids: IdScheme::UNCERTAIN,
+        routes_by_title: true,
+        ..Conventions::PLAIN
+    },
     forms: Forms { expand, call, ..Forms::NONE },
     configure,
     survey,
@@ -51,7 +55,7 @@ fn code_of(site: &Site, tree: &Tree) -> String {
     let (mut files, mut code, mut next) = (vec![site.config.clone()], String::new(), 0);
     while let Some(file) = files.get(next).filter(|_| next < MAX_SCRIPTS).cloned() {
         let text = tree.read_code(&file).unwrap_or_default();
-        for path in import.captures_iter(&text).filter_map(|it| file.parent().resolve(&it[1])) {
+        for path in import.captures_iter(&text).filter_map(|it| file.beside(&it[1])) {
             let mut endings = ["", ".js", ".cjs", ".ts", "/index.js"].iter();
             let found = endings.find_map(|ending| tree.file(&format!("{path}{ending}")));
             files.extend(found.filter(|it| it.extension() != "json" && !files.contains(it)));

@@ -65,6 +65,7 @@ pub static PROFILE: Profile = Profile {
             },
         ],
 
+        routes_by_title: true,
         redirects: Redirects::ALIASES,
         ..Conventions::PLAIN
     },

@@ -65,8 +65,13 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
             .any(|text| text.contains("site.pages") || text.contains("site.html_pages"));
     for file in map.sources_in(project, &folder) {
         let path = file.below(&folder).unwrap_or_default();
-        let outline =
-            file.is_document().then(|| project.outline(file)).flatten().unwrap_or_default();
+        let outline = match file.extension() {
+            _ if file.is_document() => project.outline(file),
+            // In a collection, a text with front matter becomes a page as Markdown does.
+            "txt" if path.starts_with('_') => project.read_outline(file, site.dialect),
+            _ => None,
+        };
+        let outline = outline.unwrap_or_default();
         let Some((kind, above, below)) = place(site, path) else {
             map.pass_over(file, "is in a folder that Jekyll does not publish");
             continue;

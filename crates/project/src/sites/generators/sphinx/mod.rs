@@ -44,6 +44,9 @@ const INDEXES: &[&str] = &["genindex", "modindex", "py-modindex", "search"];
 /// Signs of the extensions that write sources before the build reads them.
 const WRITES_SOURCES: &[&str] = &["autosummary", "gallery", "exhale", "collections", "tags"];
 
+/// Stands among the extensions for a config that writes files itself.
+const CONFIG_WRITES: &str = "conf.py";
+
 /// Signs of those that know labels which no source spells out.
 const ADDS_LABELS: &[&str] =
     &["auto", "intersphinx", "breathe", "click", "argparse", "bibtex", "domain"];
@@ -96,6 +99,9 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.templates = texts(site.setting(&["templates_path"])).map(|it| site.path(it)).collect();
     site.plugins =
         site.setting(&["extensions"]).walk().filter_map(Value::as_str).map(str::to_owned).collect();
+    if regex!(r#"\.write_text\(|\bopen\([^()]*["']w["']"#).is_match(&python) {
+        site.plugins.push(CONFIG_WRITES.to_owned());
+    }
     site.conventions.makes_pages = python.contains("def setup(")
         || has_extension(site, WRITES_SOURCES)
         || site.plugins.iter().any(|name| makes_pages(name));
@@ -159,6 +165,10 @@ fn labels_of(project: &Project, source: &RelPath) -> Vec<String> {
 fn may_be_known(site: &Site, name: &str, form: Form) -> bool {
     let is_code = name.contains(['.', '_', ':', '(']) || name.contains(char::is_uppercase);
     let is_sure_label = form == Form::Component;
+    // A source that the config writes can have any label.
+    if site.plugins.iter().any(|name| name == CONFIG_WRITES) {
+        return true;
+    }
     let has_more = site.conventions.makes_pages || has_extension(site, ADDS_LABELS);
     has_more
         && (is_sure_label
@@ -209,6 +219,8 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
         _ if names_file => request.required_in(&start),
         _ if !path.contains('/') && may_be_known(site, path, request.form) => Step::Unknown,
         (None, Form::Component) => Step::Missing(path.to_owned()),
+        // MyST leaves no link to the browser: one that names nothing becomes a dead fragment.
+        (None, Form::Markdown) if extension_of(path).is_none() => request.required_in(&start),
         _ => request.unchanged(),
     }
 }
