@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use canonry_project::ParsedFile;
 use canonry_syntax::Node;
-use canonry_syntax::text::Span;
+use canonry_syntax::text::{Span, SpanSet};
 use canonry_syntax::{Document, Inline, InlineKind, Language, LinkForm, is_phrasing};
 use canonry_syntax::{LinkContext, WrittenLink};
 
@@ -28,7 +28,7 @@ pub struct Page<'a> {
     targets: OnceCell<Vec<WrittenLink<'a>>>,
     garbled: OnceCell<Vec<Garbled>>,
     reading: OnceCell<Reading>,
-    tag_bodies: OnceCell<Vec<Span>>,
+    tag_bodies: OnceCell<SpanSet>,
 }
 
 /// What a reader sees next to a place, within its line and through any markup.
@@ -79,9 +79,7 @@ impl<'a> Page<'a> {
 
     /// Whether `offset` lies between a shortcode or a Liquid tag and its partner.
     pub fn is_in_tag_body(&self, offset: usize) -> bool {
-        let bodies = self.tag_bodies.get_or_init(|| paired_tags::bodies(self.doc));
-        let next = bodies.partition_point(|body| body.end() <= offset);
-        bodies.get(next).is_some_and(|body| body.contains(offset))
+        self.tag_bodies.get_or_init(|| paired_tags::bodies(self.doc)).contains(offset)
     }
 
     /// Whether this is Markdown or HTML, and not plain text or a component.

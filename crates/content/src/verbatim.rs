@@ -7,7 +7,7 @@ use canonry_syntax::{BlockKind, Document, InlineKind, Language};
 use regex::regex;
 use rustc_hash::FxHashMap;
 
-use crate::rules;
+use crate::{paired_tags, rules};
 
 /// Elements whose content is no prose, beside those that the parser already takes for code.
 const VERBATIM_ELEMENTS: &[&str] = &["code", "listing", "math", "pre", "svg", "template", "xmp"];
@@ -132,10 +132,7 @@ fn add_marked_bodies(doc: &Document, parts: &mut Vec<Span>) {
             }
         }
     }
-    let blocks = regex!(
-        r"(?ms)^[ \t>]*:::+[ \t{.]*(?:code|code-block|math|mermaid|plantuml|raw|v-pre)\}?\s.*?^[ \t>]*:::"
-    );
-    parts.extend(blocks.find_iter(body).map(span_of));
+    parts.extend(paired_tags::literal_blocks(doc));
 }
 
 /// Renderers pair stray backticks in different ways, and the author meant code in any case.

@@ -15,6 +15,7 @@ fn a_placeholder_is_taken_for_a_tag() {
             "A <tide-clock zone=\"utc\"> shows it.",
             "Write to <pilot@harbor.example>.",
             "{{< code >}}\nCall <harbor> now.\n{{< /code >}}",
+            ":::{toctree}\nTide tables <tides>\n:::",
         ]);
 }
 
@@ -170,6 +171,9 @@ fn what_a_reader_does_not_notice_is_advice() {
     assert_eq!(severity("legacy-html", "<p align=\"center\">Ebb</p>\n"), "advice");
     assert_eq!(severity("legacy-html", "<font color=\"red\">Ebb</font>\n"), "warning");
     assert_eq!(severity("link-empty-href", "<a href=\"#\">Ebb</a>\n"), "advice");
+    assert_eq!(severity("nbsp-present", "It ebbs.\u{a0}\n"), "advice");
+    assert_eq!(severity("nbsp-present", "The tide\u{a0}ebbs.\n"), "warning");
+    assert_eq!(severity("nbsp-present", "Some tides, e.g.\u{a0}neaps, are weak.\n"), "");
     assert_eq!(severity("link-empty-href", "See [the ebb]().\n"), "warning");
 }
 
@@ -180,4 +184,21 @@ fn obsidian_pads_a_header_and_keeps_a_query_in_its_callout() {
     assert_eq!(in_vault("| Rig |\n| - | - |\n| Masts | 2 |\n"), "");
     assert_eq!(in_vault("> [!info]\n> ```dataview\nlist from #ships\n> ```\n\nShips.\n"), "");
     assert!(in_vault("```js\nsail()\n\nShips.\n").contains("unclosed-code"));
+}
+
+#[test]
+fn a_readme_that_the_build_excludes_is_read_as_on_a_code_host() {
+    let config = ("mkdocs.yml", "site_name: Harbor\nexclude_docs: |\n  README*.md\n");
+    let glued = "Bring:\n- rope\n";
+    let files = [config, ("docs/README_FR.md", glued), ("docs/kit.md", glued)];
+    let found = check("content docs --select list-not-rendered", &files);
+    assert!(found.starts_with("docs/kit.md") && found.lines().count() == 1, "{found}");
+}
+
+#[test]
+fn an_inline_shortcode_expands_its_body() {
+    rule("template-unexpanded")
+        .beside(&[HUGO])
+        .fires_on(&["It is {{ .Date }}."])
+        .spares(&["{{< day.inline >}}{{ .Date }}{{< /day.inline >}}"]);
 }

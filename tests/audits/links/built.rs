@@ -288,3 +288,14 @@ fn copied_templates_and_the_controls_of_a_script_are_no_dead_links() {
     assert_eq!(with(&scripted(10)), "");
     assert_eq!(with(&scripted(2)).lines().count(), 2);
 }
+
+#[test]
+fn a_test_that_names_a_url_is_no_template() {
+    let built = page(TIDES, "<a href=/locks/>Locks</a>");
+    let files = [
+        ("content/tides.md", TIDES),
+        ("out/tides.html", &built),
+        ("tests/e2e/nav.test.ts", "await page.goto('/locks/')\n"),
+    ];
+    assert!(found(&files).starts_with("out/tides.html:"));
+}

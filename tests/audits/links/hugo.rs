@@ -129,6 +129,12 @@ fn a_shortcode_of_a_known_family_adds_no_id() {
 }
 
 #[test]
+fn a_themes_shortcode_may_make_ids_of_its_arguments() {
+    let page = "{{< tabs Pears >}}\nRipe.\n{{< /tabs >}}\n\n[MAYBE](#pears-1)\n[BAD](#plums)\n";
+    verdicts(&[PLAIN, ("content/a.md", page)]);
+}
+
+#[test]
 fn the_base_is_not_added_and_what_lies_outside_it_is_a_neighbours() {
     verdicts(&[
         ("config/_default/hugo.yaml", "baseURL: https://example.org/farm/\n"),

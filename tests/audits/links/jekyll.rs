@@ -88,3 +88,12 @@ fn a_text_with_front_matter_is_a_page_of_its_collection() {
         ("index.md", "---\n---\n[a](/knots/bowline/)\n[BAD](/knots/reef/)\n"),
     ]);
 }
+
+#[test]
+fn an_include_that_shows_its_parameter_adds_no_id() {
+    verdicts(&[
+        ("_config.yml", "title: Knots\n"),
+        ("_includes/aside.html", "<aside>\n{{ include.text }}\n</aside>\n"),
+        ("index.md", "---\n---\n{% include aside.html text=\"Pull\" %}\n\n[BAD](#reef)\n"),
+    ]);
+}

@@ -110,3 +110,17 @@ fn starlight_may_write_files_in_place_of_folders() {
         ("src/content/docs/b.md", "B\n"),
     ]);
 }
+
+#[test]
+fn a_blog_plugin_makes_the_list_of_posts() {
+    let config = "\
+import starlight from '@astrojs/starlight'
+import starlightBlog from 'starlight-blog'
+export default defineConfig({ integrations: [starlight({ plugins: [starlightBlog()] })] })
+";
+    verdicts(&[
+        ("astro.config.mjs", config),
+        ("src/content/docs/index.md", "[MAYBE](/news/)\n[BAD](/nwes/)\n"),
+        ("src/content/docs/news/thaw.md", "Thaw\n"),
+    ]);
+}

@@ -236,9 +236,12 @@ impl<'a> Spot<'a, '_> {
         let is_name = letters().last().is_some_and(char::is_uppercase)
             && after.starts_with(char::is_uppercase);
         let is_short = (1..=2).contains(&letters().count());
+        // Pandoc's editors put one after `e.g.`, as typesetters do.
+        let is_abbreviation = is_short && last_word().filter(|&c| c == '.').count() == 2;
         before.ends_with(|c| binds(c) || is_dash(c) || "«‹".contains(c))
             || after.starts_with(|c| binds(c) || ":;!?»›".contains(c))
             || is_name
+            || is_abbreviation
             || (is_short && self.page.language != Some(LanguageCode::ENGLISH))
     }
 }

@@ -21,7 +21,7 @@ pub static NBSP_PRESENT: Rule = Rule {
     summary: "A no-break space where a plain one is meant",
     why: "Editors and pasting leave them. They look like spaces, but lines wrap oddly and searches \
           miss. One that binds a number to its unit, a name, or French punctuation is left alone, \
-          and so is `&nbsp;`.",
+          and so is `&nbsp;`. One at the end of a line is advice.",
     fix: Some(
         "Safe: uses one space, which is plain unless a no-break one belongs there. Review: closes a \
          gap of several, or deletes a line that holds nothing else.",
@@ -232,6 +232,8 @@ fn report_nbsp(doc: &Document, line: &[Edit], out: &mut Findings) {
         let description =
             if line.iter().any(is_kept) { "use one space" } else { "use plain spacing" };
         let finding = edits::report_line(doc, out, &NBSP_PRESENT, message, description, line);
+        // No reader sees one at the end of a line or a cell.
+        finding.is_advice = line.iter().all(|edit| edit.text.is_empty());
         // Unlike plain spaces, several of these show as a gap, which may be meant.
         let is_gap = |edit: &Edit| {
             !edit.text.is_empty() && doc.source(edit.span).matches('\u{a0}').count() > 1

@@ -209,7 +209,8 @@ pub fn check_variables(page: &Page, out: &mut Findings) {
     let is_mdx = doc.dialect.language == Language::Mdx;
     // A file with statements is a template, unless a known generator makes it a page without one.
     let may_be_template = !page.info.has_generator || doc.dialect.language == Language::Html;
-    let has_statements = may_be_template && body.contains("{% ");
+    // The body of Hugo's inline shortcode is a template too.
+    let has_statements = (may_be_template && body.contains("{% ")) || body.contains(".inline >}}");
     for found in VARIABLE.find_iter(body) {
         let span = Span::from(found.range()).shifted(doc.body.start());
         let (before, after) = (&doc.text[..span.start()], &doc.text[span.end()..]);

@@ -370,6 +370,8 @@ impl SiteSpace<'_> {
             Some(_) => {
                 (conventions.makes_pages || conventions.adds_files) && !paths.iter().any(has_folder)
             }
+            // A plugin for posts makes the list of them.
+            None if map.has_pages_in(url) && site.has_blog_plugin() => true,
             None => {
                 conventions.makes_pages
                     && !map.has_pages_beside(url)

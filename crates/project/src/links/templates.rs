@@ -37,6 +37,8 @@ impl Resolver<'_> {
             let Dependency::Call { is_bare } = note else { continue };
             let Some(template) = self.template_of(&part.origin, name) else {
                 ids.is_open |= is_bare && !writes_no_id(name);
+                // A theme's tabs and folds are named by what their shortcode is given.
+                takes_arguments |= name.starts_with(char::is_lowercase) && !writes_no_id(name);
                 continue;
             };
             if self.component(&part.origin, name).is_some_and(|file| file.is_markdown()) {

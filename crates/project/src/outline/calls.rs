@@ -97,7 +97,9 @@ impl Builder<'_> {
                 }
             }
             if call.is_output {
-                self.is_open |= is_bare && doc.dialect.expands_templates;
+                // What an include is given stands in the page that calls it.
+                let is_parameter = call.name.starts_with("include.");
+                self.is_open |= is_bare && !is_parameter && doc.dialect.expands_templates;
             } else if !CONTROL.contains(&call.name) && noted.insert((call.name, is_bare)) {
                 self.depend_on(Dependency::Call { is_bare }, call.name);
             }

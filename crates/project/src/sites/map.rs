@@ -395,6 +395,11 @@ impl SiteMap {
         self.page_folders.contains(folder_of(url))
     }
 
+    /// Whether `url` is a folder that holds a page with a source.
+    pub fn has_pages_in(&self, url: &str) -> bool {
+        self.page_folders.contains(split_ending(url).0)
+    }
+
     /// The files of `folder` that are among this site's sources.
     pub(super) fn sources_in<'t>(
         &self,

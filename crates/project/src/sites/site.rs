@@ -195,6 +195,10 @@ impl Site {
         self.conventions.has_partials && self.source_of(path).is_some_and(is_hidden)
     }
 
+    pub fn has_blog_plugin(&self) -> bool {
+        self.plugins.iter().any(|name| name.to_ascii_lowercase().ends_with("blog"))
+    }
+
     pub(super) fn excludes(&self, path: &RelPath) -> bool {
         !self.excluded.is_empty()
             && self.source_of(path).is_some_and(|(_, rest)| self.excluded.is_match(rest))

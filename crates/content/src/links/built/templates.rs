@@ -120,6 +120,8 @@ impl Site<'_> {
             let page = self.sources.index_of(&path).and_then(|it| self.origins.page_of[it]);
             let is_written = page.is_none()
                 && !path.is_within(built)
+                && path.name() != "package.json"
+                && !self.project.is_test_input(&path.parent())
                 && !path.segments().any(|name| OUTPUT.contains(&name))
                 && tree.size(&path).is_some_and(|size| size <= LARGEST_TEMPLATE);
             if is_written { Some((path, holder)) } else { None }

@@ -135,6 +135,11 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.language =
         site.text(&["theme", "language"]).or(site.text(&["theme", "locale"])).map(str::to_owned);
     declare_languages(site);
+    // Other excluded files may be included in pages, but a README is there for the code host.
+    let excluded = site.text(&["exclude_docs"]).unwrap_or_default().lines().map(str::trim);
+    let readmes: Vec<String> =
+        excluded.filter(|it| it.starts_with("README")).map(str::to_owned).collect();
+    site.exclude(&readmes);
 
     let extension = |name| options(site, "markdown_extensions", name);
     let attribute_lists = extension("attr_list").or(extension("extra")).is_some();
