@@ -181,7 +181,9 @@ impl Walker<'_> {
             return None;
         }
 
-        let inherited = if is_named { None } else { at.closed };
+        // macOS keeps a file's metadata in a `._` twin on disks that have no other place for it.
+        let twin = name.starts_with("._").then_some(Omission::Hidden);
+        let inherited = if is_named { None } else { at.closed.or(twin) };
         let mut real = at.real.as_ref().map(|folder| RealPlace::Inside(folder.join(&name)));
         if child.kind == ChildKind::Symlink {
             real = self.system.real_place(&path);

@@ -183,6 +183,10 @@ fn obsidian_pads_a_header_and_keeps_a_query_in_its_callout() {
         |text| check("content --select CC2", &[(".obsidian/app.json", "{}"), ("Quay.md", text)]);
     assert_eq!(in_vault("| Rig |\n| - | - |\n| Masts | 2 |\n"), "");
     assert_eq!(in_vault("> [!info]\n> ```dataview\nlist from #ships\n> ```\n\nShips.\n"), "");
+    assert_eq!(
+        in_vault(">> ```dataview\n>> list\n> from #ships\n>> sort x\n>> ```\n\nShips.\n"),
+        ""
+    );
     assert!(in_vault("```js\nsail()\n\nShips.\n").contains("unclosed-code"));
 }
 

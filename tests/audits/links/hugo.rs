@@ -135,6 +135,16 @@ fn a_themes_shortcode_may_make_ids_of_its_arguments() {
 }
 
 #[test]
+fn a_sites_own_hook_may_start_an_image_at_the_root() {
+    verdicts(&[
+        PLAIN,
+        ("layouts/_default/_markup/render-image.html", "<img src=\"/{{ .Destination }}\">"),
+        ("content/trees/pear.md", "![a](trees/art/pear.svg)\n![BAD](trees/art/plum.svg)\n"),
+        ("content/trees/art/pear.svg", "<svg/>"),
+    ]);
+}
+
+#[test]
 fn the_base_is_not_added_and_what_lies_outside_it_is_a_neighbours() {
     verdicts(&[
         ("config/_default/hugo.yaml", "baseURL: https://example.org/farm/\n"),

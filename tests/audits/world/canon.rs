@@ -25,6 +25,7 @@ fn a_name_is_misspelled_only_by_a_slip() {
     assert!(!slips("We met Maradel, who grows maradel.\n"));
     assert!(!slips("We met Maradel Stone.\n"));
     assert!(!slips("We met `Maridle`.\n"));
+    assert!(!slips("Names: Ansa, Brede, Corin, Dunya, Maradel, Oswy, Tamsin\n"));
 }
 
 #[test]
@@ -35,6 +36,7 @@ fn a_variant_differs_by_case_brackets_or_a_slip() {
     assert!(varies("rig: Schooner", "rig: schooner") && varies("tags: [ship]", "tags: [ships]"));
     assert!(varies("port: \"[[Quay]]\"", "port: Quay"));
     assert!(!varies("tags: [ship]", "tags: [Ship]") && !varies("state: Sunk", "state: Sunk?"));
+    assert!(!varies("tags: ship", "tags: ship,"));
     assert!(!varies("fleet: Fleet II", "fleet: Fleet III") && !varies("sex: male", "sex: female"));
 }
 
@@ -124,4 +126,15 @@ fn a_secret_part_counts_only_if_it_is_published_and_written() {
                 ## Secrets\n%% None. %%\n";
     let files = [("A.md", &*format!("---\npublish: true\n---\n{body}")), ("B.md", body)];
     assert_eq!(found("publish-leak", &files), ["A:4 publish-leak", "A:10 publish-leak"]);
+}
+
+#[test]
+fn a_year_in_a_name_is_not_the_number_that_other_names_have() {
+    let with = |odd: &str| {
+        let log = |n: u32| (format!("Log/leg-{n}.md"), format!("---\nday: {n}\n---\n"));
+        let mut notes: Vec<_> = (1..8).map(log).collect();
+        notes.push((format!("Log/{odd}.md"), "---\nday: 9\n---\n".to_owned()));
+        found("property-conflict", &borrowed(&notes)).len()
+    };
+    assert_eq!([with("leg-8"), with("survey-1851")], [1, 0]);
 }

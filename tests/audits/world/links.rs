@@ -204,3 +204,10 @@ fn logseq_finds_pages_by_its_own_names() {
     ];
     insta::assert_snapshot!(check("check --select wikilink-broken", &files), @"pages/Log.md:2:3: advice wikilink-broken: no note is named `Ships/Tern`");
 }
+
+#[test]
+fn the_twin_that_macos_gives_a_note_is_no_note() {
+    let files =
+        [("Quay.md", "[[Gone]]\n"), ("._Quay.md", "\0\u{5}\u{16}\u{7}\0\u{2}\0\0 [[Gone]]")];
+    assert_eq!(found("wikilink-broken", &files), ["Quay:1 wikilink-broken"]);
+}

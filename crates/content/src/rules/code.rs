@@ -53,6 +53,9 @@ const SHOWS_MARKDOWN: &[&str] = &["md", "markdown", "mdx", "text", "txt"];
 /// How far after a backtick the closing mark of a TeX quotation is looked for, in bytes.
 const LONGEST_QUOTATION: usize = 400;
 
+/// In lines.
+const LONGEST_QUERY: usize = 50;
+
 pub fn check(page: &Page, out: &mut Findings) {
     let doc = page.doc;
     for node in doc.nodes() {
@@ -80,7 +83,7 @@ pub fn check(page: &Page, out: &mut Findings) {
 fn check_fence(doc: &Document, node: Node, code: CodeBlock, out: &mut Findings) {
     let Some(fence) = code.fence else { return };
     let at = || Location::in_doc(doc, fence);
-    if doc.dialect.vault && follows_lazy_line(doc, code) {
+    if doc.dialect.vault && is_in_lazy_quote(doc, code) {
         return;
     }
     if !code.closed && !is_closed_by_container(doc, node, code) && !is_whole_query(doc, code) {
@@ -119,12 +122,24 @@ fn is_whole_query(doc: &Document, code: CodeBlock) -> bool {
         && !doc.source(code.content).trim_end().lines().any(is_blank)
 }
 
-/// Obsidian keeps lines without `>` in their quote, so such a fence closes the block above them.
-fn follows_lazy_line(doc: &Document, code: CodeBlock) -> bool {
-    let before = &doc.text[..code.fence.map_or(0, Span::start)];
-    let mut lines = before.rsplit('\n').map(str::trim);
-    let is_quoted = lines.next().is_some_and(|lead| lead.starts_with('>'));
-    is_quoted && lines.next().is_some_and(|above| !above.is_empty() && !above.starts_with('>'))
+/// Obsidian keeps lines with too few `>` in their quote, so a pair of fences around one is whole.
+fn is_in_lazy_quote(doc: &Document, code: CodeBlock) -> bool {
+    let depth =
+        |line: &str| line.chars().take_while(|c| "> \t".contains(*c)).filter(|&c| c == '>').count();
+    let (before, after) = doc.text.split_at(code.fence.map_or(0, Span::start));
+    let mut above = before.rsplit('\n');
+    let own_depth = above.next().map_or(0, depth);
+    let pairs_across_lazy_line = |lines: &mut dyn Iterator<Item = &str>| {
+        let mut has_lazy_line = false;
+        for line in lines.take(LONGEST_QUERY).take_while(|line| !line.trim().is_empty()) {
+            if line.contains("```") {
+                return has_lazy_line;
+            }
+            has_lazy_line |= depth(line) < own_depth;
+        }
+        false
+    };
+    pairs_across_lazy_line(&mut above) || pairs_across_lazy_line(&mut after.lines().skip(1))
 }
 
 /// A line of the block that would open another like it.

@@ -140,7 +140,8 @@ fn in_file_name(index: usize, field: &Field, name: &str) -> Option<Echo> {
         Some((written, other)) => echo(written, own == other, true),
         None => {
             let written = words.iter().find(|word| number(word).is_some())?;
-            echo(written, Some(own) == number(written), false)
+            let is_year = written.len() == 4 && field.text.len() < 4;
+            echo(written, Some(own) == number(written), false).filter(|_| !is_year)
         }
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Shorter words are near too many others.
 const SHORTEST: usize = 4;
+const FEWEST_LISTED: usize = 6;
 
 pub type WordHash = u64;
 
@@ -27,7 +28,7 @@ pub struct Words {
 pub struct Name {
     pub written: Box<str>,
     pub count: usize,
-    /// Its first use in plain prose; `None` if it is only in links.
+    /// Its first use in plain prose; `None` if it is only in links, or in lists of names.
     pub first: Option<Span>,
     /// Whether it somewhere follows a word in lower case, where only a name takes a capital.
     pub is_mid_sentence: bool,
@@ -46,6 +47,7 @@ impl Words {
                 continue;
             }
             let text = doc.source(inline.span);
+            let is_name_list = is_name_list(text);
             for word in Splitter::WORDS.split(text) {
                 let mut letters = word.text.chars();
                 let Some(initial) = letters.next().filter(|_| word.text.len() >= SHORTEST) else {
@@ -74,7 +76,7 @@ impl Words {
                     {
                         name.next = words(rest).next().map(word_hash);
                     }
-                    if is_prose {
+                    if is_prose && !is_name_list {
                         let before = text[..word.range.start].trim_end_matches([' ', ',']);
                         name.is_mid_sentence |= before.ends_with(char::is_lowercase);
                         name.first.get_or_insert(Span::of(word.text, doc.text));
@@ -86,4 +88,10 @@ impl Words {
         ordinary.dedup();
         Self { ordinary: ordinary.into(), names: names.into_values().collect() }
     }
+}
+
+/// Names to pick from, such as those of a people, are meant to be much alike.
+fn is_name_list(text: &str) -> bool {
+    let is_one_name = |item: &&str| item.starts_with(char::is_uppercase) && !item.contains(' ');
+    text.split(", ").filter(is_one_name).count() >= FEWEST_LISTED
 }

@@ -100,7 +100,7 @@ fn variants(graph: &NoteGraph, key: &str, values: &Values, out: &mut Findings) {
 
 fn is_variant(graph: &NoteGraph, key: &str, rare: &str, usual: &str) -> bool {
     // A link is judged by where it leads, and Obsidian reads a tag in any case, with or without `#`.
-    let as_tag = |value: &str| fold_case(value.trim_start_matches('#'));
+    let as_tag = |value: &str| fold_case(value.trim_matches(['#', ',', ' ']));
     if rare.contains("[[") && usual.contains("[[") || key == "tags" && as_tag(rare) == as_tag(usual)
     {
         return false;

@@ -20,7 +20,7 @@ use crate::outline::Link;
 use crate::outline::{Builder, Call, Dependency, Expansion, Form, Forms};
 use crate::sites::profile::Profile;
 use crate::sites::{
-    Conventions, IdScheme, Marker, Menu, Redirects, Request, Site, Slot, State, Step,
+    Conventions, IdScheme, Marker, Menu, Redirects, Request, Served, Site, Slot, State, Step,
 };
 use crate::url::is_external;
 use quirks::Quirks;
@@ -194,5 +194,10 @@ fn resource(request: &Request) -> Option<RelPath> {
         |file: &RelPath| has_own_hook || (is_bundle && file.is_within(request.file.folder()));
     let beside = request.file_beside().filter(|file| !file.is_markdown() && is_in_reach(file));
     let path = format!("/{}", request.path.trim_start_matches("./").trim_start_matches('/'));
-    beside.or_else(|| request.map.asset(request.tree, &path))
+    // A hook of the site's own may start any path at the root, as that of Quartz 3 does.
+    let from_root = || match request.map.at(request.tree, &path) {
+        Some(Served::File(file)) if has_own_hook => Some(file),
+        _ => None,
+    };
+    beside.or_else(|| request.map.asset(request.tree, &path)).or_else(from_root)
 }
