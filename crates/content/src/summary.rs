@@ -46,7 +46,7 @@ pub fn summarize(
         terminal: vec![Block::Lines(run.discovery()), Block::Findings, Block::Lines(run.closing())],
         document: run.document(),
         figures: run.figures(),
-        listed_advice: rules::TYPOS,
+        listed_advice: rules::LISTED_ADVICE,
         exports: reports.into_iter().chain(backlog).collect(),
         notes,
         ..Summary::default()

@@ -30,7 +30,9 @@ fn a_table_loses_cells_or_is_none() {
         .spares(&[glued, "| A | B |\n| - | - |\n| 1 | 2 | |\n| 3 |", "Either a | b\nor c | d."]);
     rule("table-malformed").beside(&[MKDOCS]).fires_on(&[surplus, glued]).spares(&[piped]);
     rule("table-malformed").beside(&[HUGO]).spares(&[short_header]);
-    rule("table-malformed").beside(&[JEKYLL]).spares(&[&format!("---\n---\n{surplus}")]);
+    rule("table-malformed")
+        .beside(&[JEKYLL])
+        .spares(&[&format!("---\n---\n{surplus}"), "---\n---\n:- | :-\nA | B\n:- | :-\n1 | 2"]);
     rule("unclosed-code").beside(&[MKDOCS]).spares(&[piped]);
 }
 
@@ -201,8 +203,25 @@ fn a_readme_that_the_build_excludes_is_read_as_on_a_code_host() {
 
 #[test]
 fn an_inline_shortcode_expands_its_body() {
-    rule("template-unexpanded")
-        .beside(&[HUGO])
-        .fires_on(&["It is {{ .Date }}."])
-        .spares(&["{{< day.inline >}}{{ .Date }}{{< /day.inline >}}"]);
+    rule("template-unexpanded").beside(&[HUGO]).fires_on(&["It is {{ .Date }}."]).spares(&[
+        "{{< day.inline >}}{{ .Date }}{{< /day.inline >}}",
+        "```yaml title=\"{{ name }}.yml\"\na: 1\n```",
+    ]);
+}
+
+#[test]
+fn an_old_hexo_renderer_reads_markdown_in_html() {
+    let found = |version: &str| {
+        let packages = format!(
+            r#"{{ "dependencies": {{ "hexo": "6", "hexo-renderer-marked": "{version}" }} }}"#
+        );
+        let page = "<p class=\"tip\">See [the tables](https://harbor.example/t).</p>\n";
+        let files = [
+            ("package.json", &*packages),
+            ("_config.yml", "title: Harbor\n"),
+            ("source/a.md", page),
+        ];
+        check("content --select malformed-link", &files).lines().count()
+    };
+    assert_eq!([found("^0.3.2"), found("^7.0.0")], [0, 1]);
 }

@@ -299,3 +299,12 @@ fn a_test_that_names_a_url_is_no_template() {
     ];
     assert!(found(&files).starts_with("out/tides.html:"));
 }
+
+#[test]
+fn a_heading_of_the_error_page_may_link_to_itself() {
+    let error = "<base href=/><h1 id=lost><a href=#lost>Lost</a></h1><a href=/locks/>Locks</a>";
+    let built = page(TIDES, "");
+    let found =
+        found(&[("content/tides.md", TIDES), ("out/index.html", &built), ("out/404.html", error)]);
+    assert!(found.contains("/locks/") && found.lines().count() == 1, "{found}");
+}

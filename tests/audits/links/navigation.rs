@@ -70,3 +70,13 @@ fn a_fix_is_written_into_the_config() {
     let files = [("mkdocs.yml", "nav:\n  - Boats: 'Punt.md'\n"), ("docs/punt.md", "Flat\n")];
     assert_eq!(fixed(LINK_RULES, &files), "nav:\n  - Boats: 'punt.md'\n");
 }
+
+#[test]
+fn a_minified_library_is_no_layout() {
+    verdicts(&[
+        ("mkdocs.yml", "site_url: https://weir.example/\ntheme:\n  custom_dir: look\n"),
+        ("docs/index.md", "Weirs\n"),
+        ("look/main.html", "<a href=\"/nets/\">BAD</a>\n"),
+        ("look/js/dom.min.js", "probe.innerHTML=\"<a href='/a'>a</a>\"\n"),
+    ]);
+}

@@ -11,7 +11,7 @@ use crate::text::{ends_in_text, is_right_below};
 
 pub static LIST_NOT_RENDERED: Rule = Rule {
     name: "list-not-rendered",
-    severity: Severity::Warning,
+    severity: Severity::Advice,
     group: "CC2",
     concern: None,
     summary: "A list that runs on as text, for want of a blank line",

@@ -133,8 +133,18 @@ pub static UNCERTAIN: &[&Rule] = &[
     &links::IMG_UNUSED,
 ];
 
-/// Advice that writers expect to be told of, and that holds in every file.
-pub static TYPOS: &[&Rule] = &[&spelling::TYPO_SPELL_CHECK, &repeated_words::TYPO_REPEATED_WORD];
+/// Advice that a reader would notice, and that the screen therefore lists. The faults of rendering
+/// are no warnings since a plugin or an old renderer can make any of them right.
+pub static LISTED_ADVICE: &[&Rule] = &[
+    &spelling::TYPO_SPELL_CHECK,
+    &repeated_words::TYPO_REPEATED_WORD,
+    &placeholders::PLACEHOLDER_HIDDEN,
+    &tables::TABLE_MALFORMED,
+    &lists::LIST_NOT_RENDERED,
+];
+
+/// They hold in every file.
+static TYPOS: &[&Rule] = &[&spelling::TYPO_SPELL_CHECK, &repeated_words::TYPO_REPEATED_WORD];
 
 /// The rules for text that readers never get to see. They hold in every README.
 static LOST_TEXT: &[&Rule] =

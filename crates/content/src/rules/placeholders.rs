@@ -11,7 +11,7 @@ use crate::text::excerpt;
 
 pub static PLACEHOLDER_HIDDEN: Rule = Rule {
     name: "placeholder-hidden",
-    severity: Severity::Warning,
+    severity: Severity::Advice,
     group: "CC2",
     concern: None,
     summary: "A word in angle brackets that is taken for a tag",

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location, Rule, Safety, Severity};
 use canonry_syntax::text::Span;
-use canonry_syntax::{Document, InlineKind, Language};
+use canonry_syntax::{BlockKind, Document, InlineKind, Language};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use rustc_hash::FxHashSet;
@@ -222,7 +222,12 @@ pub fn check_variables(page: &Page, out: &mut Findings) {
             }
             _ => !is_mdx,
         };
-        if is_left && !doc.is_code(span.start()) && !is_in_expression(doc, span.start()) {
+        // A fence's title is no prose either.
+        let is_code = || {
+            let block = doc.node_at(span.start()).map(|node| node.kind());
+            doc.is_code(span.start()) || matches!(block, Some(BlockKind::Code(_)))
+        };
+        if is_left && !is_code() && !is_in_expression(doc, span.start()) {
             let message = format!("nothing expands `{}`", found.as_str());
             out.report(&TEMPLATE_UNEXPANDED, Location::in_doc(doc, span), message);
         }

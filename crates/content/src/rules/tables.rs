@@ -10,7 +10,7 @@ use crate::text::{ends_in_text, excerpt, is_right_below};
 
 pub static TABLE_MALFORMED: Rule = Rule {
     name: "table-malformed",
-    severity: Severity::Warning,
+    severity: Severity::Advice,
     group: "CC2",
     concern: None,
     summary: "A table that loses cells, or shows as text",
@@ -32,6 +32,11 @@ pub fn check(page: &Page, out: &mut Findings) {
         return;
     }
     for node in doc.nodes() {
+        // In kramdown a table may open with a line of dashes.
+        if doc.dialect.tables.takes_any_rows && node.source().lines().next().is_some_and(is_dashes)
+        {
+            continue;
+        }
         let fault = match node.kind() {
             BlockKind::Row => lost_cells(doc, node).map(|lost| {
                 let text = excerpt(doc.source(lost));
@@ -78,6 +83,10 @@ fn glued_table(doc: &Document, above: Node) -> Option<Span> {
     Some(table.children().next()?.span())
 }
 
+fn is_dashes(line: &str) -> bool {
+    line.contains('|') && regex!(r"^[ \t|:]*-[-\t |:]*$").is_match(line.trim_end())
+}
+
 /// The first of the rows that a paragraph holds, and why they are no table.
 fn no_table(doc: &Document, paragraph: Node) -> Option<(Span, String)> {
     let source = paragraph.source();
@@ -98,7 +107,7 @@ fn no_table(doc: &Document, paragraph: Node) -> Option<(Span, String)> {
         if !header.contains('|') || !is_prose(header) || !is_prose(below) {
             continue;
         }
-        let has_dashes = below.contains('|') && regex!(r"^[ \t|:]*-[-\t |:]*$").is_match(below);
+        let has_dashes = is_dashes(below);
         let are_rows = is_row(header) && is_row(below);
         if !has_dashes && !are_rows {
             continue;

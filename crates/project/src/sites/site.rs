@@ -147,9 +147,13 @@ impl Site {
         const FOREIGN: &[&str] = &["themes", "_vendor", "public", "node_modules", "__tests__"];
         let is_own = |file: &RelPath| {
             let mut names = file.below(&self.root).unwrap_or("themes").split('/');
-            let is_test =
+            let is_unserved =
                 [".test.", ".spec.", ".stories."].iter().any(|it| file.name().contains(it));
-            file.has_extension(KINDS) && !is_test && !names.any(|name| FOREIGN.contains(&name))
+            let is_library = file.name().ends_with(".min.js");
+            file.has_extension(KINDS)
+                && !is_unserved
+                && !is_library
+                && !names.any(|name| FOREIGN.contains(&name))
         };
         let places = self.templates.iter().chain(&self.routes).chain(&self.components);
         let mut files: Vec<RelPath> = places.flat_map(|place| files_at(tree, place)).collect();

@@ -91,7 +91,10 @@ impl Site<'_> {
             let is_control = is_lone_fragment(place)
                 && self.build.pages[place.page].has_script
                 && lone[&place.page].len() >= FEWEST_CONTROLS;
-            !(is_control || (is_made && (is_repeat || is_template)))
+            // The page for errors has a `<base>`, since it is served at any URL.
+            let is_on_error_page =
+                is_lone_fragment(place) && self.build.path(place.page).name() == "404.html";
+            !(is_control || is_on_error_page || (is_made && (is_repeat || is_template)))
         });
     }
 

@@ -121,6 +121,7 @@ impl Site<'_> {
             let is_written = page.is_none()
                 && !path.is_within(built)
                 && path.name() != "package.json"
+                && !path.is_within(".github")
                 && !self.project.is_test_input(&path.parent())
                 && !path.segments().any(|name| OUTPUT.contains(&name))
                 && tree.size(&path).is_some_and(|size| size <= LARGEST_TEMPLATE);

@@ -90,6 +90,9 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.conventions.makes_pages = !tree.files_under(&site.path("scripts")).is_empty();
     // Each renderer has ids of its own.
     let is_marked = site.plugins.iter().any(|name| name == "hexo-renderer-marked");
+    // Before its version 1, it read Markdown in blocks of HTML, and took sloppy markers.
+    let manifest = tree.read_code(&site.path("package.json")).unwrap_or_default();
+    site.dialect.lenient = regex!(r#""hexo-renderer-marked":\s*"[~^]?0\."#).is_match(&manifest);
     if !is_marked || !matches!(site.text(&["marked", "modifyAnchors"]), None | Some("" | "0")) {
         site.conventions.ids =
             IdScheme { loose: true, second: Some(Algorithm::GitHub), ..site.conventions.ids };
