@@ -287,6 +287,21 @@ mod symlinks {
     }
 
     #[test]
+    fn a_fix_for_the_site_never_breaks_a_borrowed_file_on_the_code_host() {
+        let guide = "See the [log](LOG.md) and the [tides](Tides.md).\n";
+        let project = Sandbox::new(&[
+            ("mkdocs.yml", "site_name: Harbor\n"),
+            ("GUIDE.md", guide),
+            ("LOG.md", FINE),
+            ("docs/log.md", FINE),
+            ("docs/tides.md", FINE),
+        ]);
+        link(&project, "docs/guide.md", "../GUIDE.md");
+        project.run("fix");
+        assert_eq!(project.read("GUIDE.md"), guide.replace("Tides.md", "tides.md"));
+    }
+
+    #[test]
     fn a_file_with_several_names_is_read_once() {
         let project = Sandbox::new(&[("docs/a.md", FINE), ("extra/b.md", BROKEN)]);
         link(&project, "docs/more", "../extra");

@@ -22,6 +22,8 @@ pub struct Dialect {
     pub nbsp_is_letter: bool,
     /// A line of one `^` ends the list or other block above it.
     pub caret_ends_blocks: bool,
+    /// A backslash is a line break even where it ends a paragraph, as in Pandoc.
+    pub final_backslash_breaks: bool,
     /// The build expands `{{ name }}` in Markdown.
     pub expands_templates: bool,
     /// The site's own code may replace a comment such as `<!-- md:setting name -->` with anything.
@@ -82,6 +84,7 @@ impl Dialect {
         lenient: false,
         nbsp_is_letter: false,
         caret_ends_blocks: false,
+        final_backslash_breaks: false,
         expands_templates: false,
         expands_comments: false,
         shares_definitions: false,

@@ -225,3 +225,12 @@ fn an_old_hexo_renderer_reads_markdown_in_html() {
     };
     assert_eq!([found("^0.3.2"), found("^7.0.0")], [0, 1]);
 }
+
+#[test]
+fn pandoc_breaks_the_line_at_a_final_backslash() {
+    let page = "Slack water.\n\n\\";
+    rule("orphan-backslash").fires_on(&[page]);
+    rule("orphan-backslash")
+        .beside(&[("content/_quarto.yml", "project:\n  type: website\n")])
+        .spares(&[page]);
+}

@@ -236,3 +236,13 @@ fn a_chapter_that_is_still_to_be_written_is_no_empty_link() {
     let found = crate::testing::check("content --select link-empty-href", &files);
     assert!(found.starts_with("src/a.md") && found.lines().count() == 1, "{found}");
 }
+
+#[test]
+fn a_block_of_api_docs_has_ids_of_its_own() {
+    verdicts(&[
+        ("mkdocs.yml", "site_name: Weir\nplugins: [mkdocstrings]\n"),
+        ("docs/a.md", "::: weir.nets\n\n[MAYBE](#weir.nets)\n"),
+        ("docs/b.md", "### ::: weir.nets\n\n[MAYBE](#weir.nets)\n"),
+        ("docs/c.md", "### Nets\n\n[BAD](#weir.nets)\n"),
+    ]);
+}

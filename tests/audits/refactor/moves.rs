@@ -249,3 +249,67 @@ fn a_rename_made_elsewhere_gets_its_fix_from_git() {
     assert_eq!(project.read("docs/a.md"), "[a](../wheel.md#x) [b](other/cog.md)\n");
     assert_eq!(project.read("wheel.md"), "## X\n\nSee [the start](docs/a.md).\n");
 }
+
+#[test]
+fn a_translated_bundle_goes_on_being_named_by_its_folder() {
+    let config = "baseURL = \"/\"\n[languages.en]\n[languages.de]\n";
+    let link = |name: &str| format!("[Netze]({{{{< ref \"gear/{name}\" >}}}})\n");
+    changes(
+        "mv content/gear/nets content/gear/traps",
+        &[
+            ("hugo.toml", config),
+            ("content/gear/nets/index.md", "Nets\n"),
+            ("content/gear/nets/index.de.md", "Netze\n"),
+            ("content/weir.de.md", &link("nets")),
+        ],
+        &[("content/weir.de.md", &link("traps"))],
+    );
+}
+
+#[test]
+fn a_sidebar_in_typescript_follows_though_the_config_says_js() {
+    let config =
+        "export default { presets: [['classic', { docs: { sidebarPath: './sidebars.js' } }]] }\n";
+    let sidebar = |id: &str| format!("export default {{ main: ['{id}'] }}\n");
+    changes(
+        "mv docs/nets.md docs/gear/",
+        &[
+            ("docusaurus.config.ts", config),
+            ("sidebars.ts", &sidebar("nets")),
+            ("docs/nets.md", "Nets\n"),
+        ],
+        &[("sidebars.ts", &sidebar("gear/nets"))],
+    );
+}
+
+#[test]
+fn a_logo_follows_and_another_use_of_its_url_is_listed() {
+    let config = |logo: &str| {
+        format!(
+            "export default {{\n  themeConfig: {{ logo: '{logo}' }},\n  badge: '/eel.svg',\n}}\n"
+        )
+    };
+    let printed = changes(
+        "mv public/eel.svg public/art/",
+        &[
+            (".vitepress/config.js", &config("/eel.svg")),
+            ("index.md", "Eels\n"),
+            ("public/eel.svg", "<svg/>"),
+        ],
+        &[(".vitepress/config.js", &config("/art/eel.svg"))],
+    );
+    assert!(printed.contains(".vitepress/config.js:3:"), "{printed}");
+}
+
+#[test]
+fn a_collection_keeps_its_name() {
+    let project = Sandbox::new(&[
+        ("astro.config.mjs", "export default {}\n"),
+        ("src/content/logs/a.md", "A\n"),
+    ]);
+    refuses(
+        &project,
+        "mv src/content/logs src/content/notes",
+        "looks for its pages at src/content/logs",
+    );
+}

@@ -203,7 +203,8 @@ fn is_at_word_edge(before: &str, run: &str, after: &str) -> bool {
 
 fn check_backslash(doc: &Document, paragraph: Node, out: &mut Findings) {
     let Some(last) = paragraph.inlines().last() else { return };
-    if last.kind != InlineKind::Text || doc.source(last.span).trim_end() != "\\" {
+    let is_backslash = last.kind == InlineKind::Text && doc.source(last.span).trim_end() == "\\";
+    if !is_backslash || doc.dialect.final_backslash_breaks {
         return;
     }
     let lines = doc.lines();

@@ -53,10 +53,18 @@ pub fn mentions(project: &Project, refactoring: &Refactoring, root: &RelPath) ->
     found
 }
 
+/// The folder such as `public`, whose files a site serves as they are, that holds `path`.
+fn served_folder(project: &Project, path: &RelPath) -> Option<RelPath> {
+    let sites = 0..project.sites.all().len();
+    let url = sites.into_iter().find_map(|site| project.map(site).url_of_file(path))?;
+    Some(RelPath::new(path.strip_suffix(&url)?))
+}
+
 impl<'m> Name<'m> {
     fn of(project: &Project, Move { from, to }: &'m Move, root: &RelPath) -> Self {
         let sources = project.sites.of(from).and_then(|site| site.source_of(from));
-        let root = sources.map_or(root, |(folder, _)| folder);
+        let served = served_folder(project, from);
+        let root = served.as_ref().or(sources.map(|(folder, _)| folder)).unwrap_or(root);
         let below = |path: &'m RelPath| match path.below(root) {
             Some(rest) if !rest.is_empty() => rest,
             _ => path.as_str(),

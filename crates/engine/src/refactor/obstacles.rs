@@ -67,7 +67,9 @@ pub fn in_sites(before: &Project, after: &Project, moves: &Moves) -> Result<()> 
             bail!("{config} would no longer be readable: {}", error.message);
         }
         let is_lost = |folder: &&RelPath| !later.sources.contains(&moves.renamed(folder));
-        if let Some(folder) = site.sources.iter().find(is_lost) {
+        let is_moved = |folder: &&RelPath| moves.carrier(folder) == Some(*folder);
+        let lost = site.sources.iter().find(is_lost).or(site.collections.iter().find(is_moved));
+        if let Some(folder) = lost {
             bail!("the site of {config} looks for its pages at {}", before.display(folder));
         }
     }

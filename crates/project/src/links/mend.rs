@@ -4,7 +4,9 @@
 use canonry_syntax::text::{RelPath, fold_case};
 
 use super::renames::Renames;
+use super::repository::RepositorySpace;
 use super::{LinkSpace, Origin, Resolver, Verdict, spelling};
+use crate::RealPlace;
 use crate::outline::{Form, Link};
 use crate::sites::{Served, State};
 use crate::url::{below, decoded, encoded, extension_of, split_extension};
@@ -53,7 +55,23 @@ impl Resolver<'_> {
             Broken::host_without_scheme,
         ];
         let mend = guesses.iter().find_map(|guess| guess(&broken)).unwrap_or_default();
-        Mend { is_unproven: !self.proves_path(space.origin(), link), ..mend }
+        let origin = space.origin();
+        let is_proven = self.proves_path(origin, link) && !self.works_where_it_lies(origin, link);
+        Mend { is_unproven: !is_proven, ..mend }
+    }
+
+    /// A site may borrow a file such as `CONTRIBUTING.md`, by a symlink or an include. A link in it
+    /// that works on the code host would break there if it were mended for the site.
+    fn works_where_it_lies(&self, origin: &Origin, link: &Link) -> bool {
+        let real = match self.project.tree.symlink(&origin.file).map(|it| &it.real) {
+            Some(RealPlace::Inside(real)) => real,
+            _ => &origin.file,
+        };
+        if origin.on.is_none() || link.form == Form::Include || self.project.sites.holds(real) {
+            return false;
+        }
+        let on_host = self.follow(&RepositorySpace::new(self, real), link, |_, _| None);
+        on_host.verdict == Verdict::Ok
     }
 
     /// Help for a link whose fragment is no id of `target`.
@@ -70,7 +88,8 @@ impl Resolver<'_> {
         let is_certain = fold_case(id) == fold_case(&fragment);
         let cause = is_certain.then(|| "letter case matters in an id".to_owned());
         let url = Some(format!("{before}#{}", encoded(id)));
-        Mend { url, is_certain, cause, is_unproven: !self.proves_id(origin) }
+        let is_proven = self.proves_id(origin) && !self.works_where_it_lies(origin, link);
+        Mend { url, is_certain, cause, is_unproven: !is_proven }
     }
 }
 

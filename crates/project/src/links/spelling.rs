@@ -147,7 +147,9 @@ fn with_other_name(written: &str, was: &RelPath, to: &RelPath) -> Vec<String> {
 }
 
 fn is_index(file: &RelPath) -> bool {
-    ["index", "_index", "readme"].iter().any(|it| it.eq_ignore_ascii_case(file.stem()))
+    // A translation has its language after the name: `index.de.md`.
+    let name = file.stem().split('.').next().unwrap_or_default();
+    ["index", "_index", "readme"].iter().any(|it| it.eq_ignore_ascii_case(name))
 }
 
 fn page_name(file: &RelPath) -> &str {

@@ -38,6 +38,8 @@ pub struct Site {
     pub fault: Option<(RelPath, DataError)>,
     /// Why the URLs of its pages are not known, if they are not.
     pub uncertainty: Option<Uncertainty>,
+    /// Folders of sources that the generator or the site's code asks for by name.
+    pub collections: Vec<RelPath>,
     /// Folders of layouts, includes, themes and the like.
     pub(super) templates: Vec<RelPath>,
     /// Components that lie outside those folders, as files or folders.
@@ -96,6 +98,7 @@ impl Site {
             navigation: Vec::new(),
             routes: Vec::new(),
             fragments: Vec::new(),
+            collections: Vec::new(),
             excluded: GlobSet::empty(),
             plugins: Vec::new(),
             aliases: &[],

@@ -95,6 +95,8 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.routes = vec![source.join("pages")];
     site.add_sources(tree, [source.join("content"), source.join("pages")]);
     add_loaded_folders(site, tree);
+    let entries = tree.list(&source.join("content"));
+    site.collections = entries.iter().filter(|it| it.is_folder).map(|it| it.path.clone()).collect();
     site.templates = vec![source.join("layouts"), source.join("components")];
     site.navigation = vec![source];
     declare_languages(site, tree);

@@ -91,8 +91,9 @@ static BLOCK_ID: LazyLock<Regex> = LazyLock::new(|| {
 /// Python-Markdown needs no space after the hashes of a heading.
 static TIGHT_HEADING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^#{1,6}([^#\s][^#\n]*)").expect("a valid pattern"));
+/// It may stand in a heading, which gives it a level.
 static DOC_BLOCK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^[ \t]*::: ?\w").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"(?m)^[ \t#]*::: ?\w").expect("a valid pattern"));
 
 /// The plugins or extensions under `key`, each with its options.
 fn listed<'s>(site: &'s Site, key: &str) -> impl Iterator<Item = (&'s str, &'s Value)> {

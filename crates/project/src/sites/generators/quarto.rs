@@ -22,6 +22,7 @@ pub static PROFILE: Profile = Profile {
     confirm: by_name,
     dialect: Dialect {
         lenient: true,
+        final_backslash_breaks: true,
         curls_quotes: true,
         heading_ids: true,
         fills_link_text: true,

@@ -16,8 +16,8 @@ use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::Profile;
 use crate::sites::site::files_at;
 use crate::sites::{
-    ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Page, Request, Served, Site, SiteMap,
-    Slot, Step, Uncertainty, script,
+    ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Menu, Page, Request, Served, Site,
+    SiteMap, Slot, Step, Uncertainty, script,
 };
 use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
@@ -42,6 +42,13 @@ pub static PROFILE: Profile = Profile {
             ..IdScheme::GITHUB
         },
         base_added: BaseAdded::Always,
+        menus: &[Menu {
+            files: &[Menu::CONFIG, ".vitepress/config/*"],
+            slots: &[
+                Slot::image("**.themeConfig.logo", Form::Route),
+                Slot::image("**.themeConfig.logo.src", Form::Route),
+            ],
+        }],
         front_matter_links: &[
             Slot::link("hero.actions.link", Form::Route),
             Slot::link("features.link", Form::Route),

@@ -112,7 +112,8 @@ fn editions<'a>(map: &mut SiteMap, project: &Project, plugin: &'a Plugin) -> Vec
     let sidebars = script::path_in(field(options, "sidebarPath")).map(|path| site.path(path));
     // Only the first instance can be taken to mean the usual file.
     let usual = defaults.into_iter().find(|path| plugin.id.is_none() && tree.file(path).is_some());
-    let sidebars = sidebars.or(usual);
+    // The config may say `.js` of a file in TypeScript.
+    let sidebars = sidebars.filter(|path| tree.file(path).is_some()).or(usual);
     let mut editions =
         vec![edition(plugin.folder.clone(), "current", &segment("current", "next"), sidebars)];
     editions.extend(names.iter().map(|name| {
