@@ -288,20 +288,25 @@ impl Audit for Content {
         let served = self.scan_served(project, out);
         let facts = if served.is_empty() { facts } else { &served };
         let pages = Pages { project, audit: self, all: facts };
-        // A site is mapped on one core, and git answers on another, while the pages are compared.
+        // Git answers beside all else, and a site is mapped while the pages are compared.
         let mut history = out.fork();
-        let needs_maps = served.is_empty() && links::are_needed(out);
-        let beside = || {
-            if needs_maps {
-                project.prepare_maps(&self.files);
-            }
+        let ask_git = || {
             if served.is_empty() {
                 rules::judge_history(&pages, &mut history);
             }
         };
-        let ((), dictionaries) = rayon::join(beside, || rules::judge(&pages, out));
+        let needs_maps = served.is_empty() && links::are_needed(out);
+        let map_sites = || {
+            if needs_maps {
+                project.prepare_maps(&self.files);
+            }
+        };
+        let (dictionaries, links) = std::thread::scope(|scope| {
+            scope.spawn(ask_git);
+            let ((), dictionaries) = rayon::join(map_sites, || rules::judge(&pages, out));
+            (dictionaries, self.judge_sources(&pages, out))
+        });
         out.absorb(history);
-        let links = self.judge_sources(&pages, out);
         let remote = facts.iter().flat_map(|(_, facts)| &facts.remote);
         let probed = live::judge(self.options.prober.as_deref(), remote, &links.served, out);
         let unmet = live::why_unreached(&self.options, &probed);

@@ -246,3 +246,15 @@ fn a_block_of_api_docs_has_ids_of_its_own() {
         ("docs/c.md", "### Nets\n\n[BAD](#weir.nets)\n"),
     ]);
 }
+
+#[test]
+fn docusaurus_builds_only_what_include_names() {
+    let config =
+        "export default { presets: [['classic', { docs: { include: ['{fish,gear}/*.md'] } }]] }\n";
+    verdicts(&[
+        ("docusaurus.config.js", config),
+        ("docs/fish/eel.md", "[a](../gear/net.md)\n[BAD](../notes/old.md)\n"),
+        ("docs/gear/net.md", "Net\n"),
+        ("docs/notes/old.md", "Old\n"),
+    ]);
+}

@@ -148,6 +148,8 @@ impl Edition<'_> {
         let translations = self.plugin.translations(site, locale).join(&self.translated);
         let excluded =
             lenient_globs(&texts(field(self.plugin.options, "exclude")).collect::<Vec<_>>());
+        let included =
+            lenient_globs(&texts(field(self.plugin.options, "include")).collect::<Vec<_>>());
         let ids: FxHashSet<&str> =
             self.sidebars.iter().flat_map(Value::walk).filter_map(Value::as_str).collect();
         let folders: Vec<&str> =
@@ -159,6 +161,10 @@ impl Edition<'_> {
             let source = translation.as_ref().unwrap_or(original);
             if site.is_partial(original) || excluded.is_match(rest) {
                 map.pass_over(source, "is a partial, and no page");
+                continue;
+            }
+            if !included.is_empty() && !included.is_match(rest) {
+                map.pass_over(source, "is not among the files that the config's `include` names");
                 continue;
             }
             let (id, path) = self.id_and_path(rest, &outline);

@@ -1,0 +1,4 @@
+site_name: Canal
+nav:
+  - index.md
+  - locks/paddles.md
