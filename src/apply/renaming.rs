@@ -41,7 +41,7 @@ pub fn run(root: &Root, moves: &Moves) -> Result<(), LeftAlone> {
 
 /// Outside a repository there is nothing to stage.
 pub fn stage(root: &Root, moves: &Moves) -> anyhow::Result<()> {
-    match GitCommand::open(root.folder()) {
+    match GitCommand::open(dunce::simplified(root.folder())) {
         Ok(git) if !moves.is_empty() => git.stage_moves(moves),
         _ => Ok(()),
     }

@@ -206,22 +206,13 @@ impl Git for GitCommand {
         Ok(paths)
     }
 
-    fn renames(&self) -> Result<Vec<(RelPath, RelPath)>> {
-        /// Finding renames reads files, so the whole of a long history would take minutes.
-        const COMMITS: &str = "--max-count=200";
+    fn renames(&self, commits: usize) -> Result<Vec<(RelPath, RelPath)>> {
         let renamed = ["-z", "--name-status", "--relative", "-M", "-l500", "--diff-filter=R"];
         let staged = [&["diff-index", "--cached"][..], &renamed, &["HEAD", "--"]].concat();
-        let commits = self.run(&["rev-list", COMMITS, "HEAD", "--"], None)?;
+        let commits =
+            self.run(&["rev-list", &format!("--max-count={commits}"), "HEAD", "--"], None)?;
         let committed = [&["diff-tree", "--stdin", "-r", "--no-commit-id"][..], &renamed].concat();
-        // On a large site each commit takes milliseconds, and the audit has nothing else to do.
-        let lines: Vec<&[u8]> = commits.split_inclusive(|&byte| byte == b'\n').collect();
-        let (newer, older) = lines.split_at(lines.len() / 2);
-        let diff = |commits: &[&[u8]]| self.run(&committed, Some(&commits.concat()));
-        let (newer, older) = std::thread::scope(|scope| {
-            let older = scope.spawn(|| diff(older));
-            (diff(newer), older.join().expect("running git does not panic"))
-        });
-        let answer = [self.run(&staged, None)?, newer?, older?].concat();
+        let answer = [self.run(&staged, None)?, self.run(&committed, Some(&commits))?].concat();
         let fields = paths_in(&answer);
         let (entries, _) = fields.as_chunks();
         Ok(entries.iter().map(|[_status, from, to]| (from.clone(), to.clone())).collect())

@@ -116,8 +116,9 @@ pub trait Git: Send + Sync {
     /// The files below `folder` that had some text when a commit deleted or renamed them.
     fn removed(&self, folder: &RelPath) -> Result<Vec<RelPath>>;
 
-    /// The old and the new name of each file that the index or a recent commit renames, the latest first.
-    fn renames(&self) -> Result<Vec<(RelPath, RelPath)>>;
+    /// The old and the new name of each file that the index or one of the last `commits`
+    /// renames, the latest first.
+    fn renames(&self, commits: usize) -> Result<Vec<(RelPath, RelPath)>>;
 
     fn index(&self) -> Result<GitIndex>;
 

@@ -6,6 +6,11 @@ use rustc_hash::FxHashMap;
 use super::known_names::known_as;
 use crate::Project;
 
+/// Finding renames reads files, so the whole of a long history would take minutes.
+const MOST_COMMITS: usize = 200;
+/// A commit costs git more the more files there are, so a huge project looks less far back.
+const MOST_COMPARISONS: usize = 1_000_000;
+
 #[derive(Default)]
 pub struct Renames {
     /// By the name under which a page was known: each path that is gone, and that file's present one.
@@ -17,7 +22,10 @@ pub struct Renames {
 impl Renames {
     /// Without git, or in a clone that lacks the history, there are none.
     pub fn of(project: &Project) -> Self {
-        let listed = project.git().ok().and_then(|git| git.renames().ok()).unwrap_or_default();
+        let commits =
+            (MOST_COMPARISONS / project.tree.files().len().max(1)).clamp(10, MOST_COMMITS);
+        let listed =
+            project.git().ok().and_then(|git| git.renames(commits).ok()).unwrap_or_default();
         let mut renames = Self::default();
         let mut present: FxHashMap<RelPath, RelPath> = FxHashMap::default();
         for (from, to) in listed {
