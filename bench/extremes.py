@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Run every audit on extreme files, and print the CPU time and memory of each.
 
-Each is put in a copy of the example project, at one place for each audit.
+Each is put in a copy of the example project, at one place for each audit. It is also moved, and read as a
+page of a build.
 Exits 1 if a run crashes, or takes more than 5 CPU seconds or 1 GB.
 """
 
@@ -38,6 +39,8 @@ TEXTS = {
     "YAML aliases": f"---\n{ALIASES}---\n",
     "deep YAML": "---\na: " + "[" * MANY + "\n---\n",
     "many keys": "---\n" + "".join(f"k{n}: '[[v{n}]]'\n" for n in range(MANY)) + "---\n",
+    "dead links in HTML": "".join(f'<a id=i{n} href="gone-{n}/#i{n}">a</a><a href="#j{n}">b</a>\n' for n in range(MANY)),
+    "nested HTML": "<div><a href=x><script>" * MANY,
     "20 MiB": "word " * (4 << 20),
 } | {f"unclosed {mark}": f"{mark}a " * MANY for mark in ["[", "[[", "[a](", "*", "{{", "{%", "<", "<!--", "`", "$", "%%", "("]}
 
@@ -106,6 +109,8 @@ def places(project: Path) -> dict[str, Path]:
         "design": first(".unikit/gamedesign/systems/*.md"),
         "coverage": project / "design/gdd/enemy-roster.md",
         "placement --all": project / "docs/builders/extreme.md",
+        "content --built out": project / "out/extreme.html",
+        "mv docs/extreme.md docs/moved/": project / "docs/extreme.md",
     }
 
 
@@ -114,6 +119,9 @@ def run_on(lay: Callable[[Path], None], audit: str, program: Path) -> Run:
         project = Path(shutil.copytree(EXAMPLE, Path(folder, "harbor")))
         path = places(project)[audit]
         path.unlink(missing_ok=True)
+        if path.parent.name == "out":
+            path.parent.mkdir()
+            write("<p>Home</p>", path.with_name("index.html"))
         lay(path)
         command = [str(program), *audit.split(), "--format", "json"]
         run = measure(["sh", "-c", 'ulimit -t 10; exec "$@"', "sh", *command], project)
@@ -133,9 +141,11 @@ def main() -> int:
         results = []
         for audit in places(EXAMPLE):
             run = run_on(INPUTS[name], audit, options.bin.resolve())
-            over = run.cpu > 5 or run.mebibytes > 1e9 / (1 << 20) or run.status not in (0, 1, 3)
+            # A move may be refused, as that of a named pipe is.
+            statuses = (0, 1, 2) if audit.startswith("mv") else (0, 1, 3)
+            over = run.cpu > 5 or run.mebibytes > 1e9 / (1 << 20) or run.status not in statuses
             failed |= over
-            results.append(f"{audit.split()[0]} {run.cpu:.1f} s {run.mebibytes:.0f} MiB" + f" FAILED ({run.status})" * over)
+            results.append(f"{'built' if '--built' in audit else audit.split()[0]} {run.cpu:.1f} s {run.mebibytes:.0f} MiB" + f" FAILED ({run.status})" * over)
         print(f"{name}: {', '.join(results)}", flush=True)
     return int(failed)
 

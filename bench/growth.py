@@ -25,6 +25,7 @@ PAGE = "# Page\n\nSee [one](gone.md) and [two](lost.md).\n"
 class Project:
     files: dict[str, str]
     arguments: list[str] = field(default_factory=list)
+    command: str = "check --format concise"
 
 
 def overrides(size: int) -> Project:
@@ -88,6 +89,31 @@ def sites(size: int) -> Project:
     return Project(files)
 
 
+def linked_site(size: int) -> dict[str, str]:
+    """Each page links to the next, and to a heading of one hub."""
+    body = "# Page {0}\n\nSee [the next](p{1}.md) and [the tides](../hub.md#tides).\n"
+    pages = {f"docs/part/p{n}.md": body.format(n, (n + 1) % size) for n in range(size)}
+    return pages | {"mkdocs.yml": "site_name: Site\n", "docs/hub.md": "# Hub\n\n## Tides\n"}
+
+
+def built_pages(size: int) -> Project:
+    body = '<h1>Page {0}</h1><p>See <a href="../p{0}x/">the next</a> and <a href="/hub/#tides">the tides</a>.'
+    pages = {f"out/part/p{n}/index.html": body.format(n) for n in range(size)}
+    return Project(linked_site(size) | pages | {"out/hub/index.html": "<h2 id=tides>Tides</h2>"}, ["--built", "out"])
+
+
+def moved_folder(size: int) -> Project:
+    return Project(linked_site(size), command="mv --diff docs/part docs/deeper/part")
+
+
+def renamed_heading(size: int) -> Project:
+    return Project(linked_site(size), command="rename --diff docs/hub.md#tides Currents")
+
+
+def listed_links(size: int) -> Project:
+    return Project(linked_site(size), command="links docs/hub.md")
+
+
 SHAPES: list[Callable[[int], Project]] = [
     overrides,
     named_paths,
@@ -97,6 +123,10 @@ SHAPES: list[Callable[[int], Project]] = [
     namesakes,
     vaults,
     sites,
+    built_pages,
+    moved_folder,
+    renamed_heading,
+    listed_links,
 ]
 
 
@@ -107,7 +137,7 @@ def cost(program: Path, project: Project) -> tuple[float, float]:
             path = Path(folder, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
-        command = [str(program), "check", "--format", "concise", *project.arguments]
+        command = [str(program), *project.command.split(), *project.arguments]
         seconds, sizes = [], []
         for _ in range(3):
             quiet = subprocess.DEVNULL

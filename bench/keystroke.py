@@ -3,7 +3,7 @@
 usage: python3 bench/keystroke.py PROGRAM FOLDER [PAGE]
 
 It types a sentence with a broken link at the end of PAGE, by default the Markdown file of median
-size, and fails unless that link is reported.
+size, and fails unless that link is reported. Then it times the requests for navigation.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from typing import Any
 
 TYPED = "\n\nThe tide tables are kept in [the almanac](./no-such-almanac.md), by the door.\n"
 SECONDS_BETWEEN_KEYS = 0.1
+CONTEXT = {"includeDeclaration": True, "triggerKind": 1}
 
 
 class Editor:
@@ -70,6 +71,36 @@ def measure(editor: Editor, page: Path) -> tuple[float, list[float]]:
     return opening, keystrokes
 
 
+def requests(editor: Editor, page: Path) -> dict[str, float]:
+    """The median milliseconds of each request, in a page that links to its own last heading."""
+    uri, text = page.as_uri(), page.read_text(encoding="utf-8-sig").rstrip("\n")
+    link = "[[#Almanac]] [[" if "[[" in text else "[it](#almanac) [it]("
+    typed = {"textDocument": {"uri": uri, "version": 1000}, "contentChanges": [{"text": f"{text}\n\n## Almanac\n\n{link}"}]}
+    editor.send("textDocument/didChange", typed)
+    editor.diagnostics(1000)
+    heading = text.count("\n") + 2
+    cursors = {
+        "definition": (heading + 2, 7),
+        "references": (heading, 5),
+        "completion": (heading + 2, len(link)),
+        "rename": (heading, 5),
+    }
+    medians = {}
+    for method, (line, character) in cursors.items():
+        where = {"textDocument": {"uri": uri}, "position": {"line": line, "character": character}}
+        times = []
+        for number in range(9):
+            start = time.perf_counter()
+            editor.send(f"textDocument/{method}", where | {"newName": "Tables", "context": CONTEXT}, id=number)
+            while (answer := editor.receive()).get("id") != number:
+                pass
+            times.append((time.perf_counter() - start) * 1000)
+            if not answer.get("result"):
+                raise SystemExit(f"{method} gave nothing: {answer}")
+        medians[method] = statistics.median(times)
+    return medians
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time canonry lsp from keystroke to diagnostics.")
     parser.add_argument("program")
@@ -86,6 +117,7 @@ def main() -> None:
     editor.send("initialized", {})
     try:
         opening, keystrokes = measure(editor, page)
+        medians = requests(editor, page)
     finally:
         editor.server.terminate()
 
@@ -93,6 +125,7 @@ def main() -> None:
     print(f"first diagnostics: {opening:.0f} ms")
     median, slow = statistics.median(keystrokes), statistics.quantiles(keystrokes, n=20)[-1]
     print(f"{len(keystrokes)} keystrokes: median {median:.1f} ms, 95th percentile {slow:.1f} ms, worst {max(keystrokes):.1f} ms")
+    print(", ".join(f"{method} {median:.1f} ms" for method, median in medians.items()))
 
 
 if __name__ == "__main__":

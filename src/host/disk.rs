@@ -36,6 +36,7 @@ impl Disk {
 
     /// Whether the way from the root to `folder` has no symlink and no `..`. Asking for the real path
     /// of each file would cost more than reading it.
+    #[cfg_attr(not(unix), allow(dead_code))]
     fn is_plain(&self, folder: &str) -> bool {
         let is_known = || self.plain_folders.read().is_ok_and(|known| known.contains(folder));
         if folder.is_empty() || is_known() {

@@ -8,7 +8,7 @@ use canonry_project::Text;
 use canonry_project::built::Kind;
 use canonry_project::links::Verdict;
 use canonry_project::url::Parts;
-use canonry_syntax::text::{Span, counted};
+use canonry_syntax::text::{RelPath, Span, counted};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,9 +42,29 @@ impl Site<'_> {
 
         let groups = self.groups(&strays);
         let mut by_place: BTreeMap<Location, (Vec<Place>, Vec<Location>)> = BTreeMap::new();
+        let mut unwritten = Vec::new();
         for (group, mut places) in groups.iter().zip(self.places_in_templates(&groups)) {
-            let at = if places.is_empty() { self.in_html(group[0]) } else { places.remove(0) };
+            if places.is_empty() {
+                unwritten.push(group);
+                continue;
+            }
+            let at = places.remove(0);
             by_place.entry(at).or_insert((Vec::new(), places)).0.extend(group);
+        }
+        // One page may have thousands, and is read once for all of them.
+        unwritten.sort_by_key(|group| group[0].page);
+        for on_page in unwritten.chunk_by(|a, b| a[0].page == b[0].page) {
+            let path = self.build.path(on_page[0][0].page);
+            let html = self.html(&path);
+            for &group in on_page {
+                // The tokenizer counts bytes, and may stop within a character.
+                let at = self.link(group[0]).at;
+                let span = Span::new(
+                    html.floor_char_boundary(at.start()),
+                    html.ceil_char_boundary(at.end()),
+                );
+                by_place.entry(Location::new(&path, span)).or_default().0.extend(group);
+            }
         }
         let finding = |(at, (mut group, others)): (Location, (Vec<Place>, Vec<Location>))| {
             group.sort_unstable();
@@ -121,18 +141,13 @@ impl Site<'_> {
         groups.into_values().collect()
     }
 
-    fn in_html(&self, place: Place) -> Location {
-        let (path, at) = (self.build.path(place.page), self.link(place).at);
-        let text = self.project.text(&path).unwrap_or_else(|| {
+    fn html(&self, path: &RelPath) -> String {
+        self.project.text(path).unwrap_or_else(|| {
             // The user has named a folder outside the project.
-            let bytes = self.project.tree.files_view().read_bytes(&path).unwrap_or_default();
+            let bytes = self.project.tree.files_view().read_bytes(path).unwrap_or_default();
             let text = Text::decode(bytes).text;
-            self.project.keep_served(&path, &text);
+            self.project.keep_served(path, &text);
             text
-        });
-        // The tokenizer counts bytes, and may stop within a character.
-        let span =
-            Span::new(text.floor_char_boundary(at.start()), text.ceil_char_boundary(at.end()));
-        Location::new(&path, span)
+        })
     }
 }
