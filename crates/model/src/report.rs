@@ -145,11 +145,12 @@ impl Report {
 
     /// What the baseline and `--since` did, if anything.
     pub fn baseline_note(&self) -> Option<String> {
-        let since = self.since.as_ref().map(|Since { revision, older }| {
-            format!(
+        let since = self.since.as_ref().map(|Since { revision, older }| match older {
+            0 => format!("Only what is new since {revision} is shown."),
+            _ => format!(
                 "Only what is new since {revision} is shown, not {}.",
                 counted(*older, "older finding")
-            )
+            ),
         });
         let sentences: Vec<String> =
             since.into_iter().chain(self.what_the_baseline_hid()).collect();

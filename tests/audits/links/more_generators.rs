@@ -78,6 +78,7 @@ fn sphinx_extensions_may_know_a_name() {
 
 [MAYBE](mill.Wheel)
 [MAYBE](#mill.Wheel.turn)
+[MAYBE](#Wheel)
 [BAD](#oak--elm)
 [BAD](wheel.md)
 "#;

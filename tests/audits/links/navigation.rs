@@ -80,3 +80,28 @@ fn a_minified_library_is_no_layout() {
         ("look/js/dom.min.js", "probe.innerHTML=\"<a href='/a'>a</a>\"\n"),
     ]);
 }
+
+#[test]
+fn a_menu_entry_may_head_the_pages_of_a_folder_that_is_no_page() {
+    let config = "\
+baseURL = \"/\"
+[[menu.main]]
+identifier = \"gear\"
+url = \"/docs/gear/\"
+[[menu.main]]
+identifier = \"fish\"
+url = \"/docs/fish/\" # BAD
+";
+    verdicts(&[("hugo.toml", config), ("content/docs/gear/net.md", "Net\n")]);
+}
+
+#[test]
+fn a_sample_in_a_raw_string_is_no_link() {
+    let layout =
+        "{{ $sample := `\n<a href=\"/sample/\">Sample</a>\n` }}\n<a href=\"/gone/\">BAD</a>\n";
+    verdicts(&[
+        ("hugo.toml", "baseURL = \"/\"\n"),
+        ("content/a.md", "A\n"),
+        ("layouts/baseof.html", layout),
+    ]);
+}

@@ -31,11 +31,13 @@ pub(super) fn links(map: &SiteMap, project: &Project) -> Vec<NavigationLink> {
     links
 }
 
-/// The text with blanks for its comments, in any of the usual template languages.
+/// The text with blanks for its comments, in any of the usual template languages, and for the
+/// samples that Go templates keep in raw strings.
 fn without_comments(text: String) -> String {
     let comment = regex!(
         r"(?sx) <!--.*?--> | \{\{-?\ */\*.*?\*/\ *-?\}\} | \{\#\s.*?\#\} | \{\{!.*?\}\}
-        | \{%-?\ *comment.*?endcomment | (?m:^|[\s{])/\*.*?\*/ | (?m:^)[\ \t]*//[^\n]*"
+        | \{%-?\ *comment.*?endcomment | (?m:^|[\s{])/\*.*?\*/ | (?m:^)[\ \t]*//[^\n]*
+        | \{\{[^`{}\n]*`\r?\n[^`]*`"
     );
     comment.replace_all(&text, |found: &regex::Captures| " ".repeat(found[0].len())).into_owned()
 }

@@ -98,7 +98,7 @@ impl SiteMap {
     }
 
     fn read_navigation(&self, project: &Project) -> Outlines {
-        let mut more = in_menus(&self.site, &project.tree);
+        let mut more = in_menus(self, &project.tree);
         more.extend(layouts::links(self, project));
         let mut by_file: BTreeMap<&RelPath, Vec<&NavigationLink>> = BTreeMap::new();
         for link in self.links.iter().chain(&more) {
@@ -117,12 +117,13 @@ impl SiteMap {
     }
 }
 
-fn in_menus(site: &Site, tree: &Tree) -> Vec<NavigationLink> {
+fn in_menus(map: &SiteMap, tree: &Tree) -> Vec<NavigationLink> {
+    let site = &*map.site;
     let mut links = Vec::new();
     for menu in site.conventions.menus {
         for file in menu.files(site, tree) {
             let data = data_or_nothing(tree, &file);
-            let heads = heads_of_groups(&data);
+            let heads = heads_of_groups(map, tree, &data);
             for slot in menu.slots {
                 for (value, url) in slot.strings(&data) {
                     if heads.iter().any(|head| head.contains(value.span.start())) {
@@ -139,12 +140,16 @@ fn in_menus(site: &Site, tree: &Tree) -> Vec<NavigationLink> {
 
 /// The values of the entries that others name as their `parent`. Most themes draw such an entry as
 /// the head of a group, and not as a link.
-fn heads_of_groups(data: &Value) -> Vec<Span> {
+fn heads_of_groups(map: &SiteMap, tree: &Tree, data: &Value) -> Vec<Span> {
     let parents: FxHashSet<&str> = texts_under(data, "parent").collect();
+    let is_parent = |entry: &Value, key| texts(field(entry, key)).any(|it| parents.contains(it));
+    // The pages of a folder may name their parent in their own front matter.
+    let is_bare_folder = |url: &str| map.has_pages_in(url) && map.at(tree, url).is_none();
+    let heads_folder = |entry: &Value| {
+        entry.get("identifier").is_some() && texts(field(entry, "url")).any(is_bare_folder)
+    };
     let is_head = |entry: &&Value| {
-        ["identifier", "name"]
-            .iter()
-            .any(|key| texts(field(entry, key)).any(|it| parents.contains(it)))
+        is_parent(entry, "identifier") || is_parent(entry, "name") || heads_folder(entry)
     };
     data.walk().filter(is_head).flat_map(Value::entries).map(|entry| entry.value.span).collect()
 }

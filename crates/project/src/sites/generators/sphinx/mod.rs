@@ -177,6 +177,11 @@ fn may_be_known(site: &Site, name: &str, form: Form) -> bool {
                 && !name.contains(['/', '-'])))
 }
 
+/// The id of a heading has no dot and no capital.
+fn is_like_code(name: &str) -> bool {
+    name.contains(['.', ':']) || name.starts_with(char::is_uppercase)
+}
+
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     let (site, path) = (request.site(), request.path);
     let labelled = |name: &str| request.map.named(LABEL, &name.to_lowercase());
@@ -184,10 +189,8 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
         return match labelled(name) {
             _ if request.form == Form::Html => request.unchanged(),
             Some(page) => Step::Page(page),
-            // Most fragments name a heading of their own page, so a word is no sign here.
-            None if name.contains(['.', ':']) && may_be_known(site, name, request.form) => {
-                Step::Unknown
-            }
+            // Most fragments name a heading of their own page, so a plain word is no sign here.
+            None if is_like_code(name) && may_be_known(site, name, request.form) => Step::Unknown,
             None => request.unchanged(),
         };
     }
