@@ -312,4 +312,72 @@ fn a_collection_keeps_its_name() {
         "mv src/content/logs src/content/notes",
         "looks for its pages at src/content/logs",
     );
+    let project = Sandbox::new(&[
+        ("_config.yml", "collections:\n  logs:\n    output: true\n"),
+        ("_logs/a.md", "---\n---\nA\n"),
+    ]);
+    refuses(&project, "mv _logs _notes", "looks for its pages at _logs");
+}
+
+#[test]
+fn a_bare_entry_of_the_navigation_starts_at_the_sources() {
+    let config = |page: &str| format!("site_name: Weir\nnav:\n  - Nets: {page}\n");
+    changes(
+        "mv docs/nets.md docs/gear/traps.md",
+        &[("mkdocs.yml", &config("nets.md")), ("docs/nets.md", "Nets\n")],
+        &[("mkdocs.yml", &config("gear/traps.md"))],
+    );
+}
+
+#[test]
+fn the_order_of_a_folder_is_listed_if_it_names_what_leaves() {
+    let order = ("docs/.pages", "nav:\n  - eels.md\n  - gear\n");
+    let files = [
+        ("mkdocs.yml", "site_name: Weir\n"),
+        order,
+        ("docs/eels.md", "A\n"),
+        ("docs/gear/a.md", "A\n"),
+    ];
+    let printed = changes("mv docs/gear docs/kit", &files, &[order]);
+    assert!(printed.contains("docs/.pages:3:") && !printed.contains("docs/.pages:2:"), "{printed}");
+}
+
+#[test]
+fn buttons_and_cards_that_name_a_source_follow() {
+    let button =
+        |name: &str| format!("{{{{< button relref=\"gear/{name}\" >}}}}Go{{{{< /button >}}}}\n");
+    changes(
+        "mv content/gear/nets.md content/gear/traps.md",
+        &[
+            ("hugo.toml", "baseURL = \"/\"\n"),
+            ("content/a.md", &button("nets")),
+            ("content/gear/nets.md", "A\n"),
+        ],
+        &[("content/a.md", &button("traps"))],
+    );
+    let card =
+        |name: &str| format!("```{{card}}\n:link: gear/{name}\n:link-type: doc\n\nGo\n```\n");
+    changes(
+        "mv gear/nets.md gear/traps.md",
+        &[
+            ("conf.py", "extensions = [\"myst_parser\"]\n"),
+            ("index.md", &card("nets")),
+            ("gear/nets.md", "# A\n"),
+        ],
+        &[("index.md", &card("traps"))],
+    );
+}
+
+#[test]
+fn the_navbars_doc_follows() {
+    let config = |id: &str| {
+        format!(
+            "export default {{ presets: [['classic', {{}}]], themeConfig: {{ navbar: {{ items: [{{ docId: '{id}' }}] }} }} }}\n"
+        )
+    };
+    changes(
+        "mv docs/nets.md docs/gear/",
+        &[("docusaurus.config.js", &config("nets")), ("docs/nets.md", "Nets\n")],
+        &[("docusaurus.config.js", &config("gear/nets"))],
+    );
 }

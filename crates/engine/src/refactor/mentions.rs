@@ -3,8 +3,9 @@
 use aho_corasick::AhoCorasick;
 use canonry_project::links::{LinkIndex, Resolver};
 use canonry_project::{Move, Project};
-use canonry_syntax::text::{RelPath, SpanSet};
+use canonry_syntax::text::{RelPath, Span, SpanSet};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{Place, Refactoring, places};
 
@@ -13,6 +14,9 @@ const BINARY: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "pdf", "zip", "gz", "mp3", "mp4", "webm",
     "woff", "woff2", "ttf",
 ];
+
+/// How the names begin of the files in which plugins and themes keep the order of one folder.
+const FOLDER_ORDERS: &[&str] = &[".pages", ".nav.", "_meta.", "meta.json"];
 
 /// A moved path as people write it, before and after.
 struct Name<'m> {
@@ -48,9 +52,24 @@ pub fn mentions(project: &Project, refactoring: &Refactoring, root: &RelPath) ->
     let mut files = project.tree.files_with_hidden();
     files.retain(|path| !path.has_extension(BINARY));
     let mut found: Vec<Place> = files.par_iter().filter_map(in_file).flatten().collect();
+    found.extend(files.iter().flat_map(|path| in_folder_order(project, refactoring, path)));
     found.sort();
     found.dedup_by(|a, b| a.path == b.path && a.position.line == b.position.line);
     found
+}
+
+/// The places at which `path`, if it orders its folder, has the bare name of something that leaves.
+fn in_folder_order(project: &Project, refactoring: &Refactoring, path: &RelPath) -> Vec<Place> {
+    if !FOLDER_ORDERS.iter().any(|name| path.name().starts_with(name)) {
+        return Vec::new();
+    }
+    let moves = &refactoring.changeset.moves;
+    let leaving = moves.all().iter().filter(|it| it.from.folder() == path.folder());
+    let names: FxHashSet<&str> = leaving.flat_map(|it| [it.from.name(), it.from.stem()]).collect();
+    let text = project.text(path).unwrap_or_default();
+    let words = text.split(|c: char| c.is_whitespace() || "\"',:[]{}".contains(c));
+    let offsets = words.filter(|word| names.contains(word)).map(|it| Span::of(it, &text).start());
+    places(project, &refactoring.edits, moves, path, offsets)
 }
 
 /// The folder such as `public`, whose files a site serves as they are, that holds `path`.

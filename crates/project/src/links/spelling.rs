@@ -1,7 +1,7 @@
 //! Writing a path as a destination, as much like the one that it replaces as can be.
 
-use canonry_syntax::Quote;
 use canonry_syntax::text::{RelPath, fold_case};
+use canonry_syntax::{LinkContext, Quote};
 
 use super::LinkSpace;
 use crate::outline::{Form, Link};
@@ -44,7 +44,7 @@ pub(super) fn relative(to: &RelPath, folder: &str, like: &str) -> String {
 /// Paths from the file `from` that end as `written` does and may lead to `to`, the closest to
 /// `written` first. They keep whatever else the author chose: an extension or none, a final slash,
 /// a base path.
-fn with_other_folders(written: &str, from: &RelPath, to: &RelPath) -> Vec<String> {
+fn with_other_folders(written: &str, like: &Link, from: &RelPath, to: &RelPath) -> Vec<String> {
     let name_start = written.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1);
     let is_nameless = matches!(written[name_start..].trim_end_matches('/'), "." | "..");
     let (folders, name) = written.split_at(if is_nameless { written.len() } else { name_start });
@@ -66,7 +66,9 @@ fn with_other_folders(written: &str, from: &RelPath, to: &RelPath) -> Vec<String
         }
         spliced.extend(splices(folders, holder).into_iter().map(|folders| folders + name));
     }
-    let is_relative = folders.is_empty() || folders.starts_with('.');
+    // A bare name in a config starts at the site's sources, and not at the config.
+    let is_beside = folders.is_empty() && like.context != LinkContext::Navigation;
+    let is_relative = is_beside || folders.starts_with('.');
     let mut paths =
         if is_relative { [relatives, spliced].concat() } else { [spliced, relatives].concat() };
     // Some generators serve every path in lower case.
@@ -108,7 +110,7 @@ pub(super) fn in_place_of(
     // A wikilink gets folders only where its name alone will not do, and then as few as will.
     if like.form != Form::Wiki || written.contains('/') {
         let from = &space.origin().file;
-        paths.extend(renamed.iter().flat_map(|path| with_other_folders(path, from, to)));
+        paths.extend(renamed.iter().flat_map(|path| with_other_folders(path, like, from, to)));
     }
     let mut usual = space.paths_to(to, like);
     usual.sort_by_key(|path| path.starts_with('/') != written.starts_with('/'));

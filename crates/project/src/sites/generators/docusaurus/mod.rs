@@ -38,6 +38,7 @@ pub static PROFILE: Profile = Profile {
             slots: &[
                 Slot::link("**.navbar.**.to", Form::Route),
                 Slot::link("**.navbar.**.href", Form::Address),
+                Slot::link("**.navbar.**.docId", Form::Source),
                 Slot::link("**.footer.**.to", Form::Route),
                 Slot::link("**.footer.**.href", Form::Address),
             ],
@@ -179,7 +180,12 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     let site = request.site();
     if request.form == Form::Source {
         let doc = request.map.named(pages::BY_ID, &format!("{}:{}", request.file, request.path));
-        return doc.map_or_else(|| Step::Missing(request.path.to_owned()), Step::Page);
+        return match doc {
+            Some(doc) => Step::Page(doc),
+            // The navbar may name a doc of any version or plugin.
+            None if *request.file == site.config => Step::Unknown,
+            None => Step::Missing(request.path.to_owned()),
+        };
     }
     if request.form != Form::Markdown {
         return request.unchanged();

@@ -154,6 +154,10 @@ impl Edition<'_> {
             self.sidebars.iter().flat_map(Value::walk).filter_map(Value::as_str).collect();
         let folders: Vec<&str> =
             self.sidebars.iter().flat_map(|it| texts_under(it, "dirName")).collect();
+        // With versions, which one the navbar's `docId` means depends on the page that shows it.
+        let is_in_navbar = locale.is_empty()
+            && (self.plugin.kind, self.plugin.id) == ("docs", None)
+            && project.tree.file(&site.path("versions.json")).is_none();
         for (original, rest, outline) in map.markdown_in(project, &self.folder) {
             let translation = project.tree.file(&translations.join(rest));
             let outline =
@@ -181,6 +185,9 @@ impl Edition<'_> {
             };
             let page = map.add(page.draft_if(outline.says("draft", "true")));
             map.name(locale, original, page);
+            if is_in_navbar {
+                map.name(BY_ID, &format!("{}:{id}", site.config), page);
+            }
             if let (Some(file), "") = (&self.sidebars_file, locale) {
                 map.name(BY_ID, &format!("{file}:{id}"), page);
                 // Older sidebars name a doc with its version.

@@ -137,6 +137,10 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
     } else if let Some(path) = included(call) {
         outline.depend_on(Dependency::Include { is_partial: false, keeps_folder: true }, path);
     } else {
+        // The buttons of several themes hand this on to the shortcode of that name.
+        if let Some(path) = call.argument("relref") {
+            outline.link(Span::of(path, text), path, Form::Source, false);
+        }
         return WITHOUT_IDS.contains(&call.name);
     }
     true

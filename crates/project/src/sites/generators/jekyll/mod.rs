@@ -109,6 +109,10 @@ fn configure(site: &mut Site, tree: &Tree) {
     let templates = [folder("layouts_dir", "_layouts"), folder("includes_dir", "_includes")];
     site.navigation = folder("data_dir", "_data").into_iter().collect();
     site.templates = templates.into_iter().flatten().collect();
+    let collections = source.join(site.text(&["collections_dir"]).unwrap_or_default());
+    let declared = site.setting(&["collections"]);
+    let names = declared.entries().iter().map(|entry| entry.key.as_str()).chain(texts(declared));
+    site.collections = names.map(|name| collections.join(&format!("_{name}"))).collect();
     site.address = site.text(&["url"]).map(str::to_owned);
     if site.text(&["markdown"]).is_some_and(|name| !name.eq_ignore_ascii_case("kramdown")) {
         site.dialect.tables = TableSyntax::GITHUB;

@@ -109,6 +109,9 @@ fn directive<'t>(outline: &mut Builder, info: &'t str, content: &str) -> Option<
     if let Some(own) = option("name").or(option("label")) {
         label(outline, own);
     }
+    if let (Some(document), Some("doc")) = (option("link"), option("link-type")) {
+        outline.link_at(document, Form::Source, false);
+    }
     match name {
         "image" | "figure" => outline.link_at(argument, Form::Markdown, true),
         "literalinclude" => outline.link_at(argument, Form::Source, false),
