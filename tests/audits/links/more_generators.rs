@@ -610,3 +610,12 @@ fn files_of_other_tools_mark_no_site() {
         ("d/README.md", "## 1. Ash & lime\n\n[a](#1-ash--lime)\n"),
     ]);
 }
+
+#[test]
+fn a_plugins_include_may_bring_any_heading() {
+    verdicts(&[
+        (".vuepress/config.js", "module.exports = { title: 'Mill' }\n"),
+        ("README.md", "!!!include(parts/wheel.md)!!!\n\n[MAYBE](#paddles)\n"),
+        ("sluice.md", "[BAD](#paddles)\n"),
+    ]);
+}

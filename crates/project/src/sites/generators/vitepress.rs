@@ -127,6 +127,8 @@ fn configure(site: &mut Site, tree: &Tree) {
 
 fn rest(outline: &mut Builder) {
     let doc = outline.doc;
+    // The markdown-it-include plugin brings headings from wherever the config says.
+    outline.is_open |= doc.text.contains("!!!include(");
     for comment in doc.inlines.iter().filter(|inline| inline.kind == InlineKind::Comment) {
         let text =
             doc.source(comment.span).trim_start_matches("<!--").trim_end_matches("-->").trim();
