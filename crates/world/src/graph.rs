@@ -257,6 +257,12 @@ impl<'a> NoteGraph<'a> {
         self.world.history.lost(self.project, &self.vault.root, name)
     }
 
+    /// The note of this vault that git saw a lost one renamed to.
+    pub fn renamed_note(&self, lost: &RelPath) -> Option<&'a RelPath> {
+        let now = self.world.history.renamed(self.project, lost)?;
+        self.note_of(now).map(|_| now)
+    }
+
     /// The audited note at `path`.
     pub fn note_of(&self, path: &RelPath) -> Option<NoteId> {
         self.notes.binary_search_by(|(own, _)| own.cmp(path)).ok()

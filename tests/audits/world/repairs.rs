@@ -95,3 +95,19 @@ fn a_value_that_opens_with_a_link_is_quoted_if_that_is_all() {
     let worse = "---\npost: [[Tallow Quay]] pilot\nship: [a\n---\n";
     assert_eq!(fixed("links", &[("A.md", worse), QUAY]), worse);
 }
+
+#[test]
+fn a_note_that_git_saw_renamed_is_linked_by_its_new_name() {
+    let project = crate::testing::Sandbox::new(&[
+        VAULT,
+        ("Log.md", "[[Nessa]] met [[Oswin]].\n"),
+        ("Nessa.md", "A pilot of the outer reach.\n"),
+        ("Oswin.md", "He keeps the light on the point.\n"),
+    ]);
+    project.commit();
+    project.git(&["mv", "Nessa.md", "Nessa Marl.md"]);
+    project.git(&["mv", "Oswin.md", "Keeper.md"]);
+    assert!(project.run("world").stdout.contains("did you mean `Keeper`?"));
+    project.run("world --fix --yes");
+    assert_eq!(project.read("Log.md"), "[[Nessa Marl|Nessa]] met [[Oswin]].\n");
+}

@@ -44,6 +44,7 @@ pub use origin::{OnSite, Origin};
 pub use rebase::{rebase_listings, rebase_sourceless};
 pub use refragment::refragment;
 pub use relink::{Relink, relink};
+pub use renames::Renames;
 pub use resolution::{AnchorAt, Miss, Reason, Resolution, Verdict};
 pub use resolver::Resolver;
 pub use space::{LinkSpace, Space};

@@ -13,6 +13,7 @@ use std::sync::OnceLock;
 use canonry_model::{Finding, Fix, Safety};
 use canonry_project::file_names::{fold, last_segment, without_md};
 use canonry_project::links::{NoteLink, Verdict};
+use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::RelPath;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,6 +45,10 @@ enum Diagnosis<'a> {
     /// Several notes have the name as an alias.
     SharedAlias,
     Lost(&'a RelPath),
+    Renamed {
+        was: &'a RelPath,
+        now: &'a RelPath,
+    },
     Unwritten {
         stub: Option<Fix>,
     },
@@ -126,7 +131,11 @@ impl<'a> Repairs<'a> {
         } else if hurried {
             None
         } else {
-            graph.lost_note(name).map(Diagnosis::Lost)
+            let was = graph.lost_note(name)?;
+            Some(match graph.renamed_note(was) {
+                Some(now) => Diagnosis::Renamed { was, now },
+                None => Diagnosis::Lost(was),
+            })
         }
     }
 
@@ -162,6 +171,10 @@ impl<'a> Repairs<'a> {
             Diagnosis::Lost(path) => {
                 let path = graph.project.display(path);
                 finding.help(format!("git knew `{path}`, which has been deleted or renamed"));
+            }
+            // To git, two notes that are mostly one template are alike, so the names must agree too.
+            Diagnosis::Renamed { was, now } => {
+                candidates.push((now, extends_name(was, now) || extends_name(now, was), true));
             }
             Diagnosis::Unwritten { stub } => {
                 finding.is_advice = self.is_planning && !link.written.is_image;
@@ -222,6 +235,12 @@ impl<'a> Repairs<'a> {
             finding.fix(Fix::new(safety, format!("link to the note {}", own.stem()), [change]));
         }
     }
+}
+
+/// Whether the name of `longer` has every word of that of `shorter`.
+fn extends_name(shorter: &RelPath, longer: &RelPath) -> bool {
+    let words = folded_words(longer.stem());
+    folded_words(shorter.stem()).iter().all(|word| words.contains(word))
 }
 
 /// Whether the link names no folder, or the one that holds `path` but for what sorts it.
