@@ -41,8 +41,11 @@ pub fn run(root: &Root, moves: &Moves) -> Result<(), LeftAlone> {
 
 /// Outside a repository there is nothing to stage.
 pub fn stage(root: &Root, moves: &Moves) -> anyhow::Result<()> {
+    if moves.is_empty() {
+        return Ok(());
+    }
     match GitCommand::open(dunce::simplified(root.folder())) {
-        Ok(git) if !moves.is_empty() => git.stage_moves(moves),
-        _ => Ok(()),
+        Ok(git) => git.stage_moves(moves),
+        Err(_) => Ok(()),
     }
 }

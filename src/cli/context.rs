@@ -96,14 +96,16 @@ impl<'a> Context<'a> {
 
     /// A typed `PATH` or `PATH#ID`. A name may hold a `#` itself.
     pub fn existing_with_id<'t>(&self, typed: &'t str) -> Result<(RelPath, Option<&'t str>)> {
+        let missing = match self.existing(Path::new(typed)) {
+            Ok(path) => return Ok((path, None)),
+            Err(error) => error,
+        };
         for (mark, _) in typed.rmatch_indices('#') {
-            if self.existing(Path::new(typed)).is_err()
-                && let Ok(path) = self.existing(Path::new(&typed[..mark]))
-            {
+            if let Ok(path) = self.existing(Path::new(&typed[..mark])) {
                 return Ok((path, Some(&typed[mark + 1..])));
             }
         }
-        Ok((self.existing(Path::new(typed))?, None))
+        Err(missing)
     }
 
     /// An absolute path may reach the project through a symlink, as `/tmp` does on macOS.

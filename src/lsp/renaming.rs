@@ -37,8 +37,7 @@ pub fn at_cursor(cursor: &Cursor, config: &Config, name: &str) -> Result<Refacto
     if let Some(anchor) = subject.anchor {
         return rename_heading(project, &subject.file, anchor.span.start(), name);
     }
-    let mut to =
-        subject.file.parent().resolve(name.trim()).context("that is outside the project")?;
+    let mut to = subject.file.beside(name.trim()).context("that is outside the project")?;
     ensure!(!name.trim().is_empty(), "the file needs a name");
     if subject.file.is_markdown() && !to.is_markdown() {
         to = to.parent().join(&format!("{}.{}", to.name(), subject.file.extension()));

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use canonry_syntax::text::nfc;
 use percent_encoding::percent_decode_str;
 
+/// Browsers give up on a longer chain of redirects.
+pub(crate) const MAX_REDIRECTS: usize = 20;
+
 pub struct Parts<'u> {
     /// Decoded once, and in NFC.
     pub path: Cow<'u, str>,
@@ -20,6 +23,11 @@ impl<'u> Parts<'u> {
             url.split_at(memchr::memchr2(b'#', b'?', url.as_bytes()).unwrap_or(url.len()));
         Self { path: decoded(path), suffix, fragment: suffix.split_once('#').map(|(_, id)| id) }
     }
+}
+
+/// Whether a page with this name, less its extension, stands for its folder.
+pub(crate) fn is_index_name(stem: &str) -> bool {
+    ["index", "_index", "readme"].iter().any(|it| it.eq_ignore_ascii_case(stem))
 }
 
 /// Whether a destination has a scheme or a host.

@@ -250,9 +250,12 @@ impl Brackets<'_> {
 
     /// Older renderers also take a definition that is the last line of its paragraph.
     fn has_glued_definition(&self, doc: &Document) -> bool {
+        if !doc.dialect.lenient {
+            return false;
+        }
         let Some((label, rest)) = self.after.split_once(']') else { return false };
-        doc.dialect.lenient
-            && rest.lines().any(|line| line.trim_start().starts_with(&format!("{label}]:")))
+        let definition = format!("{label}]:");
+        rest.lines().any(|line| line.trim_start().starts_with(&definition))
     }
 
     fn undefined_label(&self) -> Option<(&'static str, usize)> {

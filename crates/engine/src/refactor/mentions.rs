@@ -74,8 +74,8 @@ fn in_folder_order(project: &Project, refactoring: &Refactoring, path: &RelPath)
 
 /// The folder such as `public`, whose files a site serves as they are, that holds `path`.
 fn served_folder(project: &Project, path: &RelPath) -> Option<RelPath> {
-    let sites = 0..project.sites.all().len();
-    let url = sites.into_iter().find_map(|site| project.map(site).url_of_file(path))?;
+    let mut sites = 0..project.sites.all().len();
+    let url = sites.find_map(|site| project.map(site).url_of_file(path))?;
     Some(RelPath::new(path.strip_suffix(&url)?))
 }
 

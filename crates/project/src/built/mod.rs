@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 use crate::Project;
 use crate::links::{Reason, Verdict};
-use crate::url::{Parts, decoded, is_route, sought_id};
+use crate::url::{MAX_REDIRECTS, Parts, decoded, is_route, sought_id};
 use address::Address;
 pub use folder::Folder;
 use html::Html;
@@ -27,9 +27,6 @@ pub use html::{Kind, Region};
 pub use origins::Origins;
 pub use pairing::{Destination, Pairing};
 pub use source::{Source, SourceLink, Sources};
-
-/// Browsers give up on a longer chain of redirects.
-const MAX_REDIRECTS: usize = 20;
 
 /// A page with a script and fewer words than this is drawn in the browser.
 const FEWEST_WORDS: u32 = 3;

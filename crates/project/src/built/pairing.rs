@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::wording::letters;
 use super::{Build, BuiltLink, Kind, Reach, Region, SourceLink};
 use crate::outline::Form;
-use crate::url::{Parts, decoded, is_external, split_extension};
+use crate::url::{Parts, decoded, is_external, is_index_name, split_extension};
 
 /// What a generator leaves of a destination.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,8 +56,7 @@ pub(super) fn names_in(path: &str) -> Vec<u32> {
 /// A page is known by its folder if it is an index.
 fn name_of(segment: &str) -> Option<u32> {
     let stem = segment.strip_suffix(".markdown").unwrap_or(split_extension(segment).0);
-    let is_index = ["index", "_index", "readme"].iter().any(|it| it.eq_ignore_ascii_case(stem));
-    Some(letters(0, stem)).filter(|&name| name != 0 && !is_index)
+    Some(letters(0, stem)).filter(|&name| name != 0 && !is_index_name(stem))
 }
 
 impl Likeness {

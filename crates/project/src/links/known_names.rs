@@ -9,7 +9,7 @@ use canonry_syntax::text::{RelPath, SimilarNames, Span, fold_case, nfc};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::Project;
-use crate::url::split_extension;
+use crate::url::{is_index_name, split_extension};
 
 /// A name that more files have than this says little about which one is meant.
 const MAX_NAMESAKES: usize = 64;
@@ -109,7 +109,7 @@ impl<'p> KnownNames<'p> {
 pub(super) fn known_as(path: &str) -> String {
     let names = path.rsplit(['/']).filter(|name| !name.is_empty());
     let mut stems = names.map(|name| fold_case(split_extension(name).0));
-    stems.find(|stem| !matches!(stem.as_str(), "index" | "_index" | "readme")).unwrap_or_default()
+    stems.find(|stem| !is_index_name(stem)).unwrap_or_default()
 }
 
 fn hash(name: &str) -> u64 {

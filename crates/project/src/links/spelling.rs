@@ -5,7 +5,7 @@ use canonry_syntax::{LinkContext, Quote};
 
 use super::LinkSpace;
 use crate::outline::{Form, Link};
-use crate::url::{decoded, encoded_among, split_extension};
+use crate::url::{decoded, encoded_among, is_index_name, split_extension};
 
 pub(super) use crate::url::RESERVED as IN_URL;
 
@@ -151,7 +151,7 @@ fn with_other_name(written: &str, was: &RelPath, to: &RelPath) -> Vec<String> {
 fn is_index(file: &RelPath) -> bool {
     // A translation has its language after the name: `index.de.md`.
     let name = file.stem().split('.').next().unwrap_or_default();
-    ["index", "_index", "readme"].iter().any(|it| it.eq_ignore_ascii_case(name))
+    is_index_name(name)
 }
 
 fn page_name(file: &RelPath) -> &str {

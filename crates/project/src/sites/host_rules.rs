@@ -6,7 +6,6 @@ use super::data::data_or_nothing;
 use super::hosts::{listed_patterns, rule_patterns};
 use super::pattern::{Patterns, redirected};
 use crate::Project;
-use crate::url::split_ending;
 
 pub(crate) struct HostRules {
     redirects: Patterns<()>,
@@ -44,6 +43,6 @@ impl HostRules {
     }
 
     pub fn redirects(&self, url: &str) -> bool {
-        [url, split_ending(url).0].iter().any(|url| !self.redirects.matches(url).is_empty())
+        self.redirects.covers(url)
     }
 }

@@ -11,7 +11,7 @@ use super::pattern::{Patterns, redirected, wildcards};
 use super::routes::Guesses;
 use super::{ANY, Request, Site, Step, hosts};
 use crate::outline::Form;
-use crate::url::{Parts, decoded, extension_of, split_ending, url_of};
+use crate::url::{MAX_REDIRECTS, Parts, decoded, extension_of, split_ending, url_of};
 use crate::{Outline, Project, Tree};
 
 /// Files that generators and their usual plugins write without being asked.
@@ -25,9 +25,6 @@ const ALWAYS_OPEN: &[&str] = &[
     "/*/rss.xml",
     "/*/atom.xml",
 ];
-
-/// Browsers give up after so many.
-const MAX_REDIRECTS: usize = 20;
 
 pub struct SiteMap {
     pub site: Arc<Site>,
@@ -337,9 +334,7 @@ impl SiteMap {
     }
 
     pub fn is_redirected(&self, url: &str) -> bool {
-        let stem = split_ending(url).0;
-        !self.redirects.matches(url).is_empty()
-            || (stem != url && !self.redirects.matches(stem).is_empty())
+        self.redirects.covers(url)
     }
 
     /// Whether the redirects from `url` come back to it without meeting a page.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
-use crate::url::decoded;
+use crate::url::{decoded, split_ending};
 
 /// Stands for any text within one segment of a URL, or within an id.
 pub const ANY: char = '\u{fffc}';
@@ -96,6 +96,12 @@ impl<T> Patterns<T> {
         let mut found = Vec::new();
         self.collect(&segments, 0, &mut found);
         found
+    }
+
+    /// Whether a pattern matches `url` as it is written, or without its ending.
+    pub fn covers(&self, url: &str) -> bool {
+        let stem = split_ending(url).0;
+        !self.matches(url).is_empty() || (stem != url && !self.matches(stem).is_empty())
     }
 
     fn collect<'p>(&'p self, segments: &[&str], rests: usize, found: &mut Vec<&'p T>) {

@@ -150,11 +150,11 @@ impl Site {
         const FOREIGN: &[&str] = &["themes", "_vendor", "public", "node_modules", "__tests__"];
         let is_own = |file: &RelPath| {
             let mut names = file.below(&self.root).unwrap_or("themes").split('/');
-            let is_unserved =
+            let is_test =
                 [".test.", ".spec.", ".stories."].iter().any(|it| file.name().contains(it));
             let is_library = file.name().ends_with(".min.js");
             file.has_extension(KINDS)
-                && !is_unserved
+                && !is_test
                 && !is_library
                 && !names.any(|name| FOREIGN.contains(&name))
         };

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Shorter words are near too many others.
 const SHORTEST: usize = 4;
+/// So many single names between commas are a list of names.
 const FEWEST_LISTED: usize = 6;
 
 pub type WordHash = u64;
