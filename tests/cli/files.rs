@@ -117,6 +117,22 @@ fn naming_the_project_makes_all_its_markdown_content() {
 }
 
 #[test]
+fn the_site_of_a_vendored_package_is_left_out_unless_it_is_named() {
+    let project = Sandbox::new(&[
+        ("docs/a.md", BROKEN),
+        ("vendor/tides/mkdocs.yml", "site_name: Tides\n"),
+        ("vendor/tides/docs/index.md", BROKEN),
+        ("vendor/charts/mkdocs.yml", "site_name: [\n"),
+    ]);
+    assert_eq!(found(&project, "content"), ["docs/a.md link-internal-broken"]);
+    assert_eq!(left_out(&project, "content"), ["vendor/tides/docs/index.md vendored"]);
+    assert_eq!(
+        found(&project, "content vendor/tides"),
+        ["vendor/tides/docs/index.md link-internal-broken"]
+    );
+}
+
+#[test]
 fn github_is_read_as_a_code_host_shows_it_even_on_a_site_of_the_whole_repository() {
     let project = Sandbox::new(&[
         ("_config.yml", "title: Harbor\n"),

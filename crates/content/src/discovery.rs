@@ -122,7 +122,7 @@ fn detected_roots(project: &Project) -> Vec<RelPath> {
         };
         folders.filter(|folder| !is_generated(folder)).collect()
     };
-    let sites = project.sites.all().iter().filter(|site| !project.is_test_input(&site.root));
+    let sites = project.sites.all().iter().filter(|site| project.is_own_site(&site.root));
     let mut roots: Vec<RelPath> = sites
         .flat_map(|it| if it.sources.is_empty() { usual(&it.root) } else { it.sources.clone() })
         .collect();

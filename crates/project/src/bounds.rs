@@ -163,7 +163,13 @@ impl Project {
         })
     }
 
-    /// Whether a folder, such as the root of a site, is among the inputs of some test.
+    /// Whether the site at `root` is the project's own, and neither vendored nor a test's input.
+    pub fn is_own_site(&self, root: &RelPath) -> bool {
+        let counts = |_: &str, reason| matches!(reason, Omission::TestInput | Omission::Vendored);
+        self.folder_omission(root, "", counts).is_none()
+    }
+
+    /// Whether a folder is among the inputs of some test.
     pub fn is_test_input(&self, folder: &RelPath) -> bool {
         self.folder_omission(folder, "", |_, reason| reason == Omission::TestInput).is_some()
     }

@@ -142,7 +142,7 @@ fn audited_per_site(project: &Project, files: &[RelPath]) -> Vec<usize> {
 /// Reports each config that does not parse.
 fn report_configs(project: &Project, audited: &[usize], out: &mut Findings) {
     for (index, site) in project.sites.all().iter().enumerate() {
-        if audited[index] == 0 && project.is_test_input(&site.root) {
+        if audited[index] == 0 && !project.is_own_site(&site.root) {
             continue;
         }
         if let Some((path, error)) = &site.fault {

@@ -135,7 +135,7 @@ impl Reason {
     pub fn remedy(self) -> &'static str {
         match self {
             Self::UnreadableConfig | Self::UnreadablePage => "mend that file",
-            Self::OutsideProject => "run Canonry from the top of the repository",
+            Self::OutsideProject => "run Canonry from a folder that holds the targets too",
             Self::OutsideSite | Self::OtherBranch | Self::Assumed => {
                 "check them on the served site"
             }
