@@ -1,5 +1,5 @@
 //! What is kept of a page so that links to and from it can be judged: its links of every form, its
-//! anchors, its includes, and the front matter that decides its URL. All its text is one string.
+//! anchors, its includes, and the front matter that decides its URL.
 //!
 //! An *anchor* is a place that a fragment can name: a heading, an id or a block of a note.
 
@@ -8,6 +8,7 @@ mod calls;
 mod headings;
 mod link;
 mod note_anchors;
+mod packed;
 
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Value};
@@ -16,7 +17,8 @@ use super::sites::{Marker, Site, Sites};
 pub use builder::{Builder, Expansion, Forms};
 pub use calls::Call;
 pub(crate) use calls::imports_in;
-use link::StoredLink;
+use link::NewLink;
+use packed::{Item, Kind, Reader, Records};
 
 pub(crate) use link::is_followed_by_readers;
 pub use link::{Form, Link};
@@ -24,14 +26,11 @@ pub(crate) use note_anchors::heading_key;
 
 #[derive(Default)]
 pub struct Outline {
-    /// What every span of the lists below points into, but for those into the file.
-    text: Box<str>,
-    links: Box<[StoredLink]>,
-    headings: Box<[StoredHeading]>,
-    anchors: Box<[StoredAnchor]>,
-    dependencies: Box<[(Dependency, Span)]>,
-    /// Keys in lower case, with a pair for each item of a list.
-    fields: Box<[(Span, Span)]>,
+    records: Box<str>,
+    /// Those of each [`Part`] in turn.
+    items: Box<[Item]>,
+    /// Where each part but the first starts.
+    starts: [u32; 4],
     /// Front matter that a page hands down to those below it.
     pub cascade: Option<Box<Value>>,
     pub has_front_matter: bool,
@@ -46,14 +45,13 @@ pub struct Outline {
 }
 
 #[derive(Clone, Copy)]
-struct StoredHeading {
-    span: Span,
-    /// In the outline's text, where any explicit id follows it.
-    text: Span,
-    /// The mark and the length of that id.
-    explicit: Option<(Marker, u16)>,
-    kind: HeadingKind,
-    is_loose: bool,
+enum Part {
+    Links,
+    Headings,
+    Anchors,
+    Dependencies,
+    /// Keys in lower case, with a value for each item of a list.
+    Fields,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +63,7 @@ pub enum HeadingKind {
     Term,
 }
 
+#[derive(PartialEq)]
 pub struct Heading<'o> {
     pub span: Span,
     /// As rendered, with [`ANY`](super::sites::ANY) for what only a build knows.
@@ -75,11 +74,11 @@ pub struct Heading<'o> {
     pub is_loose: bool,
 }
 
-#[derive(Clone, Copy)]
-struct StoredAnchor {
-    kind: AnchorKind,
-    span: Span,
-    name: Span,
+impl Heading<'_> {
+    /// All that its id is made of.
+    fn unplaced(self) -> Self {
+        Self { span: Span::default(), ..self }
+    }
 }
 
 /// An anchor whose name does not depend on a site's way of making ids of headings.
@@ -139,9 +138,25 @@ impl Outline {
 
     /// The outline of a file that is no page, and has just these links.
     pub(crate) fn of_links(links: &[Link]) -> Self {
-        let mut text = String::new();
-        let links = links.iter().map(|link| StoredLink::new(link, &mut text)).collect();
-        Self { links, text: text.into(), ..Self::default() }
+        let mut records = Records::default();
+        let items = links.iter().map(|link| NewLink::new(link, &mut records).item()).collect();
+        Self {
+            items,
+            records: records.finish(),
+            starts: [links.len() as u32; 4],
+            ..Self::default()
+        }
+    }
+
+    fn part(&self, part: Part) -> &[Item] {
+        let index = part as usize;
+        let start = if index == 0 { 0 } else { self.starts[index - 1] as usize };
+        let end = self.starts.get(index).map_or(self.items.len(), |&end| end as usize);
+        &self.items[start..end]
+    }
+
+    fn read(&self, part: Part) -> impl Iterator<Item = (Kind, Reader<'_>)> {
+        self.part(part).iter().map(|&item| (item.kind, Reader::new(&self.records, item)))
     }
 
     /// Whether its front matter or its place keeps the page from being published.
@@ -151,81 +166,72 @@ impl Outline {
 
     /// Whether all that can bear on a page's URL is the same in both.
     pub fn routes_like(&self, other: &Self) -> bool {
-        fn fields(outline: &Outline) -> impl Iterator<Item = [&str; 2]> {
-            outline.fields.iter().map(|&(key, value)| [&outline.text[key], &outline.text[value]])
-        }
         self.has_front_matter == other.has_front_matter
             && self.cascade == other.cascade
-            && fields(self).eq(fields(other))
+            && self.all_fields().eq(other.all_fields())
     }
 
     /// Whether a fragment that is found in one is found in the other.
     pub fn has_anchors_of(&self, other: &Self) -> bool {
         let flags = |it: &Self| [it.has_footnotes, it.is_empty, it.is_open, it.is_garbled];
-        let (mut headings, mut anchors) = (other.headings(), other.anchors());
-        let is_next_heading = |own: Heading| {
-            headings.next().is_some_and(|it| {
-                (it.text, it.explicit, it.kind, it.is_loose)
-                    == (own.text, own.explicit, own.kind, own.is_loose)
-            })
-        };
-        let is_next_anchor = |own: Anchor| {
-            anchors.next().is_some_and(|it| (it.kind, it.name) == (own.kind, own.name))
-        };
+        let (own, others) = (self.headings(), other.headings());
+        let has_headings = own.map(Heading::unplaced).eq(others.map(Heading::unplaced));
+        let (own, others) = (self.anchors(), other.anchors());
+        let has_anchors = own.map(|it| (it.kind, it.name)).eq(others.map(|it| (it.kind, it.name)));
         flags(self) == flags(other)
-            && (self.headings.len(), self.anchors.len())
-                == (other.headings.len(), other.anchors.len())
-            && self.headings().all(is_next_heading)
-            && self.anchors().all(is_next_anchor)
+            && has_headings
+            && has_anchors
             && self.dependencies().eq(other.dependencies())
     }
 
     /// Those that stay within the project, in source order. A definition stands for all its uses.
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link<'_>> {
-        self.links.iter().map(|stored| stored.view(&self.text))
+        self.part(Part::Links).iter().map(|&item| Link::read(&self.records, item))
     }
 
     /// One of [`Self::links`].
     pub fn link(&self, index: usize) -> Link<'_> {
-        self.links[index].view(&self.text)
+        Link::read(&self.records, self.part(Part::Links)[index])
     }
 
     /// The link that starts last at or before `offset`, if it holds that.
     pub fn link_at(&self, offset: usize) -> Option<Link<'_>> {
-        let started = self.links.partition_point(|it| it.view(&self.text).span.start() <= offset);
+        let has_started = |item: &Item| Link::read(&self.records, *item).span.start() <= offset;
+        let started = self.part(Part::Links).partition_point(has_started);
         Some(self.link(started.checked_sub(1)?)).filter(|link| link.span.contains(offset))
     }
 
     pub fn anchors(&self) -> impl Iterator<Item = Anchor<'_>> {
-        self.anchors.iter().map(|&StoredAnchor { kind, span, name }| Anchor {
-            kind,
-            span,
-            name: &self.text[name],
+        self.read(Part::Anchors).filter_map(|(kind, mut record)| {
+            let Kind::Anchor(kind) = kind else { return None };
+            Some(Anchor { kind, span: record.span(), name: record.text() })
         })
     }
 
     pub fn headings(&self) -> impl Iterator<Item = Heading<'_>> {
-        self.headings.iter().map(|&StoredHeading { span, text, explicit, kind, is_loose }| {
-            Heading {
-                span,
-                text: &self.text[text],
-                explicit: explicit
-                    .map(|(marker, len)| (marker, &self.text[text.end()..][..len.into()])),
-                kind,
-                is_loose,
-            }
+        self.read(Part::Headings).filter_map(|(kind, mut record)| {
+            let Kind::Heading { kind, marker, is_loose } = kind else { return None };
+            let (span, text) = (record.span(), record.text());
+            let explicit = marker.map(|marker| (marker, record.text()));
+            Some(Heading { span, text, explicit, kind, is_loose })
         })
     }
 
     pub fn dependencies(&self) -> impl Iterator<Item = (Dependency, &str)> {
-        self.dependencies.iter().map(|&(kind, text)| (kind, &self.text[text]))
+        self.read(Part::Dependencies).filter_map(|(kind, mut record)| {
+            let Kind::Dependency(kind) = kind else { return None };
+            Some((kind, record.text()))
+        })
+    }
+
+    fn all_fields(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.read(Part::Fields).map(|(_, mut record)| (record.text(), record.text()))
     }
 
     /// The values of a front matter key that can bear on a URL; a nested key has dots.
     pub fn fields(&self, key: &str) -> impl Iterator<Item = &str> {
-        let fields =
-            self.fields.iter().filter(move |(own, _)| self.text[*own].eq_ignore_ascii_case(key));
-        fields.map(|&(_, value)| &self.text[value])
+        let own = self.all_fields().filter(move |(own, _)| own.eq_ignore_ascii_case(key));
+        own.map(|(_, value)| value)
     }
 
     /// The value of such a key, unless it is blank.

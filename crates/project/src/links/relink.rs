@@ -141,7 +141,11 @@ impl<'a> Comparison<'a> {
     ) -> Option<(Span, String)> {
         let first = &pairs.first()?.0;
         let outline = &old_sources[&source_key(first)].as_ref()?.outline;
-        let link = outline.links().nth(first.link as usize).filter(|link| link.at == first.at)?;
+        let index = first.link as usize;
+        if index >= outline.links().len() || outline.link(index).at != first.at {
+            return None;
+        }
+        let link = outline.link(index);
         let keeps_all = |url: &str| {
             pairs.iter().all(|(old, new)| match &new_sources[&source_key(new)] {
                 Some(source) => self.keeps(old, &source.edge(0, &Link { url, ..link })),

@@ -6,15 +6,14 @@ use std::sync::LazyLock;
 
 use canonry_syntax::text::Span;
 use canonry_syntax::{
-    Data, Document, InlineKind, LinkContext, LinkForm, Node, Quote, Tag, Value, WrittenLink,
+    Data, Document, InlineKind, LinkContext, LinkForm, Quote, Tag, Value, WrittenLink,
     decode_entities,
 };
 use regex::{Captures, Regex};
 use rustc_hash::FxHashSet;
 
-use super::{
-    AnchorKind, Call, Dependency, Form, Link, Outline, StoredAnchor, StoredHeading, StoredLink,
-};
+use super::packed::{Item, Kind, Records};
+use super::{AnchorKind, Call, Dependency, Form, Link, NewLink, Outline};
 use crate::sites::{ANY, Addresses, IdScheme, Site};
 use crate::url::is_external;
 
@@ -89,12 +88,12 @@ pub struct Builder<'d> {
     addresses: &'d Addresses,
     /// What the `base` element of an HTML page has for its `href`.
     base: Option<Cow<'d, str>>,
-    text: String,
-    pub(super) links: Vec<StoredLink>,
-    pub(super) headings: Vec<StoredHeading>,
-    anchors: Vec<StoredAnchor>,
-    dependencies: Vec<(Dependency, Span)>,
-    fields: Vec<(Span, Span)>,
+    pub(super) records: Records,
+    pub(super) links: Vec<NewLink>,
+    pub(super) headings: Vec<Item>,
+    anchors: Vec<Item>,
+    dependencies: Vec<Item>,
+    fields: Vec<Item>,
 }
 
 impl<'d> Builder<'d> {
@@ -110,9 +109,9 @@ impl<'d> Builder<'d> {
             addresses,
             base: base.and_then(|tag| tag.value(doc, "href")),
             is_open: false,
-            text: String::with_capacity(512),
+            records: Records::with_capacity(1024),
             links: Vec::with_capacity(doc.links.len()),
-            headings: Vec::with_capacity(doc.nodes().filter_map(Node::heading_level).count()),
+            headings: Vec::with_capacity(16),
             anchors: Vec::new(),
             dependencies: Vec::new(),
             fields: Vec::new(),
@@ -149,14 +148,20 @@ impl<'d> Builder<'d> {
         self.drop_contributor_marks();
         self.links.sort_by_key(|link| link.at);
         let is_empty = doc.inlines.iter().all(|inline| inline.kind == InlineKind::Comment);
+        let others = [&self.headings, &self.anchors, &self.dependencies, &self.fields];
+        let count = self.links.len() + others.iter().map(|part| part.len()).sum::<usize>();
+        let mut items = Vec::with_capacity(count);
+        items.extend(self.links.iter().map(NewLink::item));
+        let starts = others.map(|part| {
+            let start = items.len() as u32;
+            items.extend_from_slice(part);
+            start
+        });
         Outline {
-            text: self.text.as_str().into(),
-            links: self.links.into(),
-            headings: self.headings.into(),
-            anchors: self.anchors.into(),
-            dependencies: self.dependencies.into(),
+            records: self.records.finish(),
+            items: items.into(),
+            starts,
             is_garbled: doc.bad_byte.is_some() || doc.is_wide,
-            fields: self.fields.into(),
             cascade: doc.field("cascade").cloned().map(Box::new),
             has_front_matter: doc.front_matter.is_some(),
             has_footnotes: doc.inlines.iter().any(|it| it.kind == InlineKind::FootnoteMark),
@@ -166,14 +171,9 @@ impl<'d> Builder<'d> {
         }
     }
 
-    pub(super) fn keep(&mut self, text: &str) -> Span {
-        self.text.push_str(text);
-        Span::new(self.text.len() - text.len(), self.text.len())
-    }
-
     pub fn depend_on(&mut self, kind: Dependency, name: &str) {
-        let name = self.keep(name);
-        self.dependencies.push((kind, name));
+        self.dependencies.push(Item { kind: Kind::Dependency(kind), record: self.records.end() });
+        self.records.text(name);
     }
 
     /// Takes in the `path` of a file that the build must find. It is a slice of the document.
@@ -197,8 +197,10 @@ impl<'d> Builder<'d> {
 
     /// Notes what may be the label of a link, on a page that takes in the text of other files.
     fn labels(&mut self) {
-        let is_textual = |kind| matches!(kind, Dependency::Include { keeps_folder: false, .. });
-        if self.dependencies.iter().any(|&(kind, _)| is_textual(kind)) {
+        let is_textual = |item: &Item| {
+            matches!(item.kind, Kind::Dependency(Dependency::Include { keeps_folder: false, .. }))
+        };
+        if self.dependencies.iter().any(is_textual) {
             let labels = self.find("]", &LABEL);
             let labels: BTreeSet<String> = labels.iter().map(|it| it[1].to_lowercase()).collect();
             labels.iter().for_each(|label| self.depend_on(Dependency::Label, label));
@@ -206,8 +208,9 @@ impl<'d> Builder<'d> {
     }
 
     pub fn anchor(&mut self, kind: AnchorKind, span: Span, name: &str) {
-        let name = self.keep(name);
-        self.anchors.push(StoredAnchor { kind, span, name });
+        self.anchors.push(Item { kind: Kind::Anchor(kind), record: self.records.end() });
+        self.records.span(span);
+        self.records.text(name);
     }
 
     /// Notes an id, in which a template stands for anything.
@@ -295,7 +298,7 @@ impl<'d> Builder<'d> {
         }
         if !link.url.is_empty() {
             link.literal = self.literal_end(link.at, link.url);
-            self.links.push(StoredLink::new(&link, &mut self.text));
+            self.links.push(NewLink::new(&link, &mut self.records));
         }
     }
 
@@ -431,9 +434,8 @@ impl<'d> Builder<'d> {
     }
 
     fn field(&mut self, key: &str, value: &Value) {
-        let kept_key = self.keep(key);
         if let Data::Map(entries) = &value.data {
-            self.fields.push((kept_key, Span::default()));
+            self.keep_field(key, "");
             for entry in entries
                 .iter()
                 .filter(|entry| !matches!(entry.value.data, Data::Map(_) | Data::Null))
@@ -443,13 +445,17 @@ impl<'d> Builder<'d> {
         }
         if let (Data::List(_), "categories") = (&value.data, key) {
             // A list of one is one name, where a string would be split into words.
-            let mark = self.keep("categories[]");
-            self.fields.push((mark, Span::default()));
+            self.keep_field("categories[]", "");
         }
         for text in value.items().iter().filter_map(Value::as_str) {
-            let text = self.keep(text.trim());
-            self.fields.push((kept_key, text));
+            self.keep_field(key, text.trim());
         }
+    }
+
+    fn keep_field(&mut self, key: &str, value: &str) {
+        self.fields.push(Item { kind: Kind::Field, record: self.records.end() });
+        self.records.text(key);
+        self.records.text(value);
     }
 }
 

@@ -6,7 +6,8 @@ use canonry_syntax::text::{Span, starting_in};
 use canonry_syntax::{BlockKind, Document, Inline, InlineKind, Language, Plain};
 use regex::Regex;
 
-use super::{Builder, HeadingKind, StoredHeading};
+use super::packed::{Item, Kind};
+use super::{Builder, HeadingKind};
 use crate::sites::{ANY, Marker};
 
 static EMOJI: LazyLock<Regex> =
@@ -74,12 +75,14 @@ impl Builder<'_> {
         for inline in inlines {
             is_loose |= render(self.doc, inline, &mut text);
         }
-        let text = self.keep(text.trim());
-        let explicit = explicit.map(|(marker, id)| {
-            let id = &id[..id.floor_char_boundary(u16::MAX.into())];
-            (marker, self.keep(id).len() as u16)
-        });
-        self.headings.push(StoredHeading { span, text, explicit, kind, is_loose });
+        let marker = explicit.map(|(marker, _)| marker);
+        let kind = Kind::Heading { kind, marker, is_loose };
+        self.headings.push(Item { kind, record: self.records.end() });
+        self.records.span(span);
+        self.records.text(text.trim());
+        if let Some((_, id)) = explicit {
+            self.records.text(id);
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use canonry_syntax::text::Span;
 use canonry_syntax::{LinkContext, Quote};
 
+use super::packed::{Item, Kind, Reader, Records};
+
 /// How a destination is written, which decides what a generator makes of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -46,19 +48,15 @@ pub struct Link<'o> {
     pub is_image: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct StoredLink {
+/// A link of an outline that is still being built, with what a generator may yet ask or revise.
+pub(super) struct NewLink {
     pub span: Span,
     pub at: Span,
-    literal: Span,
-    /// In the outline's text, where any label follows it.
-    url: Span,
-    /// `u32::MAX` for none. A large site has so many links that four bytes count.
-    label_len: u32,
     pub form: Form,
     pub context: LinkContext,
     quote: Quote,
     pub is_image: bool,
+    record: u32,
 }
 
 impl<'o> Link<'o> {
@@ -66,6 +64,19 @@ impl<'o> Link<'o> {
     pub fn new(at: Span, url: &'o str, form: Form) -> Self {
         let (context, quote) = (LinkContext::Body, Quote::None);
         Self { span: at, at, literal: at, url, label: None, form, context, quote, is_image: false }
+    }
+
+    /// The counterpart of [`NewLink::new`].
+    #[inline]
+    pub(super) fn read(records: &'o str, item: Item) -> Self {
+        let Kind::Link { form, context, quote, is_image } = item.kind else {
+            unreachable!("an outline keeps its links together");
+        };
+        let mut record = Reader::new(records, item);
+        let (span, at, url) = (record.span(), record.span(), record.text());
+        let literal = if record.flag() { record.span() } else { at };
+        let label = if record.flag() { Some(record.text()) } else { None };
+        Self { span, at, literal, url, label, form, context, quote, is_image }
     }
 
     /// Whether a browser shows it as a link or an image.
@@ -89,25 +100,27 @@ impl<'o> Link<'o> {
     }
 }
 
-impl StoredLink {
-    /// Adds the link's own text to `text`.
-    pub fn new(link: &Link, text: &mut String) -> Self {
-        let url = Span::new(text.len(), text.len() + link.url.len());
-        text.push_str(link.url);
-        text.push_str(link.label.unwrap_or_default());
-        let label_len = link.label.map_or(u32::MAX, |label| label.len() as u32);
-        let &Link { span, at, literal, form, context, quote, is_image, .. } = link;
-        Self { span, at, literal, url, label_len, form, context, quote, is_image }
+impl NewLink {
+    pub fn new(link: &Link, records: &mut Records) -> Self {
+        let &Link { span, at, literal, url, label, form, context, quote, is_image } = link;
+        let record = records.end();
+        records.span(span);
+        records.span(at);
+        records.text(url);
+        records.flag(literal != at);
+        if literal != at {
+            records.span(literal);
+        }
+        records.flag(label.is_some());
+        if let Some(label) = label {
+            records.text(label);
+        }
+        Self { span, at, form, context, quote, is_image, record }
     }
 
-    #[inline]
-    pub fn view<'o>(&self, text: &'o str) -> Link<'o> {
-        let &Self { span, at, literal, url, label_len, form, context, quote, is_image } = self;
-        let label = match label_len {
-            u32::MAX => None,
-            len => Some(&text[url.end()..][..len as usize]),
-        };
-        Link { span, at, literal, url: &text[url], label, form, context, quote, is_image }
+    pub fn item(&self) -> Item {
+        let &Self { form, context, quote, is_image, record, .. } = self;
+        Item { kind: Kind::Link { form, context, quote, is_image }, record }
     }
 }
 
