@@ -149,6 +149,8 @@ impl Files {
     }
 
     fn lay_over_walk(&self, walk: &mut Walk) {
+        // A new file that git ignores is in no list of the walk.
+        walk.whole_folders.clear();
         let ignores = GitIgnores::default();
         let mut created = Vec::new();
         for (path, text) in &self.overlay {

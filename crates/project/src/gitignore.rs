@@ -89,9 +89,10 @@ impl IgnoreRules {
     }
 }
 
-/// The rules of each folder of a project, compiled when it is first asked about.
+/// The rules of each folder of a project, compiled when it is first asked about. `None` is a
+/// folder that is itself ignored.
 #[derive(Default)]
-pub struct GitIgnores(Memo<RelPath, IgnoreRules>);
+pub struct GitIgnores(Memo<RelPath, Option<Arc<IgnoreRules>>>);
 
 impl GitIgnores {
     /// Whether `path` or a folder above it is matched. A folder that `has_pages` is matched only by a
@@ -102,23 +103,33 @@ impl GitIgnores {
         path: &RelPath,
         has_pages: impl Fn(&RelPath) -> bool,
     ) -> bool {
-        let (mut rules, mut folder) = (IgnoreRules::default(), RelPath::root());
-        for name in path.segments() {
-            rules = self.0.get(&folder, || {
-                if folder.is_root() {
-                    return IgnoreRules::above_root(system).with_file_in(&folder, system);
-                }
-                rules.with_file_in(&folder, system)
-            });
-            let entry = folder.join(name);
-            let may_be_folder = entry != *path || path.extension().is_empty();
-            match rules.matching(&entry, may_be_folder) {
-                Some(Pattern::Path) => return true,
-                Some(Pattern::Name) if !has_pages(&entry) => return true,
-                _ => folder = entry,
-            }
+        if path.is_root() {
+            return false;
         }
-        false
+        let is_matched = |rules: &IgnoreRules, entry: &RelPath, is_folder| match rules
+            .matching(entry, is_folder)
+        {
+            Some(Pattern::Path) => true,
+            Some(Pattern::Name) => !has_pages(entry),
+            None => false,
+        };
+        let known = self.0.known(path.folder());
+        let rules = known.unwrap_or_else(|| {
+            let mut folder = RelPath::root();
+            let at_root = || IgnoreRules::above_root(system).with_file_in(&folder, system);
+            let mut rules = self.0.get(&folder, || Some(Arc::new(at_root())))?;
+            for name in path.parent().segments() {
+                folder = folder.join(name);
+                rules = self.0.get(&folder, || {
+                    if is_matched(&rules, &folder, true) {
+                        return None;
+                    }
+                    Some(Arc::new(rules.with_file_in(&folder, system)))
+                })?;
+            }
+            Some(rules)
+        });
+        rules.is_none_or(|rules| is_matched(&rules, path, path.extension().is_empty()))
     }
 }
 

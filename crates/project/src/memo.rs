@@ -1,5 +1,6 @@
 //! Values that are worked out on first use, from any thread.
 
+use std::borrow::Borrow;
 use std::hash::Hash;
 use std::sync::{PoisonError, RwLock};
 
@@ -24,7 +25,10 @@ impl<K: Hash + Eq + Clone, V: Clone> Memo<K, V> {
         all.entry(key.clone()).or_insert(made).clone()
     }
 
-    pub fn known(&self, key: &K) -> Option<V> {
+    pub fn known<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<V>
+    where
+        K: Borrow<Q>,
+    {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(key).cloned()
     }
 

@@ -3,11 +3,13 @@
 //! Look-ups respect letter case whatever the file system, and take NFC and NFD as the same.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use canonry_syntax::text::{BOM, RelPath, is_closed_folder, nfc};
-use rustc_hash::{FxHashMap, FxHashSet};
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::memo::Memo;
 use crate::file_id::{FileId, PerFile};
@@ -19,7 +21,7 @@ pub struct Tree {
     files: Files,
     walk: Walk,
     /// The walked files and folders, by their paths as the disk spells them.
-    ids: FxHashMap<RelPath, FileId>,
+    ids: HashTable<FileId>,
     /// Those whose paths are not in NFC, by that form.
     decomposed: FxHashMap<RelPath, FileId>,
     /// The paths that got an id after the walk.
@@ -28,6 +30,7 @@ pub struct Tree {
     passed_over: FxHashMap<RelPath, OnceLock<ByPath>>,
     top: Entry,
     listings: Memo<RelPath, Arc<Listing>>,
+    subfolders: Memo<RelPath, Arc<[RelPath]>>,
     ignores: GitIgnores,
     consulted: Mutex<FxHashSet<RelPath>>,
 }
@@ -49,28 +52,42 @@ fn keyed(entry: Entry) -> (RelPath, Entry) {
     (if path.is_ascii() { path.clone() } else { RelPath::new(nfc(path)) }, entry)
 }
 
+fn hash(path: &str) -> u64 {
+    FxBuildHasher.hash_one(path)
+}
+
+/// The walked file or folder that has this id.
+fn walked_path(walk: &Walk, id: FileId) -> Option<&RelPath> {
+    walk.files.get(id.index()).or_else(|| walk.folders.get(id.index() - walk.files.len()))
+}
+
 impl Tree {
     pub fn walk(view: Files) -> Self {
         let walk = view.walk();
-        let mut ids = FxHashMap::default();
+        let mut ids = HashTable::with_capacity(walk.files.len() + walk.folders.len());
         let mut decomposed = FxHashMap::default();
-        ids.reserve(walk.files.len() + walk.folders.len());
+        let rehash = |id: &FileId| walked_path(&walk, *id).map_or(0, |path| hash(path));
         for (index, path) in walk.files.iter().chain(&walk.folders).enumerate() {
-            ids.insert(path.clone(), FileId::new(index));
+            ids.insert_unique(hash(path), FileId::new(index), rehash);
             if let Cow::Owned(composed) = nfc(path) {
                 decomposed.insert(RelPath::new(composed), FileId::new(index));
             }
         }
         let listed = walk.folders.iter().cloned().chain([RelPath::root()]);
+        let mut passed_over: FxHashMap<_, _> = listed.map(|it| (it, OnceLock::new())).collect();
+        for folder in &walk.whole_folders {
+            passed_over.entry(folder.clone()).and_modify(|it| *it = ByPath::default().into());
+        }
         Self {
             ids,
             decomposed,
             later: RwLock::default(),
-            passed_over: listed.map(|folder| (folder, OnceLock::new())).collect(),
+            passed_over,
             top: Entry { path: RelPath::root(), is_folder: true },
             files: view,
             walk,
             listings: Memo::default(),
+            subfolders: Memo::default(),
             ignores: GitIgnores::default(),
             consulted: Mutex::default(),
         }
@@ -82,7 +99,7 @@ impl Tree {
 
     /// The id of a path as the disk spells it. One that the walk did not meet gets the next.
     pub fn id(&self, path: &RelPath) -> FileId {
-        if let Some(&id) = self.ids.get(path) {
+        if let Some(id) = self.walked_id(path) {
             return id;
         }
         let mut later = self.later.write().unwrap_or_else(PoisonError::into_inner);
@@ -106,26 +123,25 @@ impl Tree {
         PerFile::new(self.walk.files.len())
     }
 
+    fn walked_id(&self, path: &str) -> Option<FileId> {
+        let is_it =
+            |id: &FileId| walked_path(&self.walk, *id).is_some_and(|it| it.as_str() == path);
+        self.ids.find(hash(path), is_it).copied()
+    }
+
     fn walked_entry(&self, id: FileId) -> Option<Entry> {
-        let Walk { files, folders, .. } = &self.walk;
-        match files.get(id.index()) {
-            Some(file) => Some(Entry { path: file.clone(), is_folder: false }),
-            None => Some(Entry {
-                path: folders.get(id.index() - files.len())?.clone(),
-                is_folder: true,
-            }),
-        }
+        let path = walked_path(&self.walk, id)?.clone();
+        Some(Entry { path, is_folder: id.index() >= self.walk.files.len() })
     }
 
     /// What the walk met at a path in NFC.
     fn walked(&self, path: &str) -> Option<Entry> {
-        let id = self.ids.get(path).or_else(|| self.decomposed.get(path))?;
-        self.walked_entry(*id)
+        self.walked_entry(self.walked_id(path).or_else(|| self.decomposed.get(path).copied())?)
     }
 
     /// Whether the walk listed this file or folder, spelled as on disk.
     pub fn is_walked(&self, path: &str) -> bool {
-        self.ids.contains_key(path)
+        self.walked_id(path).is_some()
     }
 
     /// Whether the user named exactly this path.
@@ -206,6 +222,14 @@ impl Tree {
         if let Some(walked) = self.walked(&path) {
             return Some(walked);
         }
+        // Most paths that are missing are so in a folder that is there.
+        if let Some((folder, name)) = path.rsplit_once(['/'])
+            && !folder.is_empty()
+            && !name.is_empty()
+            && let Some(others) = self.passed_over_in(folder)
+        {
+            return others.get(&*path).cloned();
+        }
         let (mut found, mut so_far) = (Cow::Borrowed(&self.top), String::with_capacity(path.len()));
         for name in path.split(['/']).filter(|name| !name.is_empty()) {
             so_far.extend([if so_far.is_empty() { "" } else { "/" }, name]);
@@ -216,19 +240,45 @@ impl Tree {
 
     /// The entry of `folder` that has this `path` and `name`, in NFC.
     fn child(&self, folder: &Entry, path: &str, name: &str) -> Option<Cow<'_, Entry>> {
-        let Some(others) = self.passed_over.get(&folder.path) else {
+        if let Some(entry) = self.walked(path) {
+            return Some(Cow::Owned(entry));
+        }
+        let Some(others) = self.passed_over_in(&folder.path) else {
             let entries = folder.is_folder.then(|| self.list(&folder.path))?;
             let index = entries.binary_search_by(|it| (*nfc(it.path.name())).cmp(name)).ok()?;
             return Some(Cow::Owned(entries[index].clone()));
         };
-        let list = || {
-            let entries = self.files.list_unsorted(&folder.path).into_iter().map(keyed);
+        others.get(path).map(Cow::Borrowed)
+    }
+
+    /// The entries that the walk did not list, if it listed `folder` itself.
+    fn passed_over_in(&self, folder: &str) -> Option<&ByPath> {
+        let (folder, others) = self.passed_over.get_key_value(folder)?;
+        Some(others.get_or_init(|| {
+            let entries = self.files.list_unsorted(folder).into_iter().map(keyed);
             entries.filter(|(key, _)| self.walked(key).is_none()).collect()
-        };
-        match self.walked(path) {
-            Some(entry) => Some(Cow::Owned(entry)),
-            None => others.get_or_init(list).get(path).map(Cow::Borrowed),
-        }
+        }))
+    }
+
+    /// The folders among [`Self::list`], which may be a few in very many entries.
+    pub fn subfolders(&self, folder: &RelPath) -> Arc<[RelPath]> {
+        self.subfolders.get(folder, || {
+            let Some(others) = self.passed_over_in(folder) else {
+                let entries = self.list(folder);
+                return entries
+                    .iter()
+                    .filter(|it| it.is_folder)
+                    .map(|it| it.path.clone())
+                    .collect();
+            };
+            let below =
+                if folder.is_root() { self.folders() } else { walk::below(self.folders(), folder) };
+            let walked = below.iter().filter(|it| it.folder() == folder.as_str());
+            let others = others.values().filter(|it| it.is_folder).map(|it| &it.path);
+            let mut all: Vec<RelPath> = walked.chain(others).cloned().collect();
+            all.sort_by(|a, b| nfc(a.name()).cmp(&nfc(b.name())));
+            all.into()
+        })
     }
 
     pub fn file(&self, path: &str) -> Option<RelPath> {

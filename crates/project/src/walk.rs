@@ -19,12 +19,14 @@ const STORES: &[&str] = &[".git", ".hg", ".svn", ".jj", ".audit-backup"];
 /// A symlink may lead to a whole disk, which is not searched to its end.
 const MOST_FOLDERS_OUTSIDE: usize = 500;
 
-/// Every list is sorted by path.
+/// The lists are sorted by path.
 #[derive(Default)]
 pub struct Walk {
     pub files: Vec<RelPath>,
     /// With the hidden ones, but not those within them.
     pub folders: Vec<RelPath>,
+    /// The folders of which every entry is listed, and none is a symlink; in any order.
+    pub whole_folders: Vec<RelPath>,
     /// The symlinks among the files and folders, and the files behind those that were entered.
     pub symlinks: Vec<Symlink>,
     /// Markdown files, and folders that may hold some.
@@ -110,6 +112,7 @@ impl Walk {
     fn merged(mut self, mut other: Self) -> Self {
         self.files.append(&mut other.files);
         self.folders.append(&mut other.folders);
+        self.whole_folders.append(&mut other.whole_folders);
         self.symlinks.append(&mut other.symlinks);
         self.left_out.append(&mut other.left_out);
         self.problems.append(&mut other.problems);
@@ -151,6 +154,10 @@ impl Walker<'_> {
         }
         let inner: Vec<Visit> =
             children.iter().filter_map(|child| self.meet(&at, child, &mut walk)).collect();
+        let has_symlinks = children.iter().any(|child| child.kind == ChildKind::Symlink);
+        if walk.files.len() + walk.folders.len() == children.len() && !has_symlinks {
+            walk.whole_folders.push(at.folder.clone());
+        }
         let inner = inner.into_par_iter().map(|visit| self.visit(visit));
         inner.reduce(Walk::default, Walk::merged).merged(walk)
     }

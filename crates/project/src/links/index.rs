@@ -355,7 +355,9 @@ impl LinkSource<'_> {
             if is_followed { Some(self.edge(index, &link)) } else { None }
         };
         let indices = 0..self.outline.links().len();
-        if indices.len() < MANY_LINKS {
+        if indices.is_empty() {
+            Arc::default()
+        } else if indices.len() < MANY_LINKS {
             let mut edges = Vec::with_capacity(indices.len());
             edges.extend(indices.filter_map(edge));
             edges.into()

@@ -191,9 +191,9 @@ impl InferredSites {
 fn folders_matched(project: &Project, start: &RelPath, names: &[String]) -> usize {
     let mut folder = start.clone();
     for (depth, name) in names.iter().enumerate() {
-        let entries = project.tree.list(&folder);
-        match entries.iter().find(|it| it.is_folder && plain_name(it.path.name()) == *name) {
-            Some(entry) => folder = entry.path.clone(),
+        let folders = project.tree.subfolders(&folder);
+        match folders.iter().find(|it| plain_name(it.name()) == *name) {
+            Some(found) => folder = found.clone(),
             None => return depth,
         }
     }

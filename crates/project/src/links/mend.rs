@@ -37,7 +37,12 @@ struct Broken<'a, 'p> {
 impl Resolver<'_> {
     /// Gets ready to mend many links.
     pub fn prepare_mends(&self) {
-        self.known_names.prepare();
+        let renames = || self.renames.get_or_init(|| Renames::of(self.project));
+        std::thread::scope(|scope| {
+            // Git answers meanwhile.
+            scope.spawn(renames);
+            self.known_names.prepare();
+        });
     }
 
     /// Help for a link whose path reaches nothing.
@@ -279,9 +284,9 @@ impl Broken<'_, '_> {
         let Some(on) = self.origin.on else { return false };
         on.map.page_of(file).is_some_and(|page| {
             let page = &on.map.pages[page];
-            page.language != on.page.language
-                && !page.language.is_empty()
-                && !self.path.split('/').any(|name| name == page.language)
+            page.language() != on.page.language()
+                && !page.language().is_empty()
+                && !self.path.split('/').any(|name| name == page.language())
         })
     }
 

@@ -160,7 +160,7 @@ impl OnSite<'_> {
                 url[1..].find('/').map(|slash| &url[slash + 1..]).filter(|rest| rest.len() > 1),
             );
         }
-        let language = Some(&self.page.language_prefix).filter(|it| gets_base && !it.is_empty());
+        let language = Some(self.page.language_prefix()).filter(|it| gets_base && !it.is_empty());
         let translated =
             language.iter().flat_map(|prefix| urls.iter().map(move |url| format!("{prefix}{url}")));
         let mut readings: Vec<Cow<str>> = translated.map(Cow::Owned).collect();

@@ -14,7 +14,7 @@ impl Resolver<'_> {
             // Only a folder that seems empty can be such a symlink.
             let is_link =
                 |folder: RelPath| tree.files_under(&folder).is_empty() && tree.is_symlink(&folder);
-            folders.any(is_link) && tree.find(path).is_some()
+            tree.find(path).is_some() && folders.any(is_link)
         };
         // It most likely points into one of the submodules.
         let is_dead_symlink =

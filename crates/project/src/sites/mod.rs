@@ -71,6 +71,8 @@ pub struct Sites {
     all: Vec<Arc<Site>>,
     /// The folders of sources and of templates, each with the index of its site.
     claims: FxHashMap<RelPath, (usize, Claim)>,
+    /// In bytes. Most paths are longer, and need not be looked up.
+    longest_claim: usize,
     /// Folders of images that some build makes smaller copies of.
     resized: FxHashSet<RelPath>,
     /// Whether the user named the framework, so that it is no guess.
@@ -105,7 +107,17 @@ impl Sites {
         let resized = all.iter().flat_map(|site| site.resized.clone()).collect();
         let addresses = Addresses::of(&all, tree);
         let all = all.into_iter().map(Arc::new).collect();
-        Ok(Self { all, claims, resized, is_declared, declared_base, assumed, addresses })
+        let longest_claim = claims.keys().map(|folder| folder.len()).max().unwrap_or(0);
+        Ok(Self {
+            all,
+            claims,
+            longest_claim,
+            resized,
+            is_declared,
+            declared_base,
+            assumed,
+            addresses,
+        })
     }
 
     /// Sorted by root.
@@ -119,6 +131,7 @@ impl Sites {
         }
         // No generator publishes `.github`, though a site may be made of the whole repository.
         let folders = path.ancestors().take_while(|folder| *folder != ".github");
+        let folders = folders.filter(|folder| folder.len() <= self.longest_claim);
         let mut claims = folders.filter_map(|folder| self.claims.get(folder).copied());
         claims.find(|&(index, claim)| claim == Claim::Templates || !self.all[index].excludes(path))
     }

@@ -3,8 +3,8 @@
 use canonry_syntax::text::{RelPath, nfc};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::map::{folder_and_stem, split_date};
 use super::pattern::{Patterns, wildcards};
+use super::routing::{folder_and_stem, split_date};
 use super::{Algorithm, Page, Served, SiteMap, State, quoted_pieces};
 use crate::sites::slug;
 use crate::url::{extension_of, url_of};

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 
 use canonry_syntax::text::RelPath;
 
-use super::map::folder_and_stem;
 use super::{ANY, Page, SiteMap};
 use crate::url::url_of;
 use crate::{Outline, Project};
@@ -106,6 +105,20 @@ impl Routing {
         }
         map.add(page.draft_if(self.has_drafts && outline.is_draft()).listed_if(self.lists_all))
     }
+}
+
+/// A path's folder and its name without the extension.
+pub(super) fn folder_and_stem(path: &str) -> (&str, &str) {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    (folder, name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+}
+
+/// The `YYYY-MM-DD` that starts a name, and what follows the marks after it.
+pub(super) fn split_date(name: &str) -> Option<(&str, &str)> {
+    let (date, rest) = name.split_at_checked(10).filter(|(date, _)| date.contains('-'))?;
+    date.parse::<jiff::civil::Date>()
+        .is_ok()
+        .then(|| (date, rest.trim_start_matches(['-', '_', ' '])))
 }
 
 #[cfg(test)]

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use crate::outline::{Form, Forms};
 use crate::sites::data::{NOTHING, data_or_nothing, field, texts_under};
-use crate::sites::map::folder_and_stem;
 use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::{Profile, by_name, makes_pages};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
+use crate::sites::routing::folder_and_stem;
 use crate::sites::slug;
 use crate::sites::{
     Algorithm, Conventions, IdScheme, Marker, Menu, Page, Redirects, Request, Site, SiteMap, Slot,

@@ -141,7 +141,7 @@ fn survey(map: &mut SiteMap, project: &Project) {
             let language_prefix =
                 if language.is_empty() { String::new() } else { format!("/{language}") };
             let url = ROUTING.url(&format!("{language_prefix}{route}"), &rest);
-            ROUTING.add(map, Page { language_prefix, ..Page::new(path, url) }, &outline);
+            ROUTING.add(map, Page::new(path, url).in_language("", &language_prefix), &outline);
         }
         map.guesses.accounted_for.push(route);
     }

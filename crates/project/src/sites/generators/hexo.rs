@@ -8,9 +8,9 @@ use regex::{Captures, Regex, regex};
 
 use crate::outline::{Builder, Call, Form, Forms};
 use crate::sites::data::texts;
-use crate::sites::map::{folder_and_stem, split_date};
 use crate::sites::profile::Profile;
 use crate::sites::routing::Routing;
+use crate::sites::routing::{folder_and_stem, split_date};
 use crate::sites::site::{base_path, lenient_globs};
 use crate::sites::{
     ANY, Algorithm, Conventions, IdScheme, Page, Redirects, Request, Site, SiteMap, Step, slug,

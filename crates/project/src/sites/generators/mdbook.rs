@@ -9,9 +9,9 @@ use regex::regex;
 
 use crate::outline::Link;
 use crate::outline::{Builder, Call, Dependency, Form, Forms};
-use crate::sites::map::folder_and_stem;
 use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::{Profile, by_name};
+use crate::sites::routing::folder_and_stem;
 use crate::sites::{
     Algorithm, Conventions, IdScheme, Marker, Page, Redirects, Request, Site, SiteMap, Step,
 };

@@ -11,8 +11,8 @@ use regex::Regex;
 use crate::outline::AnchorKind;
 use crate::outline::{Builder, Call, Dependency, Form, Forms};
 use crate::sites::data::{NOTHING, field, merge, texts};
-use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name, makes_pages};
+use crate::sites::routing::folder_and_stem;
 use crate::sites::{
     ANY, Algorithm, Conventions, IdScheme, Marker, Page, Redirects, Request, Site, SiteMap, Step,
 };
@@ -355,11 +355,11 @@ fn page_of(site: &Site, path: &RelPath, rest: &str) -> Page {
     let other = translated.as_ref().map(|it| it.0).filter(|it| Some(*it) != site.language.as_ref());
     let language = other.cloned().unwrap_or_default();
     let url = url_of(&[&language, &page_url(site, name)]);
-    Page { name: RelPath::new(name), language, ..Page::new(path, url) }
+    Page { name: RelPath::new(name), ..Page::new(path, url) }.in_language(&language, "")
 }
 
 fn add_page(map: &mut SiteMap, page: Page) {
-    let (name, language, url) = (page.name.clone(), page.language.clone(), page.url.clone());
+    let (name, language, url) = (page.name.clone(), page.language().to_owned(), page.url.clone());
     let index = map.add(page);
     map.name(&language, &name, index);
     for fallback in map.site.clone().languages.iter().filter(|_| language.is_empty()) {
@@ -421,7 +421,7 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     };
     let translation = || {
         let name = named_start.resolve(request.path).filter(|_| !site.languages.is_empty())?;
-        request.map.named(&request.page.language, &name).or(request.map.named("", &name))
+        request.map.named(request.page.language(), &name).or(request.map.named("", &name))
     };
     let file = request.file_in(&start).filter(|file| file.is_within(&docs));
     match (translation(), file) {

@@ -10,9 +10,9 @@ use regex::regex;
 use crate::outline::{AnchorKind, Builder, Form, Forms};
 use crate::sites::data::{field, texts};
 use crate::sites::hosts::{redirect_rules, rule_targets};
-use crate::sites::map::folder_and_stem;
 use crate::sites::profile::{Profile, by_name, without_markdown_extension};
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
+use crate::sites::routing::folder_and_stem;
 use crate::sites::{Conventions, IdScheme, Marker, Page, Request, Site, SiteMap, Step, script};
 use crate::url::url_of;
 use crate::{Project, Tree};
@@ -142,7 +142,7 @@ fn add_nextra_pages(map: &mut SiteMap, project: &Project, folder: &RelPath, rout
         let language_prefix = url_of(&[&language]).trim_end_matches('/').to_owned();
         let url = url_of(&[&language, route, &route_by_path(&rest), ""]);
         if !path.name().starts_with('_') {
-            map.add(Page { language, language_prefix, ..Page::new(path, url) });
+            map.add(Page::new(path, url).in_language(&language, &language_prefix));
         }
     }
 }

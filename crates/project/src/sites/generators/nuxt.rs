@@ -8,10 +8,10 @@ use regex::regex;
 
 use crate::outline::{Builder, Form, Forms};
 use crate::sites::data::{data_or_nothing, field, first_under};
-use crate::sites::map::folder_and_stem;
 use crate::sites::profile::Profile;
 use crate::sites::routes::{add_guessed, add_routes, route_by_path};
 use crate::sites::routing::Routing;
+use crate::sites::routing::folder_and_stem;
 use crate::sites::slug::without_latin_accents;
 use crate::sites::{
     ANY, Algorithm, BaseAdded, Conventions, IdScheme, Request, Site, SiteMap, Step, script,

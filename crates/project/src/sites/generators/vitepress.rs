@@ -11,9 +11,9 @@ use rustc_hash::FxHashSet;
 
 use crate::outline::{Builder, Dependency, Form, Forms};
 use crate::sites::data::{NOTHING, data_or_nothing, field, merge, texts, texts_under};
-use crate::sites::map::folder_and_stem;
 use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::Profile;
+use crate::sites::routing::folder_and_stem;
 use crate::sites::site::files_at;
 use crate::sites::{
     ANY, Algorithm, BaseAdded, Conventions, IdScheme, Marker, Menu, Page, Request, Served, Site,

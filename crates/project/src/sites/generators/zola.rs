@@ -6,9 +6,9 @@ use regex::regex;
 
 use crate::outline::{Builder, Call, Dependency, Expansion, Form, Forms, Link};
 use crate::sites::data::{data_or_nothing, field, texts};
-use crate::sites::map::folder_and_stem;
 use crate::sites::profile::Profile;
 use crate::sites::routing::Routing;
+use crate::sites::routing::folder_and_stem;
 use crate::sites::{
     Algorithm, Conventions, IdScheme, Marker, Page, Redirects, Request, Site, SiteMap, Step, slug,
 };

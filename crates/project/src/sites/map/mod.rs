@@ -1,18 +1,22 @@
 //! What a build of one site would serve. URLs here are decoded, start with `/` and lack the base.
 
+mod build;
+mod lookup;
+mod page;
+
 use std::sync::{Arc, OnceLock};
 
-use canonry_syntax::Value;
-use canonry_syntax::text::{RelPath, fold_case, nfc};
+use canonry_syntax::text::{RelPath, fold_case};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::navigation::{NavigationLink, Outlines};
-use super::pattern::{Patterns, redirected, wildcards};
+use super::pattern::Patterns;
 use super::routes::Guesses;
 use super::{ANY, Request, Site, Step, hosts};
-use crate::outline::Form;
-use crate::url::{MAX_REDIRECTS, Parts, decoded, extension_of, split_ending, url_of};
-use crate::{Outline, Project, Tree};
+use crate::url::{MAX_REDIRECTS, extension_of, split_ending, url_of};
+use crate::{Project, Tree};
+use lookup::Lookup;
+pub use page::{Page, Served, State};
 
 /// Files that generators and their usual plugins write without being asked.
 const ALWAYS_OPEN: &[&str] = &[
@@ -53,9 +57,7 @@ pub struct SiteMap {
     pub(super) guesses: Guesses,
     last_segments: OnceLock<FxHashSet<String>>,
     top_folders: OnceLock<FxHashSet<String>>,
-    by_source: FxHashMap<RelPath, u32>,
-    /// By URL without its ending: the page at `url.html`, and that at `url/`.
-    by_url: FxHashMap<Box<str>, [Option<u32>; 2]>,
+    lookup: Lookup,
     by_pattern: Patterns<usize>,
     /// By language and name. `None` is a name that several pages share.
     by_name: FxHashMap<String, Option<usize>>,
@@ -84,68 +86,6 @@ pub struct SiteMap {
     folded: Option<FxHashMap<String, String>>,
 }
 
-#[derive(Clone, Default)]
-pub struct Page {
-    /// `None` for a page that the generator makes, such as a list.
-    pub source: Option<RelPath>,
-    /// [`ANY`] stands for what only a build can tell; empty if nothing is known.
-    pub url: String,
-    /// The path by which the generator knows it, which its translations share.
-    pub name: RelPath,
-    pub language: String,
-    /// What the URLs of its language start with, such as `/de`.
-    pub language_prefix: String,
-    pub state: State,
-    /// Code makes its URL, so `url` is a guess.
-    pub is_guessed: bool,
-    /// Code or templates write its content, so it may have any id.
-    pub is_open: bool,
-    /// The generator's navigation leads to it.
-    pub is_listed: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum State {
-    #[default]
-    Published,
-    Draft,
-    /// The build passes it over, for a reason that completes "the file …".
-    Unbuilt(&'static str),
-    /// The build makes no page of it, so it is read on the code host.
-    Raw,
-}
-
-/// What answers a URL.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Served {
-    Page(usize),
-    File(RelPath),
-    /// A redirect, or a page that is known to exist and no more.
-    Something,
-}
-
-impl Page {
-    pub(super) fn new(source: &RelPath, url: String) -> Self {
-        Self { source: Some(source.clone()), name: source.clone(), url, ..Self::default() }
-    }
-
-    pub(super) fn draft_if(self, is_draft: bool) -> Self {
-        if is_draft && self.state == State::Published {
-            Self { state: State::Draft, ..self }
-        } else {
-            self
-        }
-    }
-
-    pub(super) fn listed_if(self, is_listed: bool) -> Self {
-        Self { is_listed, ..self }
-    }
-
-    pub fn is_built(&self) -> bool {
-        matches!(self.state, State::Published | State::Draft)
-    }
-}
-
 fn folder_of(url: &str) -> &str {
     split_ending(url).0.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
@@ -169,8 +109,7 @@ impl SiteMap {
             last_segments: OnceLock::new(),
             top_folders: OnceLock::new(),
             guesses: Guesses::default(),
-            by_source: FxHashMap::default(),
-            by_url: FxHashMap::default(),
+            lookup: Lookup::default(),
             by_pattern: Patterns::default(),
             by_name: FxHashMap::default(),
             page_folders: FxHashSet::default(),
@@ -192,8 +131,7 @@ impl SiteMap {
             let sources = site.sources.iter().flat_map(|folder| project.tree.files_under(folder));
             let pages = sources.filter(|path| path.is_markdown()).count();
             map.pages.reserve(pages + pages / 8);
-            map.by_source.reserve(pages);
-            map.by_url.reserve(pages);
+            map.lookup = Lookup::with_capacity(pages);
             (site.profile.survey)(&mut map, project);
             ALWAYS_OPEN.iter().for_each(|pattern| map.open(pattern));
             hosts::survey(&mut map, project);
@@ -206,7 +144,7 @@ impl SiteMap {
     }
 
     pub fn page_of(&self, source: &str) -> Option<usize> {
-        self.by_source.get(source).map(|&page| page as usize)
+        self.lookup.of_source(&self.pages, source)
     }
 
     /// The one page that has this name in `language`.
@@ -252,11 +190,12 @@ impl SiteMap {
     fn exactly_at(&self, tree: &Tree, url: &str) -> Option<Served> {
         let (stem, names_folder) = split_ending(url);
         let is_tolerant = self.site.conventions.ignores_final_slash || self.folded.is_some();
-        let [flat, folder] = self.by_url.get(stem).copied().unwrap_or_default();
         let takes_flat = !names_folder || is_tolerant;
         let takes_folder = names_folder || stem == url;
-        if let Some(page) = flat.filter(|_| takes_flat).or(folder.filter(|_| takes_folder)) {
-            return Some(Served::Page(page as usize));
+        for (is_taken, is_folder) in [(takes_flat, false), (takes_folder, true)] {
+            if is_taken && let Some(page) = self.lookup.at(&self.pages, stem, is_folder) {
+                return Some(Served::Page(page));
+            }
         }
         let file = |ending: &str| self.file_at(tree, &format!("{stem}{ending}"));
         let file = (if stem == url { self.file_at(tree, url) } else { None })
@@ -315,7 +254,7 @@ impl SiteMap {
 
     /// Whether the folder that holds `url` is itself a page.
     pub(super) fn is_below_page(&self, url: &str) -> bool {
-        self.by_url.contains_key(folder_of(url))
+        [false, true].iter().any(|&it| self.lookup.at(&self.pages, folder_of(url), it).is_some())
     }
 
     pub fn redirects_fragment(&self, page: &Page, id: &str) -> bool {
@@ -395,186 +334,16 @@ impl SiteMap {
         self.page_folders.contains(split_ending(url).0)
     }
 
-    /// The files of `folder` that are among this site's sources.
-    pub(super) fn sources_in<'t>(
-        &self,
-        project: &'t Project,
-        folder: &RelPath,
-    ) -> Vec<&'t RelPath> {
-        let files = project.tree.files_under(folder).iter();
-        let is_own = |site: &Site| std::ptr::eq(site, &*self.site);
-        files.filter(|path| project.sites.of(path).is_some_and(is_own)).collect()
-    }
-
-    /// The Markdown sources of `folder`, each with its path from there and its outline.
-    pub(super) fn markdown_in<'t>(
-        &self,
-        project: &'t Project,
-        folder: &RelPath,
-    ) -> Vec<(&'t RelPath, &'t str, Arc<Outline>)> {
-        let files = self.sources_in(project, folder).into_iter().filter(|path| path.is_markdown());
-        let outline = |path| project.outline(path).unwrap_or_default();
-        files.filter_map(|path| Some((path, path.below(folder)?, outline(path)))).collect()
-    }
-
-    pub(super) fn add(&mut self, mut page: Page) -> usize {
-        page.url.shrink_to_fit();
-        let index = self.pages.len();
-        let url = page.is_built().then(|| page.url.clone()).filter(|_| !page.is_guessed);
-        if let Some(source) = &page.source {
-            self.by_source.entry(source.clone()).or_insert(index as u32);
-            if let Some(folder) = url.as_deref().map(folder_of)
-                && !self.page_folders.contains(folder)
-            {
-                self.page_folders.insert(nfc(folder).into());
-            }
-        }
-        self.pages.push(page);
-        if let Some(url) = url {
-            self.serve(&url, index);
-        }
-        index
-    }
-
-    /// Adds a source that the build passes over.
-    pub(super) fn pass_over(&mut self, source: &RelPath, reason: &'static str) {
-        self.add(Page { state: State::Unbuilt(reason), ..Page::new(source, String::new()) });
-    }
-
-    /// Adds a source that is no page of the site, and so is read on the code host.
-    pub(super) fn leave_raw(&mut self, source: &RelPath) {
-        self.add(Page { state: State::Raw, ..Page::new(source, String::new()) });
-    }
-
-    /// Adds a page that has no source of its own, unless its URL is taken.
-    pub(super) fn add_made(&mut self, url: String) -> usize {
-        let (stem, names_folder) = split_ending(&url);
-        let taken = self.by_url.get(stem).and_then(|slots| slots[usize::from(names_folder)]);
-        let taken = taken
-            .map(|page| page as usize)
-            .filter(|&page| self.pages[page].state == State::Published);
-        taken.unwrap_or_else(|| self.add(Page { url, is_open: true, ..Page::default() }))
-    }
-
-    /// Gives a page one more URL. Of two pages at one URL the first stays, unless it is a draft.
-    pub(super) fn serve(&mut self, url: &str, page: usize) {
-        let url = nfc(url);
-        let (stem, names_folder) = split_ending(&url);
-        if stem.contains(ANY) {
-            return self.by_pattern.insert(stem, page);
-        }
-        let slot = &mut self.by_url.entry(stem.into()).or_default()[usize::from(names_folder)];
-        if slot.is_none_or(|held| self.pages[held as usize].state == State::Draft) {
-            *slot = Some(page as u32);
-        }
-    }
-
-    /// Serves a page at a URL that no page added later takes.
-    pub(super) fn serve_fallback(&mut self, url: &str, page: usize) {
-        self.by_pattern.insert(split_ending(&nfc(url)).0, page);
-    }
-
-    pub(super) fn name(&mut self, language: &str, name: &str, page: usize) {
-        let held = self.by_name.entry(format!("{language}:{}", nfc(name))).or_insert(Some(page));
-        *held = held.filter(|&other| other == page);
-    }
-
-    pub(super) fn serve_file(&mut self, url: &str, file: &RelPath) {
-        self.file_urls.entry(file.clone()).or_insert_with(|| url.to_owned());
-        self.files.insert(nfc(url).into_owned(), file.clone());
-    }
-
-    /// Enters a source that the build copies. HTML has links to judge, and may be an application.
-    pub(super) fn copy(&mut self, url: &str, file: &RelPath) {
-        if file.has_extension(&["html"]) {
-            self.add(Page { is_open: true, is_listed: true, ..Page::new(file, url.to_owned()) });
-        } else {
-            self.serve_file(url, file);
-        }
-    }
-
-    /// Serves a folder as it is at `url`.
-    pub(super) fn mount(&mut self, folder: RelPath, url: &str) {
-        self.mounts.push((folder, url.trim_end_matches('/').to_owned()));
-    }
-
-    /// Redirects one URL, whose text holds no wildcard.
-    pub(super) fn redirect(&mut self, url: &str) {
-        self.redirects.insert(split_ending(&decoded(url)).0, ());
-    }
-
-    /// Enters the target of a redirect as a link, unless it has a placeholder.
-    pub(super) fn redirect_target(&mut self, from: &str, file: &RelPath, to: &Value, form: Form) {
-        let Some(url) = to.as_str() else { return };
-        if !url.starts_with('/') || url.contains([':', '*', '[', '$']) {
-            return;
-        }
-        self.add_link(file, to.span, url, form);
-        let stem = |url| split_ending(&Parts::of(url).path).0.to_owned();
-        self.redirect_targets.entry(stem(from)).or_insert_with(|| stem(url));
-    }
-
     /// Whether the site has anything in the first folder of `url`.
     pub fn has_top_folder_of(&self, tree: &Tree, url: &str) -> bool {
         let top = url.trim_start_matches('/').split('/').next().unwrap_or_default();
         let tops = self.top_folders.get_or_init(|| {
-            let urls =
-                self.by_url.keys().map(|url| &**url).chain(self.files.keys().map(|it| &**it));
+            let urls = self.lookup.stems(&self.pages).chain(self.files.keys().map(|it| &**it));
             urls.filter_map(|url| url.split('/').nth(1)).map(str::to_owned).collect()
         });
         tops.contains(top)
             || self.mounted_paths(&format!("/{top}")).any(|it| tree.find(&it).is_some())
     }
-
-    /// Redirects what a pattern matches.
-    pub(super) fn redirect_all(&mut self, pattern: &str) {
-        if let Some(marked) = redirected(pattern) {
-            self.redirects.insert(&marked, ());
-        }
-    }
-
-    pub(super) fn open(&mut self, pattern: &str) {
-        let marked = wildcards(pattern);
-        let name = marked.rsplit('/').next().unwrap_or_default();
-        self.open.insert(&marked, name.rsplit_once('.').map(|(_, extension)| extension.into()));
-    }
-
-    /// Leaves all below a URL unknown, files too.
-    pub(super) fn open_folder(&mut self, url: &str) {
-        self.open_folders.push(RelPath::new(url.trim_matches('/')));
-    }
-
-    pub(super) fn redirect_fragment(&mut self, url: &str, id: &str) {
-        self.redirected_fragments.insert(format!("{}#{id}", split_ending(url).0));
-    }
-
-    /// Makes look-ups ignore letter case and a final slash.
-    pub(super) fn ignore_case(&mut self, tree: &Tree) {
-        let mounted = self.mounts.iter().flat_map(|(folder, at)| {
-            let files = tree.files_under(folder).iter();
-            files.filter_map(move |file| Some(format!("{at}/{}", file.below(folder)?)))
-        });
-        let known = self.by_url.keys().map(|url| url.to_string()).chain(self.files.keys().cloned());
-        let capitalised = known.chain(mounted).filter(|url| url.contains(char::is_uppercase));
-        let mut urls: Vec<String> = capitalised.collect();
-        urls.sort_unstable();
-        let folded = urls.into_iter().map(|url| (fold_case(split_ending(&url).0), url));
-        self.folded = Some(folded.collect());
-    }
-}
-
-/// A path's folder and its name without the extension.
-pub(super) fn folder_and_stem(path: &str) -> (&str, &str) {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    (folder, name.rsplit_once('.').map_or(name, |(stem, _)| stem))
-}
-
-/// The `YYYY-MM-DD` that starts a name, and what follows the marks after it.
-pub(super) fn split_date(name: &str) -> Option<(&str, &str)> {
-    let (date, rest) = name.split_at_checked(10).filter(|(date, _)| date.contains('-'))?;
-    date.parse::<jiff::civil::Date>()
-        .is_ok()
-        .then(|| (date, rest.trim_start_matches(['-', '_', ' '])))
 }
 
 fn paths_in<'a>(mounts: &'a [(RelPath, String)], url: &'a str) -> impl Iterator<Item = RelPath> {

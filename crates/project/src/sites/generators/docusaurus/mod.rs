@@ -221,6 +221,6 @@ fn linked_page(request: &Request) -> Option<usize> {
     };
     let paths = starts.into_iter().filter_map(|start| start.resolve(request.path));
     let named =
-        |path: RelPath| request.map.named(&page.language, &path).or(request.map.named("", &path));
+        |path: RelPath| request.map.named(page.language(), &path).or(request.map.named("", &path));
     paths.filter(|path| path.is_within(&content)).find_map(named)
 }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashSet;
 use super::{Plugin, entries, plugins, sidebars, static_folders};
 use crate::outline::Form;
 use crate::sites::data::{data_or_nothing, field, texts, texts_under};
-use crate::sites::map::folder_and_stem;
 use crate::sites::routes::route_by_path;
+use crate::sites::routing::folder_and_stem;
 use crate::sites::site::lenient_globs;
 use crate::sites::{ANY, Page, Site, SiteMap, script};
 use crate::url::url_of;
@@ -177,12 +177,11 @@ impl Edition<'_> {
             let is_listed = ids.is_empty() || ids.contains(id.as_str()) || is_generated;
             let page = Page {
                 name: original.clone(),
-                language: locale.to_owned(),
-                language_prefix: url_of(&[locale]).trim_end_matches('/').to_owned(),
                 is_listed: (is_listed && self.plugin.kind != "pages")
                     || outline.says("unlisted", "true"),
                 ..Page::new(source, with_ending(site, url_of(&[&route, &path])))
             };
+            let page = page.in_language(locale, url_of(&[locale]).trim_end_matches('/'));
             let page = map.add(page.draft_if(outline.says("draft", "true")));
             map.name(locale, original, page);
             if is_in_navbar {

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::quirks;
 use crate::sites::data::{data_or_nothing, first_under};
-use crate::sites::map::{folder_and_stem, split_date};
 use crate::sites::routing::Routing;
+use crate::sites::routing::{folder_and_stem, split_date};
 use crate::sites::{ANY, Algorithm, Page, SiteMap, State, script, slug};
 use crate::url::url_of;
 use crate::{Outline, Project, Tree};

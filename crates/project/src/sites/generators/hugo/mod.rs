@@ -152,7 +152,7 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     }
     if request.form == Form::Source {
         let (language, path) =
-            request.path.split_once(IN_LANGUAGE).unwrap_or((&request.page.language, request.path));
+            request.path.split_once(IN_LANGUAGE).unwrap_or((request.page.language(), request.path));
         let page = page_at(request, &language.to_lowercase(), path);
         return page.map_or_else(|| Step::Missing(path.to_owned()), Step::Page);
     }
@@ -164,7 +164,7 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
         return Step::Unknown;
     }
     let is_live = |page: &usize| request.map.pages[*page].state == State::Published;
-    let page = || page_at(request, &request.page.language, request.path).filter(is_live);
+    let page = || page_at(request, request.page.language(), request.path).filter(is_live);
     match (is_hooked && !request.is_image).then(page).flatten() {
         Some(page) => Step::Page(page),
         None if is_hooked || is_figure => request.file_or_unchanged(resource(request)),

@@ -15,7 +15,7 @@ use super::quirks::Quirks;
 use super::url::Urls;
 use super::{config, templates};
 use crate::sites::data::{field, texts};
-use crate::sites::map::split_date;
+use crate::sites::routing::split_date;
 use crate::sites::site::{files_at, lenient_globs};
 use crate::sites::{Page, Site, SiteMap, State};
 use crate::url::url_of;
@@ -210,7 +210,7 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
         }
     }
     map.add_made("/".to_owned());
-    map.home.language = config::default_language(site);
+    map.home = map.home.clone().in_language(&config::default_language(site), "");
     map.menu_prefixes = site.languages.iter().map(|code| format!("/{code}")).collect();
     if site.languages.len() > 1 {
         map.redirect(&format!("/{}/", config::default_language(site)));
@@ -386,9 +386,7 @@ fn add_pages(
             source,
             name: name.unwrap_or_default(),
             url: copy.clone().unwrap_or_else(|| url.clone()),
-            language: edition.to_owned(),
-            language_prefix: own_prefix.to_owned(),
-            is_guessed: false,
+            ..Page::default().in_language(edition, own_prefix)
         });
         flat.iter().chain(copy.and(Some(&url))).for_each(|url| map.serve(url, page));
         map.name(edition, &format!("/{key}"), page);

@@ -64,7 +64,7 @@ pub fn mark_links(outline: &mut Builder) {
 
 /// Where a bare fragment in such a body is looked for.
 pub fn fragment_step<'a>(request: &Request<'a>) -> Step<'a> {
-    match request.map.named(&request.page.language, "/") {
+    match request.map.named(request.page.language(), "/") {
         Some(home) if request.map.pages[home].url != request.page.url => {
             Step::Diverted(home, &TO_HOME_PAGE)
         }

@@ -10,7 +10,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::config::{default_language, is_multihost, setting};
 use super::pages::{Kind, Node, Target};
 use crate::sites::data::{field, texts};
-use crate::sites::map::split_date;
+use crate::sites::routing::split_date;
 use crate::sites::{ANY, Site};
 use crate::url::url_of;
 

@@ -9,7 +9,7 @@ use regex::{Captures, Regex};
 
 use super::{PAGES_PLUGINS, has_plugin, has_theme, source_folder};
 use crate::sites::data::{field, texts};
-use crate::sites::map::{folder_and_stem, split_date};
+use crate::sites::routing::{folder_and_stem, split_date};
 use crate::sites::{ANY, Page, Site, SiteMap, State};
 use crate::url::url_of;
 use crate::{Outline, Project};
