@@ -43,6 +43,11 @@ struct Scanned {
 /// Results wait in memory until their batch is stored, so a batch is not the whole project.
 const BATCH: usize = 4096;
 
+/// One thread takes so many files through each step together, or fewer that hold this many bytes.
+/// The code of all the steps is far more than a processor's cache holds.
+const FEW: usize = 32;
+const FEW_BYTES: usize = 64 << 10;
+
 pub const OUTSIDE_HELP: &str =
     "put canonry.toml in a folder that holds both ends of the symlink, or add this to `exclude`";
 
@@ -81,19 +86,18 @@ pub fn scan(
 ) {
     let done = AtomicUsize::new(0);
     for batch in paths.chunks(BATCH) {
-        let scan_one = |path| {
-            let file = project.tree.id(path);
-            // A fault of ours on one file must not cost the user the rest of the run.
-            let scanned =
-                catch_unwind(AssertUnwindSafe(|| scan_file(file, path, project, plans, request)));
+        let scan_few = |few: &[RelPath]| {
+            let scanned = scan_files(few, project, plans, request);
             if let Some(progress) = &request.progress {
-                progress(done.fetch_add(1, Ordering::Relaxed) + 1, paths.len());
+                progress(done.fetch_add(few.len(), Ordering::Relaxed) + few.len(), paths.len());
             }
-            (file, scanned.ok())
+            scanned
         };
-        let results: Vec<_> = batch.par_iter().with_max_len(16).map(scan_one).collect();
+        // A small project of large files must still keep every core busy.
+        let few = (batch.len() / (8 * rayon::current_num_threads())).clamp(1, FEW);
+        let results: Vec<_> = batch.par_chunks(few).with_max_len(1).map(scan_few).collect();
         let mut updates = Vec::with_capacity(batch.len());
-        for (path, (file, scanned)) in batch.iter().zip(results) {
+        for (path, (file, scanned)) in batch.iter().zip(results.into_iter().flatten()) {
             updates.push((file, store(file, path, scanned, &mut plans.instances, scan_log)));
         }
         project.update(updates);
@@ -147,21 +151,52 @@ fn store(
     }
 }
 
+/// What came of each file, in order; `None` for one on which the scan crashed.
+fn scan_files(
+    paths: &[RelPath],
+    project: &Project,
+    plans: &Plans,
+    request: &Request,
+) -> Vec<(FileId, Option<Scanned>)> {
+    let ids: Vec<FileId> = paths.iter().map(|path| project.tree.id(path)).collect();
+    let mut results = Vec::with_capacity(paths.len());
+    while results.len() < paths.len() {
+        let (mut reads, mut bytes) = (Vec::new(), 0);
+        for path in &paths[results.len()..] {
+            let (_, read) = reads.push_mut((path, project.tree.files_view().read(path)));
+            bytes += read.as_ref().map_or(0, |read| read.text.len());
+            if bytes >= FEW_BYTES {
+                break;
+            }
+        }
+        let mut docs = Vec::with_capacity(reads.len());
+        for (path, read) in &reads {
+            docs.push(guarded(|| read.as_ref().map(|it| it.parse(path, project.dialect(path)))));
+        }
+        for ((path, _), doc) in reads.iter().zip(docs) {
+            let id = ids[results.len()];
+            let scan = |doc| guarded(|| scan_file(id, path, &doc, project, plans, request));
+            results.push((id, doc.and_then(scan)));
+        }
+    }
+    results
+}
+
+/// A fault of ours on one file must not cost the user the rest of the run.
+fn guarded<T>(step: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(step)).ok()
+}
+
 fn scan_file(
     id: FileId,
     path: &RelPath,
+    doc: &Result<Document, &ReadError>,
     project: &Project,
     plans: &Plans,
     request: &Request,
 ) -> Scanned {
-    let read = project.tree.files_view().read(path);
-    let doc = read.as_ref().map(|read| {
-        let mut doc = Document::parse(path, &read.text, project.dialect(path));
-        doc.bad_byte = read.bad_byte;
-        doc
-    });
     let file = doc.as_ref().map(|doc| ParsedFile::new(project, id, doc));
-    let is_outside = matches!(read, Err(ReadError::Outside));
+    let is_outside = matches!(doc, Err(ReadError::Outside));
     let mut readings = Vec::with_capacity(1);
     for (index, reader) in plans.readers(id) {
         if !reader.active {
@@ -185,7 +220,7 @@ fn scan_file(
         out.found.shrink_to_fit();
         readings.push((index, facts, ScanResult { found: out.found, skipped: out.skipped }));
     }
-    let hash = read.as_ref().ok().map(|read| hash(&read.text));
+    let hash = doc.as_ref().ok().map(|doc| hash(doc.text));
     let mistyped = doc.as_ref().map(ignores::mistyped).unwrap_or_default();
     Scanned {
         hash,

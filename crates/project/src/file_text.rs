@@ -2,6 +2,9 @@
 
 use std::{fmt, io};
 
+use canonry_syntax::text::RelPath;
+use canonry_syntax::{Dialect, Document};
+
 pub const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 /// A file's text, in which each byte that was not UTF-8 is U+001A, so that offsets hold.
@@ -22,6 +25,12 @@ pub enum ReadError {
 }
 
 impl Text {
+    pub fn parse<'a>(&'a self, path: &'a RelPath, dialect: Dialect) -> Document<'a> {
+        let mut doc = Document::parse(path, &self.text, dialect);
+        doc.bad_byte = self.bad_byte;
+        doc
+    }
+
     pub fn decode(bytes: Vec<u8>) -> Self {
         match String::from_utf8(bytes) {
             Ok(text) => Self { text, bad_byte: None },

@@ -7,8 +7,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
+use canonry_syntax::Dialect;
 use canonry_syntax::text::RelPath;
-use canonry_syntax::{Dialect, Document};
 use globset::GlobSet;
 use jiff::civil::Date;
 use rayon::prelude::*;
@@ -161,8 +161,7 @@ impl Project {
     /// An outline that is not kept.
     pub(crate) fn read_outline(&self, path: &RelPath, dialect: Dialect) -> Option<Arc<Outline>> {
         let read = self.tree.files_view().read(path).ok()?;
-        let mut doc = Document::parse(path, &read.text, dialect);
-        doc.bad_byte = read.bad_byte;
+        let doc = read.parse(path, dialect);
         if doc.refusal.is_some() {
             return None;
         }
