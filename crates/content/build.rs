@@ -1,4 +1,4 @@
-//! Packs the misspellings of `typos-dict` into two flat files.
+//! Packs the misspellings of `typos-dict` into flat files.
 //!
 //! Linked as it is, that crate's table is 300,000 pointers, which the loader has to relocate on
 //! every start. That costs 7 ms and 15 MB, whether or not any word is looked up.
@@ -10,18 +10,20 @@ mod slots;
 
 use std::path::PathBuf;
 
-use slots::{OFFSET_BITS, SLOTS, place_of};
+use slots::{OFFSET_BITS, Place, SHORTEST, SIEVE_BITS, SLOTS, place_of};
 
 fn main() -> std::io::Result<()> {
     let (mut list, mut slots) = (String::new(), vec![0_u32; SLOTS]);
+    let mut sieve = vec![0_u8; SIEVE_BITS / 8];
     let entries = typos_dict::WORD.map.entries();
     assert!(entries.len() < SLOTS / 2, "a fuller table is slow to probe");
     for (word, meant) in entries {
         let word = word.into_inner().to_lowercase();
-        if meant.is_empty() {
+        if meant.is_empty() || word.len() < SHORTEST {
             continue;
         }
-        let (mut slot, mark) = place_of(word.as_bytes());
+        let Place { bit, mut slot, mark } = place_of(word.as_bytes());
+        sieve[bit / 8] |= 1 << (bit % 8);
         while slots[slot] != 0 {
             slot = (slot + 1) % SLOTS;
         }
@@ -33,6 +35,7 @@ fn main() -> std::io::Result<()> {
     let slots: Vec<u8> = slots.into_iter().flat_map(u32::to_le_bytes).collect();
     std::fs::write(folder.join("misspellings.list"), list)?;
     std::fs::write(folder.join("misspellings.slots"), slots)?;
+    std::fs::write(folder.join("misspellings.sieve"), sieve)?;
     println!("cargo::rerun-if-changed=build.rs");
     Ok(())
 }

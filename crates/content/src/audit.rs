@@ -13,6 +13,7 @@ use super::discovery::Discovered;
 use super::file_info::FileInfo;
 use super::links::ImageNames;
 use super::settings::{Options, Thresholds};
+use super::snippets::IncludeTexts;
 
 pub struct Content {
     pub(crate) invocation: Invocation,
@@ -26,7 +27,6 @@ pub struct Content {
     pub(crate) files: Vec<RelPath>,
     /// In their place, for a site whose content is in a CMS: the URLs of its pages, sorted.
     pub(crate) served: Vec<RelPath>,
-    /// Neighbours mostly have the same info, and then share it.
     pub(crate) infos: PerFile<Arc<FileInfo>>,
     /// Hosts here are in lower case and have no `www.`.
     pub(crate) old_domains: Vec<String>,
@@ -37,6 +37,7 @@ pub struct Content {
     pub(crate) dictionaries: Dictionaries,
     pub(crate) max_image_kb: u64,
     pub(crate) image_names: ImageNames,
+    pub(crate) include_texts: IncludeTexts,
     pub(crate) build: Option<Folder>,
 }
 

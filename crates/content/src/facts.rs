@@ -1,7 +1,7 @@
 //! What is kept of each file once its text is gone, and the sections that the files form.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use canonry_model::{Findings, Rule};
 use canonry_project::Project;
@@ -32,14 +32,36 @@ pub struct Facts {
     pub has_images: bool,
     pub is_empty: bool,
     pub fields: FrontMatterFacts,
-    pub paragraphs: ParagraphHashes,
+    /// What it writes in anything like an include.
+    pub includes: Option<Arc<str>>,
+    pub paragraphs: Option<Box<ParagraphHashes>>,
+    /// `None` if all of them are empty, as they are for most pages.
+    pub lists: Option<Box<Lists>>,
+}
+
+#[derive(Default)]
+pub struct Lists {
     pub words: DistinctWords,
-    /// The paths that it writes in includes.
-    pub snippets: Box<[Box<str>]>,
     /// The images whose names it has, by their numbers.
     pub images: Box<[u32]>,
     /// What there is to probe, if anything may be.
     pub remote: Box<[live::Remote]>,
+}
+
+impl Facts {
+    pub fn lists(&self) -> &Lists {
+        static EMPTY: LazyLock<Lists> = LazyLock::new(Lists::default);
+        self.lists.as_deref().unwrap_or(&EMPTY)
+    }
+}
+
+impl Lists {
+    pub fn unless_empty(self) -> Option<Box<Self>> {
+        if self.words.spans.is_empty() && self.images.is_empty() && self.remote.is_empty() {
+            return None;
+        }
+        Some(Box::new(self))
+    }
 }
 
 pub type Scanned = (RelPath, Facts);
@@ -114,7 +136,6 @@ pub struct FrontMatterFacts {
 }
 
 /// The long top-level paragraphs of a file.
-#[derive(Default)]
 pub struct ParagraphHashes {
     /// Each with where its triples end.
     pub spans: Box<[(Span, u32)]>,

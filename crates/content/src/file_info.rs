@@ -1,10 +1,16 @@
 //! What the project says of a file, apart from its text.
 
-use canonry_project::Project;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use canonry_project::{PerFile, Project};
 use canonry_syntax::text::RelPath;
+use rayon::prelude::*;
 
 use super::host::split_host;
-use super::language::LanguageCode;
+use super::language::{Cascade, LanguageCode};
+
+const FILES_PER_TASK: usize = 1024;
 
 /// What is known of a file before it is read. The default is that of a file that is no content.
 #[derive(Default, PartialEq)]
@@ -23,7 +29,33 @@ pub struct FileInfo {
 }
 
 impl FileInfo {
-    pub fn new(
+    /// Each of `files` comes with its content root. `lang` is the language that the user gave for all.
+    pub fn of_all(
+        project: &Project,
+        files: &BTreeMap<RelPath, Option<RelPath>>,
+        lang: Option<LanguageCode>,
+    ) -> PerFile<Arc<Self>> {
+        let mut cascade = Cascade::new(project);
+        let mut with_languages = Vec::with_capacity(files.len());
+        for (path, root) in files {
+            with_languages.push((path, root, lang.or_else(|| cascade.language_of(path))));
+        }
+        let infos = project.tree.per_file();
+        with_languages.par_chunks(FILES_PER_TASK).for_each(|files| {
+            // Neighbours mostly have the same info, and then share it.
+            let mut last = Arc::<Self>::default();
+            for &(path, root, language) in files {
+                let info = Self::new(project, path, root.as_ref(), language);
+                if *last != info {
+                    last = Arc::new(info);
+                }
+                infos.get_or_make(project.tree.id(path), || last.clone());
+            }
+        });
+        infos
+    }
+
+    fn new(
         project: &Project,
         path: &RelPath,
         root: Option<&RelPath>,

@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 /// An ISO 639-1 code, with the region if the tag gave one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LanguageCode {
-    code: &'static str,
+    /// Which of [`CODES`] it is.
+    code: u8,
     /// In capitals.
     region: Option<[u8; 2]>,
 }
@@ -31,7 +32,7 @@ const CODES: &str = "\
 const LAYOUT_FOLDERS: &[&str] = &["layouts", "_layouts", "_includes", "templates", "src/layouts"];
 
 impl LanguageCode {
-    pub const ENGLISH: Self = Self { code: "en", region: None };
+    pub const ENGLISH: Self = Self { code: 36, region: None };
 
     /// The language of a tag such as `pt`, `pt-BR`, `zh_Hant` or `es-419`.
     pub fn of_tag(tag: &str) -> Option<Self> {
@@ -45,7 +46,7 @@ impl LanguageCode {
         if !rest.is_empty() && !subtags.is_some_and(|all| all.split(['-', '_']).all(is_subtag)) {
             return None;
         }
-        let code = CODES.split(' ').find(|code| code.eq_ignore_ascii_case(language))?;
+        let code = CODES.split(' ').position(|code| code.eq_ignore_ascii_case(language))? as u8;
         let region =
             rest.split(['-', '_']).find_map(|part| <[u8; 2]>::try_from(part.as_bytes()).ok());
         Some(Self { code, region: region.map(|letters| letters.map(|it| it.to_ascii_uppercase())) })
@@ -75,7 +76,7 @@ impl LanguageCode {
     }
 
     pub fn as_str(self) -> &'static str {
-        self.code
+        &CODES[3 * usize::from(self.code)..][..2]
     }
 }
 
@@ -90,7 +91,7 @@ impl FromStr for LanguageCode {
 
 impl fmt::Display for LanguageCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.code)
+        f.write_str(self.as_str())
     }
 }
 
@@ -183,6 +184,7 @@ mod tests {
         for tag in ["pt", "pt-BR", "PT_br", "pt-Latn-BR"] {
             assert_eq!(LanguageCode::of_tag(tag).map(LanguageCode::as_str), Some("pt"), "{tag}");
         }
+        assert_eq!(LanguageCode::of_tag("en"), Some(LanguageCode::ENGLISH));
         for word in ["python", "js", "my-blog", "de-", "é", ""] {
             assert_eq!(LanguageCode::of_tag(word), None, "{word}");
         }

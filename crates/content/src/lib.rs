@@ -47,7 +47,6 @@ use discovery::Discovered;
 use facts::{Facts, Pages, Scanned};
 use file_info::FileInfo;
 use host::{bare_host, split_host};
-use language::Cascade;
 pub use language::LanguageCode;
 pub use links::PageUrl;
 use page::Page;
@@ -125,18 +124,9 @@ impl Content {
     ) -> Result<Self> {
         let lang = settings.lang.as_deref().map(str::parse::<LanguageCode>).transpose();
         let lang = options.lang.or(lang.map_err(|error| anyhow!("`lang` of [content]: {error}"))?);
-        let mut cascade = Cascade::new(project);
-        let files = discovered.files.keys().cloned().collect();
-        let mut last = Arc::<FileInfo>::default();
-        let mut infos = project.tree.per_file();
-        for (path, root) in std::mem::take(&mut discovered.files) {
-            let language = lang.or_else(|| cascade.language_of(&path));
-            let info = FileInfo::new(project, &path, root.as_ref(), language);
-            if *last != info {
-                last = Arc::new(info);
-            }
-            infos.replace(project.tree.id(&path), Some(last.clone()));
-        }
+        let roots = std::mem::take(&mut discovered.files);
+        let infos = FileInfo::of_all(project, &roots, lang);
+        let files = roots.into_keys().collect();
         let host_of = |written: &String| match split_host(written) {
             Some((host, _)) => host,
             None => bare_host(written.trim_end_matches('/')),
@@ -159,6 +149,7 @@ impl Content {
             accepted_words: accepted_words::read(&project.tree, &settings.words)?,
             dictionaries: Dictionaries::find(project, settings.dictionaries.as_deref())?,
             max_image_kb: settings.max_image_kb,
+            include_texts: Default::default(),
             build: None,
         })
     }
@@ -307,7 +298,7 @@ impl Audit for Content {
             (dictionaries, self.judge_sources(&pages, out))
         });
         out.absorb(history);
-        let remote = facts.iter().flat_map(|(_, facts)| &facts.remote);
+        let remote = facts.iter().flat_map(|(_, facts)| &facts.lists().remote);
         let probed = live::judge(self.options.prober.as_deref(), remote, &links.served, out);
         let unmet = live::why_unreached(&self.options, &probed);
         let reported: Vec<&Scanned> = facts.iter().filter(|(path, _)| out.reports(path)).collect();

@@ -4,19 +4,36 @@
 //! The link index knows only the includes that a site's generator expands as Markdown. Here a mere
 //! sign of one is enough, in code too and whatever the generator, since a mistake only costs a fix.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use canonry_project::Tree;
 use canonry_syntax::Document;
 use canonry_syntax::text::RelPath;
-use memchr::memmem::Finder;
 use regex::regex;
 use rustc_hash::FxHashSet;
 
 use crate::facts::Scanned;
 
-/// The paths that a page writes in anything like an include.
-pub fn named_in(doc: &Document) -> Box<[Box<str>]> {
+/// What pages write in anything like an include. Many write the same, and then share it.
+#[derive(Default)]
+pub struct IncludeTexts(Mutex<FxHashSet<Arc<str>>>);
+
+impl IncludeTexts {
+    pub fn of(&self, doc: &Document) -> Option<Arc<str>> {
+        let text = includes_in(doc)?;
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(shared) = known.get(text.as_str()) {
+            return Some(shared.clone());
+        }
+        let shared: Arc<str> = text.into();
+        known.insert(shared.clone());
+        Some(shared)
+    }
+}
+
+/// Each include on lines of its own; `None` if there is none.
+fn includes_in(doc: &Document) -> Option<String> {
     let includes = regex::bytes::regex!(
         r"(?x-u)
           8<-+ [\ \t\r]* \n (?s:.*?) 8<         # pymdownx.snippets, as a block
@@ -31,24 +48,27 @@ pub fn named_in(doc: &Document) -> Box<[Box<str>]> {
         | import\ [^\n]* \?raw
         "
     );
-    let path = regex!(r#"[^\s"'`<>(){}\[\]=!:,|]+\.(?i:mdx?|markdown|html?|[jt]sx|astro)\b"#);
-    let mut paths = Vec::new();
     let body = doc.source(doc.body);
-    let Some(start) = first_sign(body.as_bytes()) else { return Box::default() };
+    let start = first_sign(body.as_bytes())?;
     let body = &body[body[..start].rfind('\n').map_or(0, |end| end + 1)..];
+    let mut text = String::new();
     for include in includes.find_iter(body.as_bytes()) {
-        paths.extend(path.find_iter(&body[include.range()]).map(|found| found.as_str().into()));
+        text.extend([&body[include.range()], "\n"]);
     }
-    paths.into()
+    if text.is_empty() { None } else { Some(text) }
 }
 
-/// Every form of include has one of these on its first line. The pattern alone is too slow for most
-/// pages, which have none.
+/// Every form of include has a brace or one of these on its first line. The pattern alone is too
+/// slow for most pages, which have none.
 fn first_sign(body: &[u8]) -> Option<usize> {
-    const SIGNS: [&str; 9] =
-        ["8<", "<<<", "@include", "[!", "file=", ":::code", "`embed:", "raw-loader!", "?raw"];
-    static FINDERS: LazyLock<[Finder; 9]> = LazyLock::new(|| SIGNS.map(Finder::new));
-    FINDERS.iter().filter_map(|sign| sign.find(body)).chain(memchr::memchr(b'{', body)).min()
+    static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let signs =
+            ["8<", "<<<", "@include", "[!", "file=", ":::code", "`embed:", "raw-loader!", "?raw"];
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostFirst).build(signs).expect("the patterns are few")
+    });
+    let sign = SIGNS.find(body).map(|found| found.start());
+    memchr::memchr(b'{', &body[..sign.unwrap_or(body.len())]).or(sign)
 }
 
 #[derive(Default)]
@@ -62,9 +82,14 @@ impl Snippets {
     pub fn of(tree: &Tree, pages: &[Scanned]) -> Self {
         let mut snippets = Self::default();
         let mut seen = FxHashSet::default();
+        let path = regex!(r#"[^\s"'`<>(){}\[\]=!:,|]+\.(?i:mdx?|markdown|html?|[jt]sx|astro)\b"#);
         for (page, facts) in pages {
+            let Some(includes) = facts.includes.as_deref() else { continue };
             // Many pages of one folder take in the same file.
-            for written in facts.snippets.iter().filter(|it| seen.insert((page.folder(), &***it))) {
+            if !seen.insert((page.folder(), includes)) {
+                continue;
+            }
+            for written in path.find_iter(includes).map(|found| found.as_str()) {
                 let beside = page.beside(written).and_then(|path| tree.file(&path));
                 if let Some(file) = beside.filter(|file| file != page) {
                     snippets.files.insert(file);

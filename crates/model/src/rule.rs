@@ -90,6 +90,7 @@ impl Rule {
 }
 
 impl PartialEq for Rule {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }

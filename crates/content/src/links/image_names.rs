@@ -3,7 +3,7 @@
 use canonry_project::url::encoded;
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Document, InlineKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
@@ -12,6 +12,10 @@ pub const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"
 pub struct ImageNames {
     numbers: FxHashMap<Box<[u8]>, u32>,
     longest: usize,
+    /// The last bytes of each name, which spare most places a search.
+    endings: FxHashSet<u32>,
+    /// How many bytes those are: four, or all of the shortest name.
+    ending_len: usize,
 }
 
 impl ImageNames {
@@ -22,7 +26,14 @@ impl ImageNames {
             names.longest = names.longest.max(name.len());
             names.numbers.entry(name.into_bytes().into()).or_insert(next);
         }
+        names.ending_len = names.numbers.keys().map(|name| name.len()).fold(4, usize::min);
+        names.endings = names.numbers.keys().map(|name| names.ending(name)).collect();
         names
+    }
+
+    fn ending(&self, text: &[u8]) -> u32 {
+        let last = text.iter().rev().take(self.ending_len);
+        last.fold(0, |ending, byte| ending << 8 | u32::from(byte.to_ascii_lowercase()))
     }
 
     pub fn of_image(&self, image: &RelPath) -> impl Iterator<Item = u32> {
@@ -64,7 +75,8 @@ impl ImageNames {
                     .get(..it.len())
                     .is_some_and(|own| own.eq_ignore_ascii_case(it.as_bytes()))
             };
-            if IMAGES.iter().any(is_next) {
+            if text.get(dot + 1).is_some_and(u8::is_ascii_alphabetic) && IMAGES.iter().any(is_next)
+            {
                 self.ending_at(
                     &text[..dot],
                     |before| !before.last().is_some_and(u8::is_ascii_alphanumeric),
@@ -85,6 +97,9 @@ impl ImageNames {
 
     /// The names with which `text` ends, and that `opens` allows after what is before them.
     fn ending_at(&self, text: &[u8], opens: impl Fn(&[u8]) -> bool, found: &mut Vec<u32>) {
+        if !self.endings.contains(&self.ending(text)) {
+            return;
+        }
         let mut buffer = [0; u8::MAX as usize];
         for start in (text.len().saturating_sub(self.longest.min(buffer.len()))..text.len()).rev() {
             // No name holds these.

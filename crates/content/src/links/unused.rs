@@ -105,6 +105,6 @@ fn strike_named(pages: &Pages, images: &mut Vec<&RelPath>) {
         names.in_text(&tree.files_view().read(file).map(|it| it.text).unwrap_or_default())
     };
     let mut named: FxHashSet<u32> = others.par_iter().flat_map_iter(named_in).collect();
-    named.extend(pages.all.iter().flat_map(|(_, facts)| &facts.images));
+    named.extend(pages.all.iter().flat_map(|(_, facts)| &facts.lists().images));
     images.retain(|image| !names.of_image(image).any(|name| named.contains(&name)));
 }

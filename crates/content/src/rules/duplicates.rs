@@ -44,9 +44,9 @@ const BOILERPLATE_FILES: usize = 5;
 const MOST_CANDIDATES: usize = 64;
 
 impl ParagraphHashes {
-    pub fn of(page: &Page, out: &Findings) -> Self {
+    pub fn of(page: &Page, out: &Findings) -> Option<Box<Self>> {
         if page.info.section.is_none() || !page.audit.runs(&CONTENT_DUPLICATE_PARAGRAPH, out) {
-            return Self::default();
+            return None;
         }
         let shortest = page.audit.thresholds.duplicate_words;
         let is_long = |node: &Node| {
@@ -60,6 +60,7 @@ impl ParagraphHashes {
         let (mut words, mut own) = (Vec::new(), Vec::new());
         for paragraph in page.doc.top_level().filter(is_long) {
             words.clear();
+            words.reserve(paragraph.span().len());
             hash_words(page.doc, paragraph, &mut words);
             if words.len() >= shortest {
                 own.clear();
@@ -74,7 +75,11 @@ impl ParagraphHashes {
                 spans.push((paragraph.span(), triples.len() as u32));
             }
         }
-        Self { spans: spans.into(), triples: triples.into() }
+        if spans.is_empty() {
+            return None;
+        }
+        // Copies, since shrinking in place would leave the allocator's larger blocks in use.
+        Some(Box::new(Self { spans: spans[..].into(), triples: triples[..].into() }))
     }
 
     fn iter(&self) -> impl Iterator<Item = (Span, &[u32])> {
@@ -213,7 +218,7 @@ fn distinct_texts<'a>(pages: &Pages<'a>) -> Vec<ParagraphGroup<'a>> {
     let mut texts: Vec<ParagraphGroup> = Vec::new();
     let mut known: FxHashMap<&[u32], usize> = FxHashMap::default();
     for (path, facts) in pages.all {
-        for (span, triples) in facts.paragraphs.iter() {
+        for (span, triples) in facts.paragraphs.iter().flat_map(|it| it.iter()) {
             let index = *known.entry(triples).or_insert(texts.len());
             if index == texts.len() {
                 texts.push(ParagraphGroup::new(triples));

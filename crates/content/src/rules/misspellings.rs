@@ -2,10 +2,9 @@
 
 mod slots;
 
-use slots::{OFFSET_BITS, SLOTS, place_of};
+use slots::{OFFSET_BITS, Place, SHORTEST, SIEVE_BITS, SLOTS, place_of};
 
-/// Shorter entries of the list are mostly abbreviations too, so only these few count.
-const SHORTEST: usize = 4;
+/// The few misspellings of three letters that are no abbreviation too.
 const SHORT: &[(&[u8; 3], &str)] =
     &[(b"teh", "the"), (b"hte", "the"), (b"adn", "and"), (b"nto", "not"), (b"yuo", "you")];
 /// A shorter word with a capital is too often a name.
@@ -17,13 +16,23 @@ const VARIANTS: &str = "\
 
 static LIST: &str = include_str!(concat!(env!("OUT_DIR"), "/misspellings.list"));
 static TABLE: &[u8; SLOTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.slots"));
+static SIEVE: &[u8; SIEVE_BITS / 8] =
+    include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.sieve"));
 
 /// What a word of small ASCII letters should be, if it is a known misspelling.
+#[inline]
 pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
     if word.len() < SHORTEST {
         return SHORT.iter().find(|(known, _)| *known == word).map(|&(_, meant)| vec![meant]);
     }
-    let (first, mark) = place_of(word);
+    let place = place_of(word);
+    if SIEVE[place.bit / 8] & 1 << (place.bit % 8) == 0 {
+        return None;
+    }
+    look_up(word, place)
+}
+
+fn look_up(word: &[u8], Place { slot: first, mark, .. }: Place) -> Option<Vec<&'static str>> {
     let slots = TABLE.as_chunks().0;
     for index in first.. {
         let slot = u32::from_le_bytes(slots[index % SLOTS]);
@@ -93,12 +102,12 @@ fn letter_bits(window: &[u8]) -> (u64, u64) {
 
 #[cfg(test)]
 mod tests {
-    use super::{LIST, SHORTEST, VARIANTS, corrections, find};
+    use super::{LIST, VARIANTS, corrections, find};
 
     #[test]
     fn every_listed_word_is_found_and_a_right_one_is_not() {
         let listed = LIST.lines().filter_map(|line| line.split_once('\t'));
-        let counts = |word: &str| word.len() >= SHORTEST && !VARIANTS.contains(word);
+        let counts = |word: &str| !VARIANTS.contains(word);
         for (word, meant) in listed.filter(|(word, _)| counts(word)) {
             assert_eq!(corrections(word.as_bytes()).unwrap().join(","), meant);
         }

@@ -27,10 +27,12 @@ use canonry_project::Project;
 use canonry_syntax::LinkForm;
 use canonry_syntax::text::counted;
 
-use super::facts::{DistinctWords, Facts, FrontMatterFacts, Pages, ParagraphHashes, Scanned};
+use super::facts::{
+    DistinctWords, Facts, FrontMatterFacts, Lists, Pages, ParagraphHashes, Scanned,
+};
 use super::file_info::FileInfo;
 use super::page::Page;
-use super::{links, live, snippets};
+use super::{links, live};
 pub use addresses::JOOMLA_IMAGES;
 pub use completeness::{judge_history, judge_orphans};
 pub use encoding::RESTORE_GARBLED;
@@ -297,11 +299,11 @@ pub fn facts_of(page: &Page, out: &Findings) -> Facts {
         language: page.language,
         lacks_language: spelling::lacks_language(page),
         is_legible: doc.bad_byte.is_none(),
-        words: DistinctWords::of(page, out),
         ..unread
     };
+    let mut lists = Lists { words: DistinctWords::of(page, out), ..Lists::default() };
     if page.audit.runs(&links::IMG_UNUSED, out) {
-        facts.images = page.audit.image_names.in_page(doc);
+        lists.images = page.audit.image_names.in_page(doc);
     }
     if page.is_document() {
         let links = || doc.links.iter().filter(|link| link.form != LinkForm::Wiki);
@@ -309,15 +311,15 @@ pub fn facts_of(page: &Page, out: &Findings) -> Facts {
         facts.is_document = true;
         facts.has_links = links().any(|link| !link.is_image) || has_tag("a");
         facts.has_images = links().any(|link| link.is_image) || has_tag("img");
-        facts.snippets = snippets::named_in(doc);
+        facts.includes = page.audit.include_texts.of(doc);
         facts.is_empty = completeness::is_empty(doc);
         facts.fields = FrontMatterFacts::of(doc, page.audit.invocation.today);
         facts.paragraphs = ParagraphHashes::of(page, out);
         if page.audit.options.prober.is_some() {
-            facts.remote = live::scan(page).into();
+            lists.remote = live::scan(page).into();
         }
     }
-    facts
+    Facts { lists: lists.unless_empty(), ..facts }
 }
 
 /// Runs the rules that compare the text of files. Returns the names of the dictionaries used.

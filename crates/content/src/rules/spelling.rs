@@ -302,11 +302,11 @@ pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
 
 fn check_with(dictionary: &spellbook::Dictionary, files: &[&Scanned], out: &mut Findings) {
     let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-    for (word, _) in files.iter().flat_map(|(_, facts)| facts.words.iter()) {
+    for (word, _) in files.iter().flat_map(|(_, facts)| facts.lists().words.iter()) {
         *uses.entry(word).or_default() += 1;
     }
     let shown = files.iter().filter(|(path, _)| out.reports(path));
-    let words = shown.flat_map(|(path, it)| it.words.iter().map(move |word| (path, word)));
+    let words = shown.flat_map(|(path, it)| it.lists().words.iter().map(move |word| (path, word)));
     let rare: Vec<_> = words.filter(|(_, (word, _))| uses[word] < FILES_OF_A_TERM).collect();
     let wrong: Vec<_> =
         rare.into_par_iter().filter(|(_, (word, _))| !dictionary.check(word)).collect();

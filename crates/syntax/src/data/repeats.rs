@@ -12,6 +12,12 @@ pub(super) enum Repeats {
 
 /// The entries of a map, with each key once.
 pub fn without_repeats(entries: Vec<Entry>, repeats: Repeats) -> Result<Vec<Entry>, DataError> {
+    // Front matter has so few keys that comparing each pair is quicker than a table.
+    let is_first =
+        |(at, entry): (usize, &Entry)| entries[..at].iter().all(|it| it.key != entry.key);
+    if entries.len() <= 16 && entries.iter().enumerate().all(is_first) {
+        return Ok(entries);
+    }
     let mut last_of = FxHashMap::with_capacity_and_hasher(entries.len(), Default::default());
     let mut superseded = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
