@@ -72,6 +72,19 @@ pub enum Quote {
     Single,
     /// Any other string of YAML or JSON.
     Double,
+    /// A value that may stand in YAML without quotes, where many marks mean something.
+    Bare,
+}
+
+impl Quote {
+    /// That of a string of YAML, as it is written.
+    pub fn of_yaml(written: &str) -> Self {
+        match written.chars().next() {
+            Some('\'') => Self::Single,
+            Some('"') => Self::Double,
+            _ => Self::Bare,
+        }
+    }
 }
 
 impl<'a> Document<'a> {
@@ -235,7 +248,7 @@ impl<'a> Document<'a> {
             if self.unquoted_wikilink(value).is_some() {
                 let link = wikilink::link(self.text, value.span);
                 let link = WrittenLink::of(&link, self.text, LinkContext::FrontMatter);
-                links.push(WrittenLink { quote: Quote::Double, ..link });
+                links.push(WrittenLink { quote: Quote::Bare, ..link });
             } else {
                 links.extend(wikilinks_in_string(self.text, value, LinkContext::FrontMatter));
             }
@@ -397,7 +410,7 @@ fn bare_picture<'a>(text: &'a str, value: &'a str) -> Option<WrittenLink<'a>> {
     }
     let span = Span::of(path, text);
     let link = WrittenLink::new(LinkForm::Wiki, LinkContext::Hidden, span, span, path.into());
-    let quote = if value.trim().starts_with('\'') { Quote::Single } else { Quote::Double };
+    let quote = Quote::of_yaml(value.trim());
     Some(WrittenLink { quote, is_image: true, ..link })
 }
 

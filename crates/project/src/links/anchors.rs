@@ -23,6 +23,11 @@ impl Resolver<'_> {
         target: &Served,
         written: &str,
     ) -> (Verdict, Option<AnchorAt>) {
+        // A browser needs no id for `#top`, but goes to the one that there is.
+        if written.eq_ignore_ascii_case("top") {
+            let ids = self.ids_of(origin, target).ok();
+            return (Verdict::Ok, ids.and_then(|ids| ids.definition(written)));
+        }
         let Some(written) = sought_id(written) else { return (Verdict::Ok, None) };
         let ids = match self.ids_of(origin, target) {
             Ok(ids) => ids,

@@ -121,6 +121,8 @@ impl<'a> Comparison<'a> {
             if pairs.iter().all(|(old, new)| self.keeps(old, new)) {
                 continue;
             }
+            // Obsidian decodes fewer marks than a browser, so its spelling is tried first.
+            pairs.sort_by_key(|(old, _)| old.space != Space::Vault);
             for (old, new) in &pairs {
                 old_sources.entry(source_key(old)).or_insert_with(|| self.before.source(old));
                 new_sources.entry(source_key(new)).or_insert_with(|| self.after.source(new));

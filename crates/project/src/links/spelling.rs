@@ -5,7 +5,7 @@ use canonry_syntax::{LinkContext, Quote};
 
 use super::LinkSpace;
 use crate::outline::{Form, Link};
-use crate::url::{decoded, encoded_among, is_index_name, split_extension};
+use crate::url::{decoded, encoded_among, is_external, is_index_name, split_extension};
 
 pub(super) use crate::url::RESERVED as IN_URL;
 
@@ -32,7 +32,12 @@ pub(super) fn with_path(like: &Link, suffix: &str, path: &str, reserved: &str) -
             segments.push(encoded_among(name, reserved));
         }
     }
-    segments.join("/") + suffix
+    let url = segments.join("/") + suffix;
+    // A name with a colon would read as a scheme.
+    if like.form != Form::Wiki && is_external(&url) && !is_external(like.url) {
+        return format!("./{url}");
+    }
+    url
 }
 
 /// The way from `folder` to `to`, with a leading `./` if the path `like` has one.

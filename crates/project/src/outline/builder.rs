@@ -425,7 +425,7 @@ impl<'d> Builder<'d> {
                 let written = self.doc.source(value.span).trim_matches(['"', '\'']);
                 self.add_link(Link {
                     context: LinkContext::FrontMatter,
-                    quote: Quote::Double,
+                    quote: Quote::of_yaml(self.doc.source(value.span)),
                     is_image: slot.is_image,
                     ..Link::new(Span::of(written, self.doc.text), url, slot.form)
                 });

@@ -94,7 +94,8 @@ impl<'o> Link<'o> {
         let end = url.strip_prefix(fixed_start)?;
         match self.quote {
             Quote::Single => Some((self.literal, end.replace('\'', "''"))),
-            Quote::Double if end.contains(['"', '\\']) => None,
+            Quote::Double | Quote::Bare if end.contains(['"', '\\']) => None,
+            Quote::Bare if has_yaml_marks(url) && !has_yaml_marks(self.url) => None,
             _ => Some((self.literal, end.to_owned())),
         }
     }
@@ -122,6 +123,14 @@ impl NewLink {
         let &Self { form, context, quote, is_image, record, .. } = self;
         Item { kind: Kind::Link { form, context, quote, is_image }, record }
     }
+}
+
+/// Whether YAML would not take `text` for a plain string.
+fn has_yaml_marks(text: &str) -> bool {
+    text.starts_with(['@', '`', '%', '&', '*', '!', '|', '>', '\'', '#', ','])
+        || text.contains(['[', ']', '{', '}'])
+        || ["- ", "? "].iter().any(|mark| text.starts_with(mark))
+        || [": ", " #"].iter().any(|mark| text.contains(mark))
 }
 
 pub(crate) fn is_followed_by_readers(form: Form, context: LinkContext) -> bool {

@@ -74,7 +74,7 @@ impl NavigationLink {
         let at = Span::new(start, start + self.written.len()).shifted(self.span.start());
         Some(Link {
             context: LinkContext::Navigation,
-            quote: Quote::Double,
+            quote: Quote::Bare,
             is_image: self.is_image,
             ..Link::new(at, &self.url, self.form)
         })
