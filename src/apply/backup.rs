@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::host::write::{Lock, Root, digest};
 
-const FOLDER: &str = ".audit-backup";
+const FOLDER: &str = canonry_project::BACKUPS;
 const MANIFEST: &str = "manifest.json";
 /// Where a backup is put together.
 const PARTIAL: &str = ".partial";

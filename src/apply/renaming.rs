@@ -3,8 +3,8 @@
 use canonry_project::{Move, Moves};
 
 use super::transaction::LeftAlone;
-use crate::host::GitCommand;
 use crate::host::write::Root;
+use crate::host::{self, GitCommand};
 
 /// Whether each move can be made without overwriting anything.
 pub fn check(root: &Root, moves: &Moves) -> Result<(), LeftAlone> {
@@ -44,7 +44,7 @@ pub fn stage(root: &Root, moves: &Moves) -> anyhow::Result<()> {
     if moves.is_empty() {
         return Ok(());
     }
-    match GitCommand::open(dunce::simplified(root.folder())) {
+    match GitCommand::open(&host::real_path(root.folder())?) {
         Ok(git) => git.stage_moves(moves),
         Err(_) => Ok(()),
     }

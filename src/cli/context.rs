@@ -110,9 +110,10 @@ impl<'a> Context<'a> {
 
     /// An absolute path may reach the project through a symlink, as `/tmp` does on macOS.
     pub fn locate(&self, typed: &Path) -> Option<RelPath> {
-        self.workdir
-            .locate(typed)
-            .or_else(|| self.workdir.locate(host::real_path(&self.workdir.absolute(typed)).ok()?))
+        let (workdir, absolute) = (&self.workdir, self.workdir.absolute(typed));
+        let real =
+            || host::real_path(&absolute).ok().or_else(|| host::with_real_folders(&absolute));
+        workdir.locate(typed).or_else(|| workdir.locate(real()?))
     }
 
     pub fn destination(&self) -> Destination<'a> {
@@ -181,6 +182,20 @@ impl<'a> Context<'a> {
     /// The project's files, sites and vaults, with nothing audited.
     pub fn project(&self) -> Result<Project> {
         let request = Request::new(self.shared.today());
+        discover(self.files(), self.workdir.clone(), &self.config, &request)
+    }
+
+    /// Like [`Self::project`], with the links of `paths` even where git ignores those.
+    pub fn project_with(&self, paths: &[RelPath]) -> Result<Project> {
+        let project = self.project()?;
+        let tree = &project.tree;
+        let mut ignored = paths.to_vec();
+        ignored.retain(|path| !tree.is_walked(path) && tree.is_git_ignored(path));
+        if ignored.is_empty() {
+            return Ok(project);
+        }
+        ignored.sort_unstable();
+        let request = Request { paths: ignored, ..Request::new(self.shared.today()) };
         discover(self.files(), self.workdir.clone(), &self.config, &request)
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf, is_separator};
 use anyhow::{Context as _, Result, ensure};
 use canonry_engine::refactor::{MoveOptions, move_files};
 use canonry_project::{Move, Project};
+use canonry_syntax::text::RelPath;
 
 use super::{Context, Exit, refactor};
 
@@ -26,8 +27,10 @@ pub struct Arguments {
 
 pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
     refactor::ensure_plain_options(&context)?;
-    let project = context.project()?;
-    let moves = moves(&context, &project, &arguments.sources, &arguments.destination)?;
+    let sources = arguments.sources.iter().map(|typed| context.existing(typed));
+    let sources = sources.collect::<Result<Vec<RelPath>>>()?;
+    let project = context.project_with(&sources)?;
+    let moves = moves(&context, &project, &sources, &arguments.destination)?;
     let line =
         |it: &Move| format!("Moved {} to {}", project.display(&it.from), project.display(&it.to));
     let done = moves.iter().map(line).collect();
@@ -40,14 +43,13 @@ pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
 fn moves(
     context: &Context,
     project: &Project,
-    sources: &[PathBuf],
+    sources: &[RelPath],
     typed: &Path,
 ) -> Result<Vec<Move>> {
     let shown = typed.display();
     let to = context.locate(typed).with_context(|| format!("{shown} is outside the project"))?;
     let mut moves = Vec::new();
-    for source in sources {
-        let from = context.existing(source)?;
+    for from in sources.iter().cloned() {
         // As for git, `mv old/ new/` renames a folder.
         let renames_folder = sources.len() == 1 && project.tree.folder(&from).is_some();
         let names_folder = typed.to_string_lossy().ends_with(is_separator) && !renames_folder;

@@ -7,7 +7,7 @@ use canonry_report::{self as report, Format, TextOptions, markdown};
 
 use super::Context;
 use super::shared::SharedOptions;
-use crate::host::write;
+use crate::host::{self, write};
 
 impl Context<'_> {
     pub fn print(&self, report: &Report, request: &Request) -> Result<()> {
@@ -28,7 +28,7 @@ impl Context<'_> {
         let options = TextOptions { color, verbose, quiet, selected: request.select.clone() };
         let render = |out: &mut dyn std::io::Write| {
             out.write_all(before.as_bytes())?;
-            format.render(report, &options, out)?;
+            format.render(report, &options, &host::checkout(&report.workdir), out)?;
             out.write_all(after.as_bytes())
         };
         if format == Format::Text {

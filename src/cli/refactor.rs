@@ -78,12 +78,13 @@ pub fn write(
 fn patch(project: &Project, refactoring: &Refactoring) -> String {
     let changeset = &refactoring.changeset;
     let mut files: BTreeMap<RelPath, _> = BTreeMap::new();
+    let tree = &project.tree;
     for Move { from, .. } in changeset.moves.all() {
-        match project.tree.file(from) {
-            Some(file) => _ = files.insert(file, None),
-            None => {
-                files.extend(project.tree.files_under(from).iter().map(|it| (it.clone(), None)))
-            }
+        files.extend(tree.file(from).map(|file| (file, None)));
+    }
+    for path in tree.files().iter().cloned().chain(tree.files_with_hidden()) {
+        if changeset.moves.carrier(&path).is_some() {
+            files.insert(path, None);
         }
     }
     files.extend(changeset.revisions().map(|file| (file.path.clone(), Some(file))));

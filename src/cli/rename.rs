@@ -23,7 +23,7 @@ pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
     refactor::ensure_plain_options(&context)?;
     let (file, id) = context.existing_with_id(&arguments.heading)?;
     let id = id.context("name a heading as FILE#ID; `canonry mv` renames a file")?;
-    let project = context.project()?;
+    let project = context.project_with(std::slice::from_ref(&file))?;
     let anchor = LinkIndex::new(&Resolver::new(&project)).anchor(project.tree.id(&file), id);
     let anchor = anchor.with_context(|| format!("{} has no id `#{id}`", project.display(&file)))?;
     // The heading may be in a file that this one includes.

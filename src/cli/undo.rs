@@ -25,7 +25,7 @@ pub fn run(context: Context, arguments: Arguments) -> Result<Exit> {
     if arguments.list {
         return list(&context, &backups);
     }
-    let typed_folder = arguments.backup.as_ref().and_then(|typed| context.workdir.locate(typed));
+    let typed_folder = arguments.backup.as_ref().and_then(|typed| context.locate(typed.as_ref()));
     if let Some(folder) = typed_folder.filter(|folder| !Backup::is_listed(folder)) {
         backups.extend(Backup::at(&project, folder));
     }
@@ -90,7 +90,7 @@ fn latest(backups: &[Backup]) -> Result<Vec<&Backup>> {
 }
 
 fn named<'a>(context: &Context, backups: &'a [Backup], typed: &str) -> Result<Vec<&'a Backup>> {
-    let folder = context.workdir.locate(typed);
+    let folder = context.locate(typed.as_ref());
     let is_meant =
         |backup: &&Backup| backup.name() == typed || Some(&backup.folder) == folder.as_ref();
     let meant: Vec<&Backup> = backups.iter().filter(is_meant).collect();

@@ -41,8 +41,8 @@ fn audit(
     shown: &mut Vec<u8>,
 ) -> Result<()> {
     context.load_config()?;
-    let options = first.options.clone();
-    let request = Request { options, ..context.request(first.only, first.paths.clone())? };
+    let (options, earlier) = (first.options.clone(), first.earlier.clone());
+    let request = Request { options, earlier, ..context.request(first.only, first.paths.clone())? };
     let mut session = context.open(request.clone())?;
     watcher.follow(session.folders())?;
     let report = session.report()?;
@@ -50,7 +50,7 @@ fn audit(
     let format = context.shared.format;
     let mut latest = report.baseline_note().unwrap_or_default().into_bytes();
     let in_full = TextOptions { verbose: true, ..TextOptions::default() };
-    format.render(&report, &in_full, &mut latest)?;
+    format.render(&report, &in_full, &report.workdir, &mut latest)?;
     latest.push(b'\n');
     if latest == *shown {
         return Ok(());

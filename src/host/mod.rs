@@ -9,4 +9,7 @@ pub mod write;
 
 pub use disk::Disk;
 pub use git::GitCommand;
-pub use place::{configured_root, marked_root, project_config, project_root, read_text, real_path};
+pub use place::{
+    checkout, configured_root, marked_root, project_config, project_root, read_text, real_path,
+    with_real_folders,
+};

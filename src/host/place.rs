@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use canonry_engine::config::{self, Config};
-use canonry_project::{ReadError, Text};
+use canonry_project::{ReadError, Text, Workdir};
 
 use super::disk::read_bytes;
 
@@ -41,7 +41,27 @@ fn holds(folder: &Path, mark: &str) -> bool {
 /// Absolute, with no symlink in it. An error if it does not exist.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     // On Windows the standard library adds `\\?\`, which git, editors and readers do not expect.
-    dunce::canonicalize(path)
+    let real = dunce::canonicalize(path)?;
+    // That leaves it before a network share.
+    let share = real.to_str().and_then(|real| real.strip_prefix(r"\\?\UNC\"));
+    Ok(share.map(|share| PathBuf::from(format!(r"\\{share}"))).unwrap_or(real))
+}
+
+/// `path`, which need not exist, with the symlinks resolved in the folders that do.
+pub fn with_real_folders(path: &Path) -> Option<PathBuf> {
+    let mut folders = path.ancestors().skip(1);
+    folders.find_map(|folder| Some(real_path(folder).ok()?.join(path.strip_prefix(folder).ok()?)))
+}
+
+/// A CI service places a finding by its path from the checkout, whichever folder the job ran in.
+pub fn checkout(workdir: &Workdir) -> Workdir {
+    // Where GitHub and GitLab say that it is.
+    for folder in ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().filter_map(std::env::var_os) {
+        if !folder.is_empty() && workdir.root().starts_with(&folder) {
+            return Workdir::new(workdir.root(), Path::new(&folder));
+        }
+    }
+    workdir.clone()
 }
 
 pub fn read_text(path: &Path) -> Result<String, ReadError> {

@@ -1,13 +1,14 @@
 //! Between Canonry's paths and byte offsets, and an editor's URIs and UTF-16 positions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use canonry_project::Files;
 use canonry_syntax::text::{BOM, RelPath, Span};
 use gen_lsp_types::{Position, Range, Uri};
 use url::Url;
 
-use crate::host;
+use crate::host::{self, Disk};
 
 /// A known position at least every so many bytes keeps a huge line with many findings linear.
 const STRIDE: usize = 512;
@@ -86,9 +87,12 @@ fn utf16_length(text: &str) -> u32 {
 /// The path that a `file:` URI names, with the symlinks resolved in the folders that exist.
 pub fn path_of(uri: &str) -> Option<PathBuf> {
     let path = Url::parse(uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()?;
-    path.ancestors().skip(1).find_map(|folder| {
-        Some(host::real_path(folder).ok()?.join(path.strip_prefix(folder).ok()?))
-    })
+    host::with_real_folders(&path)
+}
+
+/// An editor on macOS composes the accents of a name, whatever the disk has.
+pub fn as_on_disk(root: &Path, path: RelPath) -> RelPath {
+    Files::new(Disk::new(root)).spelling(&path).unwrap_or(path)
 }
 
 /// The URI of `path`, by way of that of a file in the same project, so that a project opened

@@ -21,7 +21,7 @@ use serde_json::{Value, from_value, json};
 
 use super::diagnostics::View;
 use super::document::OpenDocument;
-use super::places::path_of;
+use super::places::{as_on_disk, path_of};
 use super::workspace::Workspace;
 use crate::host::{self, watch};
 
@@ -173,7 +173,7 @@ impl Server {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         let file = path_of(uri.as_ref())?;
         let root = self.root_of(file.parent()?);
-        let path = Workdir::new(&root, &root).locate(&file)?;
+        let path = as_on_disk(&root, Workdir::new(&root, &root).locate(&file)?);
         let mut served = self.projects.remove(&root).unwrap_or_else(|| self.start_serving(&root));
         served.workspace.documents.insert(path.clone(), OpenDocument::new(uri, version, text));
         served.workspace.changed(path);

@@ -167,7 +167,7 @@ impl Workspace {
         let config = host::project_config(&self.root).context(config::FILE_NAME)?;
         self.baseline = config.baseline.as_ref().and_then(|path| RelPath::root().resolve(path));
         let baseline = config.baseline.as_ref().map(|path| {
-            let read = || Baseline::parse(&files.read(path)?.exact()?);
+            let read = || Baseline::parse(&host::read_text(&self.root.join(path))?);
             read().with_context(|| format!("the baseline {path}"))
         });
         let baseline = baseline.transpose()?.map(Arc::new);

@@ -195,7 +195,7 @@ fn an_editor_gets_the_fixed_text_and_the_session_stays_as_it_was() {
     let fixed = safely_fixed(&mut session, &RelPath::new(PAGE)).unwrap();
     assert_eq!(fixed.as_deref(), Some("# Quay\n\nA gull.\n"));
     assert_eq!(session.report().unwrap().findings().count(), findings);
-    assert!(session.project().tree.files_view().overlay().is_empty());
+    assert_eq!(session.project().tree.files_view().overlaid().count(), 0);
 }
 
 #[test]

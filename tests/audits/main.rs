@@ -8,6 +8,7 @@ mod examples;
 mod fix_loop;
 mod link_index;
 mod links;
+mod other_disks;
 mod placement;
 mod refactor;
 mod rule_docs;

@@ -208,6 +208,16 @@ fn the_baseline_hides_old_findings() {
 }
 
 #[test]
+fn a_baseline_may_lie_above_the_project() {
+    let project =
+        Sandbox::new(&[(PAGE, BROKEN), ("canonry.toml", "baseline = \"../known.json\"\n")]);
+    project.run("check --write-baseline ../known.json");
+    let mut editor = Editor::start(&project);
+    editor.open(PAGE, &format!("{BROKEN}\nAsk [the pilot](pilot.md).\n"));
+    assert_eq!(editor.shows(PAGE, "link-internal-broken")["range"]["start"]["line"], 4);
+}
+
+#[test]
 fn odd_messages_are_survived_and_a_shutdown_is_clean() {
     let project = Sandbox::new(&[]);
     let mut editor = Editor::start(&project);

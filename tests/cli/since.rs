@@ -109,3 +109,23 @@ fn a_url_that_goes_away_is_named_unless_it_is_redirected() {
     let expected = ["url-removed content/pears.md:1", "url-removed content/plums.md:1"];
     assert_eq!(found(&project, command), expected);
 }
+
+#[test]
+fn a_file_that_was_not_utf8_before_is_no_new_fault() {
+    let project = Sandbox::new(&[("docs/index.md", "# Harbor\n")]);
+    project.write("docs/quay.md", b"# Quay\n\nCaf\xe9.\n");
+    project.commit();
+    project.write("docs/quay.md", b"# Quay\n\nCaf\xe9.\n\nOpen daily.\n");
+    let check = "check --select encoding-mismatch";
+    assert_eq!(found(&project, check), ["encoding-mismatch docs/quay.md:3"]);
+    assert_eq!(found(&project, &format!("{check} --since main")), [""; 0]);
+}
+
+#[test]
+fn a_name_that_git_has_in_another_unicode_form_is_the_same_file() {
+    let project = committed(&[("docs/caf\u{e9}.md", "# Quay\n\n[Old](old.md)\n")]);
+    project.remove("docs/caf\u{e9}.md");
+    project.write("docs/cafe\u{301}.md", "# Pier\n\n[New](new.md)\n\n[Older](old.md)\n");
+    let new = found(&project, &format!("check --since main {LINKS}"));
+    assert_eq!(new, ["link-internal-broken docs/cafe\u{301}.md:3"]);
+}

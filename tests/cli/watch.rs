@@ -21,3 +21,14 @@ fn the_report_follows_edits_new_files_and_the_config() {
     project.write("canonry.toml", "[rules]\nlink-internal-broken = \"error\"\n");
     prints("error link-internal-broken");
 }
+
+#[test]
+fn what_is_older_than_the_branch_stays_hidden() {
+    let project = Sandbox::new(&[("docs/a.md", "[Old](old.md)\n")]);
+    project.commit();
+    project.write("docs/b.md", "[New](new.md)\n");
+    let mut program = project
+        .command("check --watch --since main -q --select link-internal-broken --format concise");
+    let watch = Running::start(&mut program, |output| output.lines().next()?.ok());
+    assert!(watch.until(Some).starts_with("docs/b.md:1:"));
+}

@@ -186,3 +186,31 @@ pub fn without_md(target: &str) -> &str {
     let split = target.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("md"));
     split.map_or(target, |(bare, _)| bare)
 }
+
+/// Whether Windows takes this name for a device, in any folder and with any extension.
+pub fn is_windows_device(name: &str) -> bool {
+    let device = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    matches!(device.as_str(), "con" | "prn" | "aux" | "nul")
+        || device.len() == 4 && matches!(device.trim_end_matches(char::is_numeric), "com" | "lpt")
+}
+
+pub fn is_valid_on_windows(name: &str) -> bool {
+    !is_windows_device(name)
+        && !name.ends_with(['.', ' '])
+        && !name.contains(|c: char| c.is_control() || r#"/\<>:"|?*"#.contains(c))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_refuses_devices_some_marks_and_a_final_dot() {
+        for name in ["aux.md", "NUL", "com1.md", "tide.md.", "tide ", "why?.md"] {
+            assert!(!is_valid_on_windows(name), "{name}");
+        }
+        for name in ["auxiliary.md", "comb.md", ".tide", "tide v1.2.md"] {
+            assert!(is_valid_on_windows(name), "{name}");
+        }
+    }
+}

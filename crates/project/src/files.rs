@@ -4,20 +4,26 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use canonry_syntax::text::{RelPath, is_closed_folder, nfc};
+use canonry_syntax::text::{RelPath, fold_case, is_closed_folder, nfc};
 
 use crate::file_text::{ReadError, Text};
 use crate::gitignore::GitIgnores;
 use crate::moves::{AfterMoves, Moves};
-use crate::system::{ChildKind, Entry, System};
+use crate::system::{ChildKind, Entry, RealPlace, System};
 use crate::walk::{self, Reach, Walk};
 
 #[derive(Clone)]
 pub struct Files {
     system: Arc<dyn System>,
     /// `None` is a deleted file.
-    overlay: BTreeMap<RelPath, Option<Arc<str>>>,
+    overlay: BTreeMap<RelPath, Option<Overlaid>>,
     pub(crate) reach: Reach,
+}
+
+#[derive(Clone)]
+struct Overlaid {
+    text: Arc<str>,
+    bad_byte: Option<usize>,
 }
 
 impl Files {
@@ -46,13 +52,25 @@ impl Files {
         self.system.root()
     }
 
-    pub fn overlay(&self) -> &BTreeMap<RelPath, Option<Arc<str>>> {
-        &self.overlay
+    /// The paths that do not read as they are on disk; sorted.
+    pub fn overlaid(&self) -> impl Iterator<Item = &RelPath> {
+        self.overlay.keys()
+    }
+
+    pub fn is_overlaid(&self, path: &str) -> bool {
+        self.overlay.contains_key(path)
     }
 
     /// From now on `path` reads as `text`, or as missing.
     pub fn lay_over(&mut self, path: RelPath, text: Option<Arc<str>>) {
-        self.overlay.insert(path, text);
+        self.overlay.insert(path, text.map(|text| Overlaid { text, bad_byte: None }));
+    }
+
+    /// The same for a text that was read from somewhere, and may not have been UTF-8 there.
+    pub fn lay_over_read(&mut self, path: RelPath, read: Option<&Text>) {
+        let overlaid =
+            read.map(|it| Overlaid { text: it.text.as_str().into(), bad_byte: it.bad_byte });
+        self.overlay.insert(path, overlaid);
     }
 
     /// From now on `path` reads as it is on disk.
@@ -62,7 +80,7 @@ impl Files {
 
     pub fn read(&self, path: &str) -> Result<Text, ReadError> {
         match self.overlay.get(path) {
-            Some(Some(text)) => Ok(Text { text: (**text).to_owned(), bad_byte: None }),
+            Some(Some(it)) => Ok(Text { text: (*it.text).to_owned(), bad_byte: it.bad_byte }),
             Some(None) => Err(ReadError::Missing),
             None => self.system.read(path).map(Text::decode),
         }
@@ -81,23 +99,47 @@ impl Files {
         }
     }
 
-    /// `path` as the disk spells it, which may be in another Unicode form; `None` if nothing is there.
+    pub fn exists(&self, path: &str) -> bool {
+        self.is_folder(path).is_some()
+    }
+
+    /// `path` as the disk spells it, which may be in another Unicode form, or in another letter case
+    /// if the disk ignores that; `None` if nothing is there.
     pub fn spelling(&self, path: &RelPath) -> Option<RelPath> {
-        // Only macOS finds a name under another form than its own.
-        if path.is_ascii() || (!cfg!(target_os = "macos") && self.is_folder(path).is_some()) {
-            return self.is_folder(path).map(|_| path.clone());
+        let exists = self.exists(path);
+        if !exists && path.is_ascii() {
+            return None;
+        }
+        if exists && self.is_spelled_as_on_disk(path) {
+            return Some(path.clone());
         }
         path.segments().try_fold(RelPath::root(), |folder, name| {
-            self.list(&folder)
-                .into_iter()
-                .map(|entry| entry.path)
-                .find(|entry| nfc(entry.name()) == nfc(name))
+            let entries = self.list(&folder);
+            let find =
+                |is_it: &dyn Fn(&str) -> bool| entries.iter().find(|it| is_it(it.path.name()));
+            let entry = find(&|own| own == name)
+                .or_else(|| find(&|own| nfc(own) == nfc(name)))
+                .or_else(|| find(&|own| exists && fold_case(own) == fold_case(name)))?;
+            Some(entry.path.clone())
         })
+    }
+
+    /// A quick proof for a path that exists. A hook names many, and their folders may be huge.
+    fn is_spelled_as_on_disk(&self, path: &RelPath) -> bool {
+        // On these systems a real path has the disk's own names.
+        if cfg!(any(windows, target_os = "macos")) {
+            return self.system.real_place(path) == Some(RealPlace::Inside(path.clone()));
+        }
+        let swapped = |c: char| {
+            if c.is_ascii_lowercase() { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() }
+        };
+        let other_case: String = path.chars().map(swapped).collect();
+        other_case == path.as_str() || !self.exists(&other_case)
     }
 
     pub fn size(&self, path: &str) -> Option<u64> {
         match self.overlay.get(path) {
-            Some(text) => text.as_ref().map(|text| text.len() as u64),
+            Some(text) => text.as_ref().map(|it| it.text.len() as u64),
             None => self.system.metadata(path).map(|found| found.size),
         }
     }

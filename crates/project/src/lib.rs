@@ -41,5 +41,5 @@ pub use project::{OutlineUpdate, Project};
 pub use system::{Child, ChildKind, Entry, Git, GitIndex, Metadata, RealPlace, System};
 pub use tree::Tree;
 pub use vaults::{VaultRoots, Vaults};
-pub use walk::{Symlink, reaches};
+pub use walk::{BACKUPS, STORES, Symlink, reaches};
 pub use workdir::Workdir;

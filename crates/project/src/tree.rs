@@ -144,9 +144,14 @@ impl Tree {
         self.walked_id(path).is_some()
     }
 
+    /// The paths that the walk took in wherever they lie; sorted.
+    pub fn named(&self) -> &[RelPath] {
+        &self.files.reach.named
+    }
+
     /// Whether the user named exactly this path.
     pub fn is_named(&self, path: &str) -> bool {
-        self.files.reach.named.binary_search_by(|named| named.as_str().cmp(path)).is_ok()
+        self.named().binary_search_by(|named| named.as_str().cmp(path)).is_ok()
     }
 
     /// The files that the walk listed; sorted.

@@ -14,7 +14,8 @@ use crate::system::{Child, ChildKind, GitIndex, RealPlace, System};
 use crate::{LeftOut, Omission};
 
 /// They hold copies of the project's files, and none of their own.
-const STORES: &[&str] = &[".git", ".hg", ".svn", ".jj", ".audit-backup"];
+pub const STORES: &[&str] = &[".git", ".hg", ".svn", ".jj", BACKUPS];
+pub const BACKUPS: &str = ".audit-backup";
 
 /// A symlink may lead to a whole disk, which is not searched to its end.
 const MOST_FOLDERS_OUTSIDE: usize = 500;

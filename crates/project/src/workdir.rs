@@ -17,9 +17,8 @@ pub struct Workdir {
 impl Workdir {
     /// Both paths are absolute and hold no `..`.
     pub fn new(root: &Path, current: &Path) -> Self {
-        let (from, to) = (slashed(current), slashed(root));
-        let folder = from.below(&to).map(RelPath::new);
-        let way_to_root = folder.is_none().then(|| to.relative_to(&from));
+        let folder = current.strip_prefix(root).ok().map(slashed);
+        let way_to_root = if folder.is_none() { Some(way(current, root)) } else { None };
         Self {
             root: root.to_owned(),
             current: current.to_owned(),
@@ -57,9 +56,7 @@ impl Workdir {
 
     /// The way from the root to a path that the user typed, which may lead out of the project.
     pub fn way_to(&self, typed: impl AsRef<Path>) -> RelPath {
-        let outside =
-            || RelPath::new(slashed(&self.absolute(&typed)).relative_to(&slashed(&self.root)));
-        self.locate(&typed).unwrap_or_else(outside)
+        self.locate(&typed).unwrap_or_else(|| RelPath::new(way(&self.root, &self.absolute(&typed))))
     }
 
     /// A path that the user typed, if it lies within the project. It need not exist.
@@ -68,7 +65,30 @@ impl Workdir {
     }
 }
 
+/// How to get from one absolute path to another. On Windows no `..` leads to another drive.
+fn way(from: &Path, to: &Path) -> String {
+    let (mut below_start, mut below_end) = (from.components(), to.components());
+    if below_start.next() != below_end.next() {
+        return slashed(to).to_string();
+    }
+    slashed(below_end.as_path()).relative_to(&slashed(below_start.as_path()))
+}
+
 fn slashed(path: &Path) -> RelPath {
     let names = path.components().filter(|component| *component != Component::RootDir);
     RelPath::new(names.map(|name| name.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_project_on_another_drive_is_shown_by_its_whole_path() {
+        let shown = |root, current| {
+            Workdir::new(Path::new(root), Path::new(current)).display(&RelPath::new("a.md"))
+        };
+        assert_eq!(shown("D:/Vault", "C:/Users/ann"), "D:/Vault/a.md");
+        assert_eq!(shown("C:/Vault", "C:/Users/ann"), "../../Vault/a.md");
+    }
 }

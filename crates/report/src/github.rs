@@ -7,15 +7,13 @@ use canonry_model::{Report, Reported, Severity};
 use canonry_project::Workdir;
 use canonry_syntax::text::printable;
 
-use super::checkout::checkout;
 use super::wording::not_assessed;
 
-pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let checkout = checkout(&report.workdir);
+pub fn render(report: &Report, checkout: &Workdir, out: &mut dyn Write) -> io::Result<()> {
     for finding in report.findings() {
         // GitHub shows only a few annotations, and advice would crowd out what has to be mended.
         if finding.severity > Severity::Advice || report.advice_fails {
-            annotate(finding, &checkout, out)?;
+            annotate(finding, checkout, out)?;
         }
     }
     for (audit, reason) in not_assessed(report) {

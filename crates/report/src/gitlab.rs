@@ -3,13 +3,11 @@
 use std::io::{self, Write};
 
 use canonry_model::{Report, Reported, Severity};
+use canonry_project::Workdir;
 use serde::Serializer;
 use serde_json::json;
 
-use super::checkout::checkout;
-
-pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let checkout = checkout(&report.workdir);
+pub fn render(report: &Report, checkout: &Workdir, out: &mut dyn Write) -> io::Result<()> {
     let issue = |finding: &Reported| {
         json!({
             "check_name": finding.rule.name,

@@ -7,7 +7,6 @@ use canonry_model::{AuditReport, Report, Status};
 use canonry_project::Workdir;
 use canonry_syntax::text::printable;
 
-use super::checkout::checkout;
 use super::wording::remedies;
 
 struct Case {
@@ -24,12 +23,11 @@ enum Outcome {
     Failed { message: String, details: String },
 }
 
-pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let checkout = checkout(&report.workdir);
+pub fn render(report: &Report, checkout: &Workdir, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<testsuites name="canonry">"#)?;
     for audit in &report.audits {
-        write_suite(audit.kind.name, &cases(audit, &checkout), out)?;
+        write_suite(audit.kind.name, &cases(audit, checkout), out)?;
     }
     for (kind, reason) in &report.without_input {
         let outcome = Outcome::Skipped(reason.clone());

@@ -1,6 +1,5 @@
 //! A file for each format, each with its own escaping. None of them names an audit or a rule.
 
-mod checkout;
 mod concise;
 mod github;
 mod gitlab;
@@ -16,6 +15,7 @@ mod wording;
 use std::io;
 
 use canonry_model::Report;
+use canonry_project::Workdir;
 
 pub use text::TextOptions;
 pub use wording::{left_out, not_assessed};
@@ -60,10 +60,12 @@ impl Format {
         if self == Self::Sarif { sarif::limit_note(report) } else { None }
     }
 
+    /// The formats of CI services give their paths from `checkout`.
     pub fn render(
         self,
         report: &Report,
         options: &TextOptions,
+        checkout: &Workdir,
         out: &mut dyn io::Write,
     ) -> io::Result<()> {
         match self {
@@ -71,10 +73,10 @@ impl Format {
             Self::Concise => concise::render(report, out),
             Self::Json => json::render(report, out),
             Self::Markdown => markdown::render(report, out),
-            Self::Sarif => sarif::render(report, out),
-            Self::Github => github::render(report, out),
-            Self::Gitlab => gitlab::render(report, out),
-            Self::Junit => junit::render(report, out),
+            Self::Sarif => sarif::render(report, checkout, out),
+            Self::Github => github::render(report, checkout, out),
+            Self::Gitlab => gitlab::render(report, checkout, out),
+            Self::Junit => junit::render(report, checkout, out),
             Self::Html => html::render(report, out),
         }
     }

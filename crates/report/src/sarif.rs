@@ -11,7 +11,6 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::checkout::checkout;
 use super::rule_page;
 use super::wording::not_assessed;
 
@@ -43,10 +42,10 @@ struct Run<'a> {
 struct Results<'a> {
     findings: Vec<&'a Reported>,
     rule_names: Vec<&'static str>,
-    checkout: Workdir,
+    checkout: &'a Workdir,
 }
 
-pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn render(report: &Report, checkout: &Workdir, out: &mut dyn Write) -> io::Result<()> {
     let kinds = report.audits.iter().map(|audit| audit.kind);
     let rules: BTreeMap<&str, Value> = kinds
         .flat_map(|kind| kind.rules.iter().map(|rule| (rule.name, descriptor(kind, rule))))
@@ -62,7 +61,7 @@ pub fn render(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         results: Results {
             findings: within_limit(report),
             rule_names: rules.into_keys().collect(),
-            checkout: checkout(&report.workdir),
+            checkout,
         },
     };
     serde_json::to_writer_pretty(

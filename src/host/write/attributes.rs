@@ -37,7 +37,8 @@ pub fn copy_extended(original: &Path, file: &File) -> Result<()> {
     use xattr::FileExt;
 
     /// The system sets these for each file, from its content or from the program that made it.
-    const SYSTEMS_OWN: [&str; 3] = ["security.evm", "security.ima", "com.apple.provenance"];
+    const SYSTEMS_OWN: [&str; 4] =
+        ["security.evm", "security.ima", "com.apple.provenance", "com.apple.macl"];
     const ACCESS_LIST: &str = "system.posix_acl_access";
 
     let mut names: Vec<_> = match xattr::list(original) {
@@ -66,7 +67,11 @@ pub fn copy_extended(_: &Path, _: &File) -> Result<()> {
     Ok(())
 }
 
-#[cfg(unix)]
-fn is_unsupported(error: &std::io::Error) -> bool {
-    error.kind() == std::io::ErrorKind::Unsupported || error.raw_os_error() == Some(libc::ENOTSUP)
+/// Whether the file system lacks what was asked of it.
+pub fn is_unsupported(error: &std::io::Error) -> bool {
+    #[cfg(unix)]
+    if error.raw_os_error() == Some(libc::ENOTSUP) {
+        return true;
+    }
+    error.kind() == std::io::ErrorKind::Unsupported
 }

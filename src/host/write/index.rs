@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use canonry_project::Moves;
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, fold_case, nfc};
+use rustc_hash::FxHashMap;
 
 use super::super::GitCommand;
 
@@ -14,19 +15,26 @@ impl GitCommand {
         let prefix = String::from_utf8(self.run(&["rev-parse", "--show-prefix"], None)?)?;
         let prefix = prefix.trim_end_matches('\n');
         let listed = self.run(&["ls-files", "-z", "--stage"], None)?;
+        // Git sets these on macOS and Windows, where its names may then differ from the disk's.
+        let [ignores_case, composes] =
+            ["core.ignoreCase", "core.precomposeUnicode"].map(|key| self.is_set(key));
+        let in_index = |path: &str| if composes { nfc(path).into_owned() } else { path.to_owned() };
+        let key = |path: &str| if ignores_case { fold_case(path) } else { in_index(path) };
+        let destinations: FxHashMap<String, &RelPath> =
+            moves.all().iter().map(|it| (key(&it.from), &it.to)).collect();
         let (mut removals, mut additions) = (String::new(), String::new());
         for entry in listed.split(|&byte| byte == 0) {
             let text = String::from_utf8_lossy(entry);
             let Some((about, path)) = text.split_once('\t') else { continue };
             let from = RelPath::new(path);
-            if moves.carrier(&from).is_none() {
-                continue;
-            }
+            let renamed =
+                |above: &str| Some(destinations.get(&key(above))?.join(from.below(above)?));
+            let Some(to) = from.ancestors().find_map(renamed) else { continue };
             let [mode, object, stage] = about.split(' ').collect::<Vec<_>>()[..] else { continue };
             ensure!(stage == "0", "{from} has a merge conflict");
             ensure!(text.as_bytes() == entry, "the name of {from} is not UTF-8");
             removals += &format!("0 {object}\t{prefix}{from}\0");
-            additions += &format!("{mode} {object}\t{prefix}{}\0", moves.renamed(&from));
+            additions += &format!("{mode} {object}\t{prefix}{}\0", in_index(&to));
         }
         if !removals.is_empty() {
             let request = removals + &additions;
@@ -34,5 +42,9 @@ impl GitCommand {
                 .context("the rename could not be staged")?;
         }
         Ok(())
+    }
+
+    fn is_set(&self, key: &str) -> bool {
+        self.run(&["config", "--bool", key], None).is_ok_and(|answer| answer.starts_with(b"true"))
     }
 }

@@ -10,6 +10,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use canonry_project::file_names::is_windows_device;
 use canonry_syntax::text::RelPath;
 
 pub use digest::digest;
@@ -18,10 +19,12 @@ pub use root::Root;
 
 /// Writes a file that the command line names, wherever that is.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
+    let name = path.file_name().and_then(|name| name.to_str());
     // A device, a pipe, a hard link or a symlink such as `/dev/stdout` is written to, not replaced.
     let is_special = path.symlink_metadata().is_ok_and(|found| !found.is_file())
-        || attributes::has_hard_links(path);
-    let written = match (path.parent(), path.file_name().and_then(|name| name.to_str())) {
+        || attributes::has_hard_links(path)
+        || cfg!(windows) && name.is_some_and(is_windows_device);
+    let written = match (path.parent(), name) {
         (Some(folder), Some(name)) if !is_special => replace(folder, &RelPath::new(name), bytes),
         _ => fs::write(path, bytes).map_err(Into::into),
     };

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use canonry_project::{ReadError, Text};
-use canonry_syntax::text::{RelPath, fold_case};
+use canonry_syntax::text::{RelPath, fold_case, nfc};
 
 use super::super::disk::read_bytes;
 use super::attributes;
@@ -151,7 +151,8 @@ impl Root {
             return place.symlink_metadata().is_ok();
         }
         let mut siblings = place.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
-        siblings.any(|entry| entry.file_name() == path.name())
+        // HFS+ decomposes the accents of every name.
+        siblings.any(|entry| nfc(&entry.file_name().to_string_lossy()) == nfc(path.name()))
     }
 
     pub fn has_moved(&self, from: &RelPath, to: &RelPath) -> bool {
@@ -244,5 +245,9 @@ fn create(path: &Path) -> Result<File> {
 
 fn fill(mut file: File, content: &[u8]) -> Result<()> {
     file.write_all(content)?;
-    Ok(file.sync_data()?)
+    match file.sync_data() {
+        // macOS asks the drive itself to flush, which a network share cannot do.
+        Err(error) if attributes::is_unsupported(&error) => Ok(()),
+        synced => Ok(synced?),
+    }
 }

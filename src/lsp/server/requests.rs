@@ -11,7 +11,7 @@ use serde_json::{Value, from_value, json};
 use super::Server;
 use crate::lsp::cursor::Cursor;
 use crate::lsp::diagnostics::View;
-use crate::lsp::places::path_of;
+use crate::lsp::places::{as_on_disk, path_of};
 use crate::lsp::uris::Uris;
 use crate::lsp::workspace::Workspace;
 use crate::lsp::{actions, navigation, renaming};
@@ -120,8 +120,9 @@ impl Server {
         let Some(first_path) = path_of(first.old_uri.as_ref()) else { return Ok(Value::Null) };
         let root = self.root_of(first_path.parent().context("that is no file")?);
         let locate = |uri: &Uri| Workdir::new(&root, &root).locate(path_of(uri.as_ref())?);
-        let of =
-            |it: &FileRename| Some(Move { from: locate(&it.old_uri)?, to: locate(&it.new_uri)? });
+        let of = |it: &FileRename| {
+            Some(Move { from: as_on_disk(&root, locate(&it.old_uri)?), to: locate(&it.new_uri)? })
+        };
         // What leaves the project takes its links with it, and the diagnostics then say so.
         let Some(moves) = files.iter().map(of).collect::<Option<Vec<Move>>>() else {
             return Ok(Value::Null);

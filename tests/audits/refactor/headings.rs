@@ -78,3 +78,16 @@ fn what_is_no_heading_is_refused() {
     refuses(&project, "rename a.md#oil ' '", "one line");
     refuses(&project, "rename a.md#oil '> Grease'", "no longer be a heading");
 }
+
+#[test]
+fn a_heading_may_be_called_top() {
+    let [top, peak] = ["Top", "Peak"].map(|it| format!("## {it}\n\n[a](#{})\n", it.to_lowercase()));
+    changes("rename a.md#top Peak", &[("a.md", &top)], &[("a.md", &peak)]);
+    changes("rename a.md#peak Top", &[("a.md", &peak)], &[("a.md", &top)]);
+}
+
+#[test]
+fn a_file_that_git_ignores_keeps_its_links_to_itself() {
+    let files = [(".gitignore", "a.md\n"), ("a.md", "## Oil\n\n[a](#oil)\n")];
+    changes("rename a.md#oil Tar", &files, &[("a.md", "## Tar\n\n[a](#tar)\n")]);
+}

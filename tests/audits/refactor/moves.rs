@@ -381,3 +381,61 @@ fn the_navbars_doc_follows() {
         &[("docusaurus.config.js", &config("gear/nets"))],
     );
 }
+
+#[test]
+fn a_file_that_git_ignores_keeps_its_own_links() {
+    let files = [(".gitignore", "own/\n"), ("a.md", "A\n"), ("own/b.md", "[a](../a.md)\n")];
+    changes("mv own/b.md b.md", &files, &[("b.md", "[a](a.md)\n")]);
+    changes("mv own own/../ours/deep", &files, &[("ours/deep/b.md", "[a](../../a.md)\n")]);
+    changes("mv own/b.md own/old/", &files, &[("own/old/b.md", "[a](../../a.md)\n")]);
+}
+
+#[test]
+fn a_name_that_yaml_would_misread_stays_out_of_a_value_without_quotes() {
+    let note = "---\nup: [[Weir]]\ndown: \"[[Weir]]\"\n---\n";
+    for name in ["@dam", "Dam {old}", "% dam"] {
+        let project = Sandbox::new(&[VAULT, ("Mill.md", note), ("Weir.md", "Low.\n")]);
+        let output = project.run(&format!("mv Weir.md '{name}.md'"));
+        assert!(output.exit == 1 && output.stdout.contains("Mill.md:2:"), "{output:?}");
+        assert_eq!(project.read("Mill.md"), note.replace("\"[[Weir", &format!("\"[[{name}")));
+    }
+    let files = [VAULT, ("Mill.md", note), ("Weir.md", "Low.\n")];
+    changes("mv Weir.md 'Low dam.md'", &files, &[("Mill.md", &note.replace("Weir", "Low dam"))]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_colon_in_a_name_makes_no_scheme() {
+    let files = [("a.md", "[b](b.md)\n"), ("b.md", "B\n")];
+    changes("mv b.md faq:weirs.md", &files, &[("a.md", "[b](./faq:weirs.md)\n")]);
+}
+
+#[test]
+fn a_note_gets_no_escape_that_only_a_browser_reads() {
+    let files = [VAULT, ("a.md", "[b](b.md)\n"), ("b.md", "B\n")];
+    changes("mv b.md 'Q & A.md'", &files, &[("a.md", "[b](Q%20&%20A.md)\n")]);
+}
+
+#[test]
+fn a_patch_moves_the_hidden_folders_of_a_folder_too() {
+    let project = Sandbox::new(&[("d/a.md", "A\n"), ("d/.old/b.md", "B\n")]);
+    let patch = project.run("mv d e --diff").stdout;
+    assert!(patch.contains("rename to e/.old/b.md"), "{patch}");
+}
+
+#[test]
+fn nothing_moves_to_where_it_would_be_lost() {
+    let project = Sandbox::new(&[("a.md", "A\n")]);
+    refuses(&project, "mv a.md .audit-backup/.partial/a.md", "no place for");
+    refuses(&project, "mv a.md git~1", "git's own");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_new_name_may_reach_the_project_through_a_symlink() {
+    let project = Sandbox::new(&[("a.md", "A\n")]);
+    let alias = project.root().with_file_name("alias");
+    std::os::unix::fs::symlink(project.root(), &alias).unwrap();
+    let output = project.run(&format!("mv '{0}/a.md' '{0}/new/b.md'", alias.display()));
+    assert!(output.exit == 0 && project.exists("new/b.md"), "{output:?}");
+}

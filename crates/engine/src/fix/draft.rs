@@ -179,7 +179,7 @@ impl<'s> Draft<'s> {
 
 /// The text of one file once its safe fixes are made, if it has any. The session stays as it was.
 pub fn safely_fixed(session: &mut Session, path: &RelPath) -> Result<Option<Arc<str>>> {
-    let from_disk = !session.project().tree.files_view().overlay().contains_key(path);
+    let from_disk = !session.project().tree.files_view().is_overlaid(path);
     let wanted = |_: &Reported, fix: &Fix| {
         fix.safety == Safety::Safe && batch::paths(fix).all(|touched| touched == path)
     };

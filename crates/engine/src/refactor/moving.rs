@@ -69,7 +69,10 @@ fn after(project: &Project, config: &Config, moves: &Moves, edits: &Edits) -> Re
         let (_, text) = texts(project, edits, path)?;
         files.lay_over(moves.renamed(path), Some(text.into()));
     }
-    let later = discover(files, project.workdir.clone(), config, &Request::new(project.today))?;
+    let mut paths: Vec<_> = project.tree.named().iter().map(|path| moves.renamed(path)).collect();
+    paths.sort_unstable();
+    let request = Request { paths, ..Request::new(project.today) };
+    let later = discover(files, project.workdir.clone(), config, &request)?;
     later.adopt_outlines(project, |path| !edits.by_file().contains_key(path));
     Ok(later)
 }

@@ -1,7 +1,8 @@
 //! Why some moves cannot be made.
 
 use anyhow::{Result, bail, ensure};
-use canonry_project::{Move, Moves, Project, RealPlace};
+use canonry_project::file_names::is_valid_on_windows;
+use canonry_project::{Move, Moves, Project, RealPlace, STORES};
 use canonry_syntax::text::{RelPath, fold_case};
 use rustc_hash::FxHashSet;
 
@@ -17,12 +18,15 @@ pub fn on_disk(project: &Project, moves: &[Move]) -> Result<()> {
         ensure!(tree.find(to).is_none(), "{new} exists, and is never overwritten");
         ensure!(taken.insert(fold_case(to)), "two files would both be moved to {new}");
         ensure!(!to.is_within(from), "{old} cannot be moved into itself");
+        let is_valid = !cfg!(windows) || to.segments().all(is_valid_on_windows);
+        ensure!(is_valid, "Windows does not allow the name {new}");
+        other_cases(project, from, to)?;
         for path in [from, to] {
             let shown = project.display(path);
-            ensure!(
-                !path.segments().any(|it| it.eq_ignore_ascii_case(".git")),
-                "{shown} is git's own"
-            );
+            ensure!(!path.segments().any(is_gits_own), "{shown} is git's own");
+            if let Some(store) = path.segments().find(|name| STORES.contains(&&*fold_case(name))) {
+                bail!("{shown} lies in {store}, which is no place for a project's files");
+            }
             let touches = |module: &RelPath| path.is_within(module) || module.is_within(path);
             ensure!(!submodules.iter().any(touches), "{shown} is or holds a part of a submodule");
             for folder in path.ancestors().skip(1).map(RelPath::new) {
@@ -38,6 +42,28 @@ pub fn on_disk(project: &Project, moves: &[Move]) -> Result<()> {
         ensure!(!tree.is_absent(from), "this sparse checkout lacks some of {old}");
     }
     symlinks(project, &Moves::new(moves.to_vec()))
+}
+
+/// Git refuses every name by which Windows could reach its folder, on all systems.
+fn is_gits_own(name: &str) -> bool {
+    let name = name.trim_end_matches(['.', ' ']);
+    name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1")
+}
+
+/// A disk that ignores letter case would take a new name for one that is there, and links that
+/// spell the new one would be dead on any other disk.
+fn other_cases(project: &Project, from: &RelPath, to: &RelPath) -> Result<()> {
+    let tree = &project.tree;
+    let changes_case = fold_case(from) == fold_case(to);
+    for path in to.ancestors().skip(usize::from(changes_case)).map(RelPath::new) {
+        if tree.find(&path).is_none()
+            && let Some(existing) = tree.files_view().spelling(&path)
+        {
+            let [typed, existing] = [&path, &existing].map(|path| project.display(path));
+            bail!("{existing} exists, and this disk does not tell {typed} from it");
+        }
+    }
+    Ok(())
 }
 
 /// A symlink goes on working only if it moves together with what it leads to.

@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use canonry_content::{Build, PageUrl};
 use canonry_model::{Fingerprint, Reported};
 use canonry_placement::ScopeRequest;
-use canonry_project::{Files, Git, Tree, Workdir};
+use canonry_project::{Files, Git, Text, Tree, Workdir};
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashMap;
 
@@ -49,16 +49,16 @@ impl Request {
     ) -> Result<Self> {
         let git = files.system().git().context("--since")?;
         let commit = git.fork_point(revision)?;
-        let differences = differences(&*git, &commit)?;
+        let differences = differences(&*git, &commit, &files)?;
         let renamed = Arc::new(renames::pair(&differences, &files));
         let tree = Tree::walk(files.clone());
         let mut files_then = files;
         for (path, text) in differences {
             // A site may read the file through a symlink, of which git says nothing.
             for name in tree.other_names(&path) {
-                files_then.lay_over(name, text.clone());
+                files_then.lay_over_read(name, text.as_ref());
             }
-            files_then.lay_over(path, text);
+            files_then.lay_over_read(path, text.as_ref());
         }
 
         let mut earlier =
@@ -98,16 +98,20 @@ impl Request {
 }
 
 /// Each file that is not as `commit` has it, with its text there; `None` if it was not there.
-fn differences(git: &dyn Git, commit: &str) -> Result<Vec<(RelPath, Option<Arc<str>>)>> {
+fn differences(git: &dyn Git, commit: &str, files: &Files) -> Result<Vec<(RelPath, Option<Text>)>> {
     let root = RelPath::root();
     let (changed, untracked) =
         rayon::join(|| git.changed_since(commit, &root), || git.untracked(&root));
     let changed = changed?;
     let texts = git.read_at(commit, &changed)?;
     let mut differences = BTreeMap::new();
-    differences.extend(untracked?.into_iter().map(|path| (path, None)));
-    for (path, text) in changed.into_iter().zip(texts) {
-        differences.insert(path, text.map(|read| read.text.into()));
-    }
+    // On macOS and Windows git may have a name in another Unicode form or letter case than the disk.
+    let on_disk = |path: &RelPath| match files.spelling(path) {
+        // Git knows both names of a file that was renamed to the other.
+        Some(spelled) if changed.binary_search(&spelled).is_err() => spelled,
+        _ => path.clone(),
+    };
+    differences.extend(untracked?.iter().map(|path| (on_disk(path), None)));
+    differences.extend(changed.iter().map(on_disk).zip(texts));
     Ok(differences.into_iter().collect())
 }

@@ -3,9 +3,8 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use canonry_project::Files;
+use canonry_project::{Files, Text};
 use canonry_syntax::text::RelPath;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,16 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MOST_SHARERS: usize = 16;
 
 /// The new path of each renamed file, by its old one. As in git, half of a file must have stayed.
-pub fn pair(
-    differences: &[(RelPath, Option<Arc<str>>)],
-    files: &Files,
-) -> BTreeMap<RelPath, RelPath> {
+pub fn pair(differences: &[(RelPath, Option<Text>)], files: &Files) -> BTreeMap<RelPath, RelPath> {
     let mut deleted: Vec<(&RelPath, FxHashSet<&str>)> = Vec::new();
     for (path, text) in differences {
         if let Some(text) = text
-            && files.is_folder(path).is_none()
+            && !files.exists(path)
         {
-            deleted.push((path, lines_of(text)));
+            deleted.push((path, lines_of(&text.text)));
         }
     }
     let mut holders: FxHashMap<&str, Vec<usize>> = FxHashMap::default();

@@ -123,7 +123,7 @@ impl Origins {
         if count > 2 && count * 2 > self.page_of.iter().flatten().count() {
             later.fill(false);
         }
-        for source in view.overlay().keys().filter_map(|path| sources.index_of(path)) {
+        for source in view.overlaid().filter_map(|path| sources.index_of(path)) {
             later[source] = true;
         }
         later

@@ -1,6 +1,7 @@
 //! The short note that stands in for one that was never written.
 
 use canonry_model::{Change, Fix};
+use canonry_project::file_names::is_valid_on_windows;
 use canonry_project::file_names::{fold, without_md};
 use canonry_project::links::NoteLink;
 use canonry_project::obsidian;
@@ -132,12 +133,9 @@ fn category_folder(graph: &NoteGraph, category: Category) -> RelPath {
 
 /// On every system that a vault may be synced to.
 fn can_name_a_note(name: &str) -> bool {
-    let device = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    let is_device = matches!(device.as_str(), "con" | "prn" | "aux" | "nul")
-        || device.len() == 4 && matches!(device.trim_end_matches(char::is_numeric), "com" | "lpt");
-    !is_device
+    is_valid_on_windows(&format!("{name}.md"))
         && (1..=200).contains(&name.len())
         && !name.starts_with('.')
-        && !name.contains(|c: char| c.is_control() || r#"/\<>:"|?*^[]"#.contains(c))
+        && !name.contains(['^', '[', ']'])
         && !RelPath::new(name).has_extension(OTHER_FILES)
 }
