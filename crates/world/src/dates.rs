@@ -44,11 +44,10 @@ impl<'n> Date<'n> {
         let found = date.captures(&text)?;
         let year: i64 = found["year"].replace(',', "").parse::<i32>().ok()?.into();
         let era = found.name("era").or(found.name("ago")).map_or("", |era| era.as_str());
-        let counts_backwards = era == "ago" || era.starts_with('b');
-        Some(Self {
-            year: if counts_backwards { -year } else { year },
-            era: era.replace('.', ""),
-            field,
-        })
+        let era = era.replace('.', "");
+        // `BCE` and `BR` stand for "before …", and `Bronze` does not.
+        let is_before = era == "before" || era.starts_with('b') && era.len() <= 3;
+        let counts_backwards = era == "ago" || is_before;
+        Some(Self { year: if counts_backwards { -year } else { year }, era, field })
     }
 }

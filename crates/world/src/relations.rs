@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use canonry_syntax::prose::{Ending, base_forms, folded_words};
+use canonry_syntax::prose::{Ending, base_forms, folded_words, singular};
 use rustc_hash::FxHashMap;
 
 use super::category::Category::{self, *};
@@ -214,12 +214,10 @@ pub fn key(label: &str) -> String {
     kept.map(|word| if word == "regions" { word.clone() } else { stem(word) }).collect()
 }
 
-/// A form that a word in lower case shares with its plural. It need not be a word itself.
+/// The singular of a word in lower case.
 pub fn stem(word: &str) -> String {
-    match base_forms(word, &[Ending::Irregular, Ending::Ies, Ending::S]).first() {
-        Some(form) if !word.ends_with("ss") => form.to_string(),
-        _ => word.to_owned(),
-    }
+    let irregular = base_forms(word, &[Ending::Irregular]).pop().map(String::from);
+    irregular.or_else(|| singular(word)).unwrap_or_else(|| word.to_owned())
 }
 
 impl RelationRow {

@@ -138,3 +138,10 @@ fn a_year_in_a_name_is_not_the_number_that_other_names_have() {
     };
     assert_eq!([with("leg-8"), with("survey-1851")], [1, 0]);
 }
+
+#[test]
+fn a_private_note_leaks_whatever_its_name_and_a_drawing_does_not() {
+    let page = ("A.md", "---\ndg-publish: true\n---\n![[Index]]\n![[Map]]\n");
+    let map = ("Map.md", "---\nexcalidraw-plugin: parsed\n---\nLines.\n");
+    assert_eq!(warned("publish-leak", &[page, ("Index.md", "Every spy.\n"), map]), ["A:4"]);
+}

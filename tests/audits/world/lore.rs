@@ -128,3 +128,22 @@ fn only_organizations_loop_by_ruling() {
     ];
     assert_eq!(found("circular", &files), ["Crown:1 relation-cycle"]);
 }
+
+#[test]
+fn only_an_era_that_means_before_counts_backwards() {
+    let is_reported = |era: &str| {
+        let note = format!("---\nborn: 1200 {era}\ndied: 1260 {era}\n---\n");
+        !found("lore-date", &[WORLD, ("Characters/A.md", &note)]).is_empty()
+    };
+    assert_eq!(["B.C.E.", "Bronze"].map(is_reported), [true, false]);
+}
+
+#[test]
+fn a_person_may_have_the_name_of_a_tools_file() {
+    let is_reported = |path: &str| {
+        let note = (path, "---\nborn: 90\ndied: 12\n---\n");
+        !found("lore-date", &[WORLD, ("Characters/A.md", "A.\n"), note]).is_empty()
+    };
+    let paths = ["Characters/Claude.md", "Characters/CLAUDE.md", "Claude.md"];
+    assert_eq!(paths.map(is_reported), [true, false, false]);
+}

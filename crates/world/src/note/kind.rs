@@ -10,7 +10,7 @@ use crate::relations::stem;
 /// The words that vaults use for each category, in the singular. `None` is a record of play.
 const WORDS: [(Option<Category>, &str); 9] = [
     (None, "session journal log recap encounter quest adventure prep"),
-    (Some(Characters), "character npc pc person people player villain"),
+    (Some(Characters), "character npc pc pcs person people player villain"),
     (Some(Organizations), "organization organisation faction guild group order cult clan"),
     (
         Some(Settlements),

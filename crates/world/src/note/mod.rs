@@ -31,8 +31,9 @@ pub use properties::{Field, FrontMatter, Properties};
 pub use words::{Name, WordHash, Words, word_hash};
 
 /// Notes that are about the vault, and not about anything in the world.
-const HOUSEKEEPING: [&str; 7] =
-    ["readme", "index", "changelog", "license", "contributing", "claude", "agents"];
+const HOUSEKEEPING: [&str; 4] = ["readme", "index", "changelog", "contributing"];
+/// The same, in capitals or at the top of the vault. Elsewhere a person or a guild may be called so.
+const TOOL_NOTES: [&str; 3] = ["CLAUDE", "AGENTS", "LICENSE"];
 
 pub struct Note {
     /// Whether the note describes something in the world.
@@ -43,6 +44,7 @@ pub struct Note {
     pub kind: Kind,
     /// It is this audit's own report, saved in the vault.
     pub is_report: bool,
+    pub is_drawing: bool,
     pub properties: Properties,
     pub outline: Outline,
     /// The project's own outline of the note, for its links.
@@ -69,8 +71,11 @@ impl Note {
         let doc = file.doc;
         let is_drawing = doc.field("excalidraw-plugin").is_some();
         let is_report = obsidian::is_report(doc);
-        let is_housekeeping =
-            HOUSEKEEPING.iter().any(|it| it.eq_ignore_ascii_case(doc.path.stem()));
+        let is_called = |name: &&str| name.eq_ignore_ascii_case(doc.path.stem());
+        let is_at_top = doc.path.folder() == vault.folder.as_str();
+        let is_housekeeping = HOUSEKEEPING.iter().any(is_called)
+            || TOOL_NOTES.contains(&doc.path.stem())
+            || is_at_top && TOOL_NOTES.iter().any(is_called);
         let is_entity =
             !(is_drawing || is_report || is_housekeeping || vault.is_overview(doc.path));
         let outline = Outline::of(doc, vault.is_structured());
@@ -83,6 +88,7 @@ impl Note {
             is_entity,
             kind,
             is_report,
+            is_drawing,
             category: vault.category(doc.path).filter(|_| is_entity),
             properties,
             claims: if is_entity {

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use canonry_syntax::prose;
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use regex::regex;
@@ -53,10 +54,8 @@ impl Passage {
         });
         let first = prose.next()?.span;
         let mut hasher = FxHasher::default();
-        for word in doc.source(span).split(|c: char| !c.is_alphanumeric()) {
-            if !word.is_empty() {
-                word.hash(&mut hasher);
-            }
+        for word in prose::words(doc.source(span)) {
+            word.hash(&mut hasher);
         }
         let is_prompt = is_prompt(doc.source(first).trim());
         Some(Self { heading, span: first, hash: hasher.finish(), is_prompt })
