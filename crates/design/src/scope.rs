@@ -89,16 +89,7 @@ fn changed(project: &Project, since: Option<&str>) -> Result<Scope> {
     };
     let Some(head) = git.commit("HEAD") else { return lacking("the repository has no commit yet") };
     let Some(revision) = since else { return Ok(Scope::Changed(head)) };
-    let hint =
-        || if git.is_shallow() { "; this clone is shallow, so fetch more history" } else { "" };
-    let shown = printable(revision);
-    let Some(commit) = git.commit(revision) else {
-        bail!("--since: git knows no revision `{shown}`{}", hint())
-    };
-    let Some(base) = git.merge_base(&commit) else {
-        bail!("--since: `{shown}` and HEAD have no common ancestor{}", hint())
-    };
-    Ok(Scope::Changed(base))
+    Ok(Scope::Changed(git.fork_point(revision)?))
 }
 
 fn artifact(

@@ -27,7 +27,7 @@ pub enum SectionRole {
 
 use SectionRole::*;
 
-/// Each role's usual title, and what a title in lower case holds if it is of that role.
+/// Each role's usual title, and the signs by which a title in lower case is of that role.
 const TITLES: &[(SectionRole, &str, &str)] = &[
     (
         Overview,
@@ -46,7 +46,7 @@ const TITLES: &[(SectionRole, &str, &str)] = &[
         "Edge Cases",
         "edge case|edge-case|边界|邊界|边缘|邊緣|casos|엣지|예외|경계|граничн|крайн",
     ),
-    (Dependencies, "Dependencies", "dependenc|依赖|依賴|相依|의존|зависимост"),
+    (Dependencies, "Dependencies", "dependenc|interdependenc|依赖|依賴|相依|의존|зависимост"),
     (
         Knobs,
         "Tuning Knobs",
@@ -60,15 +60,26 @@ const TITLES: &[(SectionRole, &str, &str)] = &[
     (
         History,
         "Changelog",
-        "changelog|change log|revision|history|open questions|变更|修订|待解决|开放问题|preguntas abiertas",
+        "changelog|change log|revision|^history|version history|change history|document history|review history|update history|open questions|变更|修订|待解决|开放问题|preguntas abiertas",
     ),
 ];
+
+/// A sign in Latin letters must start a word, for `Aftermath` holds no `math`; after `^`, the first.
+fn has_sign(title: &str, sign: &str) -> bool {
+    if let Some(first) = sign.strip_prefix('^') {
+        return title.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(first);
+    }
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    let mut places = title.match_indices(sign);
+    places.any(|(at, _)| !sign.starts_with(is_letter) || !title[..at].ends_with(is_letter))
+}
 
 impl SectionRole {
     /// The roles of a section with this title: `Formulas and Tuning` has two.
     pub fn of_title(title: &str) -> Vec<Self> {
         let title = fold_case(title);
-        let fitting = TITLES.iter().filter(|row| row.2.split('|').any(|sign| title.contains(sign)));
+        let fitting =
+            TITLES.iter().filter(|row| row.2.split('|').any(|sign| has_sign(&title, sign)));
         fitting.map(|row| row.0).collect()
     }
 
@@ -84,5 +95,19 @@ impl SectionRole {
     /// Whether it describes situations, so that a number there is no claim.
     pub fn is_situational(self) -> bool {
         matches!(self, EdgeCases | Criteria)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sign_within_a_word_or_a_topic_gives_no_role() {
+        assert_eq!(SectionRole::of_title("4. Math and fine-tuning"), [Formulas, Knobs]);
+        assert_eq!(SectionRole::of_title("9. History"), [History]);
+        assert_eq!(SectionRole::of_title("Version History"), [History]);
+        assert_eq!(SectionRole::of_title("Aftermath"), []);
+        assert_eq!(SectionRole::of_title("Threat History"), []);
     }
 }

@@ -150,3 +150,25 @@ fn the_engine_is_named_or_detected() {
     assert_eq!(engine(&[shared, ("project.local.yaml", "engine: { name: Unity }")]), "unity");
     assert_eq!(engine(&[("prototypes/a/project.godot", "")]), Value::Null);
 }
+
+#[test]
+fn a_thing_may_end_in_a_word_for_scaffolding() {
+    let names = ["blood_sample", "solar_panel", "item_sample", "sample_rope", "test_boot", "panel"];
+    let paths = names.map(|name| format!("data/items/{name}.json"));
+    let files = paths.each_ref().map(|path| (path.as_str(), r#"{"weight": 1}"#));
+    assert_eq!(built("items", &files), "blood_sample, solar_panel");
+}
+
+#[test]
+fn a_record_is_dropped_only_if_its_status_opens_so() {
+    let records =
+        r#"[{"id": "gull", "status": "bleeding cut"}, {"id": "eel", "status": "Cut for now"}]"#;
+    assert_eq!(built("enemies", &[("data/enemies.json", records)]), "gull");
+}
+
+#[test]
+fn a_plural_in_ies_may_be_of_a_noun_in_ie() {
+    let plan = "## Content Volume\n\n| Content | Count |\n|-|-|\n| Selkies | 2 |\n";
+    let files = [(CONCEPT, plan), ("data/selkie/ann.json", r#"{"id": "ann"}"#)];
+    assert_eq!(rows(&files), "selkies 1/2");
+}

@@ -7,7 +7,7 @@ use super::*;
 const HARPOONS: &str = "design/gdd/harpoons.md";
 
 /// Each has a `rope_length` of 40.
-const SOURCES: [(&str, &str); 10] = [
+const SOURCES: [(&str, &str); 12] = [
     ("src/gear.gd", "const ROPE_LENGTH := 40.0 # was 28\n"),
     ("src/gear.gd", "@export_range(0, 99) var rope_length: float = 40\n"),
     ("src/Gear.cs", "class Gear {\n  [SerializeField] private float _ropeLength = 40f;\n}\n"),
@@ -18,6 +18,8 @@ const SOURCES: [(&str, &str); 10] = [
     ),
     ("src/gear.js", "/* ropeLength = 28 */\nconst ropeLength = 4_0;\n"),
     ("data/gear.json", r#"[{"id": "rope", "stats": {"length": 40}}]"#),
+    ("data/GEAR.JSON", r#"{"rope_length": 40}"#),
+    ("data/gear.toml", "[rope]\nlength = 40\n"),
     ("data/gear.yaml", "rope_length_m: 40\n"),
     ("data/rope_config.tres", "[resource]\nlength = 40.0\n"),
     ("Assets/Gear.asset", "MonoBehaviour:\n  ropeLength: 40\n"),

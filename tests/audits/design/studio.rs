@@ -222,3 +222,18 @@ proptest::proptest! {
 
 const PIECES: &str =
     r"(\n|\||\*\*|~~|`|<!--|## |é|泥|—|&amp;|: |Status: |Done|TR-a-99999999999|\.md){1,4}";
+
+#[test]
+fn a_review_is_a_gdd_only_if_the_index_names_it() {
+    let lacks_sections = |document: &str| {
+        let index = format!(
+            "| System | Status | Design Doc |\n|-|-|-|\n| Shop | Designed | {document} |\n"
+        );
+        let files = [
+            (INDEX, &*index),
+            ("design/gdd/shop-reviews.md", "## Overview\n## Rules\n## Edge Cases\n## Dependencies\n## Tuning Knobs\n"),
+        ];
+        testing::check("design --select gd-section-missing", &files).contains("shop-reviews.md")
+    };
+    assert_eq!(["shop-reviews.md", "shop.md"].map(lacks_sections), [true, false]);
+}

@@ -129,7 +129,15 @@ impl<'a> File<'a> {
     }
 
     pub fn is_scaffolding(&self) -> bool {
-        has(&self.words, Role::Scaffolding)
+        let is_record = self.folder.content.is_some() && !self.format.is_scene();
+        match &self.words[..] {
+            [earlier @ .., last] if is_record && last.is(Role::Everyday) => {
+                // `item_sample` is a sample of an item, and `blood_sample` is an item.
+                let is_plain = |word: &Token| word.content().is_none() && !word.meaning.has_roles();
+                has(earlier, Role::Scaffolding) || !earlier.last().is_some_and(is_plain)
+            }
+            words => has(words, Role::Scaffolding),
+        }
     }
 
     /// Whether it is a scene that came with a bought asset. The game's own demo lies near the top.

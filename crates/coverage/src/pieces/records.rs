@@ -9,7 +9,7 @@ use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::files::{File, FileFormat, is_passed_over};
-use crate::words::{ContentType, Lexicon, Role, Token, has};
+use crate::words::{ContentType, Lexicon, Role, Token};
 
 const WRAPPERS: [&str; 2] = ["entries", "data"];
 /// How many rows of titles a sheet may have above its header.
@@ -161,7 +161,10 @@ impl Records<'_> {
         for (key, value) in fields.filter(|(_, value)| !value.trim().is_empty()) {
             match &self.lexicon.name_words(key)[..] {
                 [word] if word.text == "status" => {
-                    record.is_dropped = has(&self.lexicon.tokens(value), Role::Dropped);
+                    // `cut from the demo`, and not `bleeding cut`.
+                    let words = self.lexicon.tokens(value);
+                    let first = words.iter().find(|word| word.is_word());
+                    record.is_dropped = first.is_some_and(|word| word.is(Role::Dropped));
                 }
                 [word] if KIND_FIELDS.contains(&&*word.text) => {
                     let words = self.lexicon.name_words(value);

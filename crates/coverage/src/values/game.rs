@@ -39,10 +39,11 @@ pub struct GameValue {
 
 /// The numbers of a file whose names hold one of the `wanted` words.
 pub fn values_in(project: &Project, path: &RelPath, wanted: &AhoCorasick) -> Vec<GameValue> {
-    let read: fn(&mut Reader) = match path.extension() {
+    let read: fn(&mut Reader) = match &*path.extension().to_ascii_lowercase() {
         _ if path.has_extension(&CODE) => |it| it.code(),
         "json" | "jsonc" => |it| it.data(DataFormat::Json),
         "yaml" | "yml" => |it| it.data(DataFormat::Yaml),
+        "toml" => |it| it.data(DataFormat::Toml),
         "tres" => |it| it.fields(godot_field(), Origin::Data),
         "tscn" => |it| it.fields(godot_field(), Origin::Scene),
         "asset" => |it| it.fields(unity_field(), Origin::Data),

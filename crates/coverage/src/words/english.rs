@@ -173,6 +173,7 @@ pub const ENGLISH: Language = Language {
              manager, spawner, controller, settings, ui, hud, menu, screen, select, panel, \
              projectile, hitbox, boot, bootstrap, loading, splash, credits",
         ),
+        (Everyday, "sample, screen, panel, boot, splash, credits"),
         (Showcase, "demo, demos, sample, example, showcase"),
         (DataFolder, "data, resources, content, scriptable objects, scriptableobjects"),
         (NotContent, "waves, scenes, prefabs, assets, entries, resources, scripts"),

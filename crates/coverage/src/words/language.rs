@@ -153,6 +153,8 @@ pub enum Role {
     /// Left out when names are compared.
     Affix,
     Scaffolding,
+    /// Scaffolding that is a thing in the game too, where it ends a name: `solar_panel`.
+    Everyday,
     /// Names a folder of the scenes that come with a bought asset.
     Showcase,
     DataFolder,

@@ -9,7 +9,7 @@ mod spanish;
 mod token;
 
 use canonry_game::spaced;
-use canonry_syntax::prose::{Inflection, Phrases, plural, singular};
+use canonry_syntax::prose::{Ending, Inflection, Phrases, base_forms, plural, singular};
 
 pub use content_type::ContentType;
 pub use foreign::WordTally;
@@ -89,6 +89,16 @@ impl Lexicon {
         self.entry(many).noun = Some(Noun { content, usage, plural: true });
     }
 
+    /// For a noun of the project's own, whose singular is only a guess from its spelling.
+    fn add_own_noun(&mut self, content: ContentType, one: &str, many: &str) {
+        let usage = Usage::Anywhere;
+        self.add_noun(content, usage, one, many);
+        // `zombies` is not from `zomby`.
+        for other in base_forms(many, &[Ending::S]) {
+            self.entry(&other).noun.get_or_insert(Noun { content, usage, plural: false });
+        }
+    }
+
     /// Gives a type more nouns, each in either number, and makes the type if it is new.
     pub fn configure(&mut self, name: &str, nouns: &[String]) -> ContentType {
         let known = content_type::BUILT_IN.iter().find(|(_, own)| own.eq_ignore_ascii_case(name));
@@ -97,7 +107,7 @@ impl Lexicon {
         self.added_types.extend(known.is_none().then(|| name.to_owned()));
         for noun in own_name.iter().chain(nouns).map(|noun| noun.to_lowercase()) {
             let (one, many) = both_numbers(&noun);
-            self.add_noun(content, Usage::Anywhere, &one, &many);
+            self.add_own_noun(content, &one, &many);
         }
         content
     }
@@ -113,7 +123,7 @@ impl Lexicon {
         if !is_taken(word) && !self.tokens(&one).iter().any(is_taken) {
             let content = ContentType::Learned(self.added_types.len());
             self.added_types.push(word.text.clone());
-            self.add_noun(content, Usage::Anywhere, &one, &word.text);
+            self.add_own_noun(content, &one, &word.text);
         }
     }
 
@@ -125,7 +135,7 @@ impl Lexicon {
             return None;
         }
         let content = ContentType::Stated(self.added_types.len());
-        self.add_noun(content, Usage::Anywhere, &one, &many);
+        self.add_own_noun(content, &one, &many);
         self.added_types.push(many);
         Some(content)
     }

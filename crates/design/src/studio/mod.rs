@@ -64,13 +64,10 @@ impl Studio {
     pub fn read(project: &Project) -> Result<Self, String> {
         let index =
             Index::read(project).map_err(|why| format!("{INDEX} could not be read: {why}"))?;
-        let mut gdds = studio::gdds(project);
+        let mut gdds = studio::gdds(project, &index);
         gdds.retain(|path| !studio::is_concept(path));
 
-        let named = |system: &System| {
-            let mut written = system.documents.iter();
-            written.find_map(|path| studio::find_document(project, "", path))
-        };
+        let named = |system: &System| studio::document_of(project, system);
         let mut documents: Vec<_> = index.systems.all.iter().map(named).collect();
         for path in &gdds {
             if let Some(position) = index.systems.of(path, None) {

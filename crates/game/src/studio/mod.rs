@@ -13,7 +13,7 @@ mod workflow;
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, fold_case};
 
-use crate::{Blueprint, DocumentKind, Layout, name_words};
+use crate::{Blueprint, DocumentKind, Layout, System, name_words};
 pub use gdd::Gdd;
 pub use index::Index;
 pub use record::{Citation, Record, RecordKind, StoryRow};
@@ -32,16 +32,29 @@ pub const EPICS: &str = "production/epics";
 const OTHER_DOCUMENTS: [&str; 3] = ["systems-index", "readme", "game-pillars"];
 
 /// The design documents, the concept among them; sorted.
-pub fn gdds(project: &Project) -> Vec<RelPath> {
-    let files = project.tree.files_under(GDD_FOLDER).iter();
-    files.filter(|path| is_gdd(path) && !project.is_excluded(path)).cloned().collect()
+pub fn gdds(project: &Project, index: &Index) -> Vec<RelPath> {
+    let systems = index.systems.all.iter();
+    let named: Vec<RelPath> = systems.filter_map(|it| document_of(project, it)).collect();
+    // A system may be about reviews.
+    let counts = |path: &&RelPath| is_gdd(path) || may_be_gdd(path) && named.contains(path);
+    let files = project.tree.files_under(GDD_FOLDER).iter().filter(counts);
+    files.filter(|path| !project.is_excluded(path)).cloned().collect()
 }
 
+/// The document that a system's row of the index names.
+pub fn document_of(project: &Project, system: &System) -> Option<RelPath> {
+    system.documents.iter().find_map(|path| find_document(project, "", path))
+}
+
+/// By its name alone.
 pub fn is_gdd(path: &RelPath) -> bool {
+    may_be_gdd(path) && !name_words(path.stem()).iter().any(|word| word.starts_with("review"))
+}
+
+fn may_be_gdd(path: &RelPath) -> bool {
     path.folder() == GDD_FOLDER
         && path.has_extension(&["md"])
         && !OTHER_DOCUMENTS.contains(&fold_case(path.stem()).as_str())
-        && !name_words(path.stem()).iter().any(|word| word.starts_with("review"))
 }
 
 /// `game-concept.md`, and also `lantern-concept.md`.
@@ -64,9 +77,10 @@ pub fn blueprint(project: &Project, index: Index) -> Blueprint {
         _ => DocumentKind::System,
     };
     let registry = Registry::read(project);
+    let documents = gdds(project, &index);
     Blueprint {
         systems: index.systems,
-        documents: gdds(project).into_iter().map(|path| (path.clone(), kind(&path))).collect(),
+        documents: documents.into_iter().map(|path| (path.clone(), kind(&path))).collect(),
         pieces: registry.pieces,
         values: registry.entries.into_iter().flat_map(|entry| entry.values).collect(),
         registry_problem: registry.problem,

@@ -127,7 +127,7 @@ impl Reader<'_> {
 
     /// The path in `design/gdd/enemies.md#roster`.
     fn citation(&self, value: &Value) -> Option<Citation> {
-        let path = regex!(r"[\w./-]+\.md\b").find(self.text.get(value.span.range())?)?;
+        let path = regex!(r"(?i)[\w./-]+\.md\b").find(self.text.get(value.span.range())?)?;
         Some(Citation::new(self.text, Span::of(path.as_str(), self.text)))
     }
 }
