@@ -282,3 +282,8 @@ fn what_is_not_rewritten_is_listed() {
 fn outlier() -> &'static canonry_model::Rule {
     canonry_placement::KIND.rules.iter().find(|rule| rule.name == "placement-outlier").unwrap()
 }
+
+#[test]
+fn a_keyword_in_y_is_found_in_its_plural() {
+    assert_eq!(keywords("musician", "Two batteries."), json!(["battery"]));
+}

@@ -7,7 +7,7 @@ use canonry_syntax::text::nfc;
 
 use super::settings::Persona;
 
-const ENDINGS: &[Ending] = &[Ending::S, Ending::Es, Ending::Ed, Ending::Ing];
+const ENDINGS: &[Ending] = &[Ending::S, Ending::Es, Ending::Ies, Ending::Ed, Ending::Ing];
 
 /// A keyword, by its place among the personas and then in that persona's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

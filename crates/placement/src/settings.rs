@@ -161,8 +161,9 @@ impl Persona {
     /// In any letter case, singular or plural.
     pub fn is_called(&self, name: &str) -> bool {
         let (own, other) = (fold_case(&self.name), fold_case(name.trim()));
-        let is_plural_of =
-            |many: &str, one: &str| base_forms(many, &[Ending::S]).contains(&one.into());
+        let is_plural_of = |many: &str, one: &str| {
+            base_forms(many, &[Ending::S, Ending::Es, Ending::Ies]).contains(&one.into())
+        };
         own == other || is_plural_of(&own, &other) || is_plural_of(&other, &own)
     }
 }
