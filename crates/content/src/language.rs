@@ -9,7 +9,7 @@ use canonry_project::sites::Site;
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Document, Language};
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An ISO 639-1 code, with the region if the tag gave one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +27,9 @@ const CODES: &str = "\
     li ln lo lt lu lv mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or \
     os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta \
     te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu";
+
+/// Codes that are as often an abbreviation or a word. They alone show no sorting by language.
+const ALSO_TOPICS: &str = "am an as be ce cv ee hr io is it ml my nn no or os ps sa so to ts";
 
 /// Where a project with no known generator keeps its layouts.
 const LAYOUT_FOLDERS: &[&str] = &["layouts", "_layouts", "_includes", "templates", "src/layouts"];
@@ -65,6 +68,18 @@ impl LanguageCode {
         Self::of_tag(path.stem().rsplit_once('.')?.1)
     }
 
+    /// The language in a name such as `README_fr.md` or `keys-zh-CN.md`, and the path before it.
+    fn of_suffix(path: &RelPath) -> Option<(&str, Self)> {
+        let stem = path.stem();
+        let start = path.len() - path.name().len();
+        let mut marks = stem.match_indices(['_', '-']);
+        marks.find_map(|(at, _)| Some((&path[..start + at], Self::of_tag(&stem[at + 1..])?)))
+    }
+
+    fn is_telling(self) -> bool {
+        self.region.is_some() || !ALSO_TOPICS.split(' ').any(|code| code == self.as_str())
+    }
+
     /// What a file says of itself, in its front matter or on its `html` element.
     pub fn declared_in(doc: &Document) -> Option<Self> {
         let of_field = |key| Self::of_tag(doc.field(key)?.as_str()?.trim());
@@ -100,13 +115,20 @@ pub struct Cascade<'p> {
     project: &'p Project,
     /// By folder: whether its subfolders, and whether its file names, are named for languages.
     sorted_by_language: FxHashMap<String, (bool, bool)>,
+    /// By folder: the paths that several of its files have before a language, as `keys` in `keys_nl.md`.
+    translated: FxHashMap<String, FxHashSet<String>>,
     /// By the config of each site; `None` stands for the files of no site.
     defaults: FxHashMap<Option<RelPath>, Option<LanguageCode>>,
 }
 
 impl<'p> Cascade<'p> {
     pub fn new(project: &'p Project) -> Self {
-        Self { project, sorted_by_language: FxHashMap::default(), defaults: FxHashMap::default() }
+        Self {
+            project,
+            sorted_by_language: FxHashMap::default(),
+            translated: FxHashMap::default(),
+            defaults: FxHashMap::default(),
+        }
     }
 
     pub fn language_of(&mut self, path: &RelPath) -> Option<LanguageCode> {
@@ -129,7 +151,7 @@ impl<'p> Cascade<'p> {
         };
         let in_name = LanguageCode::of_name(path)
             .filter(|&code| is_declared(code) || self.is_sorted_by_language(path.folder()).1);
-        in_name.or_else(|| {
+        in_name.or_else(|| self.in_suffix(path)).or_else(|| {
             let in_folders = path.ancestors().skip(1).filter_map(|folder| {
                 let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
                 LanguageCode::of_tag(name)
@@ -140,21 +162,42 @@ impl<'p> Cascade<'p> {
         })
     }
 
+    /// `how-to.md` ends in a code too, so one counts only beside the same name with another.
+    fn in_suffix(&mut self, path: &RelPath) -> Option<LanguageCode> {
+        let (base, language) = LanguageCode::of_suffix(path)?;
+        let translated = self.translated.entry(path.folder().to_owned()).or_insert_with(|| {
+            let entries = self.project.tree.list(&path.parent());
+            let mut languages: FxHashMap<&str, Vec<LanguageCode>> = FxHashMap::default();
+            let pages = entries.iter().filter(|entry| entry.path.is_document());
+            for (base, language) in pages.filter_map(|it| LanguageCode::of_suffix(&it.path)) {
+                languages.entry(base).or_default().push(language);
+            }
+            languages.retain(|_, languages| are_languages(languages));
+            languages.into_keys().map(str::to_owned).collect()
+        });
+        if translated.contains(base) { Some(language) } else { None }
+    }
+
     fn is_sorted_by_language(&mut self, folder: &str) -> (bool, bool) {
         *self.sorted_by_language.entry(folder.to_owned()).or_insert_with(|| {
             let entries = self.project.tree.list(&RelPath::new(folder));
             let visible = entries.iter().filter(|entry| !entry.path.name().starts_with('.'));
             let (folders, files): (Vec<_>, Vec<_>) = visible.partition(|entry| entry.is_folder);
-            let coded_folders =
-                folders.iter().filter_map(|it| LanguageCode::of_tag(it.path.name()));
+            let coded_folders: Vec<_> =
+                folders.iter().filter_map(|it| LanguageCode::of_tag(it.path.name())).collect();
             let mut coded_names = files.iter().filter_map(|it| LanguageCode::of_name(&it.path));
             let first = coded_names.next();
             (
-                folders.len() == 1 || coded_folders.count() > 1,
+                folders.len() == 1 || are_languages(&coded_folders),
                 coded_names.any(|code| Some(code) != first),
             )
         })
     }
+}
+
+/// Whether the codes in some neighbouring names are meant as languages: `it` and `hr` are not.
+fn are_languages(codes: &[LanguageCode]) -> bool {
+    codes.len() > 1 && codes.iter().any(|code| code.is_telling())
 }
 
 /// The language of the site's config, else the one that all of its layouts give.

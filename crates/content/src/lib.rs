@@ -38,7 +38,7 @@ use canonry_model::{
 };
 use canonry_project::built::Folder;
 use canonry_project::{LeftOut, ParsedFile, Project};
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, nfc};
 use canonry_syntax::{Dialect, Document, Language};
 
 pub use audit::Content;
@@ -132,7 +132,7 @@ impl Content {
             None => bare_host(written.trim_end_matches('/')),
         };
         let in_joomla_folder =
-            |path: &RelPath| Some(path[path.find(rules::JOOMLA_IMAGES)?..].to_owned());
+            |path: &RelPath| Some(nfc(&path[path.find(rules::JOOMLA_IMAGES)?..]).into_owned());
         Ok(Self {
             invocation: invocation.clone(),
             options: Options { lang, ..options.clone() },

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::Span;
+use crate::text::{RelPath, Span};
 use crate::{
     BlockKind, Data, DataFormat, Document, InlineKind, Link, LinkForm, Tag, Value, decode_entities,
     wikilink, wikilinks,
@@ -403,9 +403,7 @@ fn markdown_link_in_property<'a>(text: &'a str, value: &Value) -> Option<Written
 /// A picture that a plugin's setting names without brackets. `value` is a slice of `text`.
 fn bare_picture<'a>(text: &'a str, value: &'a str) -> Option<WrittenLink<'a>> {
     let path = value.trim().trim_matches(['"', '\'']);
-    let (_, extension) = path.rsplit_once('.')?;
-    let is_picture = ["png", "jpg", "jpeg", "webp", "gif", "svg", "avif"].contains(&extension);
-    if !is_picture || path.contains([':', '[', '\n', '\\']) {
+    if !RelPath::new(path).is_image() || path.contains([':', '[', '\n', '\\']) {
         return None;
     }
     let span = Span::of(path, text);
@@ -471,7 +469,6 @@ fn canvas_links(json: &str) -> Vec<WrittenLink<'_>> {
 mod tests {
     use super::*;
     use crate::Dialect;
-    use crate::text::RelPath;
 
     fn found(path: &str, text: &str) -> Vec<(String, LinkContext, String)> {
         let path = RelPath::new(path);

@@ -5,7 +5,11 @@ use super::{HUGO, JEKYLL, rule};
 #[test]
 fn joomla_paths_are_debris_only_on_the_sites_own_host() {
     rule("joomla-path")
-        .beside(&[HUGO, ("static/images/stories/kept.png", "")])
+        .beside(&[
+            HUGO,
+            ("static/images/stories/kept.png", ""),
+            ("static/images/stories/que\u{301}.png", ""),
+        ])
         .fires_on(&[
             "![Quay](/images/stories/quay.png)",
             "<a href=\"https://harbor.example/index.php?option=com_k2\">a</a>",
@@ -14,6 +18,7 @@ fn joomla_paths_are_debris_only_on_the_sites_own_host() {
             "![Quay](https://other.example/images/stories/quay.png)",
             "other.example/index.php?option=com_k2",
             "![Quay](/images/stories/kept.png)",
+            "![Quay](/images/stories/qu%C3%A9.png)",
             "`images/stories/`",
         ]);
 }

@@ -29,6 +29,7 @@ fn a_no_break_space_is_stray_between_ordinary_words() {
             "Type `the\u{a0}word` or the&nbsp;word.",
         ]);
     rule("nbsp-present").with("--lang en").fires_on(&["Sail to\u{a0}sea."]);
+    rule("nbsp-present").with("--lang en-US").fires_on(&["Sail to\u{a0}sea."]);
 }
 
 #[test]

@@ -175,3 +175,42 @@ fn a_small_word_that_stands_twice() {
             ("To the\nthe pier.", "To\nthe pier."),
         ]);
 }
+
+/// Those of `paths` in which a misspelling of English is reported.
+fn read_as_english<'p>(paths: &[&'p str]) -> Vec<&'p str> {
+    let text = "# Mail\n\nYou will recieve the letter when it has been sent from the office.\n";
+    let files: Vec<_> = paths.iter().map(|&path| (path, text)).collect();
+    let report = check("content --select typo-spell-check", &files);
+    paths.iter().copied().filter(|path| report.contains(&format!("{path}:"))).collect()
+}
+
+#[test]
+fn departments_are_no_languages() {
+    let departments = ["docs/hr/a.md", "docs/it/a.md"];
+    assert_eq!(read_as_english(&departments), departments);
+    assert_eq!(read_as_english(&["docs/en/a.md", "docs/it/a.md"]), ["docs/en/a.md"]);
+}
+
+#[test]
+fn a_suffix_is_a_language_beside_the_same_name_with_another() {
+    let translations = ["docs/keys_en.md", "docs/keys_nl.md", "docs/keys_zh-CN.md"];
+    assert_eq!(read_as_english(&translations), ["docs/keys_en.md"]);
+    let words = ["docs/how-to.md", "docs/how-so.md", "docs/tour-de.md"];
+    assert_eq!(read_as_english(&words), words);
+}
+
+#[test]
+fn a_capital_after_an_abbreviation_may_be_a_name() {
+    rule("typo-spell-check")
+        .with("--lang en")
+        .fires_on(&["It is late. Definately go home."])
+        .spares(&["Take a ship, e.g. Definately or Maybe."]);
+}
+
+#[test]
+fn a_misspelling_that_is_named_as_one_is_none() {
+    rule("typo-spell-check")
+        .with("--lang en")
+        .fires_on(&["Send -> recieve -> store.", "Fix a typo.\nThen recieve the mail."])
+        .spares(&["- Fix the typo recieve in the log.", "- Rename \"recieve\" → \"receive\"."]);
+}

@@ -13,6 +13,7 @@ fn a_url_of_the_sites_host_is_judged_from_any_file() {
 [BAD](https://weir.example/fish/eel/#size)
 [MAYBE, an unknown top folder](https://weir.example/shop/nets/)
 [MAYBE, an older release](https://weir.example/fish/v1/eel/)
+[MAYBE, a translation](https://weir.example/zh-cn)
 [b](https://weir.example.org/fish/pike/) [c](https://weir.example/fish/{name}/)
 ";
     verdicts(&[CONFIG, ("docs/index.md", page), ("docs/fish/eel.md", "## Diet\n")]);

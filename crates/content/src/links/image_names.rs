@@ -1,11 +1,9 @@
 //! The names of a project's images, and where a text has one.
 
 use canonry_project::url::encoded;
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{IMAGE_EXTENSIONS, RelPath};
 use canonry_syntax::{Document, InlineKind};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-pub const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
 /// Each has a number. They lack their extensions, and are in ASCII lower case.
 #[derive(Default)]
@@ -75,7 +73,8 @@ impl ImageNames {
                     .get(..it.len())
                     .is_some_and(|own| own.eq_ignore_ascii_case(it.as_bytes()))
             };
-            if text.get(dot + 1).is_some_and(u8::is_ascii_alphabetic) && IMAGES.iter().any(is_next)
+            if text.get(dot + 1).is_some_and(u8::is_ascii_alphabetic)
+                && IMAGE_EXTENSIONS.iter().any(is_next)
             {
                 self.ending_at(
                     &text[..dot],

@@ -13,7 +13,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::IMG_UNUSED;
-use super::image_names::IMAGES;
 use crate::facts::{Pages, is_convention};
 
 /// Beside its sources, a site serves these folders as they are.
@@ -69,7 +68,7 @@ pub fn candidates<'p>(project: &'p Project, roots: &[RelPath]) -> Vec<&'p RelPat
     }
     let files = folders.iter().flat_map(|folder| project.tree.files_under(folder));
     let mut images: Vec<&RelPath> =
-        files.filter(|path| path.has_extension(IMAGES) && !project.is_excluded(path)).collect();
+        files.filter(|path| path.is_image() && !project.is_excluded(path)).collect();
     images.sort_unstable();
     images.dedup();
     images

@@ -4,6 +4,7 @@ use std::net::Ipv4Addr;
 use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location, Rule, Severity};
+use canonry_project::url::Parts;
 use canonry_syntax::InlineKind;
 use canonry_syntax::WrittenLink;
 use canonry_syntax::text::Span;
@@ -62,9 +63,8 @@ pub fn check_joomla(page: &Page, out: &mut Findings) {
             Some((host, _)) => page.is_own_host(&host),
             None => !url.split('/').next().is_some_and(|it| it.contains('.') && is_host_like(it)),
         };
-        let file = doc.text[sign.start()..Span::of(url, doc.text).end()].split(['?', '#']).next();
-        let file = percent_encoding::percent_decode_str(file.unwrap_or_default());
-        let exists = || page.audit.joomla_images.contains(&*file.decode_utf8_lossy());
+        let file = &doc.text[sign.start()..Span::of(url, doc.text).end()];
+        let exists = || page.audit.joomla_images.contains(&*Parts::of(file).path);
         if is_own && !doc.is_code(sign.start()) && !exists() {
             let at = Location::in_doc(doc, Span::of(url, doc.text));
             out.report(&JOOMLA_PATH, at, "a Joomla address of this site");

@@ -242,6 +242,6 @@ impl<'a> Spot<'a, '_> {
             || after.starts_with(|c| binds(c) || ":;!?»›".contains(c))
             || is_name
             || is_abbreviation
-            || (is_short && self.page.language != Some(LanguageCode::ENGLISH))
+            || (is_short && !self.page.language.is_some_and(LanguageCode::is_english))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use canonry_model::{Finding, Findings, Location, Rule, Safety, Severity};
-use canonry_syntax::prose::{Script, is_quote};
+use canonry_syntax::prose::{Script, Stops, ends_sentence, folded_words, is_quote};
 use canonry_syntax::text::{Span, counted, fold_case, nfc};
 use canonry_syntax::{Document, Inline, InlineKind};
 use rayon::prelude::*;
@@ -139,7 +139,11 @@ pub fn check_english(page: &Page, out: &mut Findings) {
     let mut uses: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
     each_word(doc, doc.prose_holding(misspellings::find), |word| {
         let span = Span::of(word, doc.text);
-        if corrections(word).is_some() && is_plain_word(page, word) && blocks.hold(span.start()) {
+        if corrections(word).is_some()
+            && is_plain_word(page, word)
+            && !is_cited(doc, span)
+            && blocks.hold(span.start())
+        {
             uses.entry(word).or_default().push(span);
         }
     });
@@ -156,6 +160,22 @@ pub fn check_english(page: &Page, out: &mut Findings) {
             }
         }
     }
+}
+
+/// Whether the word at `span` is named as a mistake, as a changelog does: `Fix the typo recieve`.
+fn is_cited(doc: &Document, span: Span) -> bool {
+    /// In bytes.
+    const REACH: usize = 60;
+    let line = doc.lines().span_at(span.start());
+    let start = doc.text.ceil_char_boundary(span.start().saturating_sub(REACH).max(line.start()));
+    let end = doc.text.floor_char_boundary((span.end() + REACH).min(line.end()));
+    let near = folded_words(&doc.text[start..end]);
+    let is_sign =
+        |word: &String| matches!(&**word, "typo" | "typos") || word.starts_with("misspel");
+    let after = doc.text[span.end()..end].trim_start_matches(|c| c == ' ' || is_quote(c));
+    let has_arrow = ["->", "→", "=>"].iter().any(|arrow| after.starts_with(arrow));
+    let meant = corrections(doc.source(span)).unwrap_or_default();
+    near.iter().any(is_sign) || has_arrow && meant.iter().any(|right| after.contains(right))
 }
 
 /// What a known misspelling should be, with a capital if it has one.
@@ -189,7 +209,8 @@ fn may_be_name(doc: &Document, spans: &[Span]) -> bool {
         return false;
     }
     let before = doc.text[block.span().start()..span.start()].trim_end_matches(['*', '_']);
-    let opens_sentence = before.is_empty() || before.trim_end().ends_with(['.', '!', '?']);
+    let last = before.trim_end().char_indices().next_back();
+    let opens_sentence = last.is_none_or(|(at, _)| ends_sentence(before, at, Stops::BeforeSpace));
     let next_word = doc.text[span.end()..].strip_prefix(' ').unwrap_or_default();
     !opens_sentence || !next_word.starts_with(|c: char| c.is_lowercase() || c == '`')
 }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use canonry_model::{Findings, Location, Rule, Severity};
+use canonry_project::url::Parts;
 use canonry_syntax::Document;
 use canonry_syntax::LinkForm;
 use canonry_syntax::WrittenLink;
@@ -159,8 +160,8 @@ fn alt_fault(
 }
 
 fn is_own_name(alt: &str, url: &str) -> bool {
-    let name = url.split(['?', '#']).next().and_then(|path| path.rsplit('/').next());
-    let name = percent_decode_str(name.unwrap_or_default()).decode_utf8_lossy();
+    let path = Parts::of(url).path;
+    let name = path.rsplit('/').next().unwrap_or_default();
     let Some((stem, _)) = name.rsplit_once('.') else { return false };
     name == alt || (stem == alt && stem.contains(|c: char| c.is_ascii_digit() || "-_".contains(c)))
 }

@@ -22,8 +22,6 @@ const SAMPLE: usize = 400;
 /// A name that more files have is compared with just so many of them.
 const MAX_NAMESAKES: usize = 256;
 
-const IMAGES: &[&str] = &["png", "jpg", "jpeg", "gif", "svg", "webp", "avif"];
-
 #[derive(Default)]
 pub(super) struct InferredSites {
     mappings: Vec<Mapping>,
@@ -81,8 +79,7 @@ impl InferredSites {
     fn of(project: &Project) -> Self {
         let mut inferred = Self::default();
         let loose = project.tree.files().iter().filter(|file| !project.sites.holds(file));
-        let files: Vec<&RelPath> =
-            loose.filter(|it| it.is_markdown() || it.has_extension(IMAGES)).collect();
+        let files: Vec<&RelPath> = loose.filter(|it| it.is_markdown() || it.is_image()).collect();
         for &file in &files {
             if let Some(name) = names_of(file).pop() {
                 inferred.files.entry(name).or_default().push(file.clone());

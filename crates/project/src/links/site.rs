@@ -315,8 +315,13 @@ impl SiteSpace<'_> {
         // Each repository of a user has a folder on that user's host.
         let is_shared = map.site.prefix().is_empty()
             && map.site.address.as_deref().is_some_and(|it| it.contains(".github.io"));
+        // A translation is often a build of its own: `/de`, `/zh-cn`.
+        let is_pair =
+            |part: &str| part.len() == 2 && part.bytes().all(|it| it.is_ascii_alphabetic());
+        let is_locale = name.len() <= "zh-cn".len() && name.split(['-', '_']).all(is_pair);
 
         name.contains(['/', '.'])
+            || is_locale
             || is_shared
             || is_version(name)
             || OFTEN_HOSTED_APART.split(' ').any(|it| it == name)

@@ -14,7 +14,7 @@ pub use fold::{fold_case, nfc};
 pub use glob::{GlobGroups, glob_set};
 pub use lines::{LineIndex, LineTable, Position, line_ending, trimmed_lines, with_line_ends};
 pub use near::{Tolerance, edit_distance, nearest};
-pub use path::{RelPath, is_closed_folder};
+pub use path::{IMAGE_EXTENSIONS, RelPath, is_closed_folder};
 pub use similar::SimilarNames;
 pub use span::Span;
 pub use spans::{SpanSet, starting_in};

@@ -5,6 +5,9 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+/// Those that every browser shows.
+pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
+
 /// A `/`-separated path, spelled as on disk and cheap to clone. The root itself is the empty path.
 ///
 /// It may also name a file that is missing, or the URL of a served page.
@@ -66,6 +69,10 @@ impl RelPath {
 
     pub fn is_html(&self) -> bool {
         self.has_extension(&["html", "htm"])
+    }
+
+    pub fn is_image(&self) -> bool {
+        self.has_extension(IMAGE_EXTENSIONS)
     }
 
     /// Whether this is Markdown or HTML, and so has links and ids.
