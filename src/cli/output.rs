@@ -54,7 +54,7 @@ impl Context<'_> {
             self.remark(&report.files.line());
         }
         let notes = report.audits.iter().flat_map(|audit| &audit.summary.notes);
-        let baseline = report.baseline_note().filter(|_| format != Format::Text);
+        let baseline = report.hidden_note().filter(|_| format != Format::Text);
         notes.chain(&baseline).for_each(|note| self.remark(note));
         for (audit, reason) in report::not_assessed(report).filter(|_| format.is_bare()) {
             self.console.note(&format!("{audit}: not assessed: {reason}"));

@@ -48,7 +48,7 @@ fn audit(
     let report = session.report()?;
 
     let format = context.shared.format;
-    let mut latest = report.baseline_note().unwrap_or_default().into_bytes();
+    let mut latest = report.hidden_note().unwrap_or_default().into_bytes();
     let in_full = TextOptions { verbose: true, ..TextOptions::default() };
     format.render(&report, &in_full, &report.workdir, &mut latest)?;
     latest.push(b'\n');

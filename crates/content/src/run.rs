@@ -52,8 +52,7 @@ impl<'a> Run<'a> {
         outcome: &'a Outcome,
         settled: &'a Settled<'a>,
     ) -> Self {
-        let mut shown: Vec<&Reported> =
-            settled.kept.iter().filter(|it| !it.in_baseline()).collect();
+        let mut shown: Vec<&Reported> = settled.kept.iter().filter(|it| !it.is_hidden()).collect();
         shown.sort_by_key(|finding| Reverse(finding.severity));
         let is_reported = |path: &&RelPath| path.is_in_scope(&audit.invocation.paths);
         let skipped = audit.discovered.skipped.iter().filter(is_reported);

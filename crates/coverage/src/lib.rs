@@ -60,7 +60,7 @@ pub struct Coverage {
     gdds: Vec<RelPath>,
     lexicon: Lexicon,
     corrections: Corrections,
-    layout: EngineFolders,
+    folders: EngineFolders,
     workflow: Workflow,
     registry: Registry,
     selection: Option<Selection>,
@@ -110,11 +110,11 @@ impl Coverage {
         let [local, shared] = ["project.local.yaml", "project.yaml"]
             .map(|name| project_settings(project, name, &mut notes));
         let workflow = Workflow::resolve(options.workflow, shared.as_ref(), &mut notes);
-        let layout = EngineFolders::detect(project, &[local.as_ref(), shared.as_ref()]);
+        let folders = EngineFolders::detect(project, &[local.as_ref(), shared.as_ref()]);
 
         let mut lexicon = Lexicon::built_in();
         let corrections = settings.apply(&mut lexicon)?;
-        pieces::learn_types(project, &layout, &mut lexicon);
+        pieces::learn_types(project, &folders, &mut lexicon);
         learn_stated_nouns(project, &blueprint, &mut lexicon);
         let registry = Registry::read(&blueprint, &mut lexicon);
 
@@ -129,8 +129,8 @@ impl Coverage {
             layout: blueprint.layout,
             tier: workflow.tier,
             full_game: options.full_game,
-            engine: layout.engine.map(|engine| engine.name),
-            code_root: layout.code_root,
+            engine: folders.engine.map(|engine| engine.name),
+            code_root: folders.code_root,
             system: options.system.clone(),
             summary_only: options.summary,
             alone: invocation.alone,
@@ -145,7 +145,7 @@ impl Coverage {
             gdds,
             lexicon,
             corrections,
-            layout,
+            folders,
             workflow,
             registry,
             selection,
@@ -167,7 +167,7 @@ impl Coverage {
         if self.selection.is_none() {
             stated.extend(&self.blueprint.values);
         }
-        Values::compare(project, &self.layout, &self.lexicon, &stated)
+        Values::compare(project, &self.folders, &self.lexicon, &stated)
     }
 }
 
@@ -195,7 +195,7 @@ impl Audit for Coverage {
     }
 
     fn judge(&self, project: &Project, gdds: &[(RelPath, Gdd)], out: &mut Findings) -> Outcome {
-        let Self { blueprint, lexicon, registry, workflow, layout, corrections, .. } = self;
+        let Self { blueprint, lexicon, registry, workflow, folders, corrections, .. } = self;
         let Corrections { disabled, searches } = corrections;
         let full_game = self.run.full_game;
 
@@ -203,9 +203,9 @@ impl Audit for Coverage {
             PlanInputs { gdds, registry, blueprint, workflow, lexicon, disabled, full_game }
                 .design();
         let (built, code) =
-            (&BuiltContent::find(project, layout, searches, lexicon), &OnceLock::new());
+            (&BuiltContent::find(project, folders, searches, lexicon), &OnceLock::new());
         let mut rows =
-            Matching { project, layout, lexicon, built, code, searches }.rows(design.rows);
+            Matching { project, folders, lexicon, built, code, searches }.rows(design.rows);
 
         // Rows share their pieces, so one system is picked out only when all are matched.
         rows.retain(|row| self.is_selected(&row.planned.system, &row.planned.gdd));

@@ -3,6 +3,8 @@
 mod account;
 pub mod audits;
 pub mod baseline;
+mod checks;
+mod code_scanning;
 pub mod config;
 mod discovery;
 mod fingerprint;

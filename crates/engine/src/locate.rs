@@ -3,14 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use canonry_model::{
-    AuditKind, Change, CodeScanning, Edit, Excerpt, Finding, Fingerprint, Related, Reported,
-};
-use canonry_syntax::text::{LineIndex, Position, RelPath, Span, with_line_ends};
+use canonry_model::{AuditKind, CodeScanning, Excerpt, Finding, Fingerprint, Related, Reported};
+use canonry_syntax::text::{LineIndex, Position, RelPath, Span};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::fingerprint::{Identity, evidence, line_hashes};
+use super::code_scanning::{edits, line_hashes};
+use super::fingerprint::{Identity, evidence};
 use super::ignores::Ignores;
 use super::round::Round;
 
@@ -149,19 +148,6 @@ fn excerpt(text: &str, line: Span, span: Span) -> Excerpt {
         text: [before, &text[from..to], after].concat(),
         mark: Span::new(start - from, end - from).shifted(before.len()),
     }
-}
-
-/// The finding's one fix, if all that it does is edit the finding's own file.
-fn edits(finding: &Finding, text: &str, lines: &LineIndex) -> Option<Box<[Edit]>> {
-    let edits = finding.sole_fix()?.changes.iter().map(|change| match change {
-        Change::Edit(at, new) if at.path == finding.at.path => Some(Edit {
-            start: lines.position(at.span.start()),
-            end: lines.position(at.span.end()),
-            text: with_line_ends(new, text, at.span.start()).into_owned(),
-        }),
-        _ => None,
-    });
-    edits.collect()
 }
 
 fn locate_related(round: &Round, findings: &mut [Reported]) {

@@ -20,3 +20,13 @@ pub struct Round<'a> {
     /// The one file that an editor is waiting for.
     pub focus: Option<&'a RelPath>,
 }
+
+impl Round<'_> {
+    pub fn paths(&self) -> &[RelPath] {
+        self.focus.map_or(&self.request.paths, std::slice::from_ref)
+    }
+
+    pub fn reports(&self, path: &RelPath) -> bool {
+        path.is_in_scope(self.paths()) && !self.project.is_excluded(path)
+    }
+}

@@ -2,13 +2,12 @@
 
 use canonry_model::{
     AuditKind, AuditReport, Check, Concern, Finding, Findings, Report, Reported, Rule, Settled,
-    Skip, Status, Summary, Verdict,
+    Status, Summary, Verdict,
 };
 use canonry_model::{FILE_UNREADABLE, Since};
-use canonry_syntax::text::RelPath;
-use rustc_hash::FxHashSet;
 
-use super::instance::{Instance, ScanResult};
+use super::checks::{why_no_rule_ran, withhold_passes};
+use super::instance::ScanResult;
 use super::locate::{Located, locate};
 use super::round::Round;
 use crate::Earlier;
@@ -57,14 +56,6 @@ pub fn settle(round: &Round, scan_results: Vec<Vec<ScanResult>>) -> (Report, boo
 }
 
 impl Round<'_> {
-    fn paths(&self) -> &[RelPath] {
-        self.focus.map_or(&self.request.paths, std::slice::from_ref)
-    }
-
-    fn reports(&self, path: &RelPath) -> bool {
-        path.is_in_scope(self.paths()) && !self.project.is_excluded(path)
-    }
-
     fn audit(
         &self,
         index: usize,
@@ -146,7 +137,7 @@ impl Round<'_> {
         findings: Vec<Reported>,
         mut summary: Summary,
     ) -> AuditReport {
-        let fails = |finding: &Reported| finding.fails_the_run && !finding.in_baseline();
+        let fails = |finding: &Reported| finding.fails_the_run && !finding.is_hidden();
         let verdict = match summary.not_assessed {
             Some(_) => Verdict::NotAssessed,
             None if findings.iter().any(fails) => Verdict::Fail,
@@ -172,55 +163,6 @@ impl Round<'_> {
         })
     }
 
-    fn checks(
-        &self,
-        instance: &Instance,
-        kept: &[Reported],
-        skipped: &[(&'static Rule, Skip)],
-    ) -> Vec<Check> {
-        let fired: FxHashSet<&str> = kept.iter().map(|finding| finding.rule.name).collect();
-        let check = |&rule: &&'static Rule| {
-            let skips = skipped.iter().filter(|(skipped, _)| *skipped == rule);
-            let skip = skips.map(|(_, skip)| skip).rev().max_by_key(|skip| skip.weight());
-            match self.check(instance.kind, rule, &instance.wanted, skip) {
-                check if fired.contains(rule.name) => {
-                    // It still has to say why it could not run everywhere.
-                    let is_partial = check.status == Status::NotAssessed;
-                    let reason = if is_partial { check.reason.clone() } else { None };
-                    Check { status: Status::Fail, reason, ..check }
-                }
-                check => check,
-            }
-        };
-        instance.kind.rules.iter().map(check).collect()
-    }
-
-    /// The state of a rule that has no findings.
-    fn check(
-        &self,
-        kind: &AuditKind,
-        rule: &'static Rule,
-        wanted: &[&Rule],
-        skip: Option<&Skip>,
-    ) -> Check {
-        let enabled = wanted.contains(&rule);
-        let (status, reason) = match skip {
-            _ if !self.policy.is_selected(kind, rule) => {
-                (Status::NotApplicable, Some("not selected"))
-            }
-            _ if !enabled => (Status::NotApplicable, Some("switched off")),
-            Some(Skip::NotAssessed(reason) | Skip::Partial(reason)) => {
-                (Status::NotAssessed, Some(reason.as_str()))
-            }
-            Some(Skip::NotApplicable(reason) | Skip::Convention(reason)) => {
-                (Status::NotApplicable, Some(reason.as_str()))
-            }
-            None => (Status::Pass, None),
-        };
-        let is_incomplete = enabled && matches!(skip, Some(Skip::Partial(_) | Skip::Convention(_)));
-        Check { rule, status, reason: reason.map(str::to_owned), enabled, is_incomplete }
-    }
-
     fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Some(Earlier { revision, fault: Some(fault), .. }) = self.request.earlier.as_deref()
@@ -236,38 +178,6 @@ impl Round<'_> {
         warnings
     }
 
-    fn apply_baseline(&self, report: &mut Report) {
-        let Some(baseline) = &self.request.baseline else { return };
-        let key_of = |finding: &Reported| finding.baseline_entry.unwrap_or(finding.fingerprint);
-        let fired: FxHashSet<_> = report.findings().map(key_of).collect();
-        let unreadable = report.findings().filter(|finding| finding.rule == &FILE_UNREADABLE);
-        let unreadable: FxHashSet<&RelPath> =
-            unreadable.map(|finding| &finding.finding.at.path).collect();
-        let checks = report
-            .audits
-            .iter()
-            .filter(|audit| !audit.summary.partial)
-            .flat_map(|audit| &audit.checks);
-        let ran = checks.filter(|check| check.enabled && check.status != Status::NotAssessed);
-        // What a sparse checkout leaves out makes some links unknown that are broken in a full one.
-        let is_sparse = !self.project.tree.absent().is_empty();
-        let ran = ran.filter(|check| !is_sparse || check.rule.concern != Some(Concern::Links));
-        let ran: FxHashSet<&str> = ran.map(|check| check.rule.name).collect();
-        let mut stale = Vec::new();
-        for (fingerprint, rule, path) in baseline.entries() {
-            let was_looked_for =
-                ran.contains(rule) && self.reports(path) && !unreadable.contains(path);
-            if was_looked_for && !fired.contains(&fingerprint) && !self.passed_over(rule, path) {
-                stale.push(fingerprint);
-            }
-        }
-        report.baseline_stale = stale;
-        for audit in &mut report.audits {
-            let hidden = audit.findings.extract_if(.., |finding| finding.baseline_entry.is_some());
-            report.baselined.extend(hidden);
-        }
-    }
-
     fn drop_older(&self, report: &mut Report) {
         let Some(earlier) = &self.request.earlier else { return };
         let older = report.findings().filter(|finding| finding.is_older).count();
@@ -275,37 +185,5 @@ impl Round<'_> {
             audit.findings.retain(|finding| !finding.is_older);
         }
         report.since = Some(Since { revision: earlier.revision.clone(), older });
-    }
-
-    /// Whether `path` is a page that is on disk or in git, and no audit with this rule has read it.
-    fn passed_over(&self, rule: &str, path: &RelPath) -> bool {
-        let tree = &self.project.tree;
-        // A config or data file has findings without being among any audit's pages.
-        let is_page = path.is_document() || path.has_extension(&["txt"]);
-        let Some(file) = tree.file(path) else { return tree.is_absent(path) };
-        let read_it = |audit: &Instance| {
-            audit.active
-                && audit.reads(tree.id(&file))
-                && audit.wanted.iter().any(|it| it.name == rule)
-        };
-        is_page && !self.plans.instances.iter().any(read_it)
-    }
-}
-
-/// The reason, if some selected rule had work to do and none could do any.
-fn why_no_rule_ran(checks: &[Check]) -> Option<String> {
-    let mut selected = checks.iter().filter(|it| it.enabled && it.rule != &FILE_UNREADABLE);
-    let has_run = |it: &Check| it.is_incomplete || matches!(it.status, Status::Pass | Status::Fail);
-    if selected.clone().any(has_run) {
-        return None;
-    }
-    let reason = selected.find(|check| check.status == Status::NotAssessed)?.reason.as_ref()?;
-    Some(format!("no selected rule could run: {reason}"))
-}
-
-/// No rule of an audit that looked at nothing has passed.
-fn withhold_passes(checks: &mut [Check], status: Status, reason: &str) {
-    for check in checks.iter_mut().filter(|check| check.status == Status::Pass) {
-        (check.status, check.reason) = (status, Some(reason.to_owned()));
     }
 }

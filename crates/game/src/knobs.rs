@@ -3,8 +3,8 @@
 //! A *knob* is a table row with an identifier in one of its first two cells, and one number under
 //! a title such as Default.
 
-use canonry_syntax::text::{Span, fold_case, nfc};
-use canonry_syntax::{Document, Headings, Node, Plain, TableRow};
+use canonry_syntax::text::{Span, fold_case};
+use canonry_syntax::{Document, Headings, Node, TableRow};
 use regex::regex;
 
 use crate::{Number, SectionRole, SourceLine};
@@ -79,15 +79,14 @@ fn knob(
     value_column: usize,
     range_column: Option<usize>,
 ) -> Option<DesignValue> {
-    let live = |cell: &Node| Plain::of(doc, cell.inlines().iter().filter(|it| !it.style.struck));
     let mut naming = row.cells.iter().take(value_column.min(2));
-    let identifier = naming.find_map(|cell| sole_identifier(&live(cell).text))?;
+    let identifier = naming.find_map(|cell| sole_identifier(&cell.plain_unstruck().text))?;
     let (owner, name) = match identifier.rsplit_once('.') {
         Some((owner, name)) => (Some(owner.to_owned()), name.to_owned()),
         None => (None, identifier),
     };
 
-    let cell = live(row.cells.get(value_column)?);
+    let cell = row.cells.get(value_column)?.plain_unstruck();
     let (number, rest) = Number::opening(cell.text.trim())?;
     // A unit or a remark may follow; a second number, a sum or a `k` for thousands may not.
     let unit = rest.split(['(', '（']).next().unwrap_or_default();
@@ -100,7 +99,7 @@ fn knob(
         owner,
         name,
         written: number.written.to_owned(),
-        safe_range: range.and_then(|cell| safe_range(&live(cell).text)),
+        safe_range: range.and_then(|cell| safe_range(&cell.plain_unstruck().text)),
         source: SourceLine::new(doc.path, &doc.lines(), span),
     })
 }
@@ -123,28 +122,4 @@ fn safe_range(cell: &str) -> Option<[f64; 2]> {
     );
     let [low, high] = range.captures(cell.trim())?.extract().1;
     Some([low.parse().ok()?, high.parse().ok()?])
-}
-
-/// The words of an identifier, in lower case.
-pub fn name_words(name: &str) -> Vec<String> {
-    spaced(name).split_whitespace().map(str::to_lowercase).collect()
-}
-
-/// An identifier with a space at each separator, change of case and run of digits.
-pub fn spaced(name: &str) -> String {
-    let chars: Vec<char> = nfc(name).chars().filter(|c| !matches!(c, '\'' | '’')).collect();
-    let mut spaced = String::with_capacity(name.len() + 4);
-    for (at, &c) in chars.iter().enumerate() {
-        let before = at.checked_sub(1).map_or(' ', |before| chars[before]);
-        // `NPCData` parts before its `D`, and `NPCs` nowhere.
-        let lower_after = chars[at + 1..].iter().take(2).take_while(|c| c.is_lowercase()).count();
-        let ends_acronym = lower_after == 2 || lower_after == 1 && chars[at + 1] != 's';
-        if c.is_uppercase() && (before.is_lowercase() || ends_acronym)
-            || c.is_numeric() != before.is_numeric()
-        {
-            spaced.push(' ');
-        }
-        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-    }
-    spaced
 }

@@ -15,7 +15,7 @@ mod systems;
 pub mod unikit;
 
 pub use blueprint::{Blueprint, DocumentKind, Layout, RegisteredPiece, RegisteredType};
-pub use knobs::{DesignValue, knobs, name_words, spaced};
+pub use knobs::{DesignValue, knobs};
 pub use number::Number;
 pub use section::SectionRole;
 pub use source::{KIND_FIELDS, SourceLine, parse_data};

@@ -78,7 +78,7 @@ pub trait Audit: Send + Sync + 'static {
 
 /// An audit's findings once config, comments and `PATH`s have had their say.
 pub struct Settled<'a> {
-    /// Sorted. Those that the baseline will hide are still here, marked `in_baseline`.
+    /// Sorted. Those that the baseline or `--since` will hide are still here; see `is_hidden`.
     pub kept: &'a [Reported],
     /// What an ignore comment or the config hid.
     pub silenced: &'a [Finding],

@@ -144,7 +144,7 @@ impl Report {
     }
 
     /// What the baseline and `--since` did, if anything.
-    pub fn baseline_note(&self) -> Option<String> {
+    pub fn hidden_note(&self) -> Option<String> {
         let since = self.since.as_ref().map(|Since { revision, older }| match older {
             0 => format!("Only what is new since {revision} is shown."),
             _ => format!(
@@ -169,7 +169,8 @@ impl Report {
 }
 
 impl Reported {
-    pub fn in_baseline(&self) -> bool {
+    /// Whether the baseline or `--since` keeps it out of the report.
+    pub fn is_hidden(&self) -> bool {
         self.baseline_entry.is_some() || self.is_older
     }
 }

@@ -48,7 +48,7 @@ pub fn summarize(
 ) -> Summary {
     let (commands, mut obstacles) = (Commands::new(project), Obstacles::default());
     // A finding that is silenced, in whatever way, proposes nothing.
-    let standing = settled.kept.iter().filter(|finding| !finding.in_baseline());
+    let standing = settled.kept.iter().filter(|finding| !finding.is_hidden());
     let standing: BTreeSet<&RelPath> = standing.map(|finding| &finding.at.path).collect();
     let mut propose = |doc: &Assessment| {
         let persona = doc.belongs_with().filter(|_| standing.contains(&doc.path))?;

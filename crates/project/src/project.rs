@@ -120,7 +120,7 @@ impl Project {
         !self.excluded.is_empty() && self.excluded.is_match(path.as_str())
     }
 
-    /// How a file is read, by every audit and by the fix engine alike.
+    /// How a file is read, by the scan and by the fix engine alike.
     pub fn dialect(&self, path: &RelPath) -> Dialect {
         if path.has_extension(&["md"]) && self.vault_reading(path).is_some() {
             return Dialect::OBSIDIAN;

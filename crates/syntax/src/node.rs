@@ -110,6 +110,11 @@ impl<'d> Node<'d> {
     pub fn plain(self) -> Plain {
         Plain::of(self.doc, self.inlines())
     }
+
+    /// The same without what is struck out.
+    pub fn plain_unstruck(self) -> Plain {
+        Plain::of(self.doc, self.inlines().iter().filter(|inline| !inline.style.struck))
+    }
 }
 
 impl PartialEq for Node<'_> {

@@ -33,9 +33,12 @@ pub(super) fn is_link(inner: &str, after: &str) -> bool {
         let word = rest.split([' ', ')', '\n', '[']).next().unwrap_or(rest);
         word.contains(['/', '#']) || word.trim_end_matches('.').contains('.')
     });
-    !has_destination
-        && !target.trim().is_empty()
-        && !["<%", "{{", "${"].iter().any(|template| target.contains(template))
+    !has_destination && !target.trim().is_empty() && !is_unfilled(target)
+}
+
+/// Whether a link's target holds something that a template engine has yet to fill in.
+pub fn is_unfilled(target: &str) -> bool {
+    ["<%", "{{", "${"].iter().any(|opening| target.contains(opening))
 }
 
 /// The link that `span`, with its brackets and any `!`, stands for.

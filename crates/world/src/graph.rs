@@ -277,7 +277,7 @@ impl<'a> NoteGraph<'a> {
         }
         let file = ParsedFile::new(self.project, self.project.tree.id(path), &doc);
         let mut note = Note::read(&file, self.vault);
-        note.passages = Passage::all_in(&doc, &note.outline);
+        note.passages = Passage::all_in(&doc, &note.sections);
         Some(note)
     }
 }

@@ -231,7 +231,10 @@ fn a_review_is_a_gdd_only_if_the_index_names_it() {
         );
         let files = [
             (INDEX, &*index),
-            ("design/gdd/shop-reviews.md", "## Overview\n## Rules\n## Edge Cases\n## Dependencies\n## Tuning Knobs\n"),
+            (
+                "design/gdd/shop-reviews.md",
+                "## Overview\n## Rules\n## Edge Cases\n## Dependencies\n## Tuning Knobs\n",
+            ),
         ];
         testing::check("design --select gd-section-missing", &files).contains("shop-reviews.md")
     };

@@ -11,6 +11,7 @@ mod emphasis;
 mod encoding;
 mod front_matter;
 mod html;
+mod hunspell;
 mod lists;
 mod misspellings;
 mod placeholders;
@@ -334,5 +335,5 @@ pub fn judge(pages: &Pages, out: &mut Findings) -> Vec<String> {
         completeness::judge_empty(pages, out);
         duplicates::judge(pages, out);
     }
-    if runs("CC8", out) { spelling::judge(pages, out) } else { Vec::new() }
+    if runs("CC8", out) { hunspell::judge(pages, out) } else { Vec::new() }
 }

@@ -40,22 +40,22 @@ pub struct EngineFolders {
 impl EngineFolders {
     /// `settings` are the project's settings files, the one that prevails first.
     pub fn detect(project: &Project, settings: &[Option<&Value>]) -> Self {
-        let mut layout = Self { engine: None, code_root: None, tops: Vec::new() };
+        let mut folders = Self { engine: None, code_root: None, tops: Vec::new() };
         let marked: Vec<(&Engine, &str)> = (project.tree.files().iter())
             .filter_map(marked_project)
-            .filter(|(_, top)| layout.searches(top))
+            .filter(|(_, top)| folders.searches(top))
             .collect();
-        layout.tops = marked.iter().map(|&(_, top)| top.to_owned()).collect();
-        layout.engine = (settings.iter().flatten())
+        folders.tops = marked.iter().map(|&(_, top)| top.to_owned()).collect();
+        folders.engine = (settings.iter().flatten())
             .find_map(|file| named_in(file.at(&["engine", "name"])?.as_str()?))
             .or_else(|| preferred(project))
             .or_else(|| marked.iter().min_by_key(|(_, top)| top.len()).map(|&(engine, _)| engine));
-        layout.code_root = layout.engine.map(|engine| engine.code_root).or_else(|| {
+        folders.code_root = folders.engine.map(|engine| engine.code_root).or_else(|| {
             let roots = ENGINES.iter().map(|engine| engine.code_root);
             let mut present = roots.filter(|root| project.tree.folder(root).is_some());
             present.next().filter(|_| present.next().is_none())
         });
-        layout
+        folders
     }
 
     /// Whether built content is looked for in `folder`.

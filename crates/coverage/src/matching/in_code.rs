@@ -8,7 +8,7 @@ use crate::words::ContentType;
 
 impl<'a> Matching<'a> {
     fn code(&self) -> &'a CodeContent {
-        self.code.get_or_init(|| CodeContent::find(self.project, self.layout, self.lexicon))
+        self.code.get_or_init(|| CodeContent::find(self.project, self.folders, self.lexicon))
     }
 
     /// The members of the largest enum or table that is named for the type.

@@ -21,7 +21,7 @@ pub use row::{Reason, Row, Status, Totals};
 
 pub struct Matching<'a> {
     pub project: &'a Project,
-    pub layout: &'a EngineFolders,
+    pub folders: &'a EngineFolders,
     pub lexicon: &'a Lexicon,
     pub built: &'a BuiltContent,
     pub searches: &'a [Search],
@@ -217,7 +217,7 @@ impl<'a> Matching<'a> {
         if is_unsought && row.not_taken.is_none() {
             row.not_taken = self.seek_in_code(row);
         }
-        let is_rootless = content == ContentType::Levels && self.layout.code_root.is_none();
+        let is_rootless = content == ContentType::Levels && self.folders.code_root.is_none();
         if is_unsought && is_rootless && row.pieces.is_empty() {
             row.not_taken.get_or_insert(Reason::NoCodeRoot);
         }

@@ -1,7 +1,7 @@
 //! Content that is kept in source code: what can be counted of it, and what only hints at it.
 
-use canonry_game::name_words;
 use canonry_project::Project;
+use canonry_syntax::prose::identifier_words;
 use canonry_syntax::text::{LineIndex, RelPath, Span};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -46,9 +46,9 @@ struct Script {
 }
 
 impl CodeContent {
-    pub fn find(project: &Project, layout: &EngineFolders, lexicon: &Lexicon) -> Self {
+    pub fn find(project: &Project, folders: &EngineFolders, lexicon: &Lexicon) -> Self {
         let is_code = |path: &RelPath| FileFormat::of(path) == Some(FileFormat::Code);
-        let mut paths = layout.own_files(project);
+        let mut paths = folders.own_files(project);
         paths.retain(|path| is_code(path) || path.is_html() || path.has_extension(&CLOSED));
         let read = |path: &&RelPath| {
             if path.has_extension(&CLOSED) {
@@ -69,7 +69,7 @@ impl CodeContent {
             if !script.words.is_empty() || path.has_extension(&CLOSED) {
                 found.any_file.get_or_insert_with(|| path.clone());
             }
-            for word in script.words.into_iter().chain(name_words(path.folder())) {
+            for word in script.words.into_iter().chain(identifier_words(path.folder())) {
                 if !seen.contains(&word) {
                     found.mention(&word, path, lexicon);
                     seen.insert(word);
@@ -91,7 +91,7 @@ impl CodeContent {
 fn script(project: &Project, path: &RelPath, lexicon: &Lexicon) -> Script {
     let Ok(text) = project.tree.read(path) else {
         // It is there, though nothing is known of it but its name.
-        return Script { words: name_words(path).into_iter().collect(), ..Script::default() };
+        return Script { words: identifier_words(path).into_iter().collect(), ..Script::default() };
     };
     let (tokens, lines) = (code::tokens(path, &text), LineIndex::new(&text));
     let piece = |content, names: &[&str], line| Piece {
@@ -107,7 +107,7 @@ fn script(project: &Project, path: &RelPath, lexicon: &Lexicon) -> Script {
     let mut script = Script::default();
     let texts = tokens.iter().filter(|token| token.text.len() <= LONGEST_NAME);
     let distinct: FxHashSet<&str> = texts.clone().map(|token| token.text).collect();
-    script.words.extend(distinct.into_iter().flat_map(name_words));
+    script.words.extend(distinct.into_iter().flat_map(identifier_words));
     if path.is_html() || tokens.is_empty() {
         return script;
     }

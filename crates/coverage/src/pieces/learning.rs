@@ -12,8 +12,8 @@ use super::searched_folders;
 use crate::inputs::EngineFolders;
 use crate::words::Lexicon;
 
-pub fn learn_types(project: &Project, layout: &EngineFolders, lexicon: &mut Lexicon) {
-    let mut folders = searched_folders(project, layout, lexicon);
+pub fn learn_types(project: &Project, engine_folders: &EngineFolders, lexicon: &mut Lexicon) {
+    let mut folders = searched_folders(project, engine_folders, lexicon);
     folders.retain(|(folder, _)| folder.holds_data);
     let taught = folders.par_iter().flat_map_iter(|(folder, paths)| {
         let above = paths[0].folder().split('/');

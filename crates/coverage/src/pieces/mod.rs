@@ -27,12 +27,12 @@ pub use piece::{BuiltContent, Obstacle, ObstacleKind, Piece};
 impl BuiltContent {
     pub fn find(
         project: &Project,
-        layout: &EngineFolders,
+        engine_folders: &EngineFolders,
         searches: &[Search],
         lexicon: &Lexicon,
     ) -> Self {
         let finder = &Finder { project, lexicon };
-        let folders = searched_folders(project, layout, lexicon);
+        let folders = searched_folders(project, engine_folders, lexicon);
         let found = folders.par_iter().flat_map(|(folder, paths)| {
             paths.par_iter().filter_map(move |path| {
                 let file = File::new(path, FileFormat::of(path)?, folder, lexicon);
@@ -88,13 +88,13 @@ impl BuiltContent {
 /// The folders in which content is looked for, each with its files.
 fn searched_folders<'p>(
     project: &'p Project,
-    layout: &EngineFolders,
+    engine_folders: &EngineFolders,
     lexicon: &Lexicon,
 ) -> Vec<(Folder, Vec<&'p RelPath>)> {
     let mut by_folder: BTreeMap<&str, Vec<&RelPath>> = BTreeMap::new();
     for path in project.tree.files() {
         by_folder.entry(path.folder()).or_default().push(path);
     }
-    let searched = by_folder.into_iter().filter(|(folder, _)| layout.searches(folder));
+    let searched = by_folder.into_iter().filter(|(folder, _)| engine_folders.searches(folder));
     searched.map(|(folder, paths)| (Folder::new(folder, lexicon), paths)).collect()
 }

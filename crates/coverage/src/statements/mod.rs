@@ -9,6 +9,7 @@ mod names;
 mod nouns;
 mod passage;
 mod reader;
+mod registered_rows;
 mod registry;
 mod remarks;
 mod rosters;

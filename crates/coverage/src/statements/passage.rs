@@ -22,7 +22,7 @@ pub struct Passage<'d> {
 impl<'d> Passage<'d> {
     /// Struck text is left out.
     pub fn of(doc: &'d Document<'d>, node: Node<'d>, lexicon: &'d Lexicon) -> Self {
-        let plain = Plain::of(doc, node.inlines().iter().filter(|inline| !inline.style.struck));
+        let plain = node.plain_unstruck();
         let mut tokens = lexicon.tokens(&plain.text);
         mark_quoted(&mut tokens);
         Self { doc, lexicon, plain, tokens }

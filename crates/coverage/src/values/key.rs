@@ -1,8 +1,7 @@
 //! What the name of a number comes to, in the design and in the game alike.
 
-use canonry_game::name_words;
-
 use crate::words::{Lexicon, Role, Token};
+use canonry_syntax::prose::identifier_words;
 
 const NOISE: [&str; 2] = ["base", "default"];
 const UNITS: [&str; 14] = [
@@ -12,7 +11,7 @@ const UNITS: [&str; 14] = [
 
 /// In their order, since `speed_max` need not be `max_speed`.
 pub fn of_name(name: &str) -> Vec<String> {
-    let mut words = name_words(name.strip_prefix("m_").unwrap_or(name));
+    let mut words = identifier_words(name.strip_prefix("m_").unwrap_or(name));
     if words.iter().any(|word| !NOISE.contains(&word.as_str())) {
         words.retain(|word| !NOISE.contains(&word.as_str()));
     }

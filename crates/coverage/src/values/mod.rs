@@ -10,8 +10,9 @@ mod key;
 use std::collections::BTreeMap;
 
 use aho_corasick::AhoCorasick;
-use canonry_game::{DesignValue, name_words};
+use canonry_game::DesignValue;
 use canonry_project::Project;
+use canonry_syntax::prose::identifier_words;
 use canonry_syntax::text::RelPath;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,7 +56,7 @@ impl Values {
     /// Of two `stated` values that say the same, the earlier is reported.
     pub fn compare(
         project: &Project,
-        layout: &EngineFolders,
+        folders: &EngineFolders,
         lexicon: &Lexicon,
         stated: &[&DesignValue],
     ) -> Self {
@@ -63,7 +64,7 @@ impl Values {
             stated.iter().filter_map(|value| key::of_name(&value.name).pop()).collect();
         let wanted = AhoCorasick::builder().ascii_case_insensitive(true).build(&last_words);
         let (Ok(wanted), false) = (wanted, stated.is_empty()) else { return Self::default() };
-        let files = layout.own_files(project);
+        let files = folders.own_files(project);
         let in_game: Vec<GameValue> = files
             .par_iter()
             .flat_map_iter(|path| game::values_in(project, path, &wanted))
@@ -117,7 +118,7 @@ impl<'a> Index<'a> {
             for owner in owners.chain([value.source.at.path.stem()]) {
                 let prefix = prefixes.entry(owner).or_insert_with(|| key::of_owner(owner, lexicon));
                 keys.push(format!("{prefix}{name}"));
-                keys.push(name_words(owner).concat() + &name);
+                keys.push(identifier_words(owner).concat() + &name);
             }
             keys.sort_unstable();
             keys.dedup();

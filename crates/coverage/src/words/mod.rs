@@ -8,8 +8,7 @@ mod language;
 mod spanish;
 mod token;
 
-use canonry_game::spaced;
-use canonry_syntax::prose::{Ending, Inflection, Phrases, base_forms, plural, singular};
+use canonry_syntax::prose::{Ending, Inflection, Phrases, base_forms, plural, singular, spaced};
 
 pub use content_type::ContentType;
 pub use foreign::WordTally;

@@ -35,7 +35,7 @@ impl Verification<'_> {
     }
 
     pub(super) fn has_nothing_to_show(&self) -> bool {
-        self.settled.kept.iter().all(|each| each.in_baseline()) && self.impact().is_none()
+        self.settled.kept.iter().all(|each| each.is_hidden()) && self.impact().is_none()
     }
 
     fn findings(&self, is_for_terminal: bool) -> Vec<Block> {

@@ -30,7 +30,7 @@ impl Verification<'_> {
         let mut blocks: Vec<_> = lists
             .flat_map(|(title, items)| [Block::heading(2, title), Block::List(items)])
             .collect();
-        if self.settled.kept.iter().any(|each| !each.in_baseline() && !each.fixes.is_empty()) {
+        if self.settled.kept.iter().any(|each| !each.is_hidden() && !each.fixes.is_empty()) {
             blocks.push(Block::line(
                 "`canonry fix --review` can make the edits that need no words or decision.",
             ));

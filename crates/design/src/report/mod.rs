@@ -45,7 +45,7 @@ pub(super) fn summarize(
             .conflict(finding)
             .is_some_and(|c| !matches!(c.remedy, Remedy::Render(_) | Remedy::Update(_)))
     };
-    let baselined = settled.kept.iter().filter(|each| each.in_baseline()).map(|each| &each.finding);
+    let baselined = settled.kept.iter().filter(|each| each.is_hidden()).map(|each| &each.finding);
     let silenced = settled.silenced.iter().chain(baselined).filter(is_conflict).count();
 
     let mut run = Verification {
@@ -58,7 +58,7 @@ pub(super) fn summarize(
         drifted: Vec::new(),
         silenced,
     };
-    for reported in settled.kept.iter().filter(|each| !each.in_baseline()) {
+    for reported in settled.kept.iter().filter(|each| !each.is_hidden()) {
         let Some(conflict) = outcome.conflict(reported) else { continue };
         let answer = design.options.answers.get(&reported.fingerprint.to_string());
         run.conflicts.extend(triage.of(reported, conflict, answer.copied()));

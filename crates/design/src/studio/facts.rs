@@ -1,8 +1,9 @@
 //! A knob has the value that the registry gives the constant of its name.
 
+use canonry_game::DesignValue;
 use canonry_game::studio::{Citation, REGISTRY, RegistryEntry};
-use canonry_game::{DesignValue, name_words};
 use canonry_model::Findings;
+use canonry_syntax::prose::identifier_words;
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashMap;
 
@@ -17,7 +18,7 @@ pub(super) fn knobs_against_registry(
     conflicts: &mut Conflicts,
     out: &mut Findings,
 ) {
-    let key = |value: &DesignValue| name_words(&value.full_name());
+    let key = |value: &DesignValue| identifier_words(&value.full_name());
     let mut registered: FxHashMap<Vec<String>, Vec<Registered>> = FxHashMap::default();
     for entry in &it.studio.registry.entries {
         for value in &entry.values {

@@ -4,6 +4,7 @@
 //! last, so every entry ends in a comma: a change touches no other line, and any mix of two
 //! branches' lines is a valid file.
 
+mod applying;
 mod renames;
 
 use std::collections::BTreeMap;

@@ -10,7 +10,8 @@ use canonry_syntax::text::RelPath;
 
 use super::batch::{self, Claims, Texts};
 use super::changeset::{Changeset, Revision};
-use super::harm::{Errors, misread, sift};
+use super::harm::{Errors, misread};
+use super::sift::sift;
 use crate::Session;
 
 pub const MAX_ROUNDS: usize = 10;

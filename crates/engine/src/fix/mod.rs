@@ -8,6 +8,7 @@ mod changeset;
 mod diff;
 mod draft;
 mod harm;
+mod sift;
 
 pub use changeset::{Changeset, Revision};
 pub use diff::{unified, with_rename};

@@ -11,9 +11,10 @@ mod status;
 mod workflow;
 
 use canonry_project::Project;
+use canonry_syntax::prose::identifier_words;
 use canonry_syntax::text::{RelPath, fold_case};
 
-use crate::{Blueprint, DocumentKind, Layout, System, name_words};
+use crate::{Blueprint, DocumentKind, Layout, System};
 pub use gdd::Gdd;
 pub use index::Index;
 pub use record::{Citation, Record, RecordKind, StoryRow};
@@ -48,7 +49,7 @@ pub fn document_of(project: &Project, system: &System) -> Option<RelPath> {
 
 /// By its name alone.
 pub fn is_gdd(path: &RelPath) -> bool {
-    may_be_gdd(path) && !name_words(path.stem()).iter().any(|word| word.starts_with("review"))
+    may_be_gdd(path) && !identifier_words(path.stem()).iter().any(|word| word.starts_with("review"))
 }
 
 fn may_be_gdd(path: &RelPath) -> bool {
@@ -59,7 +60,7 @@ fn may_be_gdd(path: &RelPath) -> bool {
 
 /// `game-concept.md`, and also `lantern-concept.md`.
 pub fn is_concept(path: &RelPath) -> bool {
-    name_words(path.stem()).iter().any(|word| word == "concept")
+    identifier_words(path.stem()).iter().any(|word| word == "concept")
 }
 
 /// The file that a path in the index, the registry or a story means. Such paths are written from

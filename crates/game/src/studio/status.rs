@@ -35,7 +35,7 @@ impl Stage {
 impl Status {
     /// The status that a cell opens with.
     pub(super) fn in_cell(doc: &Document, cell: Node) -> Option<Self> {
-        let plain = live(doc, cell);
+        let plain = cell.plain_unstruck();
         Self::opening(doc, &plain, &plain.text)
     }
 
@@ -45,7 +45,7 @@ impl Status {
             regex!(r"(?im)(?:^|[|·])\W*(?:status|状态|狀態|estado|상태|статус)\s*[:：](.*)");
         let opening = doc.nodes().take_while(|node| node.heading_level() != Some(2));
         opening.filter(|node| node.kind() == BlockKind::Paragraph).find_map(|node| {
-            let plain = live(doc, node);
+            let plain = node.plain_unstruck();
             Self::opening(doc, &plain, field.captures(&plain.text)?.get(1)?.as_str())
         })
     }
@@ -71,11 +71,6 @@ impl Status {
         let span = plain.span(Span::of(word.as_str(), &plain.text).range());
         Some(Self { stage, written: word.as_str().to_owned(), at: Location::in_doc(doc, span) })
     }
-}
-
-/// Without what is struck out.
-pub(super) fn live(doc: &Document, node: Node) -> Plain {
-    Plain::of(doc, node.inlines().iter().filter(|inline| !inline.style.struck))
 }
 
 pub(super) fn is_status_title(title: &str) -> bool {

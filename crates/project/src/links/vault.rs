@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use canonry_syntax::is_unfilled;
 use canonry_syntax::text::{RelPath, Span, nfc};
 use canonry_syntax::{Dialect, LinkContext};
 use percent_encoding::percent_decode_str;
@@ -13,9 +14,6 @@ use crate::file_names::{Match, is_attachment, prefix, without_md};
 use crate::outline::{AnchorKind, Form, Link, heading_key};
 use crate::sites::Served;
 use crate::{Outline, logseq};
-
-/// What a template engine has yet to fill in.
-const PLACEHOLDERS: [&str; 3] = ["<%", "{{", "${"];
 
 /// A link as Obsidian reads it.
 #[derive(Clone)]
@@ -60,9 +58,8 @@ impl<'o> NoteLink<'o> {
             }
             _ => return None,
         };
-        let is_placeholder = |text: &str| PLACEHOLDERS.iter().any(|mark| text.contains(mark));
         let is_blank = target.is_empty() && anchor.is_none();
-        if is_blank || is_placeholder(&target) || anchor.as_deref().is_some_and(is_placeholder) {
+        if is_blank || is_unfilled(&target) || anchor.as_deref().is_some_and(is_unfilled) {
             return None;
         }
         Some(Self { written, target, anchor })

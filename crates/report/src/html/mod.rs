@@ -81,7 +81,7 @@ fn banner(report: &Report) -> Markup {
 /// Whatever the findings below leave out.
 fn remarks(report: &Report) -> Vec<String> {
     let mut remarks = vec![report.files.line()];
-    remarks.extend(report.baseline_note());
+    remarks.extend(report.hidden_note());
     let crashed = report.crashed.iter().map(|path| report.workdir.display(path));
     remarks.extend(crashed.map(|path| format!("Canonry itself failed on {path}")));
     remarks

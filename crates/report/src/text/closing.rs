@@ -90,7 +90,7 @@ impl ParagraphWriter<'_> {
                 "`canonry fix` mends {safe}, and with `--review` offers a fix for {review} more."
             )),
         });
-        lines.extend(self.report.baseline_note());
+        lines.extend(self.report.hidden_note());
         lines
     }
 }

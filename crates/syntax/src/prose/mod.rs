@@ -3,12 +3,14 @@
 //! Nothing here knows Markdown. The text usually comes from [`Plain`](crate::Plain), which maps
 //! ranges of it back to the file.
 
+mod identifiers;
 mod inflection;
 mod phrases;
 mod script;
 mod sentences;
 mod words;
 
+pub use identifiers::{identifier_words, spaced};
 pub use inflection::{Ending, base_forms, plural, singular};
 pub use phrases::{Inflection, PhraseMatch, Phrases};
 pub use script::{Script, is_cjk, is_dash, is_quote, is_unspaced};

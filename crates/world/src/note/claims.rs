@@ -9,7 +9,7 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{Data, Document, Entry, Value};
 use regex::regex;
 
-use super::Outline;
+use super::Sections;
 use crate::category::Category;
 use crate::relations::{self, Reading};
 
@@ -32,18 +32,18 @@ pub enum Object {
 
 pub fn read(
     doc: &Document,
-    outline: &Outline,
+    sections: &Sections,
     links: &canonry_project::Outline,
     reads_widely: bool,
 ) -> Vec<Claim> {
     let links: &[_] = &Vec::from_iter(NoteLink::all_in(links));
-    let mut reader = Reader { doc, outline, links, claims: Vec::new(), is_loose: false };
+    let mut reader = Reader { doc, sections, links, claims: Vec::new(), is_loose: false };
     for entry in doc.fields().into_iter().flat_map(Value::walk).flat_map(Value::entries) {
         reader.property(entry);
     }
     let has_fields = doc.text.contains("::");
     let may_have_label =
-        |offset| has_fields || outline.connections().is_some_and(|it| it.section.contains(offset));
+        |offset| has_fields || sections.connections().is_some_and(|it| it.section.contains(offset));
     let mut line = Span::default();
     for (_, link) in links {
         let is_in_body = matches!(link.written.context, LinkContext::Body | LinkContext::Table);
@@ -75,7 +75,7 @@ pub(super) fn opening_label(line: &str) -> Option<(&str, &str)> {
 
 struct Reader<'a> {
     doc: &'a Document<'a>,
-    outline: &'a Outline,
+    sections: &'a Sections,
     /// Each with its index in the outline.
     links: &'a [(usize, NoteLink<'a>)],
     claims: Vec<Claim>,
@@ -117,7 +117,7 @@ impl Reader<'_> {
         let is_markup = |c: char| !c.is_alphabetic();
         let before = &self.doc.text[line.start()..first.start()];
         let label = before.trim_matches(is_markup);
-        let heading = self.outline.headings.over(line.start()).next();
+        let heading = self.sections.headings.over(line.start()).next();
         let label = match heading {
             _ if label.is_empty() && before.contains('#') => return,
             Some(heading) if label.is_empty() => &heading.text,
@@ -144,15 +144,15 @@ impl Reader<'_> {
     where
         Self: 's,
     {
-        let outline: &'s Outline = self.outline;
-        let in_connections = outline.connections().is_some_and(|it| it.section.contains(offset));
+        let sections: &'s Sections = self.sections;
+        let in_connections = sections.connections().is_some_and(|it| it.section.contains(offset));
         match opening_label(line) {
             Some((label, value)) => {
                 let is_dataview_field = line[..line.len() - value.len()].contains("::");
                 (in_connections || is_dataview_field).then_some(label)
             }
             None => {
-                let subheading = outline.connections_subheading(offset)?;
+                let subheading = sections.connections_subheading(offset)?;
                 Category::named(&subheading.text).is_none().then_some(&subheading.text)
             }
         }

@@ -4,7 +4,7 @@ use canonry_syntax::Document;
 use canonry_syntax::text::{Span, starting_in};
 use rustc_hash::FxHashMap;
 
-use super::Outline;
+use super::Sections;
 use super::claims::opening_label;
 use crate::relations::{key, keys};
 
@@ -22,9 +22,9 @@ pub struct LabelledLine {
 }
 
 impl LabelledLines {
-    pub fn of(doc: &Document, outline: &Outline) -> Self {
+    pub fn of(doc: &Document, sections: &Sections) -> Self {
         let mut by_label: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        let section = outline.connections().map_or("", |heading| doc.source(heading.section));
+        let section = sections.connections().map_or("", |heading| doc.source(heading.section));
         for line in section.lines().map(str::trim_end) {
             let Some((label, value)) = opening_label(line) else { continue };
             let span = Span::of(line, doc.text);

@@ -4,11 +4,11 @@ mod claims;
 pub mod echoes;
 mod kind;
 mod labelled;
-mod outline;
 mod passages;
 mod prompts;
 mod properties;
 pub mod secrets;
+mod sections;
 mod words;
 
 use std::sync::Arc;
@@ -25,9 +25,9 @@ pub use claims::{Claim, Object};
 pub use echoes::Echo;
 pub use kind::Kind;
 use labelled::LabelledLines;
-pub use outline::{CONNECTIONS, Outline, Tail};
 pub use passages::Passage;
 pub use properties::{Field, FrontMatter, Properties};
+pub use sections::{CONNECTIONS, Sections, Tail};
 pub use words::{Name, WordHash, Words, word_hash};
 
 /// Notes that are about the vault, and not about anything in the world.
@@ -46,7 +46,7 @@ pub struct Note {
     pub is_report: bool,
     pub is_drawing: bool,
     pub properties: Properties,
-    pub outline: Outline,
+    pub sections: Sections,
     /// The project's own outline of the note, for its links.
     pub links: Arc<canonry_project::Outline>,
     pub claims: Vec<Claim>,
@@ -78,7 +78,7 @@ impl Note {
             || is_at_top && TOOL_NOTES.iter().any(is_called);
         let is_entity =
             !(is_drawing || is_report || is_housekeeping || vault.is_overview(doc.path));
-        let outline = Outline::of(doc, vault.is_structured());
+        let sections = Sections::of(doc, vault.is_structured());
         let links = file.outline().clone();
         let properties = Properties::of(doc);
         let kind =
@@ -92,14 +92,14 @@ impl Note {
             category: vault.category(doc.path).filter(|_| is_entity),
             properties,
             claims: if is_entity {
-                claims::read(doc, &outline, &links, reads_widely)
+                claims::read(doc, &sections, &links, reads_widely)
             } else {
                 Vec::new()
             },
-            labelled_lines: LabelledLines::of(doc, &outline),
+            labelled_lines: LabelledLines::of(doc, &sections),
             unfilled_prompts: vault
                 .is_structured()
-                .then(|| prompts::unfilled(doc, &outline))
+                .then(|| prompts::unfilled(doc, &sections))
                 .flatten(),
             stat_blocks: Vec::new(),
             has_unread_block: false,
@@ -109,7 +109,7 @@ impl Note {
             passages: Vec::new(),
             echoes: Vec::new(),
             secrets: Vec::new(),
-            outline,
+            sections,
             links,
         }
     }

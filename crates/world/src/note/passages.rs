@@ -8,7 +8,7 @@ use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use regex::regex;
 use rustc_hash::FxHasher;
 
-use super::Outline;
+use super::Sections;
 
 pub struct Passage {
     /// The index of the heading above it.
@@ -23,8 +23,8 @@ pub struct Passage {
 
 impl Passage {
     /// Those that have some prose. Queries, links, tables and labels are meant to stay as they are.
-    pub fn all_in(doc: &Document, outline: &Outline) -> Vec<Self> {
-        let headings = &outline.headings;
+    pub fn all_in(doc: &Document, sections: &Sections) -> Vec<Self> {
+        let headings = &sections.headings;
         let mut passages = Vec::new();
         for next in 0..=headings.len() {
             let heading = next.checked_sub(1);

@@ -5,15 +5,15 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Inline, Node, Plain};
 use regex::regex;
 
-use super::Outline;
+use super::Sections;
 
 const SHORTEST_PROMPT: usize = 20;
 /// How a template's instructions begin.
 const INSTRUCTIONS: [&str; 2] = ["describe", "write a"];
 
 /// The labels of the unfilled prompts; `None` if the note has no such section.
-pub fn unfilled(doc: &Document, outline: &Outline) -> Option<Vec<Span>> {
-    let section = outline.sections("Image Prompts").next()?.section;
+pub fn unfilled(doc: &Document, sections: &Sections) -> Option<Vec<Span>> {
+    let section = sections.called("Image Prompts").next()?.section;
     let mut prompts: Vec<(Span, Vec<&Inline>)> = Vec::new();
     let mut is_open = false;
     for node in doc.nodes_in(section) {

@@ -6,9 +6,9 @@ use canonry_syntax::text::{Span, fold_case};
 use canonry_syntax::{Data, Document, Entry, Value};
 
 const ALIAS_KEYS: [&str; 3] = ["name", "alias", "aliases"];
-const KIND_KEYS: [&str; 5] =
+const TYPE_KEYS: [&str; 5] =
     ["type", "settlement_type", "establishment_type", "organization_type", "terrain_type"];
-const TYPE_KEYS: [&str; 5] = ["notetype", "note_type", "note-type", "fileclass", "type"];
+const KIND_KEYS: [&str; 5] = ["notetype", "note_type", "note-type", "fileclass", "type"];
 /// Dates, climates and states are short; longer values are prose that no rule reads.
 const LONGEST_KEPT_VALUE: usize = 200;
 
@@ -62,7 +62,7 @@ impl Properties {
             fields: entries.iter().map(|entry| Field::of(doc, entry)).collect(),
             aliases,
             tags: tags.filter(|tag| !tag.is_empty()).map(fold_case).collect(),
-            types: KIND_KEYS.into_iter().flat_map(texts).flat_map(folded_words).collect(),
+            types: TYPE_KEYS.into_iter().flat_map(texts).flat_map(folded_words).collect(),
         }
     }
 
@@ -76,7 +76,7 @@ impl Properties {
 
     /// The property that says what kind of note this is.
     pub fn kind(&self) -> Option<&Field> {
-        TYPE_KEYS.iter().find_map(|key| self.filled(key))
+        KIND_KEYS.iter().find_map(|key| self.filled(key))
     }
 
     /// Whether the property is there, and does not say no.

@@ -4,12 +4,12 @@ use canonry_syntax::text::{Span, starting_in};
 use canonry_syntax::{BlockKind, Document};
 use regex::regex;
 
-use super::Outline;
+use super::Sections;
 
 /// Each one's first line, and its title.
-pub fn read(doc: &Document, outline: &Outline) -> Vec<(Span, Box<str>)> {
+pub fn read(doc: &Document, sections: &Sections) -> Vec<(Span, Box<str>)> {
     let mut secrets = Vec::new();
-    for heading in &outline.headings {
+    for heading in &sections.headings {
         let is_title = heading.level == 1 && heading.is(doc.path.stem());
         if !is_title && is_secret(&heading.text) && shows_text(doc, heading.span, heading.section) {
             secrets.push((heading.span, heading.text.as_str().into()));

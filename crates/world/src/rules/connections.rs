@@ -54,7 +54,7 @@ struct LinkBack<'a> {
 }
 
 pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
-    let has_section = |id| graph.note(id).outline.connections().is_some();
+    let has_section = |id| graph.note(id).sections.connections().is_some();
     let has_lists = !graph.vault.is_structured() && left_off_lists(graph, lore, out);
     if !graph.entities().any(has_section) {
         if !has_lists {
@@ -107,9 +107,9 @@ fn left_off_lists(graph: &NoteGraph, lore: &Lore, out: &mut Findings) -> bool {
         let mut list = sides.iter().flat_map(|&side| lore.stated(target, relation, side));
         let Some(listed) = list.next() else { continue };
         has_lists = true;
-        let section = graph.note(source).outline.connections();
+        let section = graph.note(source).sections.connections();
         let is_reported_below = section.is_some_and(|it| it.section.covers(statement.span))
-            && graph.note(target).outline.connections().is_some();
+            && graph.note(target).sections.connections().is_some();
         let is_returned = graph.links_to(target, source) || named_back.contains(&(target, source));
         if is_returned || is_reported_below || !seen.insert((source, target)) {
             continue;
@@ -133,7 +133,7 @@ fn unreturned<'l>(
     lore: &'l Lore,
     source: NoteId,
 ) -> Vec<(NoteId, Span, Option<&'l Statement>)> {
-    let Some(heading) = graph.note(source).outline.connections() else { return Vec::new() };
+    let Some(heading) = graph.note(source).sections.connections() else { return Vec::new() };
     let mut links: Vec<_> = graph
         .links(source)
         .filter(|(link, _)| heading.section.covers(link.span()) && !link.is_hidden())
@@ -194,8 +194,8 @@ fn add_links_back(graph: &NoteGraph, target: NoteId, links: &[&LinkBack]) -> Opt
     for back in links {
         wanted.entry(back.subheading).or_default().entry(back.label).or_default().push(&back.link);
     }
-    let section = note.outline.connections();
-    let subheadings = section.map_or(&[][..], |section| note.outline.headings.below(section));
+    let section = note.sections.connections();
+    let subheadings = section.map_or(&[][..], |section| note.sections.headings.below(section));
     let marks = "#".repeat(section.map_or(3, |section| usize::from(section.level + 1).min(6)));
     let (mut edits, mut new_subsections) = (Edits::default(), String::new());
     for (name, lines) in wanted {
@@ -205,10 +205,10 @@ fn add_links_back(graph: &NoteGraph, target: NoteId, links: &[&LinkBack]) -> Opt
         }
     }
     match section {
-        Some(section) if note.outline.runs_into_code(section) => return None,
+        Some(section) if note.sections.runs_into_code(section) => return None,
         Some(_) if new_subsections.is_empty() => {}
-        Some(section) => edits.insert(note.outline.body(section).tail.offset, &new_subsections),
-        None => edits.append(&note.outline, &format!("## Connections{new_subsections}"))?,
+        Some(section) => edits.insert(note.sections.body(section).tail.offset, &new_subsections),
+        None => edits.append(&note.sections, &format!("## Connections{new_subsections}"))?,
     }
     let description = match links {
         [only] => format!("add a link back to {}", only.link),
@@ -234,7 +234,7 @@ fn add_under(note: &Note, heading: &Heading, mut lines: Lines, edits: &mut Edits
         false
     });
     if !lines.is_empty() {
-        let body = note.outline.body(heading);
+        let body = note.sections.body(heading);
         let after_list = body.list_end.map(|offset| Tail { offset, takes_item: true });
         edits.add_items(after_list.unwrap_or(body.tail), &items(&lines));
     }

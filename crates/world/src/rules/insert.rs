@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use canonry_model::{Change, Finding, Fix, Location};
 use canonry_syntax::text::{RelPath, Span};
 
-use crate::note::{Outline, Tail};
+use crate::note::{Sections, Tail};
 
 /// Edits to one file. Those at one place become one, in the order in which they were made.
 #[derive(Default)]
@@ -27,10 +27,9 @@ impl Edits {
     }
 
     /// Sections at the end of the note. `None` where they would land in a code fence.
-    pub fn append(&mut self, outline: &Outline, sections: &str) -> Option<()> {
-        let text =
-            if outline.is_blank { format!("{sections}\n") } else { format!("\n\n{sections}") };
-        (!outline.ends_in_code).then(|| self.insert(outline.end, &text))
+    pub fn append(&mut self, sections: &Sections, added: &str) -> Option<()> {
+        let text = if sections.is_blank { format!("{added}\n") } else { format!("\n\n{added}") };
+        (!sections.ends_in_code).then(|| self.insert(sections.end, &text))
     }
 
     pub fn into_fix(self, path: &RelPath, description: String) -> Fix {

@@ -96,13 +96,13 @@ pub fn read_for(doc: &Document, note: &mut Note, vault: &Vault, out: &Findings) 
         note.words = Words::of(doc);
     }
     if out.wants(&templates::habits::LEFTOVER) && !vault.templates.is_empty() {
-        note.passages = Passage::all_in(doc, &note.outline);
+        note.passages = Passage::all_in(doc, &note.sections);
     }
     if out.wants(&canon::properties::CONFLICT) {
         note.echoes = echoes::read(doc, &note.properties);
     }
     if out.wants(&publishing::LEAK) {
-        note.secrets = secrets::read(doc, &note.outline);
+        note.secrets = secrets::read(doc, &note.sections);
     }
 }
 

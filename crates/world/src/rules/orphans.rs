@@ -104,11 +104,11 @@ fn list(
         let create = Change::Create(path.clone(), format!("# {}\n\n{section}\n", graph.vault.name));
         return graph.project.tree.find(path).is_none().then(|| Fix::review(description, [create]));
     };
-    let (outline, mut edits) = (&graph.note(overview).outline, Edits::default());
-    match outline.headings.iter().find(|heading| heading.is(QUICK_REFERENCE)) {
-        Some(heading) if outline.runs_into_code(heading) => return None,
-        Some(heading) => edits.add_items(outline.body(heading).tail, &items),
-        None => edits.append(outline, &section)?,
+    let (sections, mut edits) = (&graph.note(overview).sections, Edits::default());
+    match sections.headings.iter().find(|heading| heading.is(QUICK_REFERENCE)) {
+        Some(heading) if sections.runs_into_code(heading) => return None,
+        Some(heading) => edits.add_items(sections.body(heading).tail, &items),
+        None => edits.append(sections, &section)?,
     }
     Some(edits.into_fix(path, description))
 }

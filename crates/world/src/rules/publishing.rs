@@ -100,7 +100,7 @@ fn embeds(graph: &NoteGraph, id: NoteId, publisher: &Publisher, out: &mut Findin
         let (note, name) = (graph.note(other), graph.name(other));
         let flag = note.properties.is_set(publisher.key);
         // A drawing is a picture like any other.
-        if flag == Some(true) || note.is_drawing || note.outline.is_blank {
+        if flag == Some(true) || note.is_drawing || note.sections.is_blank {
             continue;
         }
         let message = format!("`{name}` is not published, but this embed copies it into the page");

@@ -60,7 +60,7 @@ pub fn summarize(
     world_stats: &WorldStats,
     settled: &Settled,
 ) -> Summary {
-    let findings: Vec<&Reported> = settled.kept.iter().filter(|it| !it.in_baseline()).collect();
+    let findings: Vec<&Reported> = settled.kept.iter().filter(|it| !it.is_hidden()).collect();
     let tally = Tally {
         categories: categories(vault, world_stats, &findings),
         missing: missing_targets(world_stats, &findings),

@@ -255,7 +255,7 @@ fn fits_folder(link: &NoteLink, path: &RelPath) -> bool {
 /// The folded headings that several notes have.
 fn common_headings(graph: &NoteGraph) -> FxHashSet<String> {
     let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    for heading in graph.ids().flat_map(|id| &graph.note(id).outline.headings) {
+    for heading in graph.ids().flat_map(|id| &graph.note(id).sections.headings) {
         *counts.entry(fold(&heading.text)).or_default() += 1;
     }
     counts.retain(|_, count| *count > 2);

@@ -86,7 +86,7 @@ impl<'a> Stubs<'a> {
         let note = graph.note(id);
         if graph.vault.is_structured() {
             let category =
-                Category::named(&note.outline.connections_subheading(span.start())?.text)?;
+                Category::named(&note.sections.connections_subheading(span.start())?.text)?;
             return Some(category_folder(graph, category));
         }
         let own = note.claims.partition_point(|claim| claim.span < span);

@@ -42,7 +42,7 @@ const EXPECTED: [Expectation; 3] = [
     ("Legendary Resistance", 10, |_| true),
     ("Legendary Actions", 5, |note| note.properties.is_any(&["boss", "legendary", "antagonist"])),
     ("Lair Actions", 5, |note| {
-        note.outline.headings.iter().any(|it| it.is("Lair") || it.is("The Lair"))
+        note.sections.headings.iter().any(|it| it.is("Lair") || it.is("The Lair"))
     }),
 ];
 

@@ -75,10 +75,8 @@ pub(super) fn check(graph: &NoteGraph, subjects: &[EntityToCheck], out: &mut Fin
 
 /// The first section that comes too late, and one that it belongs before.
 fn out_of_order<'n>(note: &'n Note, template: &Note) -> Option<(&'n Heading, &'n Heading)> {
-    let rank =
-        |heading: &Heading| template.outline.main_sections().position(|it| it.is(&heading.text));
-    let ranked: Vec<_> =
-        note.outline.main_sections().filter_map(|it| Some((rank(it)?, it))).collect();
+    let rank = |heading: &Heading| template.sections.main().position(|it| it.is(&heading.text));
+    let ranked: Vec<_> = note.sections.main().filter_map(|it| Some((rank(it)?, it))).collect();
     ranked.windows(2).find(|pair| pair[1].0 < pair[0].0).map(|pair| (pair[1].1, pair[0].1))
 }
 
@@ -87,11 +85,11 @@ fn out_of_usual_order<'n>(
     subject: &EntityToCheck,
 ) -> Option<(&'n Heading, &'n Heading)> {
     let is_main = |heading: &&Heading| heading.level == 2;
-    let first = note.outline.main_sections().next()?;
-    let overview = note.outline.sections("Overview").find(is_main);
+    let first = note.sections.main().next()?;
+    let overview = note.sections.called("Overview").find(is_main);
     let late_overview = overview.filter(|it| it.span != first.span).map(|it| (it, first));
     late_overview.or_else(|| {
-        let connections = note.outline.connections()?;
+        let connections = note.sections.connections()?;
         let required = subject.requirements.iter().filter(|it| it.names() != [CONNECTIONS]);
         let earliest =
             required.filter_map(|it| it.headings(note).into_iter().min_by_key(|it| it.span));
@@ -103,9 +101,9 @@ fn out_of_usual_order<'n>(
 fn drift(graph: &NoteGraph, template: &Template, group: &[&EntityToCheck], out: &mut Findings) {
     type Has = fn(&Note, &str) -> bool;
     let has_key: Has = |note, key| note.properties.field(key).is_some();
-    let has_section: Has = |note, name| note.outline.sections(name).next().is_some();
+    let has_section: Has = |note, name| note.sections.called(name).next().is_some();
     let keys = template.note.properties.fields.iter().map(|field| (&*field.key, has_key));
-    let sections = template.note.outline.main_sections().map(|it| (&*it.text, has_section));
+    let sections = template.note.sections.main().map(|it| (&*it.text, has_section));
     let mut lacking = vec![Vec::new(); group.len()];
     for (name, has) in keys.chain(sections) {
         let without: Vec<usize> =

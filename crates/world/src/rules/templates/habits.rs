@@ -56,7 +56,7 @@ pub fn check_drift(graph: &NoteGraph, templates: &[Template], out: &mut Findings
     }
     let of_templates: FxHashSet<String> = templates
         .iter()
-        .flat_map(|it| &it.note.outline.headings)
+        .flat_map(|it| &it.note.sections.headings)
         .map(|it| words(&it.text))
         .collect();
     for ((is_type, name), notes) in &kinds {
@@ -74,7 +74,7 @@ fn can_drift(graph: &NoteGraph, id: NoteId) -> bool {
     let note = graph.note(id);
     note.properties.front_matter != FrontMatter::Invalid
         && !note.properties.is_stub()
-        && !note.outline.is_blank
+        && !note.sections.is_blank
         && !graph.name(id).starts_with('_')
         && words(graph.name(id)) != words(graph.path(id).parent().name())
 }
@@ -88,7 +88,7 @@ fn features<'n>(note: &'n Note, of_templates: &FxHashSet<String>) -> BTreeMap<Fe
         }
     }
     // Which sections a note needs depends on its subject, unless a template asks for them.
-    for heading in &note.outline.headings {
+    for heading in &note.sections.headings {
         let name = words(&heading.text);
         if !name.is_empty() && of_templates.contains(&name) {
             features.insert(Feature::Section(name), &*heading.text);
@@ -127,7 +127,7 @@ fn drift(
 
 pub fn check_leftovers(graph: &NoteGraph, templates: &[Template], out: &mut Findings) {
     let title = |note: &Note, passage: &Passage| {
-        passage.heading.map(|index| words(&note.outline.headings[index].text))
+        passage.heading.map(|index| words(&note.sections.headings[index].text))
     };
     let mut by_text: FxHashMap<u64, &Template> = FxHashMap::default();
     let mut titles = FxHashSet::default();
@@ -155,7 +155,8 @@ pub fn check_leftovers(graph: &NoteGraph, templates: &[Template], out: &mut Find
         };
         let left: Vec<&Passage> = note.passages.iter().filter(is_left).collect();
         let Some(first) = left.first() else { continue };
-        let headings = left.iter().filter_map(|it| Some(&*note.outline.headings[it.heading?].text));
+        let headings =
+            left.iter().filter_map(|it| Some(&*note.sections.headings[it.heading?].text));
         let message = match some_names(headings, 4) {
             names if names.is_empty() => "this is still the template's text".to_owned(),
             names => format!("the template's text is still under {names}"),

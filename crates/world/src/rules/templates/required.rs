@@ -121,20 +121,22 @@ impl Requirement {
         match self {
             Field(_) => names.find(|key| template.properties.field(key).is_some()),
             Kind(_) => Some(names.next().unwrap_or("tags")),
-            Section(_) => names.find(|name| template.outline.headings.iter().any(|it| it.is(name))),
+            Section(_) => {
+                names.find(|name| template.sections.headings.iter().any(|it| it.is(name)))
+            }
         }
     }
 
     /// The headings of `note` that meet this requirement.
     pub fn headings<'n>(&self, note: &'n Note) -> Vec<&'n Heading> {
         let names = if let Section(names) = self { *names } else { &[] };
-        names.iter().flat_map(|name| note.outline.sections(name)).collect()
+        names.iter().flat_map(|name| note.sections.called(name)).collect()
     }
 }
 
 pub(super) fn check(graph: &NoteGraph, subject: &EntityToCheck, out: &mut Findings) {
     let id = subject.id;
-    let (mut fields, mut sections) = (Vec::new(), Vec::new());
+    let (mut fields, mut lacking) = (Vec::new(), Vec::new());
     for requirement in &subject.requirements {
         let in_template = subject.templates.first().and_then(|it| requirement.name_in(&it.note));
         let name = in_template.or(requirement.names().first().copied()).unwrap_or("tags");
@@ -143,14 +145,14 @@ pub(super) fn check(graph: &NoteGraph, subject: &EntityToCheck, out: &mut Findin
             continue;
         }
         let headings = requirement.headings(graph.note(id));
-        let outline = &graph.note(id).outline;
+        let sections = &graph.note(id).sections;
         match headings.iter().min_by_key(|heading| heading.span) {
             None => {
                 let message = format!("no `{}` section", requirement.names().join("` or `"));
                 let at = Location::file(graph.path(id));
-                sections.push((Finding::new(&SECTION_MISSING, at, message), name));
+                lacking.push((Finding::new(&SECTION_MISSING, at, message), name));
             }
-            Some(first) if headings.iter().all(|heading| outline.body(heading).is_empty) => {
+            Some(first) if headings.iter().all(|heading| sections.body(heading).is_empty) => {
                 let message = format!("`{}` is empty", first.text);
                 out.report(&SECTION_EMPTY, graph.at(id, first.span), message);
             }
@@ -158,7 +160,7 @@ pub(super) fn check(graph: &NoteGraph, subject: &EntityToCheck, out: &mut Findin
         }
     }
     report_missing(graph, subject, fields, add_fields, out);
-    report_missing(graph, subject, sections, add_sections, out);
+    report_missing(graph, subject, lacking, add_sections, out);
 }
 
 /// Reports each finding, with a fix that would `add` what it names.
@@ -236,12 +238,12 @@ fn add_fields(graph: &NoteGraph, id: NoteId, keys: &[&str]) -> Option<Fix> {
 }
 
 fn add_sections(graph: &NoteGraph, id: NoteId, names: &[&str]) -> Option<Fix> {
-    let (outline, mut edits) = (&graph.note(id).outline, Edits::default());
+    let (sections, mut edits) = (&graph.note(id).sections, Edits::default());
     let mut headings: Vec<String> = names.iter().map(|name| format!("## {name}")).collect();
     headings.sort_by_key(|heading| heading.ends_with(CONNECTIONS));
-    match outline.main_sections().find(|heading| heading.is(CONNECTIONS)) {
+    match sections.main().find(|heading| heading.is(CONNECTIONS)) {
         Some(next) => edits.insert(next.span.start(), &(headings.join("\n\n") + "\n\n")),
-        None => edits.append(outline, &headings.join("\n\n"))?,
+        None => edits.append(sections, &headings.join("\n\n"))?,
     }
     Some(edits.into_fix(graph.path(id), format!("add to the headings: {}", names.join(", "))))
 }

@@ -7,7 +7,7 @@ use crate::relations::stem;
 
 pub const CONNECTIONS: &str = "Connections";
 
-pub struct Outline {
+pub struct Sections {
     pub headings: Headings,
     /// One for each heading.
     bodies: Vec<SectionBody>,
@@ -38,7 +38,7 @@ pub struct Tail {
     pub takes_item: bool,
 }
 
-impl Outline {
+impl Sections {
     pub fn of(doc: &Document, is_structured: bool) -> Self {
         let blocks: Vec<Node> = doc.top_level().filter(|it| it.kind() != BlockKind::Rule).collect();
         let lists: Vec<Node> = blocks.iter().copied().filter(|&block| is_list(block)).collect();
@@ -77,7 +77,7 @@ impl Outline {
     }
 
     /// The headings below the title that hold the words of `phrase`, singular or plural.
-    pub fn sections(&self, phrase: &str) -> impl Iterator<Item = &Heading> {
+    pub fn called(&self, phrase: &str) -> impl Iterator<Item = &Heading> {
         let stems =
             |text: &str| -> Vec<_> { folded_words(text).iter().map(|it| stem(it)).collect() };
         let wanted = stems(phrase);
@@ -94,7 +94,7 @@ impl Outline {
     }
 
     /// The level-2 headings.
-    pub fn main_sections(&self) -> impl Iterator<Item = &Heading> {
+    pub fn main(&self) -> impl Iterator<Item = &Heading> {
         self.headings.iter().filter(|heading| heading.level == 2)
     }
 }
