@@ -145,6 +145,7 @@ impl<'a> Context<'a> {
             extras: Extras {
                 excerpts: format.shows_source(),
                 code_scanning: *format == Format::Sarif,
+                document: *format == Format::Markdown,
             },
             progress: self.console.progress().filter(|_| !quiet),
             ..Request::new(self.shared.today())

@@ -66,8 +66,17 @@ impl GitCommand {
             "--",
         ];
         let mut paths = self.paths(&[&compare[..], pathspecs].concat())?;
-        let modified = [&["ls-files", "-z", "--modified", "--"][..], pathspecs].concat();
-        paths.extend(paths_in(&self.run_unfiltered(&modified, None)?));
+        // Only the second can tell a changed file from a touched one, but it looks at every file
+        // of the work tree, whichever are named.
+        let touched = [
+            &["diff-files", "-z", "--name-only", "--ignore-submodules=dirty", "--"][..],
+            pathspecs,
+        ]
+        .concat();
+        if pathspecs == ["."] || !self.run_unfiltered(&touched, None)?.is_empty() {
+            let modified = [&["ls-files", "-z", "--modified", "--"][..], pathspecs].concat();
+            paths.extend(paths_in(&self.run_unfiltered(&modified, None)?));
+        }
         paths.sort_unstable();
         paths.dedup();
         Ok(paths)
@@ -212,7 +221,11 @@ impl Git for GitCommand {
         let commits =
             self.run(&["rev-list", &format!("--max-count={commits}"), "HEAD", "--"], None)?;
         let committed = [&["diff-tree", "--stdin", "-r", "--no-commit-id"][..], &renamed].concat();
-        let answer = [self.run(&staged, None)?, self.run(&committed, Some(&commits))?].concat();
+        let answer = std::thread::scope(|scope| -> Result<Vec<u8>> {
+            let in_index = scope.spawn(|| self.run(&staged, None));
+            let in_commits = self.run(&committed, Some(&commits))?;
+            Ok([in_index.join().expect("asking git does not panic")?, in_commits].concat())
+        })?;
         let fields = paths_in(&answer);
         let (entries, _) = fields.as_chunks();
         Ok(entries.iter().map(|[_status, from, to]| (from.clone(), to.clone())).collect())
@@ -289,9 +302,17 @@ impl Git for GitCommand {
         let before = format!("--min-age={}", (midnight - 1).max(0));
         let then = self.line(&["rev-list", "-1", "--first-parent", &before, "HEAD", "--"]);
         let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
-        let compare =
-            ["diff-tree", "-r", "-z", "--name-only", "--relative", "--no-renames", &then, "HEAD"];
-        let (mut files, changed) = (self.files_at(&then, &RelPath::root())?, self.paths(&compare)?);
+        let compare = [
+            "diff-index",
+            "--cached",
+            "-z",
+            "--name-only",
+            "--relative",
+            "--no-renames",
+            &then,
+            "--",
+        ];
+        let (mut files, changed) = (self.tracked(&RelPath::root())?, self.paths(&compare)?);
         files.retain(|path| changed.binary_search(path).is_err());
         Ok(files)
     }

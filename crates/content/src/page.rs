@@ -25,7 +25,7 @@ pub struct Page<'a> {
     pub info: Arc<FileInfo>,
     pub language: Option<LanguageCode>,
     is_ascii: bool,
-    targets: OnceCell<Vec<WrittenLink<'a>>>,
+    links: &'a [WrittenLink<'a>],
     garbled: OnceCell<Vec<Garbled>>,
     reading: OnceCell<Reading>,
     tag_bodies: OnceCell<SpanSet>,
@@ -40,7 +40,7 @@ pub enum Neighbour<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn new(audit: &'a Content, file: &ParsedFile<'a>) -> Self {
+    pub fn new(audit: &'a Content, file: &'a ParsedFile) -> Self {
         let (doc, info) = (file.doc, audit.info_of(file.id));
         let mut page = Self {
             doc,
@@ -54,7 +54,7 @@ impl<'a> Page<'a> {
             reading: OnceCell::new(),
             tag_bodies: OnceCell::new(),
             is_ascii: doc.text.is_ascii(),
-            targets: OnceCell::new(),
+            links: file.links(),
             garbled: OnceCell::new(),
         };
         if page.language.is_none() && page.seems_english() {
@@ -123,18 +123,13 @@ impl<'a> Page<'a> {
     }
 
     /// In source order. An unused definition is none.
-    pub fn targets(&self) -> &[WrittenLink<'a>] {
-        self.targets.get_or_init(|| {
-            let doc = self.doc;
-            let is_element =
-                |tag: usize| doc.tags[tag].is(doc, "a") || doc.tags[tag].is(doc, "img");
-            let mut targets = doc.all_links();
-            targets.retain(|link| {
-                !matches!(link.form, LinkForm::Definition | LinkForm::Wiki)
-                    && link.context == LinkContext::Body
-                    && link.tag.is_none_or(is_element)
-            });
-            targets
+    pub fn targets(&self) -> impl Iterator<Item = &'a WrittenLink<'a>> {
+        let doc = self.doc;
+        let is_element = |tag: usize| doc.tags[tag].is(doc, "a") || doc.tags[tag].is(doc, "img");
+        self.links.iter().filter(move |link| {
+            !matches!(link.form, LinkForm::Definition | LinkForm::Wiki)
+                && link.context == LinkContext::Body
+                && link.tag.is_none_or(is_element)
         })
     }
 

@@ -49,26 +49,36 @@ fn includes_in(doc: &Document) -> Option<String> {
         "
     );
     let body = doc.source(doc.body);
-    let start = first_sign(body.as_bytes())?;
-    let body = &body[body[..start].rfind('\n').map_or(0, |end| end + 1)..];
-    let mut text = String::new();
-    for include in includes.find_iter(body.as_bytes()) {
-        text.extend([&body[include.range()], "\n"]);
+    let (mut text, mut searched) = (String::new(), 0);
+    for sign in signs(body.as_bytes()) {
+        if sign < searched {
+            continue;
+        }
+        let start = body[..sign].rfind('\n').map_or(0, |end| end + 1);
+        let line_end = body[sign..].find('\n').map_or(body.len(), |end| sign + end);
+        // Only a block of snippets goes on past its line.
+        searched = if body[sign..line_end].contains("8<") { body.len() } else { line_end };
+        let part = &body[start..searched];
+        for include in includes.find_iter(part.as_bytes()) {
+            text.extend([&part[include.range()], "\n"]);
+        }
     }
     if text.is_empty() { None } else { Some(text) }
 }
 
 /// Every form of include has a brace or one of these on its first line. The pattern alone is too
-/// slow for most pages, which have none.
-fn first_sign(body: &[u8]) -> Option<usize> {
+/// slow for most lines, which have none. Gives their offsets, sorted.
+fn signs(body: &[u8]) -> Vec<usize> {
     static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let signs =
             ["8<", "<<<", "@include", "[!", "file=", ":::code", "`embed:", "raw-loader!", "?raw"];
         let mut builder = AhoCorasick::builder();
         builder.match_kind(MatchKind::LeftmostFirst).build(signs).expect("the patterns are few")
     });
-    let sign = SIGNS.find(body).map(|found| found.start());
-    memchr::memchr(b'{', &body[..sign.unwrap_or(body.len())]).or(sign)
+    let mut signs: Vec<usize> = SIGNS.find_iter(body).map(|found| found.start()).collect();
+    signs.extend(memchr::memchr_iter(b'{', body));
+    signs.sort();
+    signs
 }
 
 #[derive(Default)]

@@ -44,7 +44,11 @@ pub fn summarize(
         partial: audit.options.quick,
         headline: vec![Block::Lines(run.headline())],
         terminal: vec![Block::Lines(run.discovery()), Block::Findings, Block::Lines(run.closing())],
-        document: run.document(),
+        document: if settled.prints_document || !reports.is_empty() {
+            run.document()
+        } else {
+            Vec::new()
+        },
         figures: run.figures(),
         listed_advice: rules::LISTED_ADVICE,
         exports: reports.into_iter().chain(backlog).collect(),
@@ -57,8 +61,12 @@ pub fn summarize(
 pub fn inaccessible(project: &Project, audit: &Content, reason: String) -> Summary {
     let links = links::Outcome { framework: framework(project), ..Default::default() };
     let outcome = Outcome { links, ..Outcome::default() };
-    let run =
-        Run::new(project, audit, &outcome, &Settled { kept: &[], silenced: &[], checks: &[] });
+    let run = Run::new(
+        project,
+        audit,
+        &outcome,
+        &Settled { kept: &[], silenced: &[], checks: &[], prints_document: true },
+    );
     run.not_assessed(reason)
 }
 

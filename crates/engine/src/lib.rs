@@ -80,6 +80,8 @@ pub struct Options {
 pub struct Extras {
     pub excerpts: bool,
     pub code_scanning: bool,
+    /// Its lines in the Markdown report.
+    pub document: bool,
 }
 
 /// Told, from any thread, how many files of how many have been scanned.

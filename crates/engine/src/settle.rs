@@ -100,8 +100,12 @@ impl Round<'_> {
             let status = if is_in_vain { Status::NotAssessed } else { Status::NotApplicable };
             withhold_passes(&mut checks, status, reason);
         }
-        let mut summary =
-            judged.summarize(&Settled { kept: &kept, silenced: &silenced, checks: &checks });
+        let mut summary = judged.summarize(&Settled {
+            kept: &kept,
+            silenced: &silenced,
+            checks: &checks,
+            prints_document: self.request.extras.document,
+        });
         match idle {
             Some(reason) if is_in_vain && summary.not_assessed.is_none() => {
                 summary.headline.clear();

@@ -83,4 +83,6 @@ pub struct Settled<'a> {
     /// What an ignore comment or the config hid.
     pub silenced: &'a [Finding],
     pub checks: &'a [Check],
+    /// Whether [`Summary::document`] is to be printed. Only a way to save work.
+    pub prints_document: bool,
 }

@@ -133,7 +133,7 @@ impl Outline {
 
     /// The outline of a file as `site` reads it, wherever it lies.
     pub fn on_site(doc: &Document, sites: &Sites, site: Option<&Site>) -> Self {
-        Builder::new(doc, site, &sites.addresses).build()
+        Builder::new(doc, site, &sites.addresses).build(&doc.all_links())
     }
 
     /// The outline of a file that is no page, and has just these links.

@@ -138,6 +138,6 @@ pub trait Git: Send + Sync {
     /// Each of `paths` as `commit` has it, or `None` where it has no such file.
     fn read_at(&self, commit: &str, paths: &[RelPath]) -> Result<Vec<Option<Text>>>;
 
-    /// The files that `HEAD` has just as they were committed before `day`.
+    /// The files that the index has just as they were committed before `day`.
     fn unchanged_since(&self, day: Date) -> Result<Vec<RelPath>>;
 }

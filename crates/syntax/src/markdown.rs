@@ -34,7 +34,7 @@ pub(super) fn parse(doc: &mut Document) -> Result<(), String> {
         depth: 0,
     };
     let mut events = Parser::new_ext(&masked, OPTIONS).into_offset_iter();
-    while let Some((event, range)) = events.next() {
+    while let Some((event, range)) = &events.next() {
         let range = reader.in_source(range.start)..reader.in_source(range.end);
         reader.read(event, range, events.reference_definitions());
         if reader.depth > MAX_DEPTH {
@@ -82,7 +82,7 @@ impl<'a> Reader<'_, '_, 'a> {
             .unwrap_or_default()
     }
 
-    fn read(&mut self, event: Event, range: Range<usize>, definitions: &RefDefs) {
+    fn read(&mut self, event: &Event, range: Range<usize>, definitions: &RefDefs) {
         match event {
             Event::Text(_) if self.is_opaque => self.reached = range.end,
             Event::Text(_) => self.text(range),
@@ -93,7 +93,7 @@ impl<'a> Reader<'_, '_, 'a> {
             Event::SoftBreak | Event::HardBreak => self.line_break(range),
             Event::Rule => self.rule(range),
             Event::Start(tag) => self.start(tag, range, definitions),
-            Event::End(tag) => self.end(tag, range),
+            Event::End(tag) => self.end(*tag, range),
             Event::TaskListMarker(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {}
         }
     }
@@ -182,18 +182,18 @@ impl<'a> Reader<'_, '_, 'a> {
         Span::of(self.text[range].trim_ascii(), self.text).range()
     }
 
-    fn start(&mut self, tag: Tag, range: Range<usize>, definitions: &RefDefs) {
+    fn start(&mut self, tag: &Tag, range: Range<usize>, definitions: &RefDefs) {
         let style = self.out.style;
         let kind = match tag {
             Tag::Emphasis => return self.start_style(Style { emphasis: true, ..style }, range),
             Tag::Strong => return self.start_style(Style { strong: true, ..style }, range),
             Tag::Strikethrough => return self.start_style(Style { struck: true, ..style }, range),
             Tag::Link { link_type, id, .. } => {
-                self.start_link(link_type, &id, definitions);
+                self.start_link(*link_type, id, definitions);
                 return self.start_style(Style { link: true, ..style }, range);
             }
             Tag::Image { link_type, id, .. } => {
-                self.start_link(link_type, &id, definitions);
+                self.start_link(*link_type, id, definitions);
                 return self.start_style(Style { image: true, ..style }, range);
             }
             // The head of a `!!!` block is only masked as a heading.
@@ -204,7 +204,7 @@ impl<'a> Reader<'_, '_, 'a> {
                 BlockKind::Paragraph
             }
             Tag::Heading { level, .. } => {
-                BlockKind::Heading { level: level as u8, explicit_id: None }
+                BlockKind::Heading { level: *level as u8, explicit_id: None }
             }
             Tag::BlockQuote(_) => BlockKind::Quote,
             Tag::HtmlBlock => BlockKind::Html,

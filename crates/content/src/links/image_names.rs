@@ -1,19 +1,21 @@
 //! The names of a project's images, and where a text has one.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 use canonry_project::url::encoded;
 use canonry_syntax::text::{IMAGE_EXTENSIONS, RelPath};
 use canonry_syntax::{Document, InlineKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Each has a number. They lack their extensions, and are in ASCII lower case.
 #[derive(Default)]
 pub struct ImageNames {
     numbers: FxHashMap<Box<[u8]>, u32>,
+    /// By the last two bytes of a name: a bit for each length that such a name has, 63 and more
+    /// being one. It spares most places a search.
+    lengths: FxHashMap<[u8; 2], u64>,
     longest: usize,
-    /// The last bytes of each name, which spare most places a search.
-    endings: FxHashSet<u32>,
-    /// How many bytes those are: four, or all of the shortest name.
-    ending_len: usize,
 }
 
 impl ImageNames {
@@ -24,14 +26,10 @@ impl ImageNames {
             names.longest = names.longest.max(name.len());
             names.numbers.entry(name.into_bytes().into()).or_insert(next);
         }
-        names.ending_len = names.numbers.keys().map(|name| name.len()).fold(4, usize::min);
-        names.endings = names.numbers.keys().map(|name| names.ending(name)).collect();
+        for name in names.numbers.keys() {
+            *names.lengths.entry(ending(name)).or_default() |= length_bit(name.len());
+        }
         names
-    }
-
-    fn ending(&self, text: &[u8]) -> u32 {
-        let last = text.iter().rev().take(self.ending_len);
-        last.fold(0, |ending, byte| ending << 8 | u32::from(byte.to_ascii_lowercase()))
     }
 
     pub fn of_image(&self, image: &RelPath) -> impl Iterator<Item = u32> {
@@ -67,21 +65,26 @@ impl ImageNames {
 
     /// Names that an image's extension follows.
     fn with_extensions(&self, text: &[u8], found: &mut Vec<u32>) {
-        for dot in memchr::memchr_iter(b'.', text) {
-            let is_next = |it: &&str| {
-                text[dot + 1..]
-                    .get(..it.len())
-                    .is_some_and(|own| own.eq_ignore_ascii_case(it.as_bytes()))
+        static EXTENSIONS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+            // Told to ignore letter case, the search would lose its vector instructions.
+            let spellings = |it: &&str| {
+                let capitals = it.to_ascii_uppercase();
+                [
+                    format!(".{it}"),
+                    format!(".{capitals}"),
+                    format!(".{}{}", &capitals[..1], &it[1..]),
+                ]
             };
-            if text.get(dot + 1).is_some_and(u8::is_ascii_alphabetic)
-                && IMAGE_EXTENSIONS.iter().any(is_next)
-            {
-                self.ending_at(
-                    &text[..dot],
-                    |before| !before.last().is_some_and(u8::is_ascii_alphanumeric),
-                    found,
-                );
-            }
+            let patterns = IMAGE_EXTENSIONS.iter().flat_map(spellings);
+            let mut builder = AhoCorasick::builder();
+            builder
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(patterns)
+                .expect("the patterns are few")
+        });
+        let opens = |before: &[u8]| !before.last().is_some_and(u8::is_ascii_alphanumeric);
+        for extension in EXTENSIONS.find_iter(text) {
+            self.ending_at(&text[..extension.start()], opens, found);
         }
     }
 
@@ -96,16 +99,20 @@ impl ImageNames {
 
     /// The names with which `text` ends, and that `opens` allows after what is before them.
     fn ending_at(&self, text: &[u8], opens: impl Fn(&[u8]) -> bool, found: &mut Vec<u32>) {
-        if !self.endings.contains(&self.ending(text)) {
-            return;
-        }
+        let lengths_of = |text| self.lengths.get(&ending(text)).copied().unwrap_or(0);
+        let lengths = lengths_of(text) | lengths_of(&text[text.len().saturating_sub(1)..]);
+        let longest = if lengths >> 63 == 1 {
+            self.longest
+        } else {
+            lengths.checked_ilog2().unwrap_or(0) as usize
+        };
         let mut buffer = [0; u8::MAX as usize];
-        for start in (text.len().saturating_sub(self.longest.min(buffer.len()))..text.len()).rev() {
+        for start in (text.len().saturating_sub(longest.min(buffer.len()))..text.len()).rev() {
             // No name holds these.
             if matches!(text[start], b'/' | b'\n' | b'"') {
                 return;
             }
-            if opens(&text[..start]) {
+            if lengths & length_bit(text.len() - start) != 0 && opens(&text[..start]) {
                 let name = &mut buffer[..text.len() - start];
                 name.copy_from_slice(&text[start..]);
                 name.make_ascii_lowercase();
@@ -113,6 +120,19 @@ impl ImageNames {
             }
         }
     }
+}
+
+fn ending(text: &[u8]) -> [u8; 2] {
+    let last = match *text {
+        [.., before, last] => [before, last],
+        [only] => [0, only],
+        [] => [0, 0],
+    };
+    last.map(|byte| byte.to_ascii_lowercase())
+}
+
+fn length_bit(length: usize) -> u64 {
+    1 << length.min(63)
 }
 
 fn spellings(image: &RelPath) -> [String; 3] {

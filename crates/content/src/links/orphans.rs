@@ -7,6 +7,7 @@ use canonry_project::Project;
 use canonry_project::links::LinkIndex;
 use canonry_project::sites::{Role, State};
 use canonry_syntax::text::RelPath;
+use rayon::prelude::*;
 
 use super::CONTENT_ORPHAN_FILE;
 use super::written::{FileLinks, target_of};
@@ -26,9 +27,11 @@ pub fn report_orphan(path: &RelPath, out: &mut Findings) {
 
 /// The pages that need a link or a mention; none if no such page is reported on.
 pub fn candidates(project: &Project, files: &[RelPath], out: &Findings) -> BTreeSet<RelPath> {
-    let files = files.iter().filter(|_| out.wants(&CONTENT_ORPHAN_FILE));
+    if !out.wants(&CONTENT_ORPHAN_FILE) {
+        return BTreeSet::new();
+    }
     let pages: BTreeSet<RelPath> =
-        files.filter(|file| needs_link(project, file)).cloned().collect();
+        files.par_iter().filter(|file| needs_link(project, file)).cloned().collect();
     if pages.iter().any(|page| out.reports(page)) { pages } else { BTreeSet::new() }
 }
 

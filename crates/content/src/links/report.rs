@@ -41,9 +41,11 @@ pub fn faults(index: LinkIndex, files: &[FileLinks], out: &mut Findings) {
                 Followed { resolver, space, link, found: source.resolve(&link) }.report(&mut found);
             }
         });
+        found.found.shrink_to_fit();
         found
     };
     let found: Vec<Findings> = suspects.par_chunks(LINKS_PER_TASK).map(report_all).collect();
+    out.found.reserve_exact(found.iter().map(|it| it.found.len()).sum());
     for found in found {
         out.absorb(found);
     }

@@ -45,8 +45,11 @@ impl Tally {
                 }
             }
         }
+        // Both lists are sorted.
+        let mut followed = links.iter().map(|file| &file.path).peekable();
         for path in audited.iter().filter(|path| path.is_document() && out.reports(path)) {
-            if links.binary_search_by(|file| file.path.cmp(path)).is_err()
+            while followed.next_if(|other| *other < path).is_some() {}
+            if followed.peek() != Some(&path)
                 && !project.sites.is_listing(path)
                 && let Some(outline) = project.outline(path)
             {

@@ -60,7 +60,6 @@ impl ParagraphHashes {
         let (mut words, mut own) = (Vec::new(), Vec::new());
         for paragraph in page.doc.top_level().filter(is_long) {
             words.clear();
-            words.reserve(paragraph.span().len());
             hash_words(page.doc, paragraph, &mut words);
             if words.len() >= shortest {
                 own.clear();

@@ -2,11 +2,8 @@
 
 mod slots;
 
-use slots::{OFFSET_BITS, Place, SHORTEST, SIEVE_BITS, SLOTS, place_of};
+use slots::{OFFSET_BITS, Place, SIEVE_BITS, SLOTS, place_of};
 
-/// The few misspellings of three letters that are no abbreviation too.
-const SHORT: &[(&[u8; 3], &str)] =
-    &[(b"teh", "the"), (b"hte", "the"), (b"adn", "and"), (b"nto", "not"), (b"yuo", "you")];
 /// A shorter word with a capital is too often a name.
 pub const SHORTEST_CAPITALISED: usize = 7;
 /// The list has these, but dictionaries or technical writing allow them.
@@ -19,20 +16,12 @@ static TABLE: &[u8; SLOTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/missp
 static SIEVE: &[u8; SIEVE_BITS / 8] =
     include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.sieve"));
 
-/// What a word of small ASCII letters should be, if it is a known misspelling.
-#[inline]
+/// What a word of ASCII letters should be, if it is a known misspelling.
 pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
-    if word.len() < SHORTEST {
-        return SHORT.iter().find(|(known, _)| *known == word).map(|&(_, meant)| vec![meant]);
-    }
-    let place = place_of(word);
-    if SIEVE[place.bit / 8] & 1 << (place.bit % 8) == 0 {
+    if word.len() < 3 {
         return None;
     }
-    look_up(word, place)
-}
-
-fn look_up(word: &[u8], Place { slot: first, mark, .. }: Place) -> Option<Vec<&'static str>> {
+    let Place { slot: first, mark, .. } = place_of(word);
     let slots = TABLE.as_chunks().0;
     for index in first.. {
         let slot = u32::from_le_bytes(slots[index % SLOTS]);
@@ -42,7 +31,7 @@ fn look_up(word: &[u8], Place { slot: first, mark, .. }: Place) -> Option<Vec<&'
         if slot >> OFFSET_BITS == mark >> OFFSET_BITS {
             let line = LIST[(slot ^ mark) as usize..].lines().next()?;
             let (known, meant) = line.split_once('\t')?;
-            if known.as_bytes() == word {
+            if known.as_bytes().eq_ignore_ascii_case(word) {
                 let is_variant = VARIANTS.split(' ').any(|variant| variant == known);
                 return if is_variant { None } else { Some(meant.split(',').collect()) };
             }
@@ -68,15 +57,8 @@ pub fn find(text: &[u8]) -> Option<usize> {
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
             let word = &window[start..start + (small >> start | 1).trailing_ones() as usize];
-            let is_known = if word[0].is_ascii_lowercase() {
-                corrections(word).is_some()
-            } else {
-                let mut buffer = [0; 64];
-                buffer[..word.len()].copy_from_slice(word);
-                buffer[0].make_ascii_lowercase();
-                corrections(&buffer[..word.len()]).is_some()
-            };
-            if is_known {
+            let bit = place_of(word).bit;
+            if SIEVE[bit / 8] & 1 << (bit % 8) != 0 && corrections(word).is_some() {
                 return Some(at + start);
             }
             starts &= starts - 1;

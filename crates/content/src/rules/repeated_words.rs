@@ -36,18 +36,9 @@ const LEADS: &[(&str, &str)] = &[
 ];
 
 pub fn check(page: &Page, out: &mut Findings) {
-    // Without its first letter a double is rarer, and is found after a capital too.
-    static DOUBLES: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let doubles = WORDS.iter().map(|word| match &word[1..] {
-            "" => format!("{word} {word} "),
-            rest => format!("{rest} {word}"),
-        });
-        let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostFirst).build(doubles).expect("the patterns are few")
-    });
     let doc = page.doc;
     let mut pairs = Vec::new();
-    for inline in doc.prose_holding(|text| Some(DOUBLES.find(text)?.start())) {
+    for inline in doc.prose_holding(find_double) {
         let tokens = doc.source(inline.span).split(' ');
         pairs.extend(tokens.clone().zip(tokens.skip(1)).filter(|&(a, b)| is_double(a, b)));
     }
@@ -69,6 +60,35 @@ pub fn check(page: &Page, out: &mut Findings) {
         if is_slip(doc, first, second) && english.hold(first.start()) {
             report(doc, first, second, out);
         }
+    }
+}
+
+/// Where one of [`WORDS`] may stand twice.
+fn find_double(text: &[u8]) -> Option<usize> {
+    // Without its first letter a double is rarer, and is found after a capital too.
+    static DOUBLES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let doubles = WORDS.iter().map(|word| match &word[1..] {
+            "" => format!("{word} {word} "),
+            rest => format!("{rest} {word}"),
+        });
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostFirst).build(doubles).expect("the patterns are few")
+    });
+    let mut from = 0;
+    loop {
+        let found = DOUBLES.find(&text[from..])?;
+        let start = from + found.start();
+        let is_whole = match (WORDS[found.pattern().as_usize()].as_bytes(), &text[..start]) {
+            ([_], _) => true,
+            // `This is` holds `is is`.
+            (_, [.., before, _]) if before.is_ascii_alphabetic() => false,
+            (word, [.., first]) => first.eq_ignore_ascii_case(&word[0]),
+            (_, []) => false,
+        };
+        if is_whole {
+            return Some(start);
+        }
+        from = start + 1;
     }
 }
 

@@ -56,11 +56,11 @@ pub static LINK_EMPTY_HREF: Rule = Rule {
 };
 
 pub fn check(page: &Page, out: &mut Findings) {
-    let (doc, targets) = (page.doc, page.targets());
-    let mut seen = FxHashSet::default();
-    for (index, target) in targets.iter().enumerate() {
+    let doc = page.doc;
+    let (mut seen, mut previous) = (FxHashSet::default(), None);
+    for target in page.targets() {
+        let link = previous.replace(target);
         if target.is_image {
-            let link = index.checked_sub(1).map(|previous| &targets[previous]);
             if let Some(fault) = alt_fault(doc, target, link) {
                 out.report(&IMG_ALT_QUALITY, Location::in_doc(doc, target.span), fault)
                     .help("say what the image shows, or where its link leads");
@@ -82,7 +82,7 @@ pub fn check(page: &Page, out: &mut Findings) {
 pub fn check_schemes(page: &Page, out: &mut Findings) {
     let mut seen = FxHashSet::default();
     // A bare URL is prose too, and may be an example of just this.
-    for target in page.targets().iter().filter(|target| target.form != LinkForm::Auto) {
+    for target in page.targets().filter(|target| target.form != LinkForm::Auto) {
         if let Some(fault) = scheme_fault(&target.url)
             && seen.insert(target.destination)
         {

@@ -140,6 +140,10 @@ impl<'r> RepositorySpace<'r> {
             let Some(named) = start.resolve(rooted.as_deref().unwrap_or(path)) else { continue };
             let stem = named.strip_suffix(".html").unwrap_or(&named);
             let stem = stem.strip_suffix("/index").unwrap_or(stem);
+            let folder = stem.rsplit_once('/').map_or("", |(folder, _)| folder);
+            if self.resolver.project.tree.find(folder).is_none() {
+                continue;
+            }
             let sources = endings.iter().map(|ending| [stem, ending].concat());
             for candidate in sources.chain([named.to_string()]) {
                 if let Some(entry) = self.resolver.project.tree.find(&candidate) {

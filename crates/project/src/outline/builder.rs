@@ -91,13 +91,15 @@ pub struct Builder<'d> {
     pub(super) records: Records,
     pub(super) links: Vec<NewLink>,
     pub(super) headings: Vec<Item>,
+    /// That of the latest heading, kept for its room.
+    pub(super) heading_text: String,
     anchors: Vec<Item>,
     dependencies: Vec<Item>,
     fields: Vec<Item>,
 }
 
 impl<'d> Builder<'d> {
-    pub(super) fn new(
+    pub(crate) fn new(
         doc: &'d Document<'d>,
         site: Option<&'d Site>,
         addresses: &'d Addresses,
@@ -112,6 +114,7 @@ impl<'d> Builder<'d> {
             records: Records::with_capacity(1024),
             links: Vec::with_capacity(doc.links.len()),
             headings: Vec::with_capacity(16),
+            heading_text: String::with_capacity(64),
             anchors: Vec::new(),
             dependencies: Vec::new(),
             fields: Vec::new(),
@@ -126,9 +129,10 @@ impl<'d> Builder<'d> {
         self.site.map_or(IdScheme::UNCERTAIN, |site| site.conventions.ids)
     }
 
-    pub(super) fn build(mut self) -> Outline {
+    /// `links` are all those of the document.
+    pub(crate) fn build(mut self, links: &[WrittenLink]) -> Outline {
         let doc = self.doc;
-        self.written_links(&doc.all_links());
+        self.written_links(links);
         for tag in &doc.tags {
             self.ids_of_tag(tag);
         }

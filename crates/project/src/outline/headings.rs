@@ -71,15 +71,16 @@ impl Builder<'_> {
         kind: HeadingKind,
         explicit: Option<(Marker, &str)>,
     ) {
-        let (mut text, mut is_loose) = (String::with_capacity(64), kind == HeadingKind::Html);
+        let mut is_loose = kind == HeadingKind::Html;
+        self.heading_text.clear();
         for inline in inlines {
-            is_loose |= render(self.doc, inline, &mut text);
+            is_loose |= render(self.doc, inline, &mut self.heading_text);
         }
         let marker = explicit.map(|(marker, _)| marker);
         let kind = Kind::Heading { kind, marker, is_loose };
         self.headings.push(Item { kind, record: self.records.end() });
         self.records.span(span);
-        self.records.text(text.trim());
+        self.records.text(self.heading_text.trim());
         if let Some((_, id)) = explicit {
             self.records.text(id);
         }

@@ -130,8 +130,8 @@ impl Sites {
             return None;
         }
         // No generator publishes `.github`, though a site may be made of the whole repository.
-        let folders = path.ancestors().take_while(|folder| *folder != ".github");
-        let folders = folders.filter(|folder| folder.len() <= self.longest_claim);
+        let folders = path.ancestors_up_to(self.longest_claim.max(".github".len()));
+        let folders = folders.take_while(|folder| *folder != ".github");
         let mut claims = folders.filter_map(|folder| self.claims.get(folder).copied());
         claims.find(|&(index, claim)| claim == Claim::Templates || !self.all[index].excludes(path))
     }
@@ -193,7 +193,11 @@ fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
         roots.filter_map(move |(rank, root)| root.map(|(root, order)| (root, rank, order, path)))
     };
     let neighbours = beside_page_folders(tree);
+    // Asking each profile about each file would take longer than the walk.
+    let names = profiles.iter().flat_map(|profile| profile.configs);
+    let stems: FxHashSet<&str> = names.map(|config| first_stem(config)).collect();
     let paths = tree.files().par_iter().chain(tree.folders()).chain(&neighbours);
+    let paths = paths.filter(|path| stems.contains(first_stem(path)));
     let mut configs: Vec<_> = paths.flat_map_iter(marks).collect();
     configs.sort_unstable();
     configs.dedup();
@@ -219,6 +223,12 @@ fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
         !site.conventions.may_be_leftover || !taken.iter().any(|it| site.root.is_within(it))
     });
     sites
+}
+
+/// The last name of `path`, up to its first dot.
+fn first_stem(path: &str) -> &str {
+    let name = path.rsplit(['/']).next().unwrap_or_default();
+    name.split(['.']).next().unwrap_or_default()
 }
 
 /// The files, ignored or not, that lie beside a folder of pages. A `.gitignore` line meant for a

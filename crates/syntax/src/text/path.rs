@@ -91,7 +91,17 @@ impl RelPath {
 
     /// This path, then each folder above it, the root last.
     pub fn ancestors(&self) -> impl Iterator<Item = &str> {
-        std::iter::successors(Some(self.as_str()), |path| {
+        self.ancestors_up_to(self.len())
+    }
+
+    /// Those of [`Self::ancestors`] that have at most so many bytes.
+    #[inline]
+    pub fn ancestors_up_to(&self, bytes: usize) -> impl Iterator<Item = &str> {
+        let first = match self.as_bytes().get(..=bytes) {
+            Some(start) => &self[..start.iter().rposition(|&byte| byte == b'/').unwrap_or(0)],
+            None => self.as_str(),
+        };
+        std::iter::successors(Some(first), |path| {
             if path.is_empty() { None } else { Some(folder_of(path)) }
         })
     }
@@ -238,6 +248,15 @@ mod tests {
         let extensions = ["a.b/c.md", "a.b/c", "a/.env", ".env"]
             .map(|path| RelPath::new(path).extension().to_owned());
         assert_eq!(extensions, ["md", "", "", ""]);
+    }
+
+    #[test]
+    fn short_ancestors_are_whole_folders() {
+        let path = RelPath::new("docs/é/a.md");
+        for bytes in 0..=path.len() + 1 {
+            let short = path.ancestors().filter(|it| it.len() <= bytes);
+            assert!(path.ancestors_up_to(bytes).eq(short), "{bytes}");
+        }
     }
 
     #[test]

@@ -6,8 +6,6 @@
 //! The *sieve* has one bit set for each misspelling. It stops nine right words in ten, and unlike
 //! the slots it fits the processor's cache.
 
-/// Shorter entries of the list are mostly abbreviations too, and are left out.
-pub const SHORTEST: usize = 4;
 pub const SLOTS: usize = 1 << 18;
 pub const OFFSET_BITS: u32 = 22;
 pub const SIEVE_BITS: usize = 1 << 20;
@@ -21,17 +19,18 @@ pub struct Place {
     pub mark: u32,
 }
 
-/// `word` has at least [`SHORTEST`] bytes.
+/// `word` has three bytes or more, and its letter case is ignored.
 #[inline]
 pub fn place_of(word: &[u8]) -> Place {
     // Its start, middle and end tell it from others, and need no loop over its letters.
-    let four = |at: usize| word[at..].first_chunk().map_or(0, |&it| u32::from_le_bytes(it));
-    let mix = |hash: u64, part: u32| (hash ^ u64::from(part)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let last = word.len() - SHORTEST;
-    let mut hash = word.len() as u64;
-    for at in [0, last / 2, last] {
-        hash = mix(hash.rotate_left(32), four(at));
-    }
+    let three = |at: usize| match word[at..] {
+        [a, b, c, ..] => u64::from(u32::from_le_bytes([a, b, c, 0]) & 0x1f_1f1f),
+        _ => 0,
+    };
+    let last = word.len() - 3;
+    let letters = three(0) ^ three(last / 2) << 21 ^ three(last) << 42;
+    let hash = (letters ^ (word.len() as u64) << 5).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     Place {
         bit: (hash >> (u64::BITS - SIEVE_BITS.ilog2())) as usize,
         slot: (hash >> (u64::BITS - SLOTS.ilog2())) as usize,
