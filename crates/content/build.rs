@@ -10,7 +10,7 @@ mod slots;
 
 use std::path::PathBuf;
 
-use slots::{OFFSET_BITS, Place, SIEVE_BITS, SLOTS, place_of};
+use slots::{OFFSET_BITS, Place, SIEVE_BYTES, SLOTS, place_of};
 
 /// Shorter entries of the list are mostly abbreviations too, so only these few count.
 const SHORTEST: usize = 4;
@@ -24,15 +24,15 @@ const SHORT: &[(&str, &[&str])] = &[
 
 fn main() -> std::io::Result<()> {
     let (mut list, mut slots) = (String::new(), vec![0_u32; SLOTS]);
-    let mut sieve = vec![0_u8; SIEVE_BITS / 8];
+    let mut sieve = vec![0_u8; SIEVE_BYTES];
     let entries = typos_dict::WORD.map.entries();
     assert!(entries.len() < SLOTS / 2, "a fuller table is slow to probe");
     let entries = entries.map(|(word, &meant)| (word.into_inner(), meant));
     let entries = entries.filter(|(word, meant)| word.len() >= SHORTEST && !meant.is_empty());
     for (word, meant) in entries.chain(SHORT.iter().copied()) {
         let word = word.to_lowercase();
-        let Place { bit, mut slot, mark } = place_of(word.as_bytes());
-        sieve[bit / 8] |= 1 << (bit % 8);
+        let Place { sieve: (byte, bits), mut slot, mark } = place_of(word.as_bytes());
+        sieve[byte] |= bits;
         while slots[slot] != 0 {
             slot = (slot + 1) % SLOTS;
         }

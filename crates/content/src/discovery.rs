@@ -159,7 +159,13 @@ impl Discovered {
         let (binaries, others): (Vec<_>, Vec<_>) =
             admitted.partition(|it| it.has_extension(BINARIES));
         let content: Vec<_> = others.into_par_iter().filter(is_content).collect();
-        self.files.extend(content.into_iter().map(|it| (it.clone(), Some(root.clone()))));
+        let content = content.into_iter().map(|it| (it.clone(), Some(root.clone())));
+        if self.files.is_empty() {
+            // From sorted paths a map is built without a search for each.
+            self.files = content.collect();
+        } else {
+            self.files.extend(content);
+        }
         self.skipped.extend(binaries.into_iter().cloned());
 
         // A symlinked folder that was not entered has its files under their real names.

@@ -1,6 +1,6 @@
 //! The status of each rule: passed, failed, or why it did neither.
 
-use canonry_model::{AuditKind, Check, FILE_UNREADABLE, Reported, Rule, Skip, Status};
+use canonry_model::{AuditKind, Check, FILE_UNREADABLE, Reported, Rule, RuleSet, Skip, Status};
 use rustc_hash::FxHashSet;
 
 use crate::instance::Instance;
@@ -35,10 +35,10 @@ impl Round<'_> {
         &self,
         kind: &AuditKind,
         rule: &'static Rule,
-        wanted: &[&Rule],
+        wanted: &RuleSet,
         skip: Option<&Skip>,
     ) -> Check {
-        let enabled = wanted.contains(&rule);
+        let enabled = wanted.contains(rule);
         let (status, reason) = match skip {
             _ if !self.policy.is_selected(kind, rule) => {
                 (Status::NotApplicable, Some("not selected"))

@@ -1,8 +1,11 @@
 //! What ignore comments silence. A comment lists names, and may go on with a reason in free words.
 
+use std::sync::LazyLock;
+
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, Span};
 use canonry_syntax::{Document, Ignore};
+use memchr::memmem::Finder;
 
 use crate::audits;
 
@@ -69,7 +72,8 @@ fn names_in<'a>(ignore: &Ignore<'a>) -> Vec<&'a str> {
 }
 
 fn may_have_any(text: &str) -> bool {
-    memchr::memmem::find(text.as_bytes(), b"canonry-ignore").is_some()
+    static SIGN: LazyLock<Finder> = LazyLock::new(|| Finder::new("canonry-ignore"));
+    SIGN.find(text.as_bytes()).is_some()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use canonry_model::{Audit, AuditKind, Finding, Findings, Rule, Settled, Skip, Summary};
+use canonry_model::{Audit, AuditKind, Finding, Findings, Rule, RuleSet, Settled, Skip, Summary};
 use canonry_project::{FileId, LeftOut, ParsedFile, Project};
 use canonry_syntax::text::RelPath;
 
@@ -12,7 +12,7 @@ pub type AnyFacts = Box<dyn Any + Send>;
 pub struct Instance {
     pub kind: &'static AuditKind,
     /// The rules that are selected and on.
-    pub wanted: Vec<&'static Rule>,
+    pub wanted: RuleSet,
     /// One with no selected rule is planned all the same, since it still owns its concerns.
     pub active: bool,
     pub audit: Box<dyn Erased>,

@@ -34,9 +34,10 @@ pub fn locate(round: &Round, kind: &'static AuditKind, mut found: Vec<Finding>) 
             finding.rule.name,
             finding.at.span.end(),
             &finding.message,
+            &finding.help,
         )
     }
-    found.par_sort_by(|a, b| order(a).cmp(&order(b)));
+    found.par_sort_unstable_by(|a, b| order(a).cmp(&order(b)));
     let mut all: Vec<Reported> = found.into_iter().map(unlocated).collect();
     let by_file = all.par_chunk_by_mut(|a, b| a.at.path == b.at.path);
     let (identities, changed): (Vec<Vec<Option<Identity>>>, Vec<bool>) =

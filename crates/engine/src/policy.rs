@@ -1,7 +1,7 @@
 //! Which rules count, and how severely: `--select`, `--ignore`, `[rules]` and `[[overrides]]`.
 
 use anyhow::Result;
-use canonry_model::{AuditKind, FILE_UNREADABLE, Finding, Rule, Severity};
+use canonry_model::{AuditKind, FILE_UNREADABLE, Finding, Rule, RuleSet, Severity};
 use canonry_syntax::text::{GlobGroups, RelPath};
 
 use super::Request;
@@ -49,7 +49,7 @@ impl Policy {
     }
 
     /// The rules that are selected, and on for at least some paths.
-    pub fn wanted(&self, kind: &AuditKind) -> Vec<&'static Rule> {
+    pub fn wanted(&self, kind: &AuditKind) -> RuleSet {
         let is_on = |rule: &Rule| {
             let mut overridden =
                 self.overrides.iter().filter_map(|levels| level(levels, kind, rule));

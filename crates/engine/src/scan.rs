@@ -42,7 +42,7 @@ struct Scanned {
 
 /// Results wait in memory until their batch is stored, so a batch is not the whole project. Nor is
 /// it small, since at its end every core may have to wait for one large file.
-const BATCH: usize = 16_384;
+const BATCH: usize = 8192;
 
 /// One thread takes so many files through each step together, or fewer that hold this many bytes.
 /// The code of all the steps is far more than a processor's cache holds.

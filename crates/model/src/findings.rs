@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use canonry_syntax::text::RelPath;
 
-use super::{Finding, Location, Rule};
+use super::{Finding, Location, Rule, RuleSet};
 
 /// Why a rule that has no findings has not passed either.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Skip {
 }
 
 pub struct Findings<'a> {
-    wanted: &'a [&'static Rule],
+    wanted: &'a RuleSet,
     reported_paths: &'a [RelPath],
     /// An editor is waiting for one file, so rules that compare many files may sit this round out.
     pub hurried: bool,
@@ -42,7 +42,7 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     /// With no `reported_paths`, every path is reported.
-    pub fn new(wanted: &'a [&'static Rule], reported_paths: &'a [RelPath]) -> Self {
+    pub fn new(wanted: &'a RuleSet, reported_paths: &'a [RelPath]) -> Self {
         Self { wanted, reported_paths, hurried: false, found: Vec::new(), skipped: Vec::new() }
     }
 
@@ -59,7 +59,7 @@ impl<'a> Findings<'a> {
     /// Whether the rule is selected and on. Only a way to save work: the engine filters anyway.
     #[inline]
     pub fn wants(&self, rule: &Rule) -> bool {
-        self.wanted.contains(&rule)
+        self.wanted.contains(rule)
     }
 
     /// Whether findings in this file will be shown. Likewise only a way to save work.

@@ -17,6 +17,6 @@ pub use report::{
     AuditReport, Check, CodeScanning, Edit, Excerpt, Fingerprint, Related, Report, Reported, Since,
     Status, Verdict,
 };
-pub use rule::{AuditKind, Concern, Example, FILE_UNREADABLE, Rule, Severity};
+pub use rule::{AuditKind, Concern, Example, FILE_UNREADABLE, Rule, RuleSet, Severity};
 pub use summary::{Bar, Block, Export, ExportBody, Figure, GraphNode, Question, Summary, Tone};
 pub use tally::SeverityCounts;

@@ -2,7 +2,9 @@
 //! report's list of checks all come from these.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -42,6 +44,8 @@ pub struct Rule {
     /// …and these, which look alike, do not.
     pub good: Example,
 }
+
+pub type RuleSet = FxHashSet<&'static Rule>;
 
 pub struct AuditKind {
     pub name: &'static str,
@@ -97,6 +101,13 @@ impl PartialEq for Rule {
 }
 
 impl Eq for Rule {}
+
+impl Hash for Rule {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
 
 impl Severity {
     pub fn name(self) -> &'static str {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use canonry_syntax::text::{RelPath, fold_case, is_closed_folder, nfc};
+use rayon::prelude::*;
 
 use crate::file_text::{ReadError, Text};
 use crate::gitignore::GitIgnores;
@@ -186,7 +187,7 @@ impl Files {
             self.lay_over_walk(&mut walk);
         }
         // Every stage goes through the files in this order, and is quicker if they lie so in memory.
-        walk.files = walk.files.iter().map(RelPath::new).collect();
+        walk.files = walk.files.par_iter().with_min_len(4096).map(RelPath::new).collect();
         walk
     }
 

@@ -12,10 +12,8 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct ImageNames {
     numbers: FxHashMap<Box<[u8]>, u32>,
-    /// By the last two bytes of a name: a bit for each length that such a name has, 63 and more
-    /// being one. It spares most places a search.
-    lengths: FxHashMap<[u8; 2], u64>,
-    longest: usize,
+    /// The lengths of the names, by their last two bytes. That spares most places a search.
+    lengths: FxHashMap<[u8; 2], Vec<u8>>,
 }
 
 impl ImageNames {
@@ -23,11 +21,16 @@ impl ImageNames {
         let mut names = Self::default();
         for name in images.iter().flat_map(|image| spellings(image)).filter(|it| !it.is_empty()) {
             let next = names.numbers.len() as u32;
-            names.longest = names.longest.max(name.len());
             names.numbers.entry(name.into_bytes().into()).or_insert(next);
         }
         for name in names.numbers.keys() {
-            *names.lengths.entry(ending(name)).or_default() |= length_bit(name.len());
+            let lengths = names.lengths.entry(ending(name)).or_default();
+            // No file system has longer names.
+            if let Ok(length) = u8::try_from(name.len())
+                && !lengths.contains(&length)
+            {
+                lengths.push(length);
+            }
         }
         names
     }
@@ -99,24 +102,12 @@ impl ImageNames {
 
     /// The names with which `text` ends, and that `opens` allows after what is before them.
     fn ending_at(&self, text: &[u8], opens: impl Fn(&[u8]) -> bool, found: &mut Vec<u32>) {
-        let lengths_of = |text| self.lengths.get(&ending(text)).copied().unwrap_or(0);
-        let lengths = lengths_of(text) | lengths_of(&text[text.len().saturating_sub(1)..]);
-        let longest = if lengths >> 63 == 1 {
-            self.longest
-        } else {
-            lengths.checked_ilog2().unwrap_or(0) as usize
-        };
-        let mut buffer = [0; u8::MAX as usize];
-        for start in (text.len().saturating_sub(longest.min(buffer.len()))..text.len()).rev() {
-            // No name holds these.
-            if matches!(text[start], b'/' | b'\n' | b'"') {
-                return;
-            }
-            if lengths & length_bit(text.len() - start) != 0 && opens(&text[..start]) {
-                let name = &mut buffer[..text.len() - start];
-                name.copy_from_slice(&text[start..]);
-                name.make_ascii_lowercase();
-                found.extend(self.numbers.get(&*name));
+        let last = &text[text.len().saturating_sub(1)..];
+        let lengths = [text, last].into_iter().filter_map(|end| self.lengths.get(&ending(end)));
+        for &length in lengths.flatten() {
+            let Some(start) = text.len().checked_sub(length.into()) else { continue };
+            if opens(&text[..start]) {
+                found.extend(self.numbers.get(&*text[start..].to_ascii_lowercase()));
             }
         }
     }
@@ -129,10 +120,6 @@ fn ending(text: &[u8]) -> [u8; 2] {
         [] => [0, 0],
     };
     last.map(|byte| byte.to_ascii_lowercase())
-}
-
-fn length_bit(length: usize) -> u64 {
-    1 << length.min(63)
 }
 
 fn spellings(image: &RelPath) -> [String; 3] {

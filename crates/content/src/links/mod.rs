@@ -16,7 +16,7 @@ mod written;
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
 use canonry_project::Project;
 use canonry_project::built::Folder;
-use canonry_project::links::{LinkIndex, Resolver};
+use canonry_project::links::{Edge, LinkIndex, Resolver};
 use canonry_project::sites::GENERIC;
 use canonry_syntax::text::RelPath;
 use serde_json::{Value, json};
@@ -111,15 +111,24 @@ pub fn judge(
     let orphans = orphans::unreached(index, candidates, files, &links);
     links.retain(|file| out.reports(&file.path));
     let built = build.and_then(|folder| built::judge(index, folder, files, &mut links, out));
+    let suspects: Vec<Edge> = links.iter().flat_map(FileLinks::suspects).copied().collect();
+    let sum_up = || {
+        if built.is_none() {
+            unjudged::mark_rules(project, &links, out);
+        }
+        let served = if serves { served::to_ask_for(index, &links) } else { Vec::new() };
+        (Tally::of(project, files, &links, out), served)
+    };
+    let ((), (tally, served)) = rayon::join(|| report::prepare(&resolver, &suspects), sum_up);
+    // The findings to come are the peak of a large site's memory.
+    drop(links);
     let earlier = out.found.len();
-    report::faults(index, &links, out);
-    match &built {
-        Some(built) => built.withhold_fixes(&mut out.found[earlier..]),
-        None => unjudged::mark_rules(project, &links, out),
+    report::faults(index, &suspects, out);
+    if let Some(built) = &built {
+        built.withhold_fixes(&mut out.found[earlier..]);
     }
     report_configs(project, &audited, out);
 
-    let tally = Tally::of(project, files, &links, out);
     let mut lines = tally.lines(project, &audited, built.is_some());
     lines.extend(built.iter().flat_map(|built| built.lines(project)));
     Outcome {
@@ -129,7 +138,7 @@ pub fn judge(
         built: built.map(|built| built.details(project)).unwrap_or_default(),
         lines,
         orphans,
-        served: if serves { served::to_ask_for(index, &links) } else { Vec::new() },
+        served,
     }
 }
 

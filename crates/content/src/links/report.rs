@@ -13,7 +13,6 @@ use super::images;
 use super::rules::{
     IMG_PATH_BROKEN, IMG_PATH_RELATIVE_RISK, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,
 };
-use super::written::FileLinks;
 
 const LINKS_PER_TASK: usize = 64;
 
@@ -25,15 +24,18 @@ struct Followed<'a> {
     found: Resolution,
 }
 
-pub fn faults(index: LinkIndex, files: &[FileLinks], out: &mut Findings) {
-    let resolver = index.resolver;
-    let suspects: Vec<&Edge> = files.iter().flat_map(FileLinks::suspects).collect();
+/// Spares the cores that will report many broken links from all waiting for one.
+pub fn prepare(resolver: &Resolver, suspects: &[Edge]) {
     if suspects.iter().filter(|edge| edge.verdict.is_broken()).count() > LINKS_PER_TASK {
         resolver.prepare_mends();
     }
-    let report_all = |edges: &[&Edge]| {
+}
+
+pub fn faults(index: LinkIndex, suspects: &[Edge], out: &mut Findings) {
+    let resolver = index.resolver;
+    let report_all = |edges: &[Edge]| {
         let mut found = out.fork();
-        index.visit(edges.iter().copied(), |edge, source, link| {
+        index.visit(edges, |edge, source, link| {
             let space = &*source.space;
             if !images::report_unencoded(resolver, space, &link, &mut found)
                 && edge.verdict != Verdict::Ok

@@ -76,7 +76,7 @@ impl FileLinks {
 
     /// Sorts `files`, and makes one of all that have the same path.
     pub fn merge(files: &mut Vec<Self>) {
-        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.par_sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|later, first| {
             let is_same = later.path == first.path;
             if is_same {
@@ -118,10 +118,12 @@ impl FileLinks {
             Verdict::Unknown(_) | Verdict::UnknownId(_) => 1,
             Verdict::Ok => 2,
         };
-        let mut edges = [&*self.edges, &*other.edges].concat();
-        edges.sort_by_key(|edge| (edge.at, !edge.is_followed_by_readers(), rank(edge)));
-        edges.dedup_by_key(|edge| edge.at);
-        self.edges = edges.into();
+        if !other.edges.is_empty() {
+            let mut edges = [&*self.edges, &*other.edges].concat();
+            edges.sort_by_key(|edge| (edge.at, !edge.is_followed_by_readers(), rank(edge)));
+            edges.dedup_by_key(|edge| edge.at);
+            self.edges = edges.into();
+        }
         self.is_included |= other.is_included;
         self.built.extend(&other.built);
     }

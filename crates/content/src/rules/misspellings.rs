@@ -2,7 +2,7 @@
 
 mod slots;
 
-use slots::{OFFSET_BITS, Place, SIEVE_BITS, SLOTS, place_of};
+use slots::{HASHED, OFFSET_BITS, Place, SIEVE_BYTES, SLOTS, place_of, place_of_first};
 
 /// A shorter word with a capital is too often a name.
 pub const SHORTEST_CAPITALISED: usize = 7;
@@ -13,14 +13,10 @@ const VARIANTS: &str = "\
 
 static LIST: &str = include_str!(concat!(env!("OUT_DIR"), "/misspellings.list"));
 static TABLE: &[u8; SLOTS * 4] = include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.slots"));
-static SIEVE: &[u8; SIEVE_BITS / 8] =
-    include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.sieve"));
+static SIEVE: &[u8; SIEVE_BYTES] = include_bytes!(concat!(env!("OUT_DIR"), "/misspellings.sieve"));
 
 /// What a word of ASCII letters should be, if it is a known misspelling.
 pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
-    if word.len() < 3 {
-        return None;
-    }
     let Place { slot: first, mark, .. } = place_of(word);
     let slots = TABLE.as_chunks().0;
     for index in first.. {
@@ -47,8 +43,9 @@ pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
 pub fn find(text: &[u8]) -> Option<usize> {
     let mut at = 0;
     while at < text.len() {
-        let window = &text[at..text.len().min(at + 64)];
-        let (letters, small) = letter_bits(window);
+        let (mut window, length) = ([0; 64 + HASHED], (text.len() - at).min(64));
+        window[..length].copy_from_slice(&text[at..at + length]);
+        let (letters, small) = letter_bits(window.first_chunk()?);
         // A word that the window cuts is left for the next, unless it fills this one.
         let cut = letters.leading_ones() % 64;
         let small_run = |length| (1..length).fold(small, |bits, shift| bits & small >> shift);
@@ -56,9 +53,9 @@ pub fn find(text: &[u8]) -> Option<usize> {
         let mut starts = (small_run(3) | capitalised) & !(letters << 1) & u64::MAX >> cut;
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
-            let word = &window[start..start + (small >> start | 1).trailing_ones() as usize];
-            let bit = place_of(word).bit;
-            if SIEVE[bit / 8] & 1 << (bit % 8) != 0 && corrections(word).is_some() {
+            let length = (small >> start | 1).trailing_ones() as usize;
+            let (byte, bits) = place_of_first(length, window[start..].first_chunk()?).sieve;
+            if SIEVE[byte] & bits == bits && corrections(&window[start..start + length]).is_some() {
                 return Some(at + start);
             }
             starts &= starts - 1;
@@ -68,10 +65,8 @@ pub fn find(text: &[u8]) -> Option<usize> {
     None
 }
 
-/// A bit for each of up to 64 bytes that is an ASCII letter, and for each that is a small one.
-fn letter_bits(window: &[u8]) -> (u64, u64) {
-    let mut bytes = [0; 64];
-    bytes[..window.len()].copy_from_slice(window);
+/// A bit for each byte that is an ASCII letter, and for each that is a small one.
+fn letter_bits(bytes: &[u8; 64]) -> (u64, u64) {
     let bits = |flags: [u8; 64]| {
         // The product gathers the lowest bits of eight bytes in its top byte.
         let gather =
@@ -92,6 +87,9 @@ mod tests {
         let counts = |word: &str| !VARIANTS.contains(word);
         for (word, meant) in listed.filter(|(word, _)| counts(word)) {
             assert_eq!(corrections(word.as_bytes()).unwrap().join(","), meant);
+            if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+                assert_eq!(find(format!("{word} ebbs").as_bytes()), Some(0), "{word}");
+            }
         }
         assert_eq!(corrections(b"definately"), Some(vec!["definitely"]));
         assert_eq!(corrections(b"definitely"), None);
