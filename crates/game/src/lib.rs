@@ -7,6 +7,7 @@
 mod blueprint;
 mod knobs;
 mod number;
+mod placeholders;
 pub mod plain;
 mod section;
 mod source;

@@ -1,6 +1,7 @@
 //! The gap table and what goes with it, for one screen.
 
 use canonry_model::Block;
+use canonry_syntax::text::some_of;
 
 use super::wording::COLUMNS;
 use super::{LANGUAGES, Report};
@@ -85,12 +86,10 @@ fn bar(share: f64) -> String {
 }
 
 fn names<'n>(label: &str, names: impl ExactSizeIterator<Item = &'n String>) -> Option<String> {
-    let rest = match names.len().saturating_sub(MOST_NAMES) {
-        0 => String::new(),
-        more => format!(" and {more} more"),
-    };
-    let shown: Vec<&str> = names.take(MOST_NAMES).map(String::as_str).collect();
-    (!shown.is_empty()).then(|| format!("{label}: {}{rest}", shown.join(", ")))
+    if names.len() == 0 {
+        return None;
+    }
+    Some(format!("{label}: {}", some_of(names, MOST_NAMES)))
 }
 
 fn listed(title: &str, items: Vec<String>) -> Vec<Block> {

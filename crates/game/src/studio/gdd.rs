@@ -4,10 +4,10 @@ use std::hash::{Hash, Hasher};
 
 use canonry_syntax::text::{Span, nfc};
 use canonry_syntax::{Document, Heading, Headings, Node};
-use regex::regex;
 use rustc_hash::FxHasher;
 
 use super::Status;
+use crate::placeholders::placeholders_in;
 use crate::{DesignValue, SectionRole, knobs};
 
 pub struct Gdd {
@@ -36,13 +36,11 @@ impl Gdd {
         };
 
         let mut placeholders = Vec::new();
-        for found in regex!(r"(?i-u)\[to\s+be\s+designed\\?\]").find_iter(doc.text) {
-            let inline = doc.inline_at(found.start() + 1);
-            let is_shown = inline.is_some_and(|it| !it.kind.is_code() && !it.style.struck);
+        for found in placeholders_in(doc) {
             let section = headings.over(found.start()).find(|heading| heading.level == 2);
             let role = section.and_then(|heading| roles_of(heading).first().copied());
-            if is_shown && let Some(role) = role {
-                placeholders.push((role, found.range().into()));
+            if let Some(role) = role {
+                placeholders.push((role, found));
             }
         }
 

@@ -18,7 +18,7 @@ pub use path::{IMAGE_EXTENSIONS, RelPath, is_closed_folder};
 pub use similar::SimilarNames;
 pub use span::Span;
 pub use spans::{SpanSet, starting_in};
-pub use wording::{as_done, counted, printable, revealed, shell_word, steers};
+pub use wording::{as_done, counted, printable, revealed, shell_word, some_of, steers};
 
 /// The byte order mark that some editors put at the start of a UTF-8 file.
 pub const BOM: &str = "\u{feff}";

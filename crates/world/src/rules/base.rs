@@ -1,6 +1,7 @@
 //! What the families of rules share.
 
 use canonry_model::{Findings, Rule, Severity};
+use canonry_syntax::text::some_of;
 
 /// What a family's own defaults start from.
 pub const WARNING: Rule = Rule::base(Severity::Warning, "");
@@ -16,10 +17,5 @@ pub fn set_aside(rules: impl IntoIterator<Item = &'static Rule>, reason: &str, o
 
 /// "`a`, `b` and 3 more".
 pub fn some_names<'n>(names: impl IntoIterator<Item = &'n str>, most: usize) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(most).map(|name| format!("`{name}`")).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
+    some_of(names.into_iter().map(|name| format!("`{name}`")), most)
 }

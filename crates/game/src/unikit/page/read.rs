@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use canonry_syntax::text::{Span, SpanSet, starting_in};
-use canonry_syntax::{BlockKind, Document, Heading, Headings, Inline, InlineKind, Node, Plain};
+use canonry_syntax::{BlockKind, Document, Heading, Headings, InlineKind, Node, Plain};
 use regex::regex;
 
 use super::text::live_text;
 use super::{Header, Page, Passage, PassageKind, Section, maps};
 use crate::SectionRole;
+use crate::placeholders::placeholders_in;
 use crate::unikit::axis::Axis;
 
 impl Page {
@@ -39,15 +40,8 @@ impl Page {
     }
 
     fn find_placeholders(&self, doc: &Document) -> Vec<Span> {
-        let placeholder = regex!(r"(?i-u)\[to\s+be\s+designed\\?\]");
-        let is_shown = |inline: &Inline| !inline.kind.is_code() && !inline.style.struck;
-        let in_entry = |at| self.headings.over(at).any(is_changelog_entry);
-        placeholder
-            .find_iter(doc.text)
-            .filter(|found| doc.inline_at(found.start() + 1).is_some_and(is_shown))
-            .filter(|found| !in_entry(found.start()))
-            .map(|found| found.range().into())
-            .collect()
+        let is_in_entry = |span: &Span| self.headings.over(span.start()).any(is_changelog_entry);
+        placeholders_in(doc).filter(|span| !is_in_entry(span)).collect()
     }
 
     /// The words of a comment, without its delimiters.
