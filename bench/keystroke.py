@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures the time from a keystroke to its diagnostics in `canonry lsp`. Nothing is written.
 
 usage: python3 bench/keystroke.py PROGRAM FOLDER [PAGE]
