@@ -2,11 +2,12 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use canonry::host::Disk;
 use canonry_engine::config::Config;
 use canonry_engine::refactor::{MoveOptions, move_files};
-use canonry_engine::{Request, discover};
+use canonry_engine::{Request, Session, discover};
 use canonry_project::{Child, Files, Git, Metadata, Move, ReadError, RealPlace, System, Workdir};
 use canonry_syntax::text::RelPath;
 
@@ -89,4 +90,30 @@ fn a_move_is_staged_under_the_names_that_git_has() {
     assert_eq!(staged("core.ignoreCase", "tea.md", "Tea.md", "cup.md"), "cup.md\0");
     let composed = staged("core.precomposeUnicode", "th\u{e9}.md", "the\u{301}.md", "e\u{301}.md");
     assert_eq!(composed, "\u{e9}.md\0");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_move_leaves_a_namesake_in_another_case_in_the_index() {
+    let project = Sandbox::new(&[("tea.md", "Green\n"), ("Tea.md", "Black\n")]);
+    project.commit();
+    project.git(&["config", "core.ignoreCase", "true"]);
+    assert_eq!(project.run("mv tea.md cup.md").exit, 0);
+    assert_eq!(project.git(&["ls-files"]), "Tea.md\ncup.md\n");
+}
+
+#[test]
+fn the_earlier_text_of_a_file_is_found_under_the_name_that_git_has() {
+    let sandbox = Sandbox::new(&[("Mill.md", "[Old](old.md)\n")]);
+    sandbox.commit();
+    sandbox.git(&["config", "core.ignoreCase", "true"]);
+    sandbox.remove("Mill.md");
+    sandbox.write("mill.md", "[Old](old.md)\n\n[New](new.md)\n");
+    let (root, config) = (sandbox.root(), Arc::new(Config::default()));
+    let (files, workdir) = (Files::new(Caseless(Disk::new(root))), Workdir::new(root, root));
+    let request = Request::new(jiff::civil::date(2026, 3, 27));
+    let request = request.since("main", files.clone(), &workdir, &config).unwrap();
+    let report = Session::open(files, workdir, config, request).unwrap().report().unwrap();
+    let new: Vec<&str> = report.findings().map(|it| &*it.message).collect();
+    assert_eq!(new, ["no page at `new.md`"]);
 }

@@ -122,10 +122,10 @@ fn a_file_that_was_not_utf8_before_is_no_new_fault() {
 }
 
 #[test]
-fn a_name_that_git_has_in_another_unicode_form_is_the_same_file() {
-    let project = committed(&[("docs/caf\u{e9}.md", "# Quay\n\n[Old](old.md)\n")]);
-    project.remove("docs/caf\u{e9}.md");
-    project.write("docs/cafe\u{301}.md", "# Pier\n\n[New](new.md)\n\n[Older](old.md)\n");
-    let new = found(&project, &format!("check --since main {LINKS}"));
-    assert_eq!(new, ["link-internal-broken docs/cafe\u{301}.md:3"]);
+#[cfg(target_os = "linux")]
+fn names_in_two_unicode_forms_are_two_files_where_the_disk_has_both() {
+    let (composed, decomposed) = ("docs/caf\u{e9}.md", "docs/cafe\u{301}.md");
+    let project = committed(&[(composed, "[A](a.md)\n"), (decomposed, "[B](b.md)\n")]);
+    project.remove(composed);
+    assert_eq!(found(&project, &format!("check --since main {LINKS}")), [""; 0]);
 }

@@ -111,8 +111,8 @@ impl Files {
         if !exists && path.is_ascii() {
             return None;
         }
-        if exists && self.is_spelled_as_on_disk(path) {
-            return Some(path.clone());
+        if exists && let Some(spelled) = self.spelling_without_listing(path) {
+            return Some(spelled);
         }
         path.segments().try_fold(RelPath::root(), |folder, name| {
             let entries = self.list(&folder);
@@ -125,17 +125,21 @@ impl Files {
         })
     }
 
-    /// A quick proof for a path that exists. A hook names many, and their folders may be huge.
-    fn is_spelled_as_on_disk(&self, path: &RelPath) -> bool {
+    /// For a path that exists. A hook names many, and their folders may be huge.
+    fn spelling_without_listing(&self, path: &RelPath) -> Option<RelPath> {
         // On these systems a real path has the disk's own names.
         if cfg!(any(windows, target_os = "macos")) {
-            return self.system.real_place(path) == Some(RealPlace::Inside(path.clone()));
+            return match self.system.real_place(path)? {
+                RealPlace::Inside(real) if fold_case(&real) == fold_case(path) => Some(real),
+                _ => None,
+            };
         }
         let swapped = |c: char| {
             if c.is_ascii_lowercase() { c.to_ascii_uppercase() } else { c.to_ascii_lowercase() }
         };
         let other_case: String = path.chars().map(swapped).collect();
-        other_case == path.as_str() || !self.exists(&other_case)
+        let is_exact = other_case == path.as_str() || !self.exists(&other_case);
+        if is_exact { Some(path.clone()) } else { None }
     }
 
     pub fn size(&self, path: &str) -> Option<u64> {

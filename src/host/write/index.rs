@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use canonry_project::Moves;
 use canonry_syntax::text::{RelPath, fold_case, nfc};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::GitCommand;
 
@@ -20,16 +20,25 @@ impl GitCommand {
             ["core.ignoreCase", "core.precomposeUnicode"].map(|key| self.is_set(key));
         let in_index = |path: &str| if composes { nfc(path).into_owned() } else { path.to_owned() };
         let key = |path: &str| if ignores_case { fold_case(path) } else { in_index(path) };
-        let destinations: FxHashMap<String, &RelPath> =
-            moves.all().iter().map(|it| (key(&it.from), &it.to)).collect();
+        let names = String::from_utf8_lossy(&listed);
+        let names =
+            names.split('\0').filter_map(|entry| Some(RelPath::new(entry.split_once('\t')?.1)));
+        // Where git has the very name, another that differs in its case is another file.
+        let exact: FxHashSet<&RelPath> = names.filter_map(|name| moves.carrier(&name)).collect();
+        let inexact = moves.all().iter().filter(|it| !exact.contains(&it.from));
+        let inexact: FxHashMap<String, &RelPath> =
+            inexact.map(|it| (key(&it.from), &it.to)).collect();
         let (mut removals, mut additions) = (String::new(), String::new());
         for entry in listed.split(|&byte| byte == 0) {
             let text = String::from_utf8_lossy(entry);
             let Some((about, path)) = text.split_once('\t') else { continue };
             let from = RelPath::new(path);
-            let renamed =
-                |above: &str| Some(destinations.get(&key(above))?.join(from.below(above)?));
-            let Some(to) = from.ancestors().find_map(renamed) else { continue };
+            let renamed = |above: &str| Some(inexact.get(&key(above))?.join(from.below(above)?));
+            let to = match moves.carrier(&from) {
+                Some(_) => Some(moves.renamed(&from)),
+                None => from.ancestors().find_map(renamed),
+            };
+            let Some(to) = to else { continue };
             let [mode, object, stage] = about.split(' ').collect::<Vec<_>>()[..] else { continue };
             ensure!(stage == "0", "{from} has a merge conflict");
             ensure!(text.as_bytes() == entry, "the name of {from} is not UTF-8");

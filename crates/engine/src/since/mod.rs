@@ -106,10 +106,10 @@ fn differences(git: &dyn Git, commit: &str, files: &Files) -> Result<Vec<(RelPat
     let texts = git.read_at(commit, &changed)?;
     let mut differences = BTreeMap::new();
     // On macOS and Windows git may have a name in another Unicode form or letter case than the disk.
-    let on_disk = |path: &RelPath| match files.spelling(path) {
+    let on_disk = |path: &RelPath| {
+        let spelled = if files.exists(path) { files.spelling(path) } else { None };
         // Git knows both names of a file that was renamed to the other.
-        Some(spelled) if changed.binary_search(&spelled).is_err() => spelled,
-        _ => path.clone(),
+        spelled.filter(|it| changed.binary_search(it).is_err()).unwrap_or_else(|| path.clone())
     };
     differences.extend(untracked?.iter().map(|path| (on_disk(path), None)));
     differences.extend(changed.iter().map(on_disk).zip(texts));
