@@ -28,8 +28,9 @@ const CODES: &str = "\
     os pa pi pl ps pt qu rm rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta \
     te tg th ti tk tl tn to tr ts tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu";
 
-/// Codes that are as often an abbreviation or a word. They alone show no sorting by language.
-const ALSO_TOPICS: &str = "am an as be ce cv ee hr io is it ml my nn no or os ps sa so to ts";
+/// Codes that are as often a word, a topic or a region. They alone show no sorting by language.
+const ALSO_TOPICS: &str =
+    "am an as be ca ce cs cv ee eu hr io is it ml my nn no or os ps sa so to ts uk";
 
 /// Where a project with no known generator keeps its layouts.
 const LAYOUT_FOLDERS: &[&str] = &["layouts", "_layouts", "_includes", "templates", "src/layouts"];
@@ -151,7 +152,7 @@ impl<'p> Cascade<'p> {
         };
         let in_name = LanguageCode::of_name(path)
             .filter(|&code| is_declared(code) || self.is_sorted_by_language(path.folder()).1);
-        in_name.or_else(|| self.in_suffix(path)).or_else(|| {
+        let in_name_or_folder = in_name.or_else(|| {
             let in_folders = path.ancestors().skip(1).filter_map(|folder| {
                 let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
                 LanguageCode::of_tag(name)
@@ -159,10 +160,12 @@ impl<'p> Cascade<'p> {
             });
             // The outermost: below `de/`, a folder `it/` is a topic.
             in_folders.last()
-        })
+        });
+        in_name_or_folder.or_else(|| self.in_suffix(path))
     }
 
-    /// `how-to.md` ends in a code too, so one counts only beside the same name with another.
+    /// `how-to.md` ends in a code too, and `tax-de.md` may be about Germany. So one counts only
+    /// beside the same name with another, and with the original: one in English or without a code.
     fn in_suffix(&mut self, path: &RelPath) -> Option<LanguageCode> {
         let (base, language) = LanguageCode::of_suffix(path)?;
         let translated = self.translated.entry(path.folder().to_owned()).or_insert_with(|| {
@@ -172,7 +175,14 @@ impl<'p> Cascade<'p> {
             for (base, language) in pages.filter_map(|it| LanguageCode::of_suffix(&it.path)) {
                 languages.entry(base).or_default().push(language);
             }
-            languages.retain(|_, languages| are_languages(languages));
+            let has_plain = |base: &str| {
+                let plain = |extension| self.project.tree.file(&format!("{base}.{extension}"));
+                ["md", "mdx", "markdown"].into_iter().find_map(plain).is_some()
+            };
+            languages.retain(|base, languages| {
+                let has_english = languages.iter().any(|language| language.is_english());
+                are_languages(languages) && (has_english || has_plain(base))
+            });
             languages.into_keys().map(str::to_owned).collect()
         });
         if translated.contains(base) { Some(language) } else { None }

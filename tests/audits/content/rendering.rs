@@ -234,3 +234,13 @@ fn pandoc_breaks_the_line_at_a_final_backslash() {
         .beside(&[("content/_quarto.yml", "project:\n  type: website\n")])
         .spares(&[page]);
 }
+
+#[test]
+fn an_images_extension_may_be_named_in_any_letter_case() {
+    let files = [MKDOCS, ("content/index.md", "# Quay\n"), ("content/gull.WebP", "x")];
+    let with = |style| {
+        check("content --select img-unused", &[&files[..], &[("content/a.css", style)]].concat())
+    };
+    assert!(with("a {}\n").contains("gull.WebP"));
+    assert_eq!(with("a { background: url(gull.WebP) }\n"), "");
+}

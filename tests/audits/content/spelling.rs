@@ -197,6 +197,9 @@ fn a_suffix_is_a_language_beside_the_same_name_with_another() {
     assert_eq!(read_as_english(&translations), ["docs/keys_en.md"]);
     let words = ["docs/how-to.md", "docs/how-so.md", "docs/tour-de.md"];
     assert_eq!(read_as_english(&words), words);
+    let regions =
+        ["docs/tax-de.md", "docs/tax-fr.md", "docs/vat.md", "docs/vat-eu.md", "docs/vat-uk.md"];
+    assert_eq!(read_as_english(&regions), regions);
 }
 
 #[test]

@@ -439,3 +439,16 @@ fn a_new_name_may_reach_the_project_through_a_symlink() {
     let output = project.run(&format!("mv '{0}/a.md' '{0}/new/b.md'", alias.display()));
     assert!(output.exit == 0 && project.exists("new/b.md"), "{output:?}");
 }
+
+#[test]
+fn a_list_of_pages_takes_any_name_that_its_quotes_allow() {
+    let config = |first: &str, second: &str| format!("nav:\n  - \"{first}\"\n  - B: {second}\n");
+    let before = config("a.md", "b.md");
+    let files = [("mkdocs.yml", &*before), ("docs/a.md", "A\n"), ("docs/b.md", "B\n")];
+    changes("mv docs/a.md docs/@a.md", &files, &[("mkdocs.yml", &config("@a.md", "b.md"))]);
+    changes(
+        "mv docs/b.md 'docs/b [old].md'",
+        &files,
+        &[("mkdocs.yml", &config("a.md", "b [old].md"))],
+    );
+}

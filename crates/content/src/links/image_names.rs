@@ -1,8 +1,5 @@
 //! The names of a project's images, and where a text has one.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
 use canonry_project::url::encoded;
 use canonry_syntax::text::{IMAGE_EXTENSIONS, RelPath};
 use canonry_syntax::{Document, InlineKind};
@@ -68,26 +65,18 @@ impl ImageNames {
 
     /// Names that an image's extension follows.
     fn with_extensions(&self, text: &[u8], found: &mut Vec<u32>) {
-        static EXTENSIONS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-            // Told to ignore letter case, the search would lose its vector instructions.
-            let spellings = |it: &&str| {
-                let capitals = it.to_ascii_uppercase();
-                [
-                    format!(".{it}"),
-                    format!(".{capitals}"),
-                    format!(".{}{}", &capitals[..1], &it[1..]),
-                ]
-            };
-            let patterns = IMAGE_EXTENSIONS.iter().flat_map(spellings);
-            let mut builder = AhoCorasick::builder();
-            builder
-                .match_kind(MatchKind::LeftmostFirst)
-                .build(patterns)
-                .expect("the patterns are few")
-        });
         let opens = |before: &[u8]| !before.last().is_some_and(u8::is_ascii_alphanumeric);
-        for extension in EXTENSIONS.find_iter(text) {
-            self.ending_at(&text[..extension.start()], opens, found);
+        for dot in memchr::memchr_iter(b'.', text) {
+            let rest = &text[dot + 1..];
+            let is_next = |extension: &&str| {
+                rest.get(..extension.len())
+                    .is_some_and(|it| it.eq_ignore_ascii_case(extension.as_bytes()))
+            };
+            if rest.first().is_some_and(u8::is_ascii_alphabetic)
+                && IMAGE_EXTENSIONS.iter().any(is_next)
+            {
+                self.ending_at(&text[..dot], opens, found);
+            }
         }
     }
 

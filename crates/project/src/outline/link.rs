@@ -96,6 +96,8 @@ impl<'o> Link<'o> {
             Quote::Single => Some((self.literal, end.replace('\'', "''"))),
             Quote::Double | Quote::Bare if end.contains(['"', '\\']) => None,
             Quote::Bare if has_yaml_marks(url) && !has_yaml_marks(self.url) => None,
+            // To YAML its brackets make lists, within which no value can hold one.
+            Quote::Bare if self.form == Form::Wiki && end.contains(['[', ']', '{', '}']) => None,
             _ => Some((self.literal, end.to_owned())),
         }
     }
@@ -127,8 +129,7 @@ impl NewLink {
 
 /// Whether YAML would not take `text` for a plain string.
 fn has_yaml_marks(text: &str) -> bool {
-    text.starts_with(['@', '`', '%', '&', '*', '!', '|', '>', '\'', '#', ','])
-        || text.contains(['[', ']', '{', '}'])
+    text.starts_with(['@', '`', '%', '&', '*', '!', '|', '>', '\'', '#', ',', '[', ']', '{', '}'])
         || ["- ", "? "].iter().any(|mark| text.starts_with(mark))
         || [": ", " #"].iter().any(|mark| text.contains(mark))
 }

@@ -72,9 +72,11 @@ impl NavigationLink {
         }
         let start = text.get(self.span.range())?.rfind(&self.written)?;
         let at = Span::new(start, start + self.written.len()).shifted(self.span.start());
+        let is_bare = self.file.has_extension(&["yml", "yaml"])
+            && Quote::of_yaml(&text[self.span]) == Quote::Bare;
         Some(Link {
             context: LinkContext::Navigation,
-            quote: Quote::Bare,
+            quote: if is_bare { Quote::Bare } else { Quote::Double },
             is_image: self.is_image,
             ..Link::new(at, &self.url, self.form)
         })
