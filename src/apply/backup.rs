@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use canonry_engine::fix::Revision;
-use canonry_project::{Move, Moves, Project};
+use canonry_project::{BACKUPS, Move, Moves, Project};
 use canonry_syntax::text::{RelPath, is_closed_folder};
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::host::write::{Lock, Root, digest};
 
-const FOLDER: &str = canonry_project::BACKUPS;
 const MANIFEST: &str = "manifest.json";
 /// Where a backup is put together.
 const PARTIAL: &str = ".partial";
@@ -209,7 +208,7 @@ impl Manifest {
 impl Backup {
     /// The backup in `folder`, if that is the place of one.
     pub fn at(project: &Root, folder: RelPath) -> Option<Self> {
-        if folder.parent().name() != FOLDER || folder.name() == PARTIAL || !project.exists(&folder)
+        if folder.parent().name() != BACKUPS || folder.name() == PARTIAL || !project.exists(&folder)
         {
             return None;
         }
@@ -234,7 +233,7 @@ impl Backup {
 
 /// The backups of a project and of every world in it, the latest first.
 pub fn backups(project: &Root) -> Vec<Backup> {
-    let folders = project.folders_named(FOLDER).into_iter();
+    let folders = project.folders_named(BACKUPS).into_iter();
     let mut found: Vec<Backup> = folders
         .flat_map(|store| project.subfolders(&store))
         .filter_map(|folder| Backup::at(project, folder))
@@ -254,24 +253,24 @@ pub fn backups(project: &Root) -> Vec<Backup> {
 
 impl<'r> Store<'r> {
     pub fn exists(root: &Root) -> bool {
-        root.exists(&RelPath::new(FOLDER))
+        root.exists(&RelPath::new(BACKUPS))
     }
 
     /// Also clears up after a run that was killed.
     pub fn open(root: &'r Root) -> Result<Self> {
-        let lock = Lock::take(root, &Self::path(".lock")).context(FOLDER)?;
+        let lock = Lock::take(root, &Self::path(".lock")).context(BACKUPS)?;
         root.discard(&Self::path(PARTIAL));
         let ignore = Self::path(".gitignore");
-        if root.read(&ignore).context(FOLDER)?.is_none_or(|rules| rules.is_empty()) {
+        if root.read(&ignore).context(BACKUPS)?.is_none_or(|rules| rules.is_empty()) {
             _ = root.remove(&ignore);
-            root.create(&ignore, "*\n", None).context(FOLDER)?;
+            root.create(&ignore, "*\n", None).context(BACKUPS)?;
         }
         Ok(Self { root, lock })
     }
 
     /// The place of something in the store, from the audited root.
     pub fn path(name: &str) -> RelPath {
-        RelPath::new(FOLDER).join(name)
+        RelPath::new(BACKUPS).join(name)
     }
 
     /// Returns the new backup's folder.

@@ -82,10 +82,11 @@ fn patch(project: &Project, refactoring: &Refactoring) -> String {
     for Move { from, .. } in changeset.moves.all() {
         files.extend(tree.file(from).map(|file| (file, None)));
     }
-    for path in tree.files().iter().cloned().chain(tree.files_with_hidden()) {
-        if changeset.moves.carrier(&path).is_some() {
-            files.insert(path, None);
-        }
+    // Finding the hidden files takes another walk, which a reworded heading does not need.
+    if !changeset.moves.is_empty() {
+        let all = tree.files().iter().cloned().chain(tree.files_with_hidden());
+        let carried = all.filter(|path| changeset.moves.carrier(path).is_some());
+        files.extend(carried.map(|path| (path, None)));
     }
     files.extend(changeset.revisions().map(|file| (file.path.clone(), Some(file))));
     let diff = |(path, revision): (RelPath, _)| {

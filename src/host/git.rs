@@ -52,22 +52,17 @@ impl GitCommand {
         Ok(git)
     }
 
+    /// The files that the index has otherwise than `commit`, sorted.
+    fn staged_since(&self, commit: &str, pathspecs: &[&str]) -> Result<Vec<RelPath>> {
+        let compare = ["diff-index", "--cached", "-z", "--name-only", "--relative", "--no-renames"];
+        self.paths(&[&compare[..], &["--end-of-options", commit, "--"], pathspecs].concat())
+    }
+
     /// `git diff` would say this in one step, but it refreshes the index whatever it is told.
     fn differing(&self, commit: &str, pathspecs: &[&str]) -> Result<Vec<RelPath>> {
-        let compare = [
-            "diff-index",
-            "--cached",
-            "-z",
-            "--name-only",
-            "--relative",
-            "--no-renames",
-            "--end-of-options",
-            commit,
-            "--",
-        ];
-        let mut paths = self.paths(&[&compare[..], pathspecs].concat())?;
-        // Only the second can tell a changed file from a touched one, but it looks at every file
-        // of the work tree, whichever are named.
+        let mut paths = self.staged_since(commit, pathspecs)?;
+        // Only `ls-files` can tell a changed file from a touched one, but it looks at every file
+        // of the work tree, whichever are named. So `diff-files` first says if any was touched.
         let touched = [
             &["diff-files", "-z", "--name-only", "--ignore-submodules=dirty", "--"][..],
             pathspecs,
@@ -302,17 +297,8 @@ impl Git for GitCommand {
         let before = format!("--min-age={}", (midnight - 1).max(0));
         let then = self.line(&["rev-list", "-1", "--first-parent", &before, "HEAD", "--"]);
         let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
-        let compare = [
-            "diff-index",
-            "--cached",
-            "-z",
-            "--name-only",
-            "--relative",
-            "--no-renames",
-            &then,
-            "--",
-        ];
-        let (mut files, changed) = (self.tracked(&RelPath::root())?, self.paths(&compare)?);
+        let mut files = self.tracked(&RelPath::root())?;
+        let changed = self.staged_since(&then, &[])?;
         files.retain(|path| changed.binary_search(path).is_err());
         Ok(files)
     }

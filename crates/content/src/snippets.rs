@@ -92,13 +92,14 @@ impl Snippets {
     pub fn of(tree: &Tree, pages: &[Scanned]) -> Self {
         let mut snippets = Self::default();
         let mut seen = FxHashSet::default();
-        let path = regex!(r#"[^\s"'`<>(){}\[\]=!:,|]+\.(?i:mdx?|markdown|html?|[jt]sx|astro)\b"#);
         for (page, facts) in pages {
             let Some(includes) = facts.includes.as_deref() else { continue };
             // Many pages of one folder take in the same file.
             if !seen.insert((page.folder(), includes)) {
                 continue;
             }
+            let path =
+                regex!(r#"[^\s"'`<>(){}\[\]=!:,|]+\.(?i:mdx?|markdown|html?|[jt]sx|astro)\b"#);
             for written in path.find_iter(includes).map(|found| found.as_str()) {
                 let beside = page.beside(written).and_then(|path| tree.file(&path));
                 if let Some(file) = beside.filter(|file| file != page) {

@@ -36,6 +36,7 @@ impl GitCommand {
             let renamed = |above: &str| Some(inexact.get(&key(above))?.join(from.below(above)?));
             let to = match moves.carrier(&from) {
                 Some(_) => Some(moves.renamed(&from)),
+                None if inexact.is_empty() => None,
                 None => from.ancestors().find_map(renamed),
             };
             let Some(to) = to else { continue };
