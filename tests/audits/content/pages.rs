@@ -58,6 +58,18 @@ fn a_field_that_most_of_a_section_lacks_is_no_finding() {
 }
 
 #[test]
+fn the_front_page_of_a_section_needs_no_date() {
+    let (dated, undated) = ("---\ndate: 2021-05-04\n---\nText\n", "---\ntitle: A\n---\nText\n");
+    let files = [
+        ("content/news/index.md", undated),
+        ("content/news/launch/index.md", undated),
+        ("content/news/refit.md", dated),
+        ("content/news/storm.md", dated),
+    ];
+    assert_snapshot!(check("content --select fm-date-missing", &files), @"content/news/launch/index.md:1:1: advice fm-date-missing: the page has no date");
+}
+
+#[test]
 fn a_first_heading_is_a_title() {
     rule("fm-title-missing")
         .fires_on(&["---\n---\nText\n\n# Late", "---\ntitle:\n---\n# Log"])

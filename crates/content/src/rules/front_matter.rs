@@ -159,13 +159,21 @@ fn is_named_for_day(path: &RelPath) -> bool {
     path.segments().rev().take(2).any(|name| leading_day(name).is_some())
 }
 
+/// `blog/index.md` is the front page of the posts, while `blog/launch/index.md` is one of them.
+fn heads_section(path: &RelPath, facts: &Facts) -> bool {
+    let is_index = path.stem().split('.').next() == Some("index");
+    is_index && facts.info.section == Some(path.parent())
+}
+
 pub fn judge(pages: &Pages, out: &mut Findings) {
-    type Lacks = fn(&RelPath, &FrontMatterFacts) -> bool;
+    type Lacks = fn(&RelPath, &Facts) -> bool;
     let missing: [(&'static Rule, &str, Lacks); 3] = [
-        (&FM_TITLE_MISSING, "the page has no title", |_, it| !it.has_title),
-        (&FM_DESCRIPTION_MISSING, "the page has no description", |_, it| !it.has_description),
+        (&FM_TITLE_MISSING, "the page has no title", |_, it| !it.fields.has_title),
+        (&FM_DESCRIPTION_MISSING, "the page has no description", |_, it| {
+            !it.fields.has_description
+        }),
         (&FM_DATE_MISSING, "the page has no date", |path, it| {
-            !it.has_date && !facts::is_list_page(path)
+            !it.fields.has_date && !facts::is_list_page(path) && !heads_section(path, it)
         }),
     ];
     let mut sections = pages.sections(|place| place.is_site_page);
@@ -180,7 +188,7 @@ pub fn judge(pages: &Pages, out: &mut Findings) {
             let fires = |path: &RelPath, it: &Facts| {
                 // HTML without front matter is served as it is.
                 let is_built = it.fields.is_present || path.is_markdown();
-                is_built && !it.fields.is_malformed && lacks(path, &it.fields)
+                is_built && !it.fields.is_malformed && lacks(path, it)
             };
             for (path, _) in facts::exceptions(rule, &section, fires, out) {
                 out.report(rule, Location::file(path), message);
