@@ -1,9 +1,10 @@
 //! A file's change as a unified diff that `git apply` takes.
 
 use std::fmt::Write;
+use std::ops::Range;
 
-use similar::udiff::UnifiedHunkHeader;
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{ChangeTag, DiffOp, group_diff_ops};
 
 use super::Revision;
 
@@ -35,8 +36,11 @@ fn hunks(file: &Revision, old_name: &str, new_name: &str) -> String {
     let from = label("a/", old_name, file.before.is_some());
     let to = label("b/", new_name, file.after.is_some());
     let mut diff = format!("--- {from}\n+++ {to}\n");
-    for hunk in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT_LINES) {
-        _ = writeln!(diff, "{}", UnifiedHunkHeader::new(&hunk));
+    for hunk in group_diff_ops(steps(&old, &new), CONTEXT_LINES) {
+        let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
+        let removed = lines(first.old_range().start..last.old_range().end);
+        let added = lines(first.new_range().start..last.new_range().end);
+        _ = writeln!(diff, "@@ -{removed} +{added} @@");
         for line in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
             diff.push(match line.tag() {
                 ChangeTag::Equal => ' ',
@@ -50,6 +54,22 @@ fn hunks(file: &Revision, old_name: &str, new_name: &str) -> String {
         }
     }
     diff
+}
+
+/// `capture_diff_slices` would do, but it has all six algorithms compiled, which takes 20 seconds.
+fn steps(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let mut steps = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut steps, old, 0..old.len(), new, 0..new.len());
+    steps.into_inner().into_inner().into_ops()
+}
+
+/// As the head of a hunk gives them. An empty range is named by the line before it.
+fn lines(range: Range<usize>) -> String {
+    match range.len() {
+        0 => format!("{},0", range.start),
+        1 => range.end.to_string(),
+        count => format!("{},{count}", range.start + 1),
+    }
 }
 
 /// As git writes a name: in C's quotes if it holds anything odd, and closed by a tab if a space.
