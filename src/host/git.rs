@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use canonry_project::{Git, GitIndex, Text};
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, sorted_difference};
 use jiff::civil::Date;
 
 const WITHOUT_EFFECTS: &[&str] = &[
@@ -297,10 +297,8 @@ impl Git for GitCommand {
         let before = format!("--min-age={}", (midnight - 1).max(0));
         let then = self.line(&["rev-list", "-1", "--first-parent", &before, "HEAD", "--"]);
         let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
-        let mut files = self.tracked(&RelPath::root())?;
-        let changed = self.staged_since(&then, &[])?;
-        files.retain(|path| changed.binary_search(path).is_err());
-        Ok(files)
+        let (files, changed) = (self.tracked(&RelPath::root())?, self.staged_since(&then, &[])?);
+        Ok(sorted_difference(&files, &changed).into_iter().cloned().collect())
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use canonry_model::Invocation;
 use canonry_project::sites::Role;
 use canonry_project::{LeftOut, Omission, Project, reaches};
-use canonry_syntax::text::{RelPath, is_closed_folder};
+use canonry_syntax::text::{RelPath, is_closed_folder, sorted_difference};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -79,8 +79,9 @@ pub fn discover(
     if invocation.alone {
         discovered.add_named(project, &invocation.paths);
     }
-    let others = project.tree.files().par_iter().filter(|it| !discovered.files.contains_key(*it));
-    let outside: Vec<&RelPath> = others.filter(|path| is_repository_doc(project, path)).collect();
+    let others = sorted_difference(project.tree.files(), discovered.files.keys());
+    let outside: Vec<&RelPath> =
+        others.into_par_iter().filter(|path| is_repository_doc(project, path)).collect();
     let reads_all = !invocation.alone || options.names_project;
     if reads_all {
         let root = if options.names_project { Some(RelPath::root()) } else { None };

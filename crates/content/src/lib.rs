@@ -4,6 +4,7 @@
 mod accepted_words;
 mod audit;
 mod backlog;
+mod byte_bits;
 mod cms;
 mod code_pages;
 mod dictionaries;
@@ -198,19 +199,8 @@ impl Content {
                 ..Default::default()
             };
         }
-        let serves = self.options.prober.as_ref().is_some_and(|it| it.live_url().is_some());
-        let links = links::judge(
-            pages.project,
-            &self.files,
-            self.build.as_ref(),
-            self.max_image_kb,
-            serves,
-            out,
-        );
+        let links = links::judge(pages, out);
         rules::judge_orphans(pages, &links.orphans, out);
-        if self.runs(&links::IMG_UNUSED, out) {
-            links::judge_unused(pages, out);
-        }
         links
     }
 

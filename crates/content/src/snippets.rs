@@ -32,7 +32,7 @@ impl IncludeTexts {
     }
 }
 
-/// Each include on lines of its own; `None` if there is none.
+/// Each include up to the end of its last line; `None` if there is none.
 fn includes_in(doc: &Document) -> Option<String> {
     let includes = regex::bytes::regex!(
         r"(?x-u)
@@ -44,23 +44,30 @@ fn includes_in(doc: &Document) -> Option<String> {
               [-\ ]? [a-zA-Z_]{0,12}? -? (?: include | INCLUDE | read | file | code | snippet | embed )
             | file= | :::code | `embed:         # the plugins of remark and Gatsby, DocFX
             | raw-loader!
-          ) [^\n]*
+          )
         | import\ [^\n]* \?raw
         "
     );
     let body = doc.source(doc.body);
-    let (mut text, mut searched) = (String::new(), 0);
-    for sign in signs(body.as_bytes()) {
+    let bytes = body.as_bytes();
+    let line_end =
+        |at: usize| memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |it| at + it);
+    let (mut text, mut searched) = (String::with_capacity(128), 0);
+    for sign in signs(bytes) {
         if sign < searched {
             continue;
         }
-        let start = body[..sign].rfind('\n').map_or(0, |end| end + 1);
-        let line_end = body[sign..].find('\n').map_or(body.len(), |end| sign + end);
+        let mut from = memchr::memrchr(b'\n', &bytes[..sign]).map_or(0, |end| end + 1);
+        searched = line_end(sign);
         // Only a block of snippets goes on past its line.
-        searched = if body[sign..line_end].contains("8<") { body.len() } else { line_end };
-        let part = &body[start..searched];
-        for include in includes.find_iter(part.as_bytes()) {
-            text.extend([&part[include.range()], "\n"]);
+        if body[sign..searched].contains("8<") {
+            searched = bytes.len();
+        }
+        while let Some(include) = includes.find(&bytes[from..searched]) {
+            let end = line_end(from + include.end());
+            text.push_str(&body[from + include.start()..end]);
+            text.push('\n');
+            from = end;
         }
     }
     if text.is_empty() { None } else { Some(text) }

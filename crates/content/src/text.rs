@@ -7,7 +7,7 @@ use canonry_syntax::{BlockKind, Document, Inline, InlineKind, Node};
 
 /// The blocks in which Markdown's markers have their meaning, and one of two shows as it is.
 pub fn blocks_showing<'d>(doc: &'d Document, [a, b]: [u8; 2]) -> Vec<Node<'d>> {
-    let marked = doc.inlines_holding(move |text| memchr::memchr2(a, b, text));
+    let marked = doc.shown_holding(move |text| memchr::memchr2(a, b, text));
     let shown = marked.filter(|it| matches!(it.kind, InlineKind::Text | InlineKind::Escape));
     let mut blocks: Vec<Node> = shown.filter_map(|it| doc.node_at(it.span.start())).collect();
     blocks.dedup();

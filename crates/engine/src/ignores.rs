@@ -53,9 +53,6 @@ impl<'a> Ignores<'a> {
 /// The line of each name in a file's ignore comments that is no rule's, with what to say of it.
 pub fn mistyped(doc: &Document) -> Vec<(u32, String)> {
     let mut faults = Vec::new();
-    if !may_have_any(doc.text) {
-        return faults;
-    }
     for name in doc.ignores().iter().flat_map(names_in) {
         if let Err(error) = audits::check_name(name) {
             let line = doc.lines().line(Span::of(name, doc.text).start());

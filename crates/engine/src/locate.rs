@@ -22,6 +22,7 @@ pub struct Located {
     pub changed: bool,
 }
 
+const FILES_PER_TASK: usize = 64;
 const START: Position = Position { line: 1, column: 1 };
 /// How many bytes of a long line an excerpt shows on each side, and of the finding itself.
 const EXCERPT_REACH: usize = 160;
@@ -39,7 +40,8 @@ pub fn locate(round: &Round, kind: &'static AuditKind, mut found: Vec<Finding>) 
     }
     found.par_sort_unstable_by(|a, b| order(a).cmp(&order(b)));
     let mut all: Vec<Reported> = found.into_iter().map(unlocated).collect();
-    let by_file = all.par_chunk_by_mut(|a, b| a.at.path == b.at.path);
+    let by_file: Vec<_> = all.chunk_by_mut(|a, b| a.at.path == b.at.path).collect();
+    let by_file = by_file.into_par_iter().with_max_len(FILES_PER_TASK);
     let (identities, changed): (Vec<Vec<Option<Identity>>>, Vec<bool>) =
         by_file.map(|findings| locate_in_file(round, kind, findings)).unzip();
     let mut is_silenced = identities.iter().flatten().map(Option::is_none);

@@ -112,9 +112,10 @@ impl Session {
         self.settled(|session| session.round(None, session.copy_scan_results(None)))
     }
 
-    /// Like [`Self::report`] for a program that ends soon, which spares a copy of every finding.
+    /// Like [`Self::report`] for a program that ends soon, which then need not keep its findings and edges.
     pub fn finish(mut self) -> Result<Report> {
         let report = self.settled(|session| {
+            session.project.expect_last_round();
             let instances = session.plans.instances.iter_mut();
             let results = instances
                 .map(|each| std::mem::take(&mut each.scan_results).into_values().collect())

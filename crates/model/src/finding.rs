@@ -101,6 +101,9 @@ impl Finding {
     }
 
     pub fn related(&mut self, at: Location, message: impl Into<String>) -> &mut Self {
+        if self.related.is_empty() {
+            self.related.reserve_exact(1);
+        }
         self.related.push((at, message.into()));
         self
     }

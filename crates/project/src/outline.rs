@@ -35,6 +35,8 @@ pub struct Outline {
     pub cascade: Option<Box<Value>>,
     pub has_front_matter: bool,
     pub has_footnotes: bool,
+    /// Some link may have a fragment, and so depend on the text of its target.
+    pub(crate) has_fragments: bool,
     /// It shows nothing of its own.
     pub is_empty: bool,
     /// Its body is partly made by code, so it may have any id.

@@ -3,11 +3,12 @@
 //! Look-ups respect letter case whatever the file system, and take NFC and NFD as the same.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
-use canonry_syntax::text::{BOM, RelPath, is_closed_folder, nfc};
+use canonry_syntax::text::{BOM, RelPath, is_closed_folder, nfc, split, split_last};
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -124,9 +125,22 @@ impl Tree {
     }
 
     fn walked_id(&self, path: &str) -> Option<FileId> {
+        thread_local! {
+            static LATEST: Cell<usize> = const { Cell::new(0) };
+        }
+        // Each stage goes through the files in order, with copies of the walk's own paths. Their
+        // addresses tell them without the table, which is too large for a processor's cache.
+        for index in [LATEST.get(), LATEST.get() + 1] {
+            if self.walk.files.get(index).is_some_and(|it| std::ptr::eq(it.as_str(), path)) {
+                LATEST.set(index);
+                return Some(FileId::new(index));
+            }
+        }
         let is_it =
             |id: &FileId| walked_path(&self.walk, *id).is_some_and(|it| it.as_str() == path);
-        self.ids.find(hash(path), is_it).copied()
+        let id = *self.ids.find(hash(path), is_it)?;
+        LATEST.set(id.index());
+        Some(id)
     }
 
     fn walked_entry(&self, id: FileId) -> Option<Entry> {
@@ -228,7 +242,7 @@ impl Tree {
             return Some(walked);
         }
         // Most paths that are missing are so in a folder that is there.
-        if let Some((folder, name)) = path.rsplit_once(['/'])
+        if let Some((folder, name)) = split_last(&path, b'/')
             && !folder.is_empty()
             && !name.is_empty()
             && let Some(others) = self.passed_over_in(folder)
@@ -236,7 +250,7 @@ impl Tree {
             return others.get(&*path).cloned();
         }
         let (mut found, mut so_far) = (Cow::Borrowed(&self.top), String::with_capacity(path.len()));
-        for name in path.split(['/']).filter(|name| !name.is_empty()) {
+        for name in split(&path, b'/').filter(|name| !name.is_empty()) {
             so_far.extend([if so_far.is_empty() { "" } else { "/" }, name]);
             found = self.child(&found, &so_far, name)?;
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use canonry_syntax::text::nfc;
+use canonry_syntax::text::{nfc, split, split_last};
 use percent_encoding::percent_decode_str;
 
 /// Browsers give up on a longer chain of redirects.
@@ -77,12 +77,12 @@ pub(crate) fn encoded_among(path: &str, reserved: &str) -> String {
 /// Where `path` leads from the page at `from`, and whether it tried to climb above the root.
 pub fn joined(from: &str, path: &str) -> (String, bool) {
     let start =
-        if path.starts_with('/') { "" } else { from.rsplit_once(['/']).map_or("", |it| it.0) };
+        if path.starts_with('/') { "" } else { split_last(from, b'/').map_or("", |it| it.0) };
     let mut url = String::with_capacity(start.len() + path.len() + 2);
     url.push_str(start);
     let mut climbs = false;
     let mut names_folder = false;
-    for segment in path.split(['/']) {
+    for segment in split(path, b'/') {
         names_folder = matches!(segment, "" | "." | "..");
         match segment {
             "" | "." => {}
@@ -109,8 +109,8 @@ pub fn below<'u>(url: &'u str, prefix: &str) -> Option<&'u str> {
 
 /// The URL of `parts` joined, with one slash between them and a final one only if the last has it.
 pub fn url_of(parts: &[&str]) -> String {
-    let mut url = String::new();
-    for segment in parts.iter().flat_map(|part| part.split('/')) {
+    let mut url = String::with_capacity(parts.iter().map(|part| part.len() + 1).sum());
+    for segment in parts.iter().flat_map(|part| split(part, b'/')) {
         match segment {
             "" | "." => {}
             ".." => url.truncate(url.rfind('/').unwrap_or(0)),
@@ -133,11 +133,13 @@ pub fn split_ending(url: &str) -> (&str, bool) {
 
 /// The extension of the file that a URL names; none for `/v1.2` or `/api/kit.Client`.
 pub fn extension_of(url: &str) -> Option<&str> {
-    let (stem, extension) = url.rsplit_once(['.'])?;
+    let (stem, extension) = split_last(url, b'.')?;
+    if extension.len() > 5 {
+        return None;
+    }
     let is_one_case = !extension.contains(|c: char| c.is_ascii_lowercase())
         || !extension.contains(|c: char| c.is_ascii_uppercase());
-    let is_word = (1..=5).contains(&extension.len())
-        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    let is_word = extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
         && extension.bytes().any(|byte| byte.is_ascii_alphabetic());
     (is_word && is_one_case && !stem.is_empty() && extension != "x").then_some(extension)
 }

@@ -2,9 +2,8 @@
 //! disjoint, and each lies within its blocks.
 
 use std::borrow::Cow;
-use std::iter::Peekable;
+use std::collections::VecDeque;
 use std::ops::Range;
-use std::vec;
 
 use super::document::Block;
 use super::scan::Island;
@@ -24,21 +23,24 @@ pub(super) enum Syntax {
 pub(super) struct Builder<'d, 'a> {
     pub doc: &'d mut Document<'a>,
     pub style: Style,
-    islands: Peekable<vec::IntoIter<Island>>,
+    islands: VecDeque<Island>,
     /// The indices of the blocks that are open, outermost first.
     open: Vec<u32>,
     /// Nothing before this offset can be added any more.
     cursor: usize,
     in_anchor: bool,
+    /// The latest stretch that was found to have no entity, escape or line end.
+    unmarked: Span,
 }
 
 impl<'d, 'a> Builder<'d, 'a> {
     pub fn new(doc: &'d mut Document<'a>, islands: Vec<Island>) -> Self {
         // Typical densities, which spare most documents any regrowth.
-        doc.inlines.reserve(doc.body.len() / 32);
-        doc.blocks.reserve(doc.body.len() / 48);
-        let (islands, cursor) = (islands.into_iter().peekable(), doc.body.start());
-        Self { doc, style: Style::default(), islands, open: Vec::new(), cursor, in_anchor: false }
+        doc.inlines.reserve(doc.body.len() / 24 + 16);
+        doc.blocks.reserve(doc.body.len() / 48 + 16);
+        let (islands, cursor) = (islands.into(), doc.body.start());
+        let (style, unmarked) = (Style::default(), Span::default());
+        Self { doc, style, islands, open: Vec::new(), cursor, in_anchor: false, unmarked }
     }
 
     pub fn cursor(&self) -> usize {
@@ -107,18 +109,21 @@ impl<'d, 'a> Builder<'d, 'a> {
     }
 
     /// The first island that reaches past `offset` and of which nothing is claimed yet.
+    #[inline]
     pub fn island_from(&mut self, offset: usize) -> Option<&Island> {
         let cursor = self.cursor;
         let is_passed = |it: &Island| it.span.end() <= offset || it.span.start() < cursor;
-        while self.islands.next_if(is_passed).is_some() {}
-        self.islands.peek()
+        while self.islands.front().is_some_and(is_passed) {
+            self.islands.pop_front();
+        }
+        self.islands.front()
     }
 
     /// Adds a stretch of text, and whole every island that reaches into it.
     pub fn text(&mut self, range: Range<usize>, syntax: Syntax) {
         while let Some(start) = self.island_from(range.start).map(|island| island.span.start())
             && start < range.end
-            && let Some(island) = self.islands.next()
+            && let Some(island) = self.islands.pop_front()
         {
             self.prose(range.start..start, syntax);
             self.island(island, syntax);
@@ -170,6 +175,15 @@ impl<'d, 'a> Builder<'d, 'a> {
     fn prose(&mut self, range: Range<usize>, syntax: Syntax) {
         let (text, start) = (self.doc.text, range.start.max(self.cursor));
         let Some(whole) = text.get(start..range.end) else { return };
+        // One search serves all the runs of a line.
+        if !self.unmarked.contains(start) {
+            let rest = &text.as_bytes()[start..];
+            let length = memchr::memchr3(b'&', b'\\', b'\n', rest).unwrap_or(rest.len());
+            self.unmarked = Span::new(start, start + length);
+        }
+        if range.end <= self.unmarked.end() {
+            return self.words(start..range.end, syntax);
+        }
         let mut run = start;
         for at in memchr::memchr3_iter(b'&', b'\\', b'\n', whole.as_bytes()).map(|it| start + it) {
             let rest = &text[at..range.end];
@@ -200,11 +214,11 @@ impl<'d, 'a> Builder<'d, 'a> {
     }
 
     /// Adds a run of prose, less the indentation that only Markdown's parser has already taken off.
-    fn words(&mut self, range: Range<usize>, syntax: Syntax) {
-        let mut run = &self.doc.text[range.clone()];
+    #[inline]
+    fn words(&mut self, mut range: Range<usize>, syntax: Syntax) {
         if syntax != Syntax::Markdown && self.at_line_start() {
-            run = run.trim_ascii_start();
+            range.start = range.end - self.doc.text[range.clone()].trim_ascii_start().len();
         }
-        self.push(InlineKind::Text, range.end - run.len()..range.end);
+        self.push(InlineKind::Text, range);
     }
 }

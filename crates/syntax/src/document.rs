@@ -30,6 +30,8 @@ pub struct Document<'a> {
     /// In preorder. Read through [`Node`](super::Node).
     pub(super) blocks: Vec<Block>,
     pub(super) lines: OnceLock<LineTable>,
+    /// See [`Self::shown_holding`].
+    pub(super) shown: OnceLock<Vec<u8>>,
 }
 
 pub struct FrontMatter {
@@ -218,33 +220,6 @@ impl<'a> Document<'a> {
     /// Every run of plain prose.
     pub fn prose(&self) -> impl Iterator<Item = &Inline> {
         self.inlines.iter().filter(|inline| inline.kind == InlineKind::Text)
-    }
-
-    /// The inlines in which something starts that `find` gives the offset of. It is shown all the rest
-    /// of the body at a time, which for a rare thing is far quicker than a search of each inline.
-    pub fn inlines_holding(
-        &self,
-        find: impl Fn(&[u8]) -> Option<usize>,
-    ) -> impl Iterator<Item = &Inline> {
-        let mut rest = self.inlines.iter().peekable();
-        std::iter::from_fn(move || {
-            loop {
-                let start = rest.peek()?.span.start();
-                let found = start + find(&self.text.as_bytes()[start..self.body.end()])?;
-                while rest.next_if(|inline| inline.span.end() <= found).is_some() {}
-                if let Some(holder) = rest.next_if(|inline| inline.span.start() <= found) {
-                    return Some(holder);
-                }
-            }
-        })
-    }
-
-    /// The runs of plain prose among [`Self::inlines_holding`].
-    pub fn prose_holding(
-        &self,
-        find: impl Fn(&[u8]) -> Option<usize>,
-    ) -> impl Iterator<Item = &Inline> {
-        self.inlines_holding(find).filter(|inline| inline.kind == InlineKind::Text)
     }
 }
 

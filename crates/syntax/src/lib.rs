@@ -19,6 +19,7 @@ mod plain;
 pub mod prose;
 mod scan;
 mod shape;
+mod shown;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! Turns the events of CommonMark's parser, run on the masked body, into blocks, inlines and links
 //! of the source.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
@@ -24,6 +25,7 @@ pub(super) fn parse(doc: &mut Document) -> Result<(), String> {
         text: doc.text,
         masked: &masked,
         base: doc.body.start(),
+        is_masked: matches!(masked, Cow::Owned(_)),
         out: Builder::new(doc, islands),
         pending: None,
         reached: 0,
@@ -34,9 +36,9 @@ pub(super) fn parse(doc: &mut Document) -> Result<(), String> {
         depth: 0,
     };
     let mut events = Parser::new_ext(&masked, OPTIONS).into_offset_iter();
+    // Moving each event out would stall the processor, which has only just written it piece by piece.
     while let Some((event, range)) = &events.next() {
-        let range = reader.in_source(range.start)..reader.in_source(range.end);
-        reader.read(event, range, events.reference_definitions());
+        reader.read(event, reader.in_source(range), events.reference_definitions());
         if reader.depth > MAX_DEPTH {
             return Err(format!("nesting deeper than {MAX_DEPTH} levels"));
         }
@@ -54,6 +56,7 @@ struct Reader<'m, 'd, 'a> {
     masked: &'m str,
     /// Where `masked` starts in `text`.
     base: usize,
+    is_masked: bool,
     out: Builder<'d, 'a>,
     /// Text that the next event may continue.
     pending: Option<(Range<usize>, Syntax)>,
@@ -71,8 +74,12 @@ struct Reader<'m, 'd, 'a> {
 }
 
 impl<'a> Reader<'_, '_, 'a> {
-    fn in_source(&self, masked_offset: usize) -> usize {
-        self.text.floor_char_boundary(self.base + masked_offset)
+    fn in_source(&self, masked: &Range<usize>) -> Range<usize> {
+        let (start, end) = (self.base + masked.start, self.base + masked.end);
+        if !self.is_masked {
+            return start..end;
+        }
+        self.text.floor_char_boundary(start)..self.text.floor_char_boundary(end)
     }
 
     fn masked(&self, range: Range<usize>) -> &[u8] {
@@ -135,8 +142,9 @@ impl<'a> Reader<'_, '_, 'a> {
         }
     }
 
+    #[inline]
     fn begin_inline(&mut self, start: usize) {
-        if self.out.current().is_some_and(|block| block.kind == BlockKind::Item) {
+        if self.out.current().is_some_and(|block| matches!(block.kind, BlockKind::Item)) {
             self.out.open(BlockKind::Paragraph, start);
             self.in_bare_text = true;
         }
@@ -357,8 +365,7 @@ impl<'a> Reader<'_, '_, 'a> {
     }
 
     fn definition(&self, masked_range: &Range<usize>) -> Link<'a> {
-        let range =
-            self.trimmed(self.in_source(masked_range.start)..self.in_source(masked_range.end));
+        let range = self.trimmed(self.in_source(masked_range));
         let label = memchr::memmem::find(self.masked(range.clone()), b"]:").unwrap_or(1);
         let destination = self.destination(range.start + label + 2..range.end);
         Link {

@@ -66,6 +66,7 @@ impl<'a> Document<'a> {
             tags: Vec::new(),
             blocks: Vec::new(),
             lines: OnceLock::new(),
+            shown: OnceLock::new(),
         }
     }
 }

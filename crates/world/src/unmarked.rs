@@ -24,14 +24,14 @@ const OTHER_WIKIS: [&str; 4] = ["dendron.yml", "retype.yml", "_Sidebar.md", "_Fo
 /// The one top-level folder whose notes are tied together, or the root if there are several.
 pub fn find(tree: &Tree) -> Option<RelPath> {
     let mut folders: BTreeMap<&str, Vec<&RelPath>> = BTreeMap::new();
-    for path in tree.files() {
-        if OTHER_WIKIS.contains(&path.name()) {
+    for files in tree.files().chunk_by(|a, b| a.folder() == b.folder()) {
+        if files.iter().any(|path| OTHER_WIKIS.contains(&path.name())) {
             return None;
         }
-        if path.has_extension(&["md"]) {
-            folders.entry(path.split_once('/').map_or("", |it| it.0)).or_default().push(path);
-        }
+        let top = files[0].split_once('/').map_or("", |it| it.0);
+        folders.entry(top).or_default().extend(files.iter().filter(|it| it.has_extension(&["md"])));
     }
+    folders.retain(|_, notes| !notes.is_empty());
     let mut samples: Vec<(&str, Vec<Vec<String>>)> = Vec::new();
     samples.par_extend(folders.par_iter().map(|(&folder, notes)| {
         let sample = notes.iter().step_by(notes.len().div_ceil(SAMPLE));

@@ -1,16 +1,21 @@
 //! The names of a project's images, and where a text has one.
 
+use std::sync::LazyLock;
+
 use canonry_project::url::encoded;
 use canonry_syntax::text::{IMAGE_EXTENSIONS, RelPath};
 use canonry_syntax::{Document, InlineKind};
+use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 
 /// Each has a number. They lack their extensions, and are in ASCII lower case.
 #[derive(Default)]
 pub struct ImageNames {
     numbers: FxHashMap<Box<[u8]>, u32>,
-    /// The lengths of the names, by their last two bytes. That spares most places a search.
-    lengths: FxHashMap<[u8; 2], Vec<u8>>,
+    /// The lengths of the names, by their last few bytes. That spares most places a search.
+    lengths: FxHashMap<u32, Vec<u8>>,
+    /// Those of the names that are too short to have such an ending.
+    short_lengths: Vec<u8>,
 }
 
 impl ImageNames {
@@ -21,7 +26,10 @@ impl ImageNames {
             names.numbers.entry(name.into_bytes().into()).or_insert(next);
         }
         for name in names.numbers.keys() {
-            let lengths = names.lengths.entry(ending(name)).or_default();
+            let lengths = match ending(name) {
+                Some(ending) => names.lengths.entry(ending).or_default(),
+                None => &mut names.short_lengths,
+            };
             // No file system has longer names.
             if let Ok(length) = u8::try_from(name.len())
                 && !lengths.contains(&length)
@@ -65,16 +73,19 @@ impl ImageNames {
 
     /// Names that an image's extension follows.
     fn with_extensions(&self, text: &[u8], found: &mut Vec<u32>) {
+        // With so few letters of each, all their spellings are looked for at once.
+        static STARTS: LazyLock<Regex> = LazyLock::new(|| {
+            let starts: Vec<&str> = IMAGE_EXTENSIONS.iter().map(|it| &it[..2]).collect();
+            Regex::new(&format!(r"\.(?i-u:{})", starts.join("|"))).expect("a valid pattern")
+        });
         let opens = |before: &[u8]| !before.last().is_some_and(u8::is_ascii_alphanumeric);
-        for dot in memchr::memchr_iter(b'.', text) {
+        for dot in STARTS.find_iter(text).map(|found| found.start()) {
             let rest = &text[dot + 1..];
             let is_next = |extension: &&str| {
                 rest.get(..extension.len())
                     .is_some_and(|it| it.eq_ignore_ascii_case(extension.as_bytes()))
             };
-            if rest.first().is_some_and(u8::is_ascii_alphabetic)
-                && IMAGE_EXTENSIONS.iter().any(is_next)
-            {
+            if IMAGE_EXTENSIONS.iter().any(is_next) {
                 self.ending_at(&text[..dot], opens, found);
             }
         }
@@ -91,9 +102,8 @@ impl ImageNames {
 
     /// The names with which `text` ends, and that `opens` allows after what is before them.
     fn ending_at(&self, text: &[u8], opens: impl Fn(&[u8]) -> bool, found: &mut Vec<u32>) {
-        let last = &text[text.len().saturating_sub(1)..];
-        let lengths = [text, last].into_iter().filter_map(|end| self.lengths.get(&ending(end)));
-        for &length in lengths.flatten() {
+        let lengths = ending(text).and_then(|ending| self.lengths.get(&ending));
+        for &length in lengths.into_iter().flatten().chain(&self.short_lengths) {
             let Some(start) = text.len().checked_sub(length.into()) else { continue };
             if opens(&text[..start]) {
                 found.extend(self.numbers.get(&*text[start..].to_ascii_lowercase()));
@@ -102,13 +112,9 @@ impl ImageNames {
     }
 }
 
-fn ending(text: &[u8]) -> [u8; 2] {
-    let last = match *text {
-        [.., before, last] => [before, last],
-        [only] => [0, only],
-        [] => [0, 0],
-    };
-    last.map(|byte| byte.to_ascii_lowercase())
+/// The last four bytes, in either letter case.
+fn ending(text: &[u8]) -> Option<u32> {
+    Some(u32::from_le_bytes(*text.last_chunk()?) | 0x2020_2020)
 }
 
 fn spellings(image: &RelPath) -> [String; 3] {

@@ -98,6 +98,9 @@ pub fn report_oversized(
     max_kb: u64,
     out: &mut Findings,
 ) {
+    if oversized.is_empty() {
+        return;
+    }
     for file in files {
         for edge in file.edges().filter(|edge| edge.is_image) {
             let Some((image, bytes)) = target_of(edge).and_then(|it| oversized.remove_entry(&it))

@@ -15,8 +15,7 @@ mod written;
 
 use canonry_model::{FILE_UNREADABLE, Findings, Location};
 use canonry_project::Project;
-use canonry_project::built::Folder;
-use canonry_project::links::{Edge, LinkIndex, Resolver};
+use canonry_project::links::{LinkIndex, Resolver};
 use canonry_project::sites::GENERIC;
 use canonry_syntax::text::RelPath;
 use serde_json::{Value, json};
@@ -31,9 +30,10 @@ pub use rules::{
 };
 pub use served::Served;
 use tally::Tally;
-pub use unused::{candidates as images_to_use, judge as judge_unused};
+pub use unused::candidates as images_to_use;
 use written::FileLinks;
 
+use crate::facts::Pages;
 use crate::live::IMG_404_LIVE;
 
 /// What judging the links leaves for the summary.
@@ -72,15 +72,9 @@ pub fn are_needed(out: &Findings) -> bool {
     rules.iter().any(|rule| out.wants(rule))
 }
 
-/// Judges the links of `files`, which are the audited ones, sorted.
-pub fn judge(
-    project: &Project,
-    files: &[RelPath],
-    build: Option<&Folder>,
-    max_image_kb: u64,
-    serves: bool,
-    out: &mut Findings,
-) -> Outcome {
+/// Judges the links of the audited files.
+pub fn judge(pages: &Pages, out: &mut Findings) -> Outcome {
+    let (project, audit, files) = (pages.project, pages.audit, &pages.audit.files);
     let resolver = Resolver::new(project);
     let audited = audited_per_site(project, files);
     unjudged::report_missing_sources(&resolver, out);
@@ -95,31 +89,31 @@ pub fn judge(
     }
     project.prepare_maps(files);
     let index = LinkIndex::new(&resolver);
-    let candidates = orphans::candidates(project, files, out);
     // A run that reports on a few files judges the others only where their links bear on those.
     let mut links = FileLinks::of(index, files, &|file| out.reports(file));
-    let oversized = images::oversized(project, &links, max_image_kb, out);
-    let is_narrowed = !out.reports(&RelPath::root());
-    if is_narrowed && (!candidates.is_empty() || !oversized.is_empty()) {
-        links.extend(FileLinks::of(index, files, &|file| !out.reports(file)));
-    }
-    for site in (0..audited.len()).filter(|&site| audited[site] > 0) {
-        links.extend(FileLinks::of_navigation(index, site));
-    }
-    FileLinks::merge(&mut links);
-    images::report_oversized(project, &links, oversized, max_image_kb, out);
-    let orphans = orphans::unreached(index, candidates, files, &links);
-    links.retain(|file| out.reports(&file.path));
-    let built = build.and_then(|folder| built::judge(index, folder, files, &mut links, out));
-    let suspects: Vec<Edge> = links.iter().flat_map(FileLinks::suspects).copied().collect();
-    let sum_up = || {
-        if built.is_none() {
-            unjudged::mark_rules(project, &links, out);
+    let has_many_faults = report::has_many_faults(&links);
+    let (orphans, built) = std::thread::scope(|scope| {
+        // Git takes a while to list renames, and does so beside all this.
+        if has_many_faults {
+            scope.spawn(|| resolver.prepare_renames());
         }
-        let served = if serves { served::to_ask_for(index, &links) } else { Vec::new() };
-        (Tally::of(project, files, &links, out), served)
-    };
-    let ((), (tally, served)) = rayon::join(|| report::prepare(&resolver, &suspects), sum_up);
+        let orphans = judge_targets(pages, index, &audited, &mut links, out);
+        let build = audit.build.as_ref();
+        let built = build.and_then(|folder| built::judge(index, folder, files, &mut links, out));
+        if has_many_faults {
+            resolver.prepare_names();
+        }
+        (orphans, built)
+    });
+    if built.is_none() {
+        unjudged::mark_rules(project, &links, out);
+    }
+    let serves = audit.options.prober.as_ref().is_some_and(|it| it.live_url().is_some());
+    let served = if serves { served::to_ask_for(index, &links) } else { Vec::new() };
+    let (tally, suspects) = rayon::join(
+        || Tally::of(project, files, &links, out),
+        || Vec::from_iter(links.iter().flat_map(FileLinks::suspects).copied()),
+    );
     // The findings to come are the peak of a large site's memory.
     drop(links);
     let earlier = out.found.len();
@@ -140,6 +134,35 @@ pub fn judge(
         orphans,
         served,
     }
+}
+
+/// Judges what links lead to, or fail to: images that are unused or too large, and orphans, which it
+/// returns. `links` gains those of the navigation, as far as that is reported on.
+fn judge_targets(
+    pages: &Pages,
+    index: LinkIndex,
+    audited: &[usize],
+    links: &mut Vec<FileLinks>,
+    out: &mut Findings,
+) -> Vec<RelPath> {
+    let (project, audit, files) = (pages.project, pages.audit, &pages.audit.files);
+    let is_narrowed = !out.reports(&RelPath::root());
+    if audit.runs(&IMG_UNUSED, out) {
+        unused::judge(pages, index, if is_narrowed { &[] } else { links }, out);
+    }
+    let candidates = orphans::candidates(project, files, out);
+    let oversized = images::oversized(project, links, audit.max_image_kb, out);
+    if is_narrowed && (!candidates.is_empty() || !oversized.is_empty()) {
+        links.extend(FileLinks::of(index, files, &|file| !out.reports(file)));
+    }
+    for site in (0..audited.len()).filter(|&site| audited[site] > 0) {
+        links.extend(FileLinks::of_navigation(index, site));
+    }
+    FileLinks::merge(links);
+    images::report_oversized(project, links, oversized, audit.max_image_kb, out);
+    let orphans = orphans::unreached(index, candidates, files, links);
+    links.retain(|file| out.reports(&file.path));
+    orphans
 }
 
 fn audited_per_site(project: &Project, files: &[RelPath]) -> Vec<usize> {

@@ -36,9 +36,10 @@ pub fn candidates(project: &Project, files: &[RelPath], out: &Findings) -> BTree
 }
 
 fn needs_link(project: &Project, file: &RelPath) -> bool {
-    let first_word = file.name().split('.').next().unwrap_or_default();
-    let is_entrance = ENTRANCES.iter().any(|name| name.eq_ignore_ascii_case(first_word));
-    if !file.is_document() || file.name().starts_with('_') {
+    let name = file.name();
+    let first_word = name.split('.').next().unwrap_or_default();
+    let is_entrance = ENTRANCES.iter().any(|it| it.eq_ignore_ascii_case(first_word));
+    if !file.is_document() || name.starts_with('_') {
         return false;
     }
     let Some(site) = project.sites.index_of(file) else {

@@ -13,6 +13,7 @@ use super::images;
 use super::rules::{
     IMG_PATH_BROKEN, IMG_PATH_RELATIVE_RISK, LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN,
 };
+use super::written::FileLinks;
 
 const LINKS_PER_TASK: usize = 64;
 
@@ -24,11 +25,10 @@ struct Followed<'a> {
     found: Resolution,
 }
 
-/// Spares the cores that will report many broken links from all waiting for one.
-pub fn prepare(resolver: &Resolver, suspects: &[Edge]) {
-    if suspects.iter().filter(|edge| edge.verdict.is_broken()).count() > LINKS_PER_TASK {
-        resolver.prepare_mends();
-    }
+/// Whether so many links are broken that all cores would wait for the one that gets ready to mend them.
+pub fn has_many_faults(links: &[FileLinks]) -> bool {
+    let mut broken = links.iter().flat_map(FileLinks::edges).filter(|it| it.verdict.is_broken());
+    broken.nth(LINKS_PER_TASK).is_some()
 }
 
 pub fn faults(index: LinkIndex, suspects: &[Edge], out: &mut Findings) {
@@ -46,7 +46,8 @@ pub fn faults(index: LinkIndex, suspects: &[Edge], out: &mut Findings) {
         found.found.shrink_to_fit();
         found
     };
-    let found: Vec<Findings> = suspects.par_chunks(LINKS_PER_TASK).map(report_all).collect();
+    let found: Vec<Findings> =
+        suspects.par_chunks(LINKS_PER_TASK).with_max_len(1).map(report_all).collect();
     out.found.reserve_exact(found.iter().map(|it| it.found.len()).sum());
     for found in found {
         out.absorb(found);
@@ -159,6 +160,6 @@ pub(super) fn advise(finding: &mut Finding, link: &Link, mend: Mend) {
     {
         let edit = Change::Edit(Location::new(&finding.at.path, span), text);
         let safety = if mend.is_certain { Safety::Safe } else { Safety::Review };
-        finding.fix(Fix::new(safety, format!("link to {url}"), [edit]));
+        finding.fix(Fix::new(safety, ["link to ", &url].concat(), [edit]));
     }
 }

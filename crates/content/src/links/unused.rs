@@ -6,13 +6,14 @@
 use std::collections::BTreeMap;
 
 use canonry_model::{Findings, Location};
-use canonry_project::links::{LinkIndex, Resolver};
+use canonry_project::links::{Edge, LinkIndex};
 use canonry_project::{FileId, Project};
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, sorted_difference};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::IMG_UNUSED;
+use super::written::FileLinks;
 use crate::facts::{Pages, is_convention};
 
 /// Beside its sources, a site serves these folders as they are.
@@ -26,14 +27,15 @@ const NAMING: &str = "\
     yml yaml toml json xml webmanifest csv css scss sass less styl js mjs cjs ts mts jsx tsx vue \
     svelte astro hbs liquid njk jinja erb tmpl py rs rst adoc tex txt ipynb qmd rmd canvas";
 
-pub fn judge(pages: &Pages, out: &mut Findings) {
+/// `followed` has all the links of the pages that it names, and is sorted.
+pub fn judge(pages: &Pages, index: LinkIndex, followed: &[FileLinks], out: &mut Findings) {
     let (project, roots) = (pages.project, &pages.audit.discovered.roots);
     let images = candidates(project, roots);
     if out.hurried || !images.iter().any(|image| out.reports(image)) {
         out.not_applicable(&IMG_UNUSED, "no image files");
         return;
     }
-    let linked = linked_images(project, &pages.audit.files);
+    let linked = linked_images(index, &pages.audit.files, followed);
     let is_linked = |image: &RelPath| linked.contains(&project.tree.id(image));
     let mut by_folder: BTreeMap<&str, Vec<&RelPath>> = BTreeMap::new();
     for image in images {
@@ -74,14 +76,16 @@ pub fn candidates<'p>(project: &'p Project, roots: &[RelPath]) -> Vec<&'p RelPat
     images
 }
 
-fn linked_images(project: &Project, pages: &[RelPath]) -> FxHashSet<FileId> {
-    let resolver = Resolver::new(project);
-    let index = LinkIndex::new(&resolver);
+fn linked_images(index: LinkIndex, pages: &[RelPath], followed: &[FileLinks]) -> FxHashSet<FileId> {
+    let image_of = |edge: &Edge| if edge.is_image { edge.target } else { None };
     let of_page = |page: &RelPath| -> Vec<FileId> {
-        let outgoing = index.in_browser(project.tree.id(page));
-        outgoing.all().filter(|edge| edge.is_image).filter_map(|edge| edge.target).collect()
+        let outgoing = index.in_browser(index.resolver.project.tree.id(page));
+        outgoing.all().filter_map(image_of).collect()
     };
-    pages.par_iter().flat_map_iter(of_page).collect()
+    let others = sorted_difference(pages, followed.iter().map(|file| &file.path));
+    let mut images: FxHashSet<FileId> = others.into_par_iter().flat_map_iter(of_page).collect();
+    images.extend(followed.iter().flat_map(FileLinks::all_edges).filter_map(image_of));
+    images
 }
 
 fn is_expected(image: &RelPath) -> bool {
@@ -95,15 +99,13 @@ fn strike_named(pages: &Pages, images: &mut Vec<&RelPath>) {
     }
     let (tree, names) = (&pages.project.tree, &pages.audit.image_names);
     let naming: Vec<&str> = NAMING.split(' ').collect();
-    let mut others = tree.files_with_hidden();
-    others.retain(|file| {
-        let may_name = file.is_document() || file.has_extension(&naming);
-        may_name && pages.all.binary_search_by(|(page, _)| page.cmp(file)).is_err()
-    });
+    let files = tree.files_with_hidden();
+    let mut others = sorted_difference(&files, pages.all.iter().map(|(page, _)| page));
+    others.retain(|file| file.is_document() || file.has_extension(&naming));
     let named_in = |file: &RelPath| {
         names.in_text(&tree.files_view().read(file).map(|it| it.text).unwrap_or_default())
     };
-    let mut named: FxHashSet<u32> = others.par_iter().flat_map_iter(named_in).collect();
+    let mut named: FxHashSet<u32> = others.into_par_iter().flat_map_iter(named_in).collect();
     named.extend(pages.all.iter().flat_map(|(_, facts)| &facts.lists().images));
     images.retain(|image| !names.of_image(image).any(|name| named.contains(&name)));
 }

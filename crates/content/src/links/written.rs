@@ -30,16 +30,19 @@ impl FileLinks {
         wanted: &(dyn Fn(&RelPath) -> bool + Sync),
     ) -> Vec<Self> {
         let of_pages = |pages: &[RelPath]| {
-            let mut files = Vec::with_capacity(pages.len());
-            files.extend(pages.iter().flat_map(|page| Self::on_page(index, page, wanted)));
+            let (mut own, mut included) = (Vec::with_capacity(pages.len()), Vec::new());
+            for file in pages.iter().flat_map(|page| Self::on_page(index, page, wanted)) {
+                (if file.is_included { &mut included } else { &mut own }).push(file);
+            }
             // Every page may include the same few files.
-            Self::merge(&mut files);
-            files.shrink_to_fit();
-            files
+            Self::merge(&mut included);
+            included.shrink_to_fit();
+            (own, included)
         };
-        let chunks: Vec<Vec<Self>> = pages.par_chunks(PAGES_PER_TASK).map(of_pages).collect();
-        let mut files = Vec::with_capacity(chunks.iter().map(Vec::len).sum());
-        files.extend(chunks.into_iter().flatten());
+        let (own, included): (Vec<_>, Vec<_>) =
+            pages.par_chunks(PAGES_PER_TASK).with_max_len(1).map(of_pages).unzip();
+        let mut files = Vec::with_capacity(own.iter().chain(&included).map(Vec::len).sum());
+        files.extend(own.into_iter().chain(included).flatten());
         Self::merge(&mut files);
         files
     }
@@ -76,7 +79,8 @@ impl FileLinks {
 
     /// Sorts `files`, and makes one of all that have the same path.
     pub fn merge(files: &mut Vec<Self>) {
-        files.par_sort_by(|a, b| a.path.cmp(&b.path));
+        // They are nearly in order, which this sort is quick with.
+        files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|later, first| {
             let is_same = later.path == first.path;
             if is_same {
@@ -105,7 +109,8 @@ impl FileLinks {
             built: Vec::new(),
         };
         let included = |(id, edges): &(FileId, _)| file(tree.path(*id), edges, true);
-        let mut files = vec![file(page.clone(), &outgoing.own, false)];
+        let mut files = Vec::with_capacity(1 + outgoing.included().len());
+        files.push(file(page.clone(), &outgoing.own, false));
         files.extend(outgoing.included().iter().map(included));
         files.retain(|file| wanted(&file.path));
         files
@@ -126,6 +131,10 @@ impl FileLinks {
         }
         self.is_included |= other.is_included;
         self.built.extend(&other.built);
+    }
+
+    pub fn all_edges(&self) -> &[Edge] {
+        &self.edges
     }
 
     /// The links and images that a reader meets.

@@ -1,9 +1,11 @@
 //! CC2: blocks that do not end where their author meant them to, and what a merge left behind.
 
+use std::sync::LazyLock;
+
 use canonry_model::{Findings, Location, Rule, Severity};
 use canonry_syntax::text::{BOM, Span};
 use canonry_syntax::{BlockKind, Document, InlineKind, Node};
-use memchr::memmem;
+use memchr::memmem::{self, Finder};
 
 use crate::page::Page;
 
@@ -42,8 +44,9 @@ const ADMONITIONS: &[&str] =
 const BODY_INDENT: usize = 4;
 
 pub fn check_conflicts(page: &Page, out: &mut Findings) {
+    static MARKER: LazyLock<Finder> = LazyLock::new(|| Finder::new("<<<<<<< "));
     let doc = page.doc;
-    for start in memmem::find_iter(doc.text.as_bytes(), "<<<<<<< ") {
+    for start in MARKER.find_iter(doc.text.as_bytes()) {
         let before = &doc.text[..start];
         if (before.is_empty() || before == BOM || before.ends_with('\n')) && !doc.is_code(start) {
             let at = Location::in_doc(doc, start..start + "<<<<<<<".len());

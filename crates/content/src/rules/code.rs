@@ -144,11 +144,12 @@ fn is_in_lazy_quote(doc: &Document, code: CodeBlock) -> bool {
 
 /// A line of the block that would open another like it.
 fn swallowed_fence(doc: &Document, code: CodeBlock, fence: Span) -> Option<Span> {
+    let (marks, content) = (doc.source(fence), doc.source(code.content));
+    memchr::memchr2(b'`', b'~', content.as_bytes())?;
     let label = doc.source(code.info).split(|c: char| !c.is_alphanumeric()).next();
     if SHOWS_MARKDOWN.iter().any(|it| label.is_some_and(|label| it.eq_ignore_ascii_case(label))) {
         return None;
     }
-    let (marks, content) = (doc.source(fence), doc.source(code.content));
     if !content.contains(marks) {
         return None;
     }

@@ -4,16 +4,16 @@
 //! of their rarest members, so only those are indexed, and most paragraphs are never compared.
 
 use std::collections::BTreeSet;
-use std::hint::select_unpredictable;
 
 use canonry_model::{Findings, Location, Rule, Severity};
 use canonry_syntax::prose;
 use canonry_syntax::prose::is_cjk;
-use canonry_syntax::text::{RelPath, Span, nfc};
+use canonry_syntax::text::{RelPath, Span, nfc, split};
 use canonry_syntax::{BlockKind, Document, InlineKind, Node};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::byte_bits::each_run;
 use crate::facts::{Pages, ParagraphHashes};
 use crate::language::LanguageCode;
 use crate::page::Page;
@@ -40,6 +40,8 @@ pub static CONTENT_DUPLICATE_PARAGRAPH: Rule = Rule {
 const LIKENESS: usize = 80;
 /// Text in this many files is boilerplate.
 const BOILERPLATE_FILES: usize = 5;
+/// Lets the last word be read eight bytes at a time.
+const PADDING: &str = "        ";
 /// How many paragraphs with one rare triple are compared. Past that, the triple is not rare.
 const MOST_CANDIDATES: usize = 64;
 
@@ -57,10 +59,18 @@ impl ParagraphHashes {
                 && !page.is_in_element(node.span().start(), &["li", "td", "th"])
         };
         let (mut spans, mut triples) = (Vec::new(), Vec::new());
-        let (mut words, mut own) = (Vec::new(), Vec::new());
+        let (mut text, mut words, mut own) = (String::new(), Vec::new(), Vec::new());
         for paragraph in page.doc.top_level().filter(is_long) {
+            text.clear();
+            text.reserve(paragraph.span().len() + 2 * PADDING.len());
+            spell_out(page.doc, paragraph, &mut text);
             words.clear();
-            hash_words(page.doc, paragraph, &mut words);
+            words.reserve(text.len() / 2);
+            let is_in_word = |byte: u8| is_alphanumeric(byte) | !byte.is_ascii();
+            let bytes = text.as_bytes();
+            each_run(bytes, is_in_word, |word| {
+                words.push(hash_word(&bytes[word.start..], word.len()))
+            });
             if words.len() >= shortest {
                 own.clear();
                 own.extend(
@@ -90,60 +100,68 @@ impl ParagraphHashes {
 
 /// A quick bound on the words of a paragraph, most of which are too short to be worth hashing.
 fn most_words(source: &[u8]) -> usize {
-    let may_part = |byte: u8| u32::from(!byte.is_ascii_alphanumeric());
-    let pairs = source.iter().zip(source.iter().skip(1));
-    let borders =
-        pairs.map(|(&a, &b)| may_part(a) & u32::from(!b.is_ascii() | b.is_ascii_alphanumeric()));
-    borders.sum::<u32>() as usize + 1
+    let starts_word = |(&before, &byte): (&u8, &u8)| {
+        u8::from(!is_alphanumeric(before) & (!byte.is_ascii() | is_alphanumeric(byte)))
+    };
+    // Counted in bytes, many are tried at once.
+    let (earlier, later) = (source.chunks(128), source.get(1..).unwrap_or_default().chunks(128));
+    let counts = earlier.zip(later).map(|(a, b)| a.iter().zip(b).map(starts_word).sum::<u8>());
+    counts.map(usize::from).sum::<usize>() + 1
+}
+
+/// Without a branch, unlike the standard one.
+fn is_alphanumeric(byte: u8) -> bool {
+    byte.is_ascii_alphabetic() | byte.is_ascii_digit()
 }
 
 fn mix(hash: u64, part: u64) -> u64 {
     (hash.rotate_left(26) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-fn hash_words(doc: &Document, paragraph: Node, words: &mut Vec<u64>) {
+/// The hash of the first `length` bytes of `text`, which goes on for eight more. For most words it
+/// takes no branch.
+fn hash_word(text: &[u8], length: usize) -> u64 {
+    let (mut hash, mut left) = (0, length);
+    for &eight in text.as_chunks().0 {
+        if left <= 8 {
+            return mix(hash, u64::from_le_bytes(eight) & u64::MAX >> (64 - 8 * left));
+        }
+        (hash, left) = (mix(hash, u64::from_le_bytes(eight)), left - 8);
+    }
+    hash
+}
+
+/// Writes the words of a paragraph in lower case, with nothing but ASCII between them.
+fn spell_out(doc: &Document, paragraph: Node, words: &mut String) {
     let shown = paragraph.inlines().iter().filter(|inline| {
         matches!(inline.kind, InlineKind::Text | InlineKind::CodeSpan) && !inline.style.image
     });
     for inline in shown {
         let source = doc.source(inline.span);
         if source.is_ascii() {
-            hash_ascii_words(source.as_bytes(), words);
-            continue;
-        }
-        // An apostrophe is a part of its word, however it is typed.
-        let text = nfc(source).replace(['\'', '’'], "");
-        for run in prose::words(&text) {
-            let mut word = 0;
-            for c in run.chars() {
-                if is_cjk(c) {
-                    // Nothing shows where such words end, so each letter counts as one.
-                    words.extend(
-                        [std::mem::take(&mut word), c.into()].into_iter().filter(|&it| it != 0),
-                    );
-                } else {
-                    word = c.to_lowercase().fold(word, |word, c| mix(word, c.into()));
-                }
-            }
-            if word != 0 {
-                words.push(word);
+            // An apostrophe is a part of its word, however it is typed.
+            words.extend(split(source, b'\''));
+        } else {
+            for word in prose::words(&nfc(source).replace(['\'', '’'], "")) {
+                spell_out_letters(word, words);
             }
         }
+        words.push(' ');
     }
+    words.make_ascii_lowercase();
+    words.push_str(PADDING);
 }
 
-/// The same hashes for most text, without a branch for each letter.
-fn hash_ascii_words(text: &[u8], words: &mut Vec<u64>) {
-    let (mut count, mut word) = (words.len(), 0);
-    words.resize(count + text.len() / 2 + 1, 0);
-    for &byte in text.iter().filter(|&&byte| byte != b'\'') {
-        let is_in_word = byte.is_ascii_alphabetic() | byte.is_ascii_digit();
-        words[count] = word;
-        count += usize::from(!is_in_word & (word != 0));
-        word = select_unpredictable(is_in_word, mix(word, u64::from(byte) | 0x20), 0);
+fn spell_out_letters(word: &str, words: &mut String) {
+    for letter in word.chars() {
+        if is_cjk(letter) {
+            // Nothing shows where such words end, so each letter counts as one.
+            words.extend([' ', letter, ' ']);
+        } else {
+            words.extend(letter.to_lowercase());
+        }
     }
-    words[count] = word;
-    words.truncate(count + usize::from(word != 0));
+    words.push(' ');
 }
 
 /// One set of triples, and every paragraph that has just that set, in path order.

@@ -4,6 +4,8 @@ mod slots;
 
 use slots::{HASHED, OFFSET_BITS, Place, SIEVE_BYTES, SLOTS, place_of, place_of_first};
 
+use crate::byte_bits::bits;
+
 /// A shorter word with a capital is too often a name.
 pub const SHORTEST_CAPITALISED: usize = 7;
 /// The list has these, but dictionaries or technical writing allow them.
@@ -37,15 +39,13 @@ pub fn corrections(word: &[u8]) -> Option<Vec<&'static str>> {
 }
 
 /// Where the first word starts that is a misspelling, in small letters or with one capital.
-///
-/// Words are told apart 64 bytes at a time, with a bit for each byte, since a branch for each byte
-/// took longer than all the rest of the spelling check.
 pub fn find(text: &[u8]) -> Option<usize> {
     let mut at = 0;
     while at < text.len() {
         let (mut window, length) = ([0; 64 + HASHED], (text.len() - at).min(64));
         window[..length].copy_from_slice(&text[at..at + length]);
-        let (letters, small) = letter_bits(window.first_chunk()?);
+        let letters = bits(window.first_chunk()?, |byte| byte.is_ascii_alphabetic());
+        let small = bits(window.first_chunk()?, |byte| byte.is_ascii_lowercase());
         // A word that the window cuts is left for the next, unless it fills this one.
         let cut = letters.leading_ones() % 64;
         let small_run = |length| (1..length).fold(small, |bits, shift| bits & small >> shift);
@@ -54,8 +54,9 @@ pub fn find(text: &[u8]) -> Option<usize> {
         while starts != 0 {
             let start = starts.trailing_zeros() as usize;
             let length = (small >> start | 1).trailing_ones() as usize;
-            let (byte, bits) = place_of_first(length, window[start..].first_chunk()?).sieve;
-            if SIEVE[byte] & bits == bits && corrections(&window[start..start + length]).is_some() {
+            let (byte, marks) = place_of_first(length, window[start..].first_chunk()?).sieve;
+            if SIEVE[byte] & marks == marks && corrections(&window[start..start + length]).is_some()
+            {
                 return Some(at + start);
             }
             starts &= starts - 1;
@@ -63,18 +64,6 @@ pub fn find(text: &[u8]) -> Option<usize> {
         at += 64 - cut as usize;
     }
     None
-}
-
-/// A bit for each byte that is an ASCII letter, and for each that is a small one.
-fn letter_bits(bytes: &[u8; 64]) -> (u64, u64) {
-    let bits = |flags: [u8; 64]| {
-        // The product gathers the lowest bits of eight bytes in its top byte.
-        let gather =
-            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
-        flags.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight) >> 56)
-    };
-    let letters = bytes.map(|byte| u8::from(byte.is_ascii_alphabetic()));
-    (bits(letters), bits(bytes.map(|byte| u8::from(byte.is_ascii_lowercase()))))
 }
 
 #[cfg(test)]

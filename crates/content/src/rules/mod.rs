@@ -257,12 +257,12 @@ pub fn scan(page: &Page, out: &mut Findings) {
     if page.doc.is_wide {
         return;
     }
-    let is_legible = page.doc.bad_byte.is_none();
+    let (is_document, is_legible) = (page.is_document(), page.doc.bad_byte.is_none());
     for (reads, check, rules) in CHECKS {
         let is_read = match reads {
             Reads::Markdown => page.doc.dialect.is_markdown(),
-            Reads::Documents => page.is_document(),
-            Reads::LegibleDocuments => page.is_document() && is_legible,
+            Reads::Documents => is_document,
+            Reads::LegibleDocuments => is_document && is_legible,
             Reads::Legible => is_legible,
         };
         let runs = |rule: &&Rule| page.audit.runs(rule, out) && applies(rule, &page.info);

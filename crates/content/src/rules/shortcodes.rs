@@ -97,10 +97,8 @@ pub fn check_shortcodes(page: &Page, out: &mut Findings) {
 }
 
 fn shortcodes<'a>(doc: &'a Document) -> impl Iterator<Item = Shortcode<'a>> {
-    use InlineKind::{Escape, Text, Url};
-    let bracketed = doc.inlines_holding(|text| memchr::memchr(b'[', text));
-    let literal = bracketed.filter(|inline| matches!(inline.kind, Text | Escape | Url));
-    literal.flat_map(move |inline| {
+    let bracketed = doc.shown_holding(|text| memchr::memchr(b'[', text));
+    bracketed.flat_map(move |inline| {
         let brackets = memchr::memchr_iter(b'[', doc.source(inline.span).as_bytes());
         brackets.filter_map(move |at| Shortcode::at(doc, inline.span.start() + at))
     })

@@ -31,7 +31,9 @@ pub fn check(page: &Page, out: &mut Findings) {
     if memchr::memchr(b'|', doc.source(doc.body).as_bytes()).is_none() {
         return;
     }
-    for node in doc.nodes() {
+    let shows_pipe = doc.prose_holding(|text| memchr::memchr(b'|', text)).next().is_some();
+    for node in doc.nodes().filter(|it| matches!(it.kind(), BlockKind::Row | BlockKind::Paragraph))
+    {
         // In kramdown a table may open with a line of dashes.
         if doc.dialect.tables.takes_any_rows && node.source().lines().next().is_some_and(is_dashes)
         {
@@ -44,7 +46,7 @@ pub fn check(page: &Page, out: &mut Findings) {
                     format!("the row has more cells than the header, so `{text}` is lost");
                 (lost, message, Some("add a column, or write `\\|` for a pipe within a cell"))
             }),
-            BlockKind::Paragraph => no_table(doc, node).map(|(row, why)| (row, why, None)),
+            _ if shows_pipe => no_table(doc, node).map(|(row, why)| (row, why, None)),
             _ => None,
         };
         let glued = glued_table(doc, node).map(|header| (header, GLUED.to_owned(), None));
@@ -63,6 +65,9 @@ pub fn lost_cells(doc: &Document, row: Node) -> Option<Span> {
         return None;
     }
     let rest = doc.text.get(row.children().last()?.span().end()..row.span().end())?;
+    if rest == "|" {
+        return None;
+    }
     let lost = rest.trim_matches(|c: char| c == '|' || c.is_whitespace());
     // Comments, tags and templates show nothing anyway.
     let holds_text = lost.contains(char::is_alphanumeric) && !lost.starts_with(['<', '{']);

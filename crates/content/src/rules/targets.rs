@@ -7,7 +7,7 @@ use canonry_project::url::Parts;
 use canonry_syntax::Document;
 use canonry_syntax::LinkForm;
 use canonry_syntax::WrittenLink;
-use canonry_syntax::text::Span;
+use canonry_syntax::text::{Span, split_first};
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use rustc_hash::FxHashSet;
@@ -97,7 +97,7 @@ fn scheme_fault(url: &str) -> Option<&'static str> {
         "htp", "htps", "htts", "httsp", "htpps", "httpss", "htttp", "htttps", "hhttp", "hhttps",
         "ttp", "ttps", "hptts", "httpa",
     ];
-    let (scheme, rest) = url.split_once(':')?;
+    let (scheme, rest) = split_first(url, b':')?;
     if scheme == "http" || scheme == "https" {
         let Some(address) = rest.strip_prefix("//") else {
             return Some("the scheme is not followed by `://`");

@@ -34,7 +34,7 @@ impl Resolver<'_> {
         endings: &[&str],
     ) -> Option<RelPath> {
         let file = |path: RelPath| {
-            endings.iter().find_map(|it| self.project.tree.file(&format!("{path}{it}")))
+            endings.iter().find_map(|it| self.project.tree.file(&[&path, *it].concat()))
         };
         paths.into_iter().find_map(file)
     }

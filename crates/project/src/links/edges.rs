@@ -52,6 +52,8 @@ pub(crate) struct Edges {
     pub(super) in_vault: PerFile<Outgoing>,
     /// Every edge that has a target, sorted by that. Made of the other two when first asked for.
     pub(super) by_target: OnceLock<Vec<Edge>>,
+    /// Nobody will ask about a page twice, so `in_browser` is not filled.
+    pub is_last_use: bool,
 }
 
 impl Edge {
@@ -75,7 +77,8 @@ impl Outgoing {
 
 impl Edges {
     pub fn new(tree: &Tree) -> Self {
-        Self { in_browser: tree.per_file(), in_vault: tree.per_file(), by_target: OnceLock::new() }
+        let (in_browser, in_vault) = (tree.per_file(), tree.per_file());
+        Self { in_browser, in_vault, by_target: OnceLock::new(), is_last_use: false }
     }
 
     /// Drops the edges that new text in the `changed` files could alter, where no page has moved.

@@ -45,7 +45,8 @@ impl<'r> LinkIndex<'r> {
     /// The links on `page` as a browser follows them, on its site or on a code host.
     pub fn in_browser(&self, page: FileId) -> Outgoing {
         let follow = || outgoing_of(&self.browser_sources(page));
-        self.resolver.project.edges.in_browser.get_or_make(page, follow)
+        let edges = &self.resolver.project.edges;
+        if edges.is_last_use { follow() } else { edges.in_browser.get_or_make(page, follow) }
     }
 
     /// The links of a note or canvas as Obsidian follows them; outside a vault, just the wikilinks.
@@ -370,9 +371,7 @@ impl LinkSource<'_> {
 /// `sources` are those of one page, its own first.
 fn outgoing_of(sources: &[LinkSource]) -> Outgoing {
     let Some((own, others)) = sources.split_first() else { return Outgoing::default() };
-    let mut links = sources.iter().flat_map(|source| source.outline.links());
-    // Obsidian decodes a destination before it looks for the mark.
-    let has_fragments = links.any(|link| link.url.bytes().any(|byte| byte == b'#' || byte == b'%'));
+    let has_fragments = sources.iter().any(|source| source.outline.has_fragments);
     let mut outgoing = Outgoing { own: own.edges(), included: None, has_fragments };
     if !others.is_empty() {
         outgoing.included = Some(others.iter().map(|it| (it.file, it.edges())).collect());

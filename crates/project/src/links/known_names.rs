@@ -1,12 +1,14 @@
 //! The names that a project uses, from which a broken link's right spelling is guessed.
 //!
-//! A large site has tens of thousands, so they are sorted by a hash, and not kept as keys.
+//! A large site has tens of thousands, so the tables hold only their places, and no copies.
 
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
-use canonry_syntax::text::{RelPath, SimilarNames, Span, fold_case, nfc};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use canonry_syntax::text::{RelPath, SimilarNames, Span, fold_case, nfc, split};
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
 
 use crate::Project;
 use crate::url::{is_index_name, split_extension};
@@ -26,7 +28,7 @@ pub(super) struct KnownNames<'p> {
 /// The stems and extensions of all files, folders and URL segments, by their folded form.
 struct Spellings {
     text: String,
-    parts: Vec<(u64, Span)>,
+    parts: HashTable<Span>,
 }
 
 impl<'p> KnownNames<'p> {
@@ -47,15 +49,17 @@ impl<'p> KnownNames<'p> {
     /// Every way in which the project spells a stem, or an extension with its dot.
     pub fn spellings_of(&self, folded: &str) -> Vec<&str> {
         let Spellings { text, parts } = self.all_spellings();
-        let alike = with_hash(parts, folded).iter().map(|&(_, span)| &text[span]);
-        alike.filter(|part| fold_case(part) == folded).collect()
+        let mut spans: Vec<Span> = parts.iter_hash(hash(folded)).copied().collect();
+        spans.retain(|&span| fold_case(&text[span]) == folded);
+        spans.sort_unstable();
+        spans.into_iter().map(|span| &text[span]).collect()
     }
 
     /// The folded stems and extensions.
     pub fn similar(&self) -> &SimilarNames {
         self.similar.get_or_init(|| {
             let Spellings { text, parts } = self.all_spellings();
-            SimilarNames::new(parts.iter().map(|&(_, span)| fold_case(&text[span])))
+            SimilarNames::new(parts.iter().map(|&span| fold_case(&text[span])))
         })
     }
 
@@ -77,20 +81,18 @@ impl<'p> KnownNames<'p> {
         self.spellings.get_or_init(|| {
             let tree = &self.project.tree;
             let maps = self.project.maps.iter().filter_map(|map| map.get());
-            let urls = maps.flat_map(|map| &map.pages).flat_map(|page| page.url.split(['/']));
+            let urls = maps.flat_map(|map| &map.pages).flat_map(|page| split(&page.url, b'/'));
             let names = tree.files().iter().chain(tree.folders()).map(RelPath::name).chain(urls);
-            let (mut text, mut parts) = (String::new(), Vec::new());
-            let mut seen = FxHashSet::default();
+            let (mut text, mut parts) =
+                (String::new(), HashTable::with_capacity(tree.files().len()));
             for part in names.flat_map(|name| <[&str; 2]>::from(split_extension(name))).map(nfc) {
-                if seen.insert(hash(&part)) {
-                    parts.push((
-                        hash(&fold_case(&part)),
-                        Span::new(text.len(), text.len() + part.len()),
-                    ));
+                let is_it = |span: &Span| text[*span] == part;
+                let rehash = |span: &Span| hash(&fold_case(&text[*span]));
+                if let Entry::Vacant(free) = parts.entry(hash(&fold_case(&part)), is_it, rehash) {
+                    free.insert(Span::new(text.len(), text.len() + part.len()));
                     text.push_str(&part);
                 }
             }
-            parts.sort_unstable();
             Spellings { text, parts }
         })
     }
@@ -107,7 +109,7 @@ impl<'p> KnownNames<'p> {
 
 /// The stem by which a page is known: for an index, that of its folder.
 pub(super) fn known_as(path: &str) -> String {
-    let names = path.rsplit(['/']).filter(|name| !name.is_empty());
+    let names = path.rsplit('/').filter(|name| !name.is_empty());
     let mut stems = names.map(|name| fold_case(split_extension(name).0));
     stems.find(|stem| !is_index_name(stem)).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! What a broken destination most likely meant. Each guess keeps the link's form, and is offered
 //! only if the resolver then finds its target.
 
-use canonry_syntax::text::{RelPath, fold_case};
+use canonry_syntax::text::{RelPath, fold_case, split};
 
 use super::renames::Renames;
 use super::repository::RepositorySpace;
@@ -35,14 +35,18 @@ struct Broken<'a, 'p> {
 }
 
 impl Resolver<'_> {
-    /// Gets ready to mend many links.
-    pub fn prepare_mends(&self) {
-        let renames = || self.renames.get_or_init(|| Renames::of(self.project));
-        std::thread::scope(|scope| {
-            // Git answers meanwhile.
-            scope.spawn(renames);
-            self.known_names.prepare();
-        });
+    /// Asks git for the renames that mends draw on. The first mend would otherwise hold up all others.
+    pub fn prepare_renames(&self) {
+        self.renames();
+    }
+
+    /// The same for the names that the project uses.
+    pub fn prepare_names(&self) {
+        self.known_names.prepare();
+    }
+
+    fn renames(&self) -> &Renames {
+        self.renames.get_or_init(|| Renames::of(self.project))
     }
 
     /// Help for a link whose path reaches nothing.
@@ -123,23 +127,21 @@ impl Broken<'_, '_> {
             if known.is_empty() { vec![part] } else { known }
         };
         let (stems, extensions) = <[&str; 2]>::from(split_extension(name)).map(of).into();
-        let with_extensions = |stem| extensions.iter().map(move |it| format!("{stem}{it}"));
-        stems.iter().flat_map(with_extensions).collect()
+        let with_extensions = |stem| extensions.iter().map(move |it| [stem, *it].concat());
+        stems.into_iter().flat_map(with_extensions).collect()
     }
 
     fn other_case(&self) -> Option<Mend> {
-        let mut paths: Vec<Vec<String>> = vec![Vec::new()];
-        for name in self.path.split('/').take(64) {
-            let spellings = self.spellings(name);
-            let longer = paths.iter().flat_map(|path| {
-                spellings.iter().map(|it| [&path[..], std::slice::from_ref(it)].concat())
-            });
+        let mut paths = vec![String::new()];
+        for (index, name) in split(self.path, b'/').take(64).enumerate() {
+            let (slash, spellings) = (if index == 0 { "" } else { "/" }, self.spellings(name));
+            let longer =
+                paths.iter().flat_map(|path| spellings.iter().map(|it| [path, slash, it].concat()));
             paths = longer.take(MAX_SPELLINGS + 1).collect();
         }
         // With spellings left untried, another target may have been missed.
         let is_certain = paths.len() <= MAX_SPELLINGS;
-        let url =
-            self.sole(paths.iter().map(|path| path.join("/")).filter(|path| path != self.path))?;
+        let url = self.sole(paths.into_iter().filter(|path| path != self.path))?;
         Some(Mend {
             url: Some(url),
             is_certain,
@@ -162,12 +164,8 @@ impl Broken<'_, '_> {
         Some(Mend { url: Some(self.sole([url])?), cause: Some(cause), ..Mend::default() })
     }
 
-    fn renames(&self) -> &Renames {
-        self.resolver.renames.get_or_init(|| Renames::of(self.resolver.project))
-    }
-
     fn renamed_target(&self) -> Option<Mend> {
-        let (was, now) = self.renames().named_by(self.path, &self.origin.file)?;
+        let (was, now) = self.resolver.renames().named_by(self.path, &self.origin.file)?;
         let is_of_kind = match extension_of(self.path) {
             None | Some("html") => was.is_document(),
             Some(extension) => was.has_extension(&[extension]),
@@ -187,7 +185,7 @@ impl Broken<'_, '_> {
             return None;
         }
         let project = self.resolver.project;
-        let earlier = self.renames().earlier_paths(&self.origin.file);
+        let earlier = self.resolver.renames().earlier_paths(&self.origin.file);
         let (was, target) = earlier
             .iter()
             .find_map(|was| Some((was, project.tree.find(&was.beside(self.path)?)?.path)))?;

@@ -142,7 +142,7 @@ impl<'p> Resolver<'p> {
             return Resolution::unknown(Reason::Computed);
         }
         let parts = Parts::of(link.url);
-        if parts.path.bytes().filter(|&byte| byte == b'/').count() >= MAX_DEPTH {
+        if parts.path.len() >= MAX_DEPTH && parts.path.matches('/').count() >= MAX_DEPTH {
             return Resolution::unknown(Reason::TooDeep);
         }
         let mut found = space.locate(link, &parts.path);

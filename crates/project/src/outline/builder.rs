@@ -85,6 +85,7 @@ pub struct Builder<'d> {
     pub doc: &'d Document<'d>,
     pub site: Option<&'d Site>,
     pub is_open: bool,
+    has_fragments: bool,
     addresses: &'d Addresses,
     /// What the `base` element of an HTML page has for its `href`.
     base: Option<Cow<'d, str>>,
@@ -111,6 +112,7 @@ impl<'d> Builder<'d> {
             addresses,
             base: base.and_then(|tag| tag.value(doc, "href")),
             is_open: false,
+            has_fragments: false,
             records: Records::with_capacity(1024),
             links: Vec::with_capacity(doc.links.len()),
             headings: Vec::with_capacity(16),
@@ -169,6 +171,7 @@ impl<'d> Builder<'d> {
             cascade: doc.field("cascade").cloned().map(Box::new),
             has_front_matter: doc.front_matter.is_some(),
             has_footnotes: doc.inlines.iter().any(|it| it.kind == InlineKind::FootnoteMark),
+            has_fragments: self.has_fragments,
             is_empty,
             is_open: self.is_open || has_directive(doc),
             is_draft: is_draft(doc),
@@ -296,12 +299,15 @@ impl<'d> Builder<'d> {
                     link.form = Form::Computed;
                 }
             }
-            if link.url.contains(['{', '<']) && TEMPLATE.is_match(link.url) {
+            let has_opener = memchr::memchr2(b'{', b'<', link.url.as_bytes()).is_some();
+            if has_opener && TEMPLATE.is_match(link.url) {
                 link.form = Form::Computed;
             }
         }
         if !link.url.is_empty() {
             link.literal = self.literal_end(link.at, link.url);
+            // Obsidian decodes a destination before it looks for the mark.
+            self.has_fragments |= memchr::memchr2(b'#', b'%', link.url.as_bytes()).is_some();
             self.links.push(NewLink::new(&link, &mut self.records));
         }
     }

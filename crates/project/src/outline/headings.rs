@@ -119,7 +119,8 @@ fn render(doc: &Document, inline: &Inline, text: &mut String) -> bool {
     let is_unknown = match inline.kind {
         _ if inline.style.image => true,
         InlineKind::Text => {
-            let has_emoji = source.contains(':') && EMOJI.is_match(source);
+            let has_emoji =
+                memchr::memchr(b':', source.as_bytes()).is_some() && EMOJI.is_match(source);
             if has_emoji {
                 text.push_str(&EMOJI.replace_all(source, ANY.to_string()));
             } else {

@@ -81,15 +81,15 @@ impl<'o> Reader<'o> {
 
     #[inline]
     pub fn number(&mut self) -> usize {
-        let (mut number, mut unit) = (0, 1);
+        let (mut number, mut shift) = (0, 0);
         loop {
             let byte = self.records.as_bytes()[self.at];
             self.at += 1;
-            number += usize::from(byte % MORE) * unit;
+            number |= usize::from(byte % MORE) << shift;
             if byte < MORE {
                 return number;
             }
-            unit *= usize::from(MORE);
+            shift += MORE.ilog2();
         }
     }
 

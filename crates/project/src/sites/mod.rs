@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use anyhow::bail;
 use canonry_syntax::Dialect;
-use canonry_syntax::text::{RelPath, glob_set, nearest};
+use canonry_syntax::text::{RelPath, glob_set, nearest, split_first, split_last};
 use globset::GlobSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -227,8 +227,8 @@ fn find_sites(tree: &Tree, profiles: &[&'static Profile]) -> Vec<Site> {
 
 /// The last name of `path`, up to its first dot.
 fn first_stem(path: &str) -> &str {
-    let name = path.rsplit(['/']).next().unwrap_or_default();
-    name.split(['.']).next().unwrap_or_default()
+    let name = split_last(path, b'/').map_or(path, |(_, name)| name);
+    split_first(name, b'.').map_or(name, |(stem, _)| stem)
 }
 
 /// The files, ignored or not, that lie beside a folder of pages. A `.gitignore` line meant for a

@@ -49,8 +49,10 @@ impl Menu {
                 if pattern == Self::CONFIG { site.config.clone() } else { site.path(pattern) };
             if pattern.contains(['*', '{']) {
                 let names = lenient_globs(&[path.name()]);
+                // What follows the last wildcard rules out most files far more quickly.
+                let ending = pattern.rsplit(['*', '?', ']', '}']).next().unwrap_or_default();
                 let below = files_at(tree, &path.parent()).into_iter();
-                files.extend(below.filter(|file| names.is_match(file.name())));
+                files.extend(below.filter(|it| it.ends_with(ending) && names.is_match(it.name())));
             } else {
                 files.extend(tree.file(&path));
             }

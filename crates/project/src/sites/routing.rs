@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, split, split_last};
 
 use super::{ANY, Page, SiteMap};
 use crate::url::url_of;
@@ -49,8 +49,9 @@ impl Routing {
     pub fn url(&self, route: &str, rest: &str) -> String {
         let (folders, stem) = folder_and_stem(rest);
         let stem = (self.segment)(stem);
-        let mut url = route.to_owned();
-        for name in folders.split('/') {
+        let mut url = String::with_capacity(route.len() + rest.len() + self.ending.len() + 2);
+        url.push_str(route);
+        for name in split(folders, b'/') {
             url.extend(["/", &(self.segment)(name)]);
         }
         if !self.indexes.iter().any(|index| index.eq_ignore_ascii_case(&stem)) {
@@ -109,8 +110,8 @@ impl Routing {
 
 /// A path's folder and its name without the extension.
 pub(super) fn folder_and_stem(path: &str) -> (&str, &str) {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    (folder, name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+    let (folder, name) = split_last(path, b'/').unwrap_or(("", path));
+    (folder, split_last(name, b'.').map_or(name, |(stem, _)| stem))
 }
 
 /// The `YYYY-MM-DD` that starts a name, and what follows the marks after it.

@@ -3,7 +3,7 @@
 //! else is declined, and a property test holds the two to the same result.
 
 use super::yaml::resolve;
-use crate::text::Span;
+use crate::text::{Span, trimmed_lines};
 use crate::{Data, Entry, Value};
 
 /// Well below the length at which YAML no longer takes a key for one.
@@ -11,11 +11,10 @@ const LONGEST_KEY: usize = 128;
 
 /// The entries of `part`, repeated keys and all.
 pub(super) fn entries(text: &str, part: Span) -> Option<Vec<Entry>> {
-    let lines = text[part].lines().map(|line| line.trim_end_matches(' '));
-    let mut lines = lines.filter(|line| !line.is_empty()).peekable();
+    let mut lines = trimmed_lines(&text[part]).filter(|line| !line.is_empty()).peekable();
     let mut entries = Vec::with_capacity(8);
     while let Some(line) = lines.next() {
-        let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
+        let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
         let (key, rest) = line.split_at(line.bytes().take(LONGEST_KEY).take_while(is_key).count());
         if !key.starts_with(|first: char| first.is_ascii_alphabetic()) {
             return None;

@@ -109,14 +109,15 @@ impl<'a> Scanner<'a> {
 
     /// Whether a few fast searches show that there is nothing to find or to mask.
     fn is_plain_commonmark(&self) -> bool {
-        static OPENERS: LazyLock<[Finder; 5]> =
-            LazyLock::new(|| ["://", "www.", "[[", "\\(", "%%"].map(Finder::new));
+        static OPENERS: LazyLock<[Finder; 4]> =
+            LazyLock::new(|| ["://", "www.", "[[", "\\("].map(Finder::new));
         let body = &self.text.as_bytes()[self.start..];
-        let Dialect { language, lenient, indented_bodies, .. } = self.dialect;
+        let Dialect { language, lenient, indented_bodies, vault, .. } = self.dialect;
         language == Language::Markdown
             && !(lenient || indented_bodies)
             && memchr::memchr2(b'<', b'{', body).is_none()
             && memchr::memchr2(b'$', b'@', body).is_none()
+            && !(vault && body.contains(&b'%'))
             && OPENERS.iter().all(|opener| opener.find(body).is_none())
     }
 

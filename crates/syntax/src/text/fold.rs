@@ -12,5 +12,5 @@ pub fn nfc(text: &str) -> Cow<'_, str> {
 
 /// Composed form in lower case.
 pub fn fold_case(text: &str) -> String {
-    nfc(text).to_lowercase()
+    if text.is_ascii() { text.to_ascii_lowercase() } else { nfc(text).to_lowercase() }
 }

@@ -98,9 +98,7 @@ fn characters(utf8: &[u8]) -> usize {
 
 /// The lines of `text` without white space at their ends. For short lines, quicker than `str::lines`.
 pub fn trimmed_lines(text: &str) -> impl Iterator<Item = &str> {
-    let mut start = 0;
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii_end())
+    super::split(text, b'\n').map(str::trim_ascii_end)
 }
 
 /// The line end that `text` uses, for whatever a fix adds to it.

@@ -8,16 +8,18 @@ mod path;
 mod similar;
 mod span;
 mod spans;
+mod split;
 mod wording;
 
 pub use fold::{fold_case, nfc};
 pub use glob::{GlobGroups, glob_set};
 pub use lines::{LineIndex, LineTable, Position, line_ending, trimmed_lines, with_line_ends};
 pub use near::{Tolerance, edit_distance, nearest};
-pub use path::{IMAGE_EXTENSIONS, RelPath, is_closed_folder};
+pub use path::{IMAGE_EXTENSIONS, RelPath, is_closed_folder, sorted_difference};
 pub use similar::SimilarNames;
 pub use span::Span;
 pub use spans::{SpanSet, starting_in};
+pub use split::{split, split_first, split_last};
 pub use wording::{as_done, counted, printable, revealed, shell_word, some_of, steers};
 
 /// The byte order mark that some editors put at the start of a UTF-8 file.

@@ -5,6 +5,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use super::{split, split_last};
+
 /// Those that every browser shows.
 pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "avif", "svg"];
 
@@ -15,6 +17,7 @@ pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "gif", "webp", "av
 pub struct RelPath(Arc<str>);
 
 impl RelPath {
+    #[inline]
     pub fn new(path: impl AsRef<str>) -> Self {
         Self(path.as_ref().into())
     }
@@ -38,6 +41,7 @@ impl RelPath {
     }
 
     /// The name without its last extension.
+    #[inline]
     pub fn stem(&self) -> &str {
         let name = self.name();
         split_last(name, b'.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
@@ -67,20 +71,24 @@ impl RelPath {
         self.has_extension(&["md", "markdown", "mdx", "qmd"])
     }
 
+    #[inline]
     pub fn is_html(&self) -> bool {
         self.has_extension(&["html", "htm"])
     }
 
+    #[inline]
     pub fn is_image(&self) -> bool {
         self.has_extension(IMAGE_EXTENSIONS)
     }
 
     /// Whether this is Markdown or HTML, and so has links and ids.
+    #[inline]
     pub fn is_document(&self) -> bool {
         self.is_markdown() || self.is_html()
     }
 
     /// The folder that holds this path, without allocating. The root is its own folder.
+    #[inline]
     pub fn folder(&self) -> &str {
         folder_of(&self.0)
     }
@@ -90,6 +98,7 @@ impl RelPath {
     }
 
     /// This path, then each folder above it, the root last.
+    #[inline]
     pub fn ancestors(&self) -> impl Iterator<Item = &str> {
         self.ancestors_up_to(self.len())
     }
@@ -98,7 +107,7 @@ impl RelPath {
     #[inline]
     pub fn ancestors_up_to(&self, bytes: usize) -> impl Iterator<Item = &str> {
         let first = match self.as_bytes().get(..=bytes) {
-            Some(start) => &self[..start.iter().rposition(|&byte| byte == b'/').unwrap_or(0)],
+            Some(start) => &self[..memchr::memrchr(b'/', start).unwrap_or(0)],
             None => self.as_str(),
         };
         std::iter::successors(Some(first), |path| {
@@ -132,15 +141,19 @@ impl RelPath {
     fn resolved(folder: &str, relative: &str) -> Option<Self> {
         let mut path = String::with_capacity(folder.len() + relative.len() + 1);
         path.push_str(folder);
-        for segment in relative.split(['/']) {
+        for segment in split(relative, b'/') {
             match segment {
                 "" | "." => {}
                 ".." if path.is_empty() => return None,
                 ".." => {
                     path.truncate(split_last(&path, b'/').map_or(0, |(folder, _)| folder.len()))
                 }
-                name if path.is_empty() => path.push_str(name),
-                name => path.extend(["/", name]),
+                name => {
+                    if !path.is_empty() {
+                        path.push('/');
+                    }
+                    path.push_str(name);
+                }
             }
         }
         Some(Self::new(path))
@@ -186,17 +199,27 @@ pub fn is_closed_folder(name: &str) -> bool {
     (name.starts_with('.') && name != ".github") || name == "node_modules"
 }
 
+/// Those of `paths` that are not among `others`, found in one pass. Both are sorted.
+pub fn sorted_difference<'p, 'o>(
+    paths: &'p [RelPath],
+    others: impl IntoIterator<Item = &'o RelPath>,
+) -> Vec<&'p RelPath> {
+    let mut others = others.into_iter().peekable();
+    let mut is_other = |path: &RelPath| {
+        while let Some(other) = others.next_if(|other| *other <= path) {
+            if other == path {
+                return true;
+            }
+        }
+        false
+    };
+    paths.iter().filter(|path| !is_other(path)).collect()
+}
+
 /// The root is a slice too: the literal `""` has no real address, and comparing with that is slow.
 #[inline]
 fn folder_of(path: &str) -> &str {
-    &path[..path.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
-}
-
-/// `rsplit_once` for an ASCII mark. Its searcher costs more to set up than a short name does to read.
-#[inline]
-fn split_last(text: &str, mark: u8) -> Option<(&str, &str)> {
-    let index = text.bytes().rposition(|byte| byte == mark)?;
-    Some((&text[..index], &text[index + 1..]))
+    &path[..memchr::memrchr(b'/', path.as_bytes()).unwrap_or(0)]
 }
 
 impl Deref for RelPath {
@@ -257,6 +280,13 @@ mod tests {
             let short = path.ancestors().filter(|it| it.len() <= bytes);
             assert!(path.ancestors_up_to(bytes).eq(short), "{bytes}");
         }
+    }
+
+    #[test]
+    fn a_difference_keeps_what_the_others_lack() {
+        let (paths, others) =
+            (["a", "c", "d", "f"].map(RelPath::new), ["b", "c", "e"].map(RelPath::new));
+        assert_eq!(sorted_difference(&paths, &others), [&paths[0], &paths[2], &paths[3]]);
     }
 
     #[test]

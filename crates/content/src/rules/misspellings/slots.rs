@@ -31,8 +31,10 @@ pub fn place_of(word: &[u8]) -> Place {
 /// The same for the word of `length` letters with which `text` starts.
 #[inline]
 pub fn place_of_first(length: usize, text: &[u8; HASHED]) -> Place {
-    let mask = u128::from_le_bytes([0x1f; HASHED]) >> (8 * HASHED.saturating_sub(length));
-    let letters = u128::from_le_bytes(*text) & mask;
+    const MASKS: [[u8; HASHED]; 2] = [[0x1f; HASHED], [0; HASHED]];
+    let mask = &MASKS.as_flattened()[HASHED.saturating_sub(length)..];
+    let mask = mask.first_chunk().unwrap_or(&MASKS[0]);
+    let letters = u128::from_le_bytes(*text) & u128::from_le_bytes(*mask);
     let folded = letters as u64 ^ ((letters >> 64) as u64) << 3;
     let hash = (folded ^ folded >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let bit = |shift: u32| 1 << (hash >> shift & 7);

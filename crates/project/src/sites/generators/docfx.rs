@@ -1,9 +1,8 @@
 //! DocFX: a link names a file of the build, from its own folder or, after `~/`, from the config's.
 
-use canonry_syntax::text::{RelPath, Span};
+use canonry_syntax::text::{RelPath, Span, split_first};
 use canonry_syntax::{Dialect, LinkForm, Value};
 use globset::GlobSet;
-use rustc_hash::FxHashSet;
 
 use crate::outline::{Builder, Dependency, Expansion, Form, Forms, Link};
 use crate::sites::data::{field, texts};
@@ -99,20 +98,20 @@ fn expand(link: &Link, _: &Site) -> Option<Expansion> {
 /// `[!INCLUDE [title](path)]` and `[!code-python[title](path)]`, each of which holds a link.
 fn rest(outline: &mut Builder) {
     let doc = outline.doc;
-    let mut includes: FxHashSet<Span> = FxHashSet::default();
+    let mut includes: Vec<Span> = Vec::new();
     for link in doc.links.iter().filter(|link| link.form == LinkForm::Inline) {
         let before = doc.text[..link.span.start()].trim_end_matches(' ').as_bytes();
         if before[before.len().saturating_sub(9)..].eq_ignore_ascii_case(b"[!include") {
-            let path = link.url.split('#').next().unwrap_or_default();
+            let path = split_first(&link.url, b'#').map_or(&*link.url, |(path, _)| path);
             let is_partial = path.len() < link.url.len();
             let path = path.strip_prefix('~').unwrap_or(path);
             outline.depend_on(Dependency::Include { is_partial, keeps_folder: true }, path);
-            includes.insert(link.span);
+            includes.push(link.span);
         }
     }
     if !includes.is_empty() {
         outline.revise_links(|span, form| {
-            Some(if includes.contains(&span) { Form::Source } else { form })
+            Some(if includes.binary_search(&span).is_ok() { Form::Source } else { form })
         });
     }
 }
@@ -160,7 +159,7 @@ fn api_folders(site: &Site) -> impl Iterator<Item = RelPath> {
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     let site = request.site();
     let path = match request.path {
-        path if path.contains('\\') => &path.replace('\\', "/"),
+        path if memchr::memchr(b'\\', path.as_bytes()).is_some() => &path.replace('\\', "/"),
         path => path,
     };
     let named = match path.strip_prefix("~/") {

@@ -36,9 +36,10 @@ impl SiteMap {
     }
 
     pub(in crate::sites) fn add(&mut self, mut page: Page) -> usize {
-        page.url.shrink_to_fit();
         let index = self.pages.len();
-        let url = page.url.clone();
+        // The page keeps a copy, which has no spare room.
+        let url = std::mem::take(&mut page.url);
+        page.url = url.clone();
         let is_served = page.is_built() && !page.is_guessed;
         if is_served && page.source.is_some() && !self.page_folders.contains(folder_of(&url)) {
             self.page_folders.insert(nfc(folder_of(&url)).into());

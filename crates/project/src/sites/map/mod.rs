@@ -6,7 +6,7 @@ mod page;
 
 use std::sync::{Arc, OnceLock};
 
-use canonry_syntax::text::{RelPath, fold_case};
+use canonry_syntax::text::{RelPath, fold_case, split_last};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::navigation::{NavigationLink, Outlines};
@@ -87,7 +87,7 @@ pub struct SiteMap {
 }
 
 fn folder_of(url: &str) -> &str {
-    split_ending(url).0.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_last(split_ending(url).0, b'/').map_or("", |(folder, _)| folder)
 }
 
 impl SiteMap {
