@@ -126,8 +126,10 @@ pub struct FrontMatterFacts {
     pub is_present: bool,
     pub is_malformed: bool,
     pub has_title: bool,
-    pub has_description: bool,
     pub has_date: bool,
+    /// Which of the keys for a description it fills in, and which of those for a date.
+    pub description_key: Option<u8>,
+    pub date_key: Option<u8>,
     /// The key of a date after today.
     pub future: Option<Span>,
     pub updated: Option<Date>,

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 
 use super::rule;
-use crate::testing::{Sandbox, check};
+use crate::testing::{Sandbox, check, findings};
 
 #[test]
 fn front_matter_must_parse_and_hold_real_days() {
@@ -55,6 +55,19 @@ fn a_field_that_most_of_a_section_lacks_is_no_finding() {
     content/news/3.md:1:1: advice fm-title-missing: the page has no title
     content/news/4.md:1:1: advice fm-title-missing: the page has no title
     ");
+}
+
+#[test]
+fn a_missing_field_is_named_as_the_neighbours_name_it() {
+    let whole = "---\npubDate: 2021-05-04\nsummary: Refit\n---\nText\n";
+    let files =
+        [("content/news/refit.md", whole), ("content/news/storm.md", "---\na: 1\n---\nText\n")];
+    let report =
+        Sandbox::new(&files).json("content --select fm-date-missing,fm-description-missing");
+    let helps: Vec<&str> = findings(&report).filter_map(|it| it["help"].as_str()).collect();
+    let expected = ["pubDate", "summary"]
+        .map(|key| format!("its neighbours have `{key}` in their front matter"));
+    assert_eq!(helps, expected);
 }
 
 #[test]

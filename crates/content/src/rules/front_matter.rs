@@ -122,7 +122,7 @@ pub fn check_syntax(page: &Page, out: &mut Findings) {
 
 impl FrontMatterFacts {
     pub fn of(doc: &Document, today: Date) -> Self {
-        let has_text = |keys| entries(doc, keys).any(|entry| !entry.value.is_blank());
+        let date_key = filled_key(doc, DATE_KEYS);
         let is_ahead = |entry: &&Entry| day_of(entry).is_some_and(|day| day > today);
         Self {
             is_present: doc.front_matter.is_some(),
@@ -130,13 +130,20 @@ impl FrontMatterFacts {
             has_title: doc
                 .field("title")
                 .map_or_else(|| opens_with_title(doc), |it| !it.is_blank()),
-            has_description: has_text(DESCRIPTION_KEYS),
-            has_date: has_text(DATE_KEYS) || is_named_for_day(doc.path),
+            has_date: date_key.is_some() || is_named_for_day(doc.path),
+            description_key: filled_key(doc, DESCRIPTION_KEYS),
+            date_key,
             future: entries(doc, DATE_KEYS).find(is_ahead).map(|entry| entry.key_span),
             updated: entries(doc, UPDATE_KEYS).filter_map(day_of).max(),
             draft: draft_key(doc),
         }
     }
+}
+
+/// The index of one of `keys` that has a value.
+fn filled_key(doc: &Document, keys: &[&str]) -> Option<u8> {
+    let entry = entries(doc, keys).find(|entry| !entry.value.is_blank())?;
+    keys.iter().position(|key| key.eq_ignore_ascii_case(&entry.key)).map(|index| index as u8)
 }
 
 /// Comments, imports and scripts may come first. In HTML, a `title` or `h1` may be anywhere.
@@ -167,14 +174,23 @@ fn heads_section(path: &RelPath, facts: &Facts) -> bool {
 
 pub fn judge(pages: &Pages, out: &mut Findings) {
     type Lacks = fn(&RelPath, &Facts) -> bool;
-    let missing: [(&'static Rule, &str, Lacks); 3] = [
-        (&FM_TITLE_MISSING, "the page has no title", |_, it| !it.fields.has_title),
-        (&FM_DESCRIPTION_MISSING, "the page has no description", |_, it| {
-            !it.fields.has_description
-        }),
-        (&FM_DATE_MISSING, "the page has no date", |path, it| {
-            !it.fields.has_date && !facts::is_list_page(path) && !heads_section(path, it)
-        }),
+    type Key = fn(&FrontMatterFacts) -> Option<&'static str>;
+    let missing: [(&'static Rule, &str, Lacks, Key); 3] = [
+        (&FM_TITLE_MISSING, "the page has no title", |_, it| !it.fields.has_title, |_| None),
+        (
+            &FM_DESCRIPTION_MISSING,
+            "the page has no description",
+            |_, it| it.fields.description_key.is_none(),
+            |it| Some(DESCRIPTION_KEYS[usize::from(it.description_key?)]),
+        ),
+        (
+            &FM_DATE_MISSING,
+            "the page has no date",
+            |path, it| {
+                !it.fields.has_date && !facts::is_list_page(path) && !heads_section(path, it)
+            },
+            |it| Some(DATE_KEYS[usize::from(it.date_key?)]),
+        ),
     ];
     let mut sections = pages.sections(|place| place.is_site_page);
     sections.retain(|section| section.iter().any(|(_, facts)| facts.fields.is_present));
@@ -184,14 +200,16 @@ pub fn judge(pages: &Pages, out: &mut Findings) {
         }
     }
     for section in sections {
-        for (rule, message, lacks) in missing {
+        for (rule, message, lacks, key_of) in missing {
+            let key = section.iter().find_map(|(_, facts)| key_of(&facts.fields));
             let fires = |path: &RelPath, it: &Facts| {
                 // HTML without front matter is served as it is.
                 let is_built = it.fields.is_present || path.is_markdown();
                 is_built && !it.fields.is_malformed && lacks(path, it)
             };
             for (path, _) in facts::exceptions(rule, &section, fires, out) {
-                out.report(rule, Location::file(path), message);
+                out.report(rule, Location::file(path), message).help =
+                    key.map(|key| format!("its neighbours have `{key}` in their front matter"));
             }
         }
     }
