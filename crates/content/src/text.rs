@@ -21,10 +21,6 @@ pub fn after_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
     start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
-pub fn holds_template(text: &str) -> bool {
-    ["{{", "{%", "<%", "${"].iter().any(|opening| text.contains(opening))
-}
-
 /// As much of a user's text as a message should quote.
 pub fn excerpt(text: &str) -> Cow<'_, str> {
     match text.char_indices().nth(60) {

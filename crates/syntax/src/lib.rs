@@ -41,7 +41,7 @@ pub use plain::Plain;
 pub use shape::{InlineRun, is_visible};
 pub use table::{Table, TableRow};
 pub use value::{Data, DataError, DataFormat, Entry, Value};
-pub use wikilink::{is_unfilled, wikilinks};
+pub use wikilink::wikilinks;
 
 /// Deeper nesting is refused, so nothing that recurses on input can overflow the stack.
 pub const MAX_DEPTH: usize = 128;

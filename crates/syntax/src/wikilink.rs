@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Link, LinkForm};
-use crate::text::Span;
+use crate::text::{Span, holds_template};
 
 /// Every wikilink in `part` of `text`, read as Obsidian does but with no regard for code: for front
 /// matter strings, comments and the like. Spans are those of `text`.
@@ -33,12 +33,7 @@ pub(super) fn is_link(inner: &str, after: &str) -> bool {
         let word = rest.split([' ', ')', '\n', '[']).next().unwrap_or(rest);
         word.contains(['/', '#']) || word.trim_end_matches('.').contains('.')
     });
-    !has_destination && !target.trim().is_empty() && !is_unfilled(target)
-}
-
-/// Whether a link's target holds something that a template engine has yet to fill in.
-pub fn is_unfilled(target: &str) -> bool {
-    ["<%", "{{", "${"].iter().any(|opening| target.contains(opening))
+    !has_destination && !target.trim().is_empty() && !holds_template(target)
 }
 
 /// The link that `span`, with its brackets and any `!`, stands for.

@@ -290,6 +290,25 @@ fn copied_templates_and_the_controls_of_a_script_are_no_dead_links() {
 }
 
 #[test]
+fn a_template_in_html_that_the_build_copies_is_no_dead_link() {
+    let html = page(TIDES, "<a href='{{ confirm_url }}'>Confirm</a>");
+    let with = |source: &str| found(&[("content/mail.html", source), ("out/mail.html", &html)]);
+    assert_eq!(with(&html), "");
+    assert_eq!(with(&format!("---\ntitle: Mail\n---\n{html}")).lines().count(), 1);
+}
+
+#[test]
+fn a_link_around_a_missing_image_is_no_second_fault() {
+    let with = |href: &str| {
+        let built = page(TIDES, &format!("<a href={href}><img src=mole.png alt=Mole></a>"));
+        let tides = source(TIDES, "![Mole](mole.png)");
+        found(&[("content/tides.md", &tides), ("out/tides.html", &built)])
+    };
+    assert_eq!(with("mole.png").lines().count(), 1);
+    assert_eq!(with("quay.png").lines().count(), 2);
+}
+
+#[test]
 fn a_test_that_names_a_url_is_no_template() {
     let built = page(TIDES, "<a href=/locks/>Locks</a>");
     let files = [

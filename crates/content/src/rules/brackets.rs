@@ -4,12 +4,12 @@ use std::cell::LazyCell;
 
 use canonry_model::{Findings, Location, Rule, Severity};
 use canonry_syntax::Language;
-use canonry_syntax::text::Span;
+use canonry_syntax::text::{Span, holds_template};
 use canonry_syntax::{BlockKind, Document, InlineKind, LinkForm, Node};
 use regex::regex;
 
 use crate::page::Page;
-use crate::text::{blocks_showing, holds_template};
+use crate::text::blocks_showing;
 
 pub static MALFORMED_LINK: Rule = Rule {
     name: "malformed-link",

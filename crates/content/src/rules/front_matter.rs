@@ -1,13 +1,12 @@
 //! CC4: front matter that does not parse, lacks a field that its neighbours have, or lies ahead.
 
 use canonry_model::{Concern, Findings, Location, Rule, Severity};
-use canonry_syntax::text::{RelPath, Span};
+use canonry_syntax::text::{RelPath, Span, holds_template};
 use canonry_syntax::{BlockKind, Document, Entry, FrontMatter, Inline, InlineKind, Node};
 use jiff::civil::Date;
 
 use crate::facts::{self, Facts, FrontMatterFacts, Pages};
 use crate::page::Page;
-use crate::text::holds_template;
 
 pub static FM_YAML_MALFORMED: Rule = Rule {
     name: "fm-yaml-malformed",

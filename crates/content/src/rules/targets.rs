@@ -7,14 +7,14 @@ use canonry_project::url::Parts;
 use canonry_syntax::Document;
 use canonry_syntax::LinkForm;
 use canonry_syntax::WrittenLink;
-use canonry_syntax::text::{Span, split_first};
+use canonry_syntax::text::{Span, holds_template, split_first};
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::brackets::{MALFORMED_IMAGE, MALFORMED_LINK};
 use crate::page::Page;
-use crate::text::{after_prefix, excerpt, holds_template};
+use crate::text::{after_prefix, excerpt};
 
 pub static IMG_ALT_QUALITY: Rule = Rule {
     name: "img-alt-quality",

@@ -73,7 +73,7 @@ impl<'p> Address<'p> {
 
     /// The host and the base path that a page's canonical URL shows, if it is the page's own.
     fn canonical_root(&self, (page, html): &(usize, Html)) -> Option<(String, String)> {
-        let (host, rest) = split_host(html.canonical.as_deref()?)?;
+        let (host, rest) = split_authority(html.canonical.as_deref()?)?;
         let (canonical, own) = (Parts::of(rest).path, format!("/{}", self.folder.name(*page)));
         let prefix = split_ending(&canonical).0.strip_suffix(split_ending(&own).0)?;
         Some((host, prefix.to_owned()))
@@ -82,12 +82,12 @@ impl<'p> Address<'p> {
     fn find_hosts(&mut self, canonical: Option<String>) {
         let cname = self.project.tree.files_view().read(&self.folder.root.join("CNAME")).ok();
         let named = cname.and_then(|it| {
-            split_host(&format!("//{}", it.text.trim_start_matches(BOM).trim())).map(|it| it.0)
+            split_authority(&format!("//{}", it.text.trim_start_matches(BOM).trim())).map(|it| it.0)
         });
         self.hosts.extend(canonical.into_iter().chain(named));
         // Of several sites, nothing says which one this is a build of.
         if let [site] = self.project.sites.all() {
-            self.hosts.extend(site.address.as_deref().and_then(split_host).map(|it| it.0));
+            self.hosts.extend(site.address.as_deref().and_then(split_authority).map(|it| it.0));
         }
     }
 
@@ -136,7 +136,7 @@ impl<'p> Address<'p> {
         if self.hosts.is_empty() {
             return None;
         }
-        let (host, rest) = split_host(url)?;
+        let (host, rest) = split_authority(url)?;
         if self.hosts.contains(&host) { Some(rest) } else { None }
     }
 
@@ -217,7 +217,7 @@ impl<'p> Address<'p> {
 }
 
 /// The host of a web URL in lower case and less `www.`, and what follows it.
-fn split_host(url: &str) -> Option<(String, &str)> {
+fn split_authority(url: &str) -> Option<(String, &str)> {
     let (scheme, rest) = url.split_once("//")?;
     if !["", "http:", "https:"].iter().any(|it| it.eq_ignore_ascii_case(scheme)) {
         return None;

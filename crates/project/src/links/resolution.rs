@@ -162,7 +162,9 @@ impl fmt::Display for Reason {
             Self::UnplacedImage => "only a build can follow the image's path",
             Self::Supplied => "git ignores the path, or it lies in a submodule or behind a symlink",
             Self::Generated => "a plugin, a theme or the site's own code may make the target",
-            Self::OtherRenderer => "the link works only on a site, and no generator is known",
+            Self::OtherRenderer => {
+                "the link works only on a site, and no known generator builds its file"
+            }
             Self::UnknownPageUrl => "code makes the URL of the linking page",
             Self::NoProfile => "Canonry does not know how this generator makes URLs and ids",
             Self::ComputedUrls => "code in the site's config makes the URLs of its pages",

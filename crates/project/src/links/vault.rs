@@ -4,8 +4,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use canonry_syntax::is_unfilled;
-use canonry_syntax::text::{RelPath, Span, nfc};
+use canonry_syntax::text::{RelPath, Span, holds_template, nfc};
 use canonry_syntax::{Dialect, LinkContext};
 use percent_encoding::percent_decode_str;
 
@@ -59,7 +58,7 @@ impl<'o> NoteLink<'o> {
             _ => return None,
         };
         let is_blank = target.is_empty() && anchor.is_none();
-        if is_blank || is_unfilled(&target) || anchor.as_deref().is_some_and(is_unfilled) {
+        if is_blank || holds_template(&target) || anchor.as_deref().is_some_and(holds_template) {
             return None;
         }
         Some(Self { written, target, anchor })

@@ -9,6 +9,7 @@ mod similar;
 mod span;
 mod spans;
 mod split;
+mod template;
 mod wording;
 
 pub use fold::{fold_case, nfc};
@@ -20,6 +21,7 @@ pub use similar::SimilarNames;
 pub use span::Span;
 pub use spans::{SpanSet, starting_in};
 pub use split::{split, split_first, split_last};
+pub use template::holds_template;
 pub use wording::{as_done, counted, printable, revealed, shell_word, some_of, steers};
 
 /// The byte order mark that some editors put at the start of a UTF-8 file.

@@ -4,7 +4,7 @@ use canonry_project::built::{Destination, Kind, Pairing, Reach, Region, SourceLi
 use canonry_project::links::{Reason, Verdict};
 use canonry_project::outline::Form;
 use canonry_project::url::{Parts, decoded, is_external};
-use canonry_syntax::text::Span;
+use canonry_syntax::text::{Span, holds_template};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -175,9 +175,19 @@ impl Site<'_> {
             // The generator put the host in front, so the author meant a page of this site.
             _ if reach == Reach::Beside && !is_external(&written.url) => Verdict::Missing,
             Verdict::UnknownId(Reason::ChangedPage) => return None,
+            // Another program fills it in, as it does the template of an e-mail.
+            _ if holds_template(self.href(built)) && self.is_copied(source) => {
+                Verdict::Unknown(Reason::Computed)
+            }
             verdict => verdict,
         };
         Some(Sighting { source, link, at: written.at, built, verdict })
+    }
+
+    /// Whether it is HTML that a build takes as it is.
+    fn is_copied(&self, source: usize) -> bool {
+        let path = &self.sources.all[source].path;
+        path.is_html() && self.project.outline(path).is_some_and(|it| !it.has_front_matter)
     }
 
     /// That of the build, less what it cannot know of the ids of a page.

@@ -8,7 +8,7 @@ use canonry_project::Text;
 use canonry_project::built::Kind;
 use canonry_project::links::Verdict;
 use canonry_project::url::Parts;
-use canonry_syntax::text::{RelPath, Span, counted};
+use canonry_syntax::text::{RelPath, Span, counted, holds_template};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -97,6 +97,11 @@ impl Site<'_> {
         };
         let dead = sightings.iter().filter(|it| it.verdict == Verdict::MissingId);
         let reported: FxHashSet<_> = dead.map(|it| fragment(it.built)).collect();
+        let images = sightings.iter().filter(|it| self.link(it.built).kind == Kind::Image);
+        let dead_images: FxHashSet<(usize, &str)> = images
+            .filter(|it| it.verdict.is_broken())
+            .map(|it| (it.built.page, self.href(it.built)))
+            .collect();
         let is_lone_fragment = |place: Place| self.href(place).starts_with('#');
         let mut lone: FxHashMap<usize, FxHashSet<&str>> = FxHashMap::default();
         for &place in strays.iter().filter(|&&place| is_lone_fragment(place)) {
@@ -107,14 +112,19 @@ impl Site<'_> {
             // A page for printing repeats the others, with their links made fragments of its own.
             let is_repeat = is_lone_fragment(place) && reported.contains(&fragment(place));
             // Builds copy the templates of a theme, which no reader opens.
-            let is_template = ["{{", "{%"].iter().any(|mark| self.href(place).contains(mark));
+            let is_template = holds_template(self.href(place));
+            // Many generators put a link to an image around it.
+            let frames_image = dead_images.contains(&(place.page, self.href(place)));
             let is_control = is_lone_fragment(place)
                 && self.build.pages[place.page].has_script
                 && lone[&place.page].len() >= FEWEST_CONTROLS;
             // The page for errors has a `<base>`, since it is served at any URL.
             let is_on_error_page =
                 is_lone_fragment(place) && self.build.path(place.page).name() == "404.html";
-            !(is_control || is_on_error_page || (is_made && (is_repeat || is_template)))
+            !(is_control
+                || is_on_error_page
+                || frames_image
+                || (is_made && (is_repeat || is_template)))
         });
     }
 
