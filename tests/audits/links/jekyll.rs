@@ -97,3 +97,46 @@ fn an_include_that_shows_its_parameter_adds_no_id() {
         ("index.md", "---\n---\n{% include aside.html text=\"Pull\" %}\n\n[BAD](#reef)\n"),
     ]);
 }
+
+#[test]
+fn links_to_sources_are_rewritten_in_collections_only_on_request() {
+    let config = "plugins: [jekyll-relative-links]\ncollections: {trees: {output: true}}\n";
+    let with = |options: &str, text: &str| {
+        verdicts(&[
+            GEMFILE,
+            ("_config.yml", &format!("{config}{options}")),
+            ("index.md", "---\n---\n[a](_trees/pear.md)\n"),
+            ("_trees/pear.md", &format!("---\n---\n[{text}](../index.md)\n")),
+            ("_posts/2020-03-01-thaw.md", &format!("---\n---\n[{text}](../index.md)\n")),
+        ]);
+    };
+    with("", "BAD");
+    with("relative_links: {collections: true}\n", "home");
+}
+
+#[test]
+fn rarer_kinds_of_file_have_their_urls() {
+    let config = "\
+collections: {trees: {output: true, permalink: /:collection/:name/}}
+defaults: [{scope: {path: farm/*/map.md}, values: {permalink: /maps/:path/}}]
+";
+    let page = "\
+---
+---
+[a](/trees/bud.png) [b](/2020/03/01/thaw.html) [c](/skin.css) [d](/old.html)
+[e](/maps/farm/east/) [f](/farm/east/barn.html)
+[BAD](/trees/img/bud.png)
+[BAD](/farm/east/map.html)
+";
+    verdicts(&[
+        GEMFILE,
+        ("_config.yml", config),
+        ("index.md", page),
+        ("_trees/img/bud.png", ""),
+        ("_posts/2020-03-01-thaw.html", "<p>A</p>\n"),
+        ("style/main.scss", "---\npermalink: /skin.css\n---\n"),
+        ("old.mkd", "---\n---\nA\n"),
+        ("farm/east/map.md", "---\n---\nA\n"),
+        ("farm/east/barn.md", "---\n---\nA\n"),
+    ]);
+}

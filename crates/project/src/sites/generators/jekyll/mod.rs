@@ -206,6 +206,14 @@ fn call(call: &Call, outline: &mut Builder) -> bool {
     true
 }
 
+/// Whether the plugin rewrites the links of `file`. In posts and collections it must be asked to.
+fn has_relative_links(site: &Site, file: &RelPath) -> bool {
+    let option = |key| site.flag(&["relative_links", key]);
+    has_plugin(site, PAGES_PLUGINS[0])
+        && option("enabled") != Some(false)
+        && (option("collections") == Some(true) || !pages::is_in_collection(site, file))
+}
+
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
     let source = source_folder(request.site());
     match request.form {
@@ -213,7 +221,7 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
             Some(post) => Step::Page(post),
             None => request.required_in(&source),
         },
-        Form::Markdown if has_plugin(request.site(), PAGES_PLUGINS[0]) => {
+        Form::Markdown if has_relative_links(request.site(), request.file) => {
             let file =
                 if request.is_rooted() { request.file_in(&source) } else { request.file_beside() };
             request.file_or_unchanged(file.filter(|file| request.map.is_built(file)))

@@ -69,6 +69,7 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
             _ if file.is_document() => project.outline(file),
             // In a collection, a text with front matter becomes a page as Markdown does.
             "txt" if path.starts_with('_') => project.read_outline(file, site.dialect),
+            "mkd" | "mkdn" | "mkdown" => project.read_outline(file, site.dialect),
             _ => None,
         };
         let outline = outline.unwrap_or_default();
@@ -125,10 +126,44 @@ fn place<'p>(site: &Site, path: &'p str) -> Option<(&'p str, &'p str, &'p str)> 
         .then(|| (&folder[1..], above, below))
 }
 
+/// Posts and drafts are collections too.
+pub fn is_in_collection(site: &Site, file: &RelPath) -> bool {
+    let place = file.below(&source_folder(site)).and_then(|path| place(site, path));
+    place.is_some_and(|(kind, ..)| kind != "pages")
+}
+
+/// Whether the `path` of a scope of `defaults` takes in a file. It may be a glob.
+fn is_in_scope(file: &str, scope: &str) -> bool {
+    if !scope.contains('*') {
+        return file.starts_with(scope);
+    }
+    let fits = |pattern: &str, name: &str| match (pattern.split_once('*'), pattern.rsplit_once('*'))
+    {
+        (Some((start, _)), Some((_, end))) => name.starts_with(start) && name.ends_with(end),
+        _ => name == pattern,
+    };
+    let mut names = file.split('/');
+    let mut patterns = scope.split('/').take_while(|pattern| *pattern != "**");
+    patterns.all(|pattern| names.next().is_some_and(|name| fits(pattern, name)))
+}
+
 /// Any file that has front matter is rendered, such as a feed or a style sheet.
 fn permalink_of_other(project: &Project, file: &RelPath) -> Option<String> {
-    const KINDS: &[&str] =
-        &["xml", "json", "txt", "atom", "rss", "ics", "xsl", "webmanifest", "liquid", "css", "js"];
+    const KINDS: &[&str] = &[
+        "xml",
+        "json",
+        "txt",
+        "atom",
+        "rss",
+        "ics",
+        "xsl",
+        "webmanifest",
+        "liquid",
+        "css",
+        "scss",
+        "sass",
+        "js",
+    ];
     /// A longer file is a bundle or data, and no template.
     const MAX_BYTES: u64 = 32 << 10;
     if !file.has_extension(KINDS) || project.tree.size(file)? > MAX_BYTES {
@@ -193,8 +228,8 @@ impl Source<'_> {
         let needs_none =
             has_plugin(self.site, PAGES_PLUGINS[1]) && self.kind == "pages" && !is_of_repository;
         self.outline.has_front_matter
-            || (self.file.is_markdown()
-                && (self.is_post() || needs_none || self.is_readme_index(project)))
+            || (self.file.is_document() && self.is_post())
+            || (self.file.is_markdown() && (needs_none || self.is_readme_index(project)))
     }
 
     fn serve_file(&self, map: &mut SiteMap) {
@@ -202,17 +237,27 @@ impl Source<'_> {
         if self.kind == "pages" {
             map.copy(&url_of(&[self.path]), self.file);
         } else if !self.is_post() {
-            let pattern =
-                self.site.text(&["collections", self.kind, "permalink"]).unwrap_or("/:collection/");
-            let start = pattern.replace(":collection", self.kind);
-            map.serve_file(
-                &url_of(&[start.split(':').next().unwrap_or_default(), self.below]),
-                self.file,
-            );
+            map.serve_file(&self.static_url(), self.file);
         }
         if self.file.has_extension(&["scss", "sass"]) {
             map.serve_file(&url_of(&[folder, &format!("{stem}.css")]), self.file);
         }
+    }
+
+    /// A collection's pattern also places its files that are no pages, with fewer values.
+    fn static_url(&self) -> String {
+        let pattern = self.site.text(&["collections", self.kind, "permalink"]);
+        let (folder, stem) = folder_and_stem(self.below);
+        let value = |token: &Captures| match &token[1] {
+            "collection" => self.kind.to_owned(),
+            "path" => format!("{folder}/{stem}"),
+            "name" => stem.to_owned(),
+            "title" | "output_ext" => String::new(),
+            _ => token[0].to_owned(),
+        };
+        let url = url_of(&[&TOKEN.replace_all(pattern.unwrap_or("/:collection/:path"), value)]);
+        let extension = &self.file.name()[self.file.stem().len()..];
+        format!("{}{extension}", url.trim_end_matches('/'))
     }
 
     /// A value of the front matter, else of the most specific `defaults` that apply.
@@ -222,10 +267,10 @@ impl Source<'_> {
             let value = field(default, "values").get(key)?;
             let scope = |key| field(field(default, "scope"), key).as_str();
             let folder = scope("path").unwrap_or_default().trim_start_matches("./");
-            let start = folder.split('*').next().unwrap_or_default().trim_matches(['/', '.']);
+            let start = folder.trim_matches(['/', '.']);
             let is_kind = scope("type")
                 .is_none_or(|kind| kind.trim_end_matches('s') == self.kind.trim_end_matches('s'));
-            (is_kind && self.path.starts_with(start))
+            (is_kind && is_in_scope(self.path, start))
                 .then_some(((folder.len(), scope("type").is_some()), value))
         });
         let default =
