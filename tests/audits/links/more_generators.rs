@@ -89,6 +89,29 @@ fn sphinx_extensions_may_know_a_name() {
 }
 
 #[test]
+fn a_sphinx_label_may_stand_in_an_included_file() {
+    verdicts(&[
+        ("docs/conf.py", "extensions = ['myst_parser']\n"),
+        ("docs/index.md", "# Port\n\n{ref}`mooring` [a](#mooring)\n\n{ref}`BAD`\n"),
+        ("docs/guide.md", "# Guide\n\n```{include} ../README.md\n```\n"),
+        ("README.md", "(mooring)=\n## Tying up\n"),
+    ]);
+}
+
+#[test]
+fn a_sphinx_extension_may_be_added_later() {
+    let with = |addition: &str, name: &str| {
+        verdicts(&[
+            ("docs/conf.py", &format!("extensions = ['myst_parser']\n{addition}\n")),
+            ("docs/index.md", &format!("# Port\n\n{{ref}}`{name}`\n")),
+        ]);
+    };
+    with("extensions.append('sphinx.ext.autosectionlabel')", "MAYBE");
+    with("if full:\n    extensions += [\n        'sphinx.ext.autosectionlabel',\n    ]", "MAYBE");
+    with("# extensions.append('sphinx.ext.autosectionlabel')", "BAD");
+}
+
+#[test]
 fn a_myst_link_is_never_left_to_the_browser() {
     verdicts(&[
         ("conf.py", "extensions = [\"myst_parser\"]\n"),

@@ -202,6 +202,11 @@ impl Site {
         self.conventions.has_partials && self.source_of(path).is_some_and(is_hidden)
     }
 
+    /// Whether the name of a plugin holds one of `signs`.
+    pub(super) fn has_plugin_like(&self, signs: &[&str]) -> bool {
+        self.plugins.iter().any(|name| signs.iter().any(|sign| name.contains(sign)))
+    }
+
     pub fn has_blog_plugin(&self) -> bool {
         self.plugins.iter().any(|name| name.to_ascii_lowercase().ends_with("blog"))
     }

@@ -69,10 +69,6 @@ fn placeholder() -> &'static Regex {
     regex!(r":([A-Za-z0-9_]*[A-Za-z0-9])")
 }
 
-fn has_plugin(site: &Site, signs: &[&str]) -> bool {
-    site.plugins.iter().any(|name| signs.iter().any(|sign| name.contains(sign)))
-}
-
 fn configure(site: &mut Site, tree: &Tree) {
     site.add_sources(tree, [source_folder(site)]);
     site.set_address(&["url"]);
@@ -214,8 +210,10 @@ fn source_step<'a>(request: &Request<'a>) -> Step<'a> {
         };
     }
     let follows_files = match request.is_image {
-        true => has_plugin(site, &["asset", "image", "img"]),
-        false => has_plugin(site, &["link-post", "-links", "asset-link", "relative", "obsidian"]),
+        true => site.has_plugin_like(&["asset", "image", "img"]),
+        false => {
+            site.has_plugin_like(&["link-post", "-links", "asset-link", "relative", "obsidian"])
+        }
     };
     if follows_files && let Some(file) = request.file_beside() {
         return Step::File(file);

@@ -88,7 +88,7 @@ fn role(outline: &mut Builder, before: &str, code: &str) {
         return;
     }
     if before.ends_with("{doc}") || before.ends_with("{download}") {
-        let has_others = outline.site.is_some_and(|it| super::has_extension(it, &["intersphinx"]));
+        let has_others = outline.site.is_some_and(|it| it.has_plugin_like(&["intersphinx"]));
         let form = if has_others && !target.starts_with(['/', '.']) {
             Form::Markdown
         } else {

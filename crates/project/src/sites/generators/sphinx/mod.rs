@@ -2,17 +2,20 @@
 
 mod directives;
 
-use canonry_syntax::text::{RelPath, Span};
-use canonry_syntax::{Data, Dialect, Entry, Value};
-use regex::{Captures, regex};
+use std::sync::Arc;
 
-use crate::outline::{AnchorKind, Expansion, Form, Forms, Link};
+use canonry_syntax::text::{RelPath, Span};
+use canonry_syntax::{Data, Dialect, Document, Entry, Value};
+use regex::{Captures, regex};
+use rustc_hash::FxHashSet;
+
+use crate::outline::{AnchorKind, Dependency, Expansion, Form, Forms, Link};
 use crate::sites::data::{NOTHING, texts};
 use crate::sites::profile::{Profile, makes_pages};
 use crate::sites::routing::Routing;
 use crate::sites::{Algorithm, Conventions, IdScheme, Request, Site, SiteMap, Step, script};
 use crate::url::{extension_of, url_of};
-use crate::{Project, Tree};
+use crate::{Outline, Project, Tree};
 
 pub static PROFILE: Profile = Profile {
     name: "sphinx",
@@ -79,8 +82,13 @@ fn assignments(python: &str) -> Value {
     Value { data: Data::Map(entries), span: Span::at(0) }
 }
 
-fn has_extension(site: &Site, signs: &[&str]) -> bool {
-    site.plugins.iter().any(|name| signs.iter().any(|sign| name.contains(sign)))
+/// Those that the config adds by a call, or on some condition.
+fn added_extensions(python: &str) -> Vec<String> {
+    let addition = regex!(r"(?m)^[ \t]*extensions(?:\.(?:append|extend|insert)\(| *\+=)([^)\]]*)");
+    let quoted = regex!(r#"(?m)#.*|["']([\w.-]+)["']"#);
+    let lists = addition.captures_iter(python).map(|found| found.extract::<1>().1[0]);
+    let names = lists.flat_map(|list| quoted.captures_iter(list).filter_map(|it| it.get(1)));
+    names.map(|name| name.as_str().to_owned()).collect()
 }
 
 fn configure(site: &mut Site, tree: &Tree) {
@@ -99,11 +107,12 @@ fn configure(site: &mut Site, tree: &Tree) {
     site.templates = texts(site.setting(&["templates_path"])).map(|it| site.path(it)).collect();
     site.plugins =
         site.setting(&["extensions"]).walk().filter_map(Value::as_str).map(str::to_owned).collect();
+    site.plugins.extend(added_extensions(&python));
     if regex!(r#"\.write_text\(|\bopen\([^()]*["']w["']"#).is_match(&python) {
         site.plugins.push(CONFIG_WRITES.to_owned());
     }
     site.conventions.makes_pages = python.contains("def setup(")
-        || has_extension(site, WRITES_SOURCES)
+        || site.has_plugin_like(WRITES_SOURCES)
         || site.plugins.iter().any(|name| makes_pages(name));
     if !matches!(site.text(&["myst_heading_anchors"]), Some("0"))
         && python.contains("myst_heading_anchors")
@@ -126,7 +135,7 @@ fn survey(map: &mut SiteMap, project: &Project) {
     }
     for page in 0..map.pages.len() {
         let source = map.pages[page].name.clone();
-        for label in labels_of(project, &source) {
+        for label in labels_of(project, site, &source) {
             if map.named(LABEL, &label).is_none() {
                 map.name(LABEL, &label, page);
             }
@@ -148,13 +157,36 @@ fn survey(map: &mut SiteMap, project: &Project) {
     map.include_folders.clone_from(&site.sources);
 }
 
-/// The labels that a source defines for the whole site, in lower case.
-fn labels_of(project: &Project, source: &RelPath) -> Vec<String> {
-    if source.is_markdown() {
-        let outline = project.outline(source).unwrap_or_default();
-        let ids = outline.anchors().filter(|anchor| anchor.kind == AnchorKind::Id);
-        return ids.map(|anchor| anchor.name.to_lowercase()).collect();
+/// The labels that a page defines for the whole site, in lower case; those that it includes too.
+fn labels_of(project: &Project, site: &Site, page: &RelPath) -> Vec<String> {
+    if !page.is_markdown() {
+        return labels_in_other(project, page);
     }
+    let read = |file: &RelPath| {
+        let text = project.tree.read(file).ok()?;
+        let doc = Document::parse(file, &text, site.dialect);
+        Some(Arc::new(Outline::on_site(&doc, &project.sites, Some(site))))
+    };
+    let (mut labels, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending = vec![(page.clone(), project.outline(page).unwrap_or_default())];
+    while let Some((file, outline)) = pending.pop() {
+        let ids = outline.anchors().filter(|anchor| anchor.kind == AnchorKind::Id);
+        labels.extend(ids.map(|anchor| anchor.name.to_lowercase()));
+        for (kind, written) in outline.dependencies() {
+            let start = if written.starts_with('/') { site.sources.first() } else { None };
+            let path = start.map_or_else(|| file.beside(written), |it| it.resolve(written));
+            if matches!(kind, Dependency::Include { .. })
+                && let Some(included) = path.and_then(|path| project.tree.file(&path))
+                && seen.insert(included.clone())
+            {
+                pending.extend(read(&included).map(|outline| (included, outline)));
+            }
+        }
+    }
+    labels
+}
+
+fn labels_in_other(project: &Project, source: &RelPath) -> Vec<String> {
     let text = project.tree.read_code(source).unwrap_or_default();
     // In reStructuredText, and in a line of a notebook's Markdown.
     let label = regex!(r#"(?m)^\s*(?:\.\. _`?([^:`\n]+)`?:|:name: +(\S+)|"\(([^()\n]+)\)=)"#);
@@ -169,11 +201,11 @@ fn may_be_known(site: &Site, name: &str, form: Form) -> bool {
     if site.plugins.iter().any(|name| name == CONFIG_WRITES) {
         return true;
     }
-    let has_more = site.conventions.makes_pages || has_extension(site, ADDS_LABELS);
+    let has_more = site.conventions.makes_pages || site.has_plugin_like(ADDS_LABELS);
     has_more
         && (is_sure_label
             || is_code
-            || (has_extension(site, &["autosectionlabel", "intersphinx"])
+            || (site.has_plugin_like(&["autosectionlabel", "intersphinx"])
                 && !name.contains(['/', '-'])))
 }
 
