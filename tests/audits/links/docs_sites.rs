@@ -40,6 +40,16 @@ fn mkdocs_includes_bring_ids_and_have_their_links_judged_on_the_page() {
 }
 
 #[test]
+fn mkdocs_builds_a_readme_that_a_pattern_takes_back() {
+    verdicts(&[
+        ("mkdocs.yml", "site_name: Port\nexclude_docs: |\n  README.md\n  !/quay/README.md\n"),
+        ("docs/index.md", "[a](/quay/)\n[BAD](/mole/)\n[MAYBE](/sitemap.xml.gz)\n"),
+        ("docs/quay/README.md", "# Quay\n"),
+        ("docs/mole/README.md", "# Mole\n"),
+    ]);
+}
+
+#[test]
 fn mkdocs_plugins_add_folders_and_translations() {
     let config =
         "plugins:\n- gen-files\n- i18n: {languages: [{locale: en, default: true}, {locale: de}]}\n";

@@ -319,3 +319,29 @@ module:
         ("old/b.md", "[a]({{< ref \"b.md\" >}})\n"),
     ]);
 }
+
+#[test]
+fn a_permalink_may_take_some_of_the_sections() {
+    for (range, kept) in
+        [("1:", "east/barn/"), (":last", "farm/east/"), ("last", "barn/"), ("5:", "")]
+    {
+        let config = format!("[permalinks]\nfarm = '/x/:sections[{range}]/:filename/'\n");
+        verdicts(&[
+            ("hugo.toml", &config),
+            ("content/_index.md", &format!("[a](/x/{kept}hay/)\n[BAD](/x/farm/hay/)\n")),
+            ("content/farm/east/barn/_index.md", "A\n"),
+            ("content/farm/east/barn/hay.md", "A\n"),
+        ]);
+    }
+}
+
+#[test]
+fn a_page_is_served_as_markdown_only_if_that_is_an_output() {
+    for (config, text) in [("[outputs]\npage = ['html', 'Markdown']\n", "MAYBE"), ("", "BAD")] {
+        verdicts(&[
+            ("hugo.toml", &format!("baseURL = 'https://farm.example/'\n{config}")),
+            ("content/_index.md", &format!("<a href='/hay/index.md'>{text}</a>\n")),
+            ("content/hay.md", "A\n"),
+        ]);
+    }
+}

@@ -57,6 +57,9 @@ const MAX_PARENTS: usize = 8;
 /// Files of the common themes that a page may link to as if they were among the sources.
 const THEME_FILES: &[&str] = &["img/favicon.ico", "assets/images/favicon.png"];
 
+/// What a build writes unless it is told not to.
+const USUAL_FILES: &[&str] = &["/sitemap.xml.gz", "/search/search_index.json"];
+
 /// What plugins write at the root of the site.
 const PLUGIN_FILES: &[(&str, &[&str])] = &[
     ("llmstxt", &["/llms.txt", "/llms-full.txt", "/*/index.md"]),
@@ -138,9 +141,13 @@ fn configure(site: &mut Site, tree: &Tree) {
     declare_languages(site);
     // Other excluded files may be included in pages, but a README is there for the code host.
     let excluded = site.text(&["exclude_docs"]).unwrap_or_default().lines().map(str::trim);
-    let readmes: Vec<String> =
-        excluded.filter(|it| it.starts_with("README")).map(str::to_owned).collect();
-    site.exclude(&readmes);
+    let excluded: Vec<&str> = excluded.filter(|line| line.contains("README")).collect();
+    let readmes = excluded.iter().filter(|line| line.starts_with("README"));
+    let readmes: Vec<String> = readmes.map(|line| line.to_string()).collect();
+    // A pattern with `!` takes some back, which only the survey can follow.
+    if !excluded.iter().any(|line| line.starts_with('!')) {
+        site.exclude(&readmes);
+    }
 
     let extension = |name| options(site, "markdown_extensions", name);
     let attribute_lists = extension("attr_list").or(extension("extra")).is_some();
@@ -321,6 +328,7 @@ fn survey(map: &mut SiteMap, project: &Project) {
     navigation(map);
     redirects(map, &project.tree);
     map.promised.extend(THEME_FILES.iter().map(|file| docs.join(file)));
+    USUAL_FILES.iter().for_each(|url| map.open(url));
     for (plugin, files) in PLUGIN_FILES {
         if options(site, "plugins", plugin).is_some() {
             files.iter().for_each(|pattern| map.open(pattern));

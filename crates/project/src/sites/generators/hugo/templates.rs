@@ -1,5 +1,6 @@
 //! What a Hugo site's templates add to its map: shortcodes, redirects and output formats.
 
+use canonry_syntax::Value;
 use canonry_syntax::text::RelPath;
 use regex::regex;
 
@@ -25,7 +26,11 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
 /// A page may also be written as `index.json` and the like.
 fn is_output_format(map: &SiteMap, url: &str) -> bool {
     let path = RelPath::new(url.trim_matches('/'));
-    let is_other_format = extension_of(url).is_some_and(|it| it != "html") && !path.is_markdown();
+    // Most links to an `index.md` mean the source.
+    let formats = map.site.setting(&["outputs"]).walk().filter_map(Value::as_str);
+    let mut formats = formats.map(str::to_ascii_lowercase);
+    let may_be_written = !path.is_markdown() || formats.any(|it| it == "md" || it == "markdown");
+    let is_other_format = extension_of(url).is_some_and(|it| it != "html") && may_be_written;
     path.stem() == "index" && is_other_format && map.is_below_page(url)
 }
 

@@ -133,7 +133,10 @@ impl<'s> Urls<'s> {
                 "month" => part(1),
                 "day" => part(2),
                 "section" => Some(node.section()),
-                "sections" if token.get(2).is_none() => Some(node.sections.as_str()),
+                "sections" => match token.get(2) {
+                    Some(range) => return self.clean(&sliced(&node.sections, range.as_str())),
+                    None => Some(node.sections.as_str()),
+                },
                 "title" => title,
                 "slug" => self.slug(node).or(title),
                 "filename" | "contentbasename" => Some(node.name()),
@@ -144,4 +147,19 @@ impl<'s> Urls<'s> {
         };
         TOKEN.replace_all(pattern, value).into_owned()
     }
+}
+
+/// The part of a path that `[1:]`, `[:last]`, `[2]` or the like selects.
+fn sliced(path: &str, range: &str) -> String {
+    let names: Vec<&str> = path.split('/').collect();
+    let index = |written: &str, default: usize| match written.trim() {
+        "last" => names.len() - 1,
+        number => number.parse().unwrap_or(default).min(names.len()),
+    };
+    let range = range.trim_matches(['[', ']']);
+    let (start, end) = match range.split_once(':') {
+        Some((start, end)) => (index(start, 0), index(end, names.len())),
+        None => (index(range, 0), index(range, 0) + 1),
+    };
+    names.get(start..end).unwrap_or_default().join("/")
 }
