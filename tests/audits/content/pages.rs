@@ -60,8 +60,12 @@ fn a_field_that_most_of_a_section_lacks_is_no_finding() {
 #[test]
 fn a_missing_field_is_named_as_the_neighbours_name_it() {
     let whole = "---\npubDate: 2021-05-04\nsummary: Refit\n---\nText\n";
-    let files =
-        [("content/news/refit.md", whole), ("content/news/storm.md", "---\na: 1\n---\nText\n")];
+    let files = [
+        ("content/news/a.md", "---\ndate: 2021-05-04\nexcerpt: A\n---\nText\n"),
+        ("content/news/mole.md", whole),
+        ("content/news/refit.md", whole),
+        ("content/news/storm.md", "---\na: 1\n---\nText\n"),
+    ];
     let report =
         Sandbox::new(&files).json("content --select fm-date-missing,fm-description-missing");
     let helps: Vec<&str> = findings(&report).filter_map(|it| it["help"].as_str()).collect();

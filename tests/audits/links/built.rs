@@ -80,6 +80,35 @@ fn the_base_path_is_read_from_the_build() {
 }
 
 #[test]
+fn one_mistaken_link_shows_no_base_path() {
+    let buoys = page(BUOYS, "");
+    for (written, built) in [
+        ("[Buoys](/src/buoys.html)", "<a href=/src/buoys.html>Buoys</a>"),
+        ("<video src=/src/bell.mp4></video>", "<video src=/src/bell.mp4></video>"),
+    ] {
+        let found = found(&[
+            ("content/tides.md", &source(TIDES, written)),
+            ("out/tides.html", &page(TIDES, built)),
+            ("out/buoys.html", &buoys),
+            ("out/bell.mp4", ""),
+        ]);
+        assert!(found.starts_with("content/tides.md:3:") && found.lines().count() == 1, "{found}");
+    }
+}
+
+#[test]
+fn an_old_build_does_not_vouch_for_a_new_link() {
+    let sandbox = Sandbox::new(&[
+        ("hugo.toml", "baseURL = 'https://harbor.example/'\n"),
+        ("content/tides.md", &source(TIDES, "[Wreck](/wreck/)")),
+        ("out/tides/index.html", &page(TIDES, "")),
+        ("out/wreck/index.html", &page(BUOYS, "")),
+    ]);
+    let links = &sandbox.json(&command())["audits"][0]["details"]["links"];
+    assert_eq!((links["ok"].as_u64(), links["unknown"].as_u64()), (Some(0), Some(1)));
+}
+
+#[test]
 fn links_to_the_own_host_are_judged_where_the_build_has_their_top_folder() {
     let hrefs = [
         "https://harbor.example/pilot/buoys",
@@ -295,6 +324,8 @@ fn a_template_in_html_that_the_build_copies_is_no_dead_link() {
     let with = |source: &str| found(&[("content/mail.html", source), ("out/mail.html", &html)]);
     assert_eq!(with(&html), "");
     assert_eq!(with(&format!("---\ntitle: Mail\n---\n{html}")).lines().count(), 1);
+    let html = page(TIDES, "<a href='gone.html?user={{ id }}'>Confirm</a>");
+    assert_eq!(found(&[("content/mail.html", &html), ("out/mail.html", &html)]).lines().count(), 1);
 }
 
 #[test]

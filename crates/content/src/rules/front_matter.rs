@@ -1,7 +1,7 @@
 //! CC4: front matter that does not parse, lacks a field that its neighbours have, or lies ahead.
 
 use canonry_model::{Concern, Findings, Location, Rule, Severity};
-use canonry_syntax::text::{RelPath, Span, holds_template};
+use canonry_syntax::text::{RelPath, Span, commonest, holds_template};
 use canonry_syntax::{BlockKind, Document, Entry, FrontMatter, Inline, InlineKind, Node};
 use jiff::civil::Date;
 
@@ -200,7 +200,7 @@ pub fn judge(pages: &Pages, out: &mut Findings) {
     }
     for section in sections {
         for (rule, message, lacks, key_of) in missing {
-            let key = section.iter().find_map(|(_, facts)| key_of(&facts.fields));
+            let key = commonest(section.iter().filter_map(|(_, facts)| key_of(&facts.fields)));
             let fires = |path: &RelPath, it: &Facts| {
                 // HTML without front matter is served as it is.
                 let is_built = it.fields.is_present || path.is_markdown();

@@ -1,9 +1,8 @@
 //! Where a build is served, and what its host answers there.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use canonry_syntax::text::{BOM, RelPath, fold_case, nfc};
+use canonry_syntax::text::{BOM, RelPath, commonest, fold_case, nfc};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,13 +12,16 @@ use super::{Folder, Kind, Reach};
 use crate::Project;
 use crate::links::Reason;
 use crate::sites::HostRules;
-use crate::url::{Parts, below, is_external, joined, split_ending};
+use crate::url::{Parts, below, extension_of, is_external, joined, split_ending};
 
 /// So many pages, spread over the folder, are asked where they are served.
 const SAMPLED_PAGES: usize = 16;
 
 /// The most segments that a base path is looked for in.
 const LONGEST_BASE: usize = 4;
+
+/// So many different links show a base path, though most pages have none of them.
+const FEWEST_SIGNS: usize = 3;
 
 pub(super) struct Address<'p> {
     project: &'p Project,
@@ -100,12 +102,17 @@ impl<'p> Address<'p> {
                 self.folder.serving(declared).is_some() && self.folder.serving("/").is_none();
             return Some(if holds_base { "" } else { declared.trim_end_matches('/') }.to_owned());
         }
-        let shown_by = |kind: Kind| {
-            let links = sample.iter().flat_map(|(_, html)| {
-                let links = html.links.iter().filter(move |link| link.kind == kind);
-                links.map(|link| &html.text[link.href])
-            });
-            commonest(links.filter_map(|href| self.prefix_of(href)))
+        let hrefs = || {
+            sample.iter().flat_map(|(page, html)| {
+                html.links.iter().map(|link| (*page, link.kind, &html.text[link.href]))
+            })
+        };
+        let is_of_theme = |href| matches!(extension_of(&Parts::of(href).path), Some("css" | "js"));
+        let loaded = hrefs().filter(|&(_, kind, href)| kind == Kind::Resource && is_of_theme(href));
+        let by_theme = commonest(loaded.filter_map(|(.., href)| self.prefix_of(href)));
+        let by_links = || {
+            let links = hrefs().filter(|&(_, kind, _)| kind == Kind::Link);
+            self.prefix_of_links(links.map(|(page, _, href)| (page, href)), sample.len())
         };
         let configured = || match sites.all() {
             [site] if site.address.is_some() || !site.prefix().is_empty() => {
@@ -114,7 +121,24 @@ impl<'p> Address<'p> {
             _ => None,
         };
         // Authors forget the base path in links. A theme that forgot it would have no styles.
-        shown_by(Kind::Resource).or(canonical).or_else(configured).or_else(|| shown_by(Kind::Link))
+        by_theme.or(canonical).or_else(configured).or_else(by_links)
+    }
+
+    /// The base path that the `links` of so many `pages` show, each given with its page. A mistaken
+    /// link or two, such as `/src/a.html`, would look like one.
+    fn prefix_of_links<'h>(
+        &self,
+        links: impl Iterator<Item = (usize, &'h str)>,
+        pages: usize,
+    ) -> Option<String> {
+        let mut signs: Vec<_> =
+            links.filter_map(|(page, href)| Some((self.prefix_of(href)?, page, href))).collect();
+        let prefix = commonest(signs.iter().map(|(prefix, ..)| prefix))?.clone();
+        signs.retain(|(own, ..)| *own == prefix);
+        let (holders, hrefs): (FxHashSet<usize>, FxHashSet<&str>) =
+            signs.into_iter().map(|(_, page, href)| (page, href)).unzip();
+        let is_borne_out = 2 * holders.len() > pages || hrefs.len() >= FEWEST_SIGNS;
+        if prefix.is_empty() || is_borne_out { Some(prefix) } else { None }
     }
 
     /// The start of a path from the root of the host without which it names a file of the build.
@@ -224,13 +248,4 @@ fn split_authority(url: &str) -> Option<(String, &str)> {
     }
     let (host, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
     Some((host.trim_start_matches("www.").to_ascii_lowercase(), rest))
-}
-
-/// The least one wins a tie.
-fn commonest<T: Ord>(all: impl Iterator<Item = T>) -> Option<T> {
-    let mut counts = BTreeMap::new();
-    for each in all {
-        *counts.entry(each).or_insert(0_usize) += 1;
-    }
-    counts.into_iter().rev().max_by_key(|(_, count)| *count).map(|(each, _)| each)
 }

@@ -10,6 +10,7 @@ mod span;
 mod spans;
 mod split;
 mod template;
+mod vote;
 mod wording;
 
 pub use fold::{fold_case, nfc};
@@ -22,6 +23,7 @@ pub use span::Span;
 pub use spans::{SpanSet, starting_in};
 pub use split::{split, split_first, split_last};
 pub use template::holds_template;
+pub use vote::commonest;
 pub use wording::{as_done, counted, printable, revealed, shell_word, some_of, steers};
 
 /// The byte order mark that some editors put at the start of a UTF-8 file.

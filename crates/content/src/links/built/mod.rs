@@ -117,7 +117,11 @@ impl Site<'_> {
         self.index.visit(broken, |edge, from, link| {
             let miss = from.resolve(&link).miss;
             if miss.is_some_and(|it| it.sought.starts_with('/') && self.build.serves(&it.sought)) {
-                verdicts.push((edge.at, Verdict::Ok));
+                // A build that is older than the link may be older than its target's removal, too.
+                let is_stale = source.is_some_and(|it| self.is_changed[it]);
+                let verdict =
+                    if is_stale { Verdict::Unknown(Reason::NotInBuild) } else { Verdict::Ok };
+                verdicts.push((edge.at, verdict));
             } else if is_current && !self.project.sites.holds(&file.path) {
                 // The verdict was for a code host, and the file turns out to be a page of a site.
                 verdicts.push((edge.at, Verdict::Unknown(Reason::NotInBuild)));

@@ -171,13 +171,18 @@ impl Site<'_> {
         }
         let written = &self.sources.all[source].links[link];
         let reach = self.build.pages[built.page].links[built.link].reach;
+        let href = self.href(built);
+        let is_placeholder = |part: &str| holds_template(part) && self.is_copied(source);
         let verdict = match self.verdict(built) {
             // The generator put the host in front, so the author meant a page of this site.
             _ if reach == Reach::Beside && !is_external(&written.url) => Verdict::Missing,
             Verdict::UnknownId(Reason::ChangedPage) => return None,
             // Another program fills it in, as it does the template of an e-mail.
-            _ if holds_template(self.href(built)) && self.is_copied(source) => {
+            Verdict::Missing if is_placeholder(&Parts::of(href).path) => {
                 Verdict::Unknown(Reason::Computed)
+            }
+            Verdict::MissingId if Parts::of(href).fragment.is_some_and(is_placeholder) => {
+                Verdict::UnknownId(Reason::Computed)
             }
             verdict => verdict,
         };
