@@ -102,6 +102,13 @@ def built_pages(size: int) -> Project:
     return Project(linked_site(size) | pages | {"out/hub/index.html": "<h2 id=tides>Tides</h2>"}, ["--built", "out"])
 
 
+def dead_links_of_a_built_page(size: int) -> Project:
+    source = "".join(f"[Pier {n}](pier{n}.md)\n\n" for n in range(size))
+    built = "".join(f'<a href="pier{n}.md">Pier {n}</a>' for n in range(size))
+    files = {"mkdocs.yml": "site_name: Port\n", "docs/index.md": source, "out/index.html": built}
+    return Project(files, ["--built", "out"])
+
+
 def moved_folder(size: int) -> Project:
     return Project(linked_site(size), command="mv --diff docs/part docs/deeper/part")
 
@@ -124,6 +131,7 @@ SHAPES: list[Callable[[int], Project]] = [
     vaults,
     sites,
     built_pages,
+    dead_links_of_a_built_page,
     moved_folder,
     renamed_heading,
     listed_links,

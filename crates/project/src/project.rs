@@ -202,7 +202,7 @@ impl Project {
     /// Says that the project will be judged just once more. The edges of a large site are a sixth of
     /// its memory, and can then go before its findings come.
     pub fn expect_last_round(&mut self) {
-        self.edges.is_last_use = true;
+        self.edges.is_last_round = true;
     }
 
     /// What a build of the site with this index would serve.

@@ -11,7 +11,7 @@ fn is_shown(inline: &&Inline) -> bool {
 
 impl Document<'_> {
     /// The runs of prose, escapes and URLs in which something starts that `find` gives the offset of.
-    /// It is handed many at a time, each with a line end after it.
+    /// It is handed many at a time, each with a line end in place of whatever follows it in the file.
     pub fn shown_holding(
         &self,
         find: impl Fn(&[u8]) -> Option<usize>,

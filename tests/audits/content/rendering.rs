@@ -145,6 +145,20 @@ fn an_image_is_unused_if_nothing_links_to_it_or_names_it() {
 }
 
 #[test]
+fn an_include_uses_the_image_beside_each_page_that_has_it() {
+    let page = "# Map\n\n--8<-- \"parts/chart.md\"\n";
+    let files = [
+        ("mkdocs.yml", "site_name: Port\nmarkdown_extensions: [pymdownx.snippets]\n"),
+        ("parts/chart.md", "![The chart](sea\\_chart.png)\n"),
+        ("docs/east/map.md", page),
+        ("docs/east/sea_chart.png", ""),
+        ("docs/west/map.md", page),
+        ("docs/west/sea_chart.png", ""),
+    ];
+    assert_eq!(check("content --select img-unused", &files), "");
+}
+
+#[test]
 fn a_component_with_a_pipe_loses_no_cell() {
     rule("table-malformed").spares(&["| A | B |\n| - | - |\n| 1 | [!badge Open|green] |"]);
 }

@@ -161,7 +161,12 @@ fn what_is_not_yet_translated_is_passed_over() {
 fn a_small_word_that_stands_twice() {
     rule("typo-repeated-word")
         .with("--lang en")
-        .fires_on(&["Row to to the pier.", "The the pier is near.", "Row to the\nthe pier."])
+        .fires_on(&[
+            "Row to to the pier.",
+            "The the pier is near.",
+            "Row to the\nthe pier.",
+            "| A |\n| - |\n| It is a a |",
+        ])
         .spares(&[
             "She said that that was all she had had.",
             "Log in in the morning.",

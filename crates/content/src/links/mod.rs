@@ -148,6 +148,7 @@ fn judge_targets(
     let (project, audit, files) = (pages.project, pages.audit, &pages.audit.files);
     let is_narrowed = !out.reports(&RelPath::root());
     if audit.runs(&IMG_UNUSED, out) {
+        // A narrowed run has left out what its pages include from elsewhere.
         unused::judge(pages, index, if is_narrowed { &[] } else { links }, out);
     }
     let candidates = orphans::candidates(project, files, out);

@@ -27,7 +27,7 @@ const NAMING: &str = "\
     yml yaml toml json xml webmanifest csv css scss sass less styl js mjs cjs ts mts jsx tsx vue \
     svelte astro hbs liquid njk jinja erb tmpl py rs rst adoc tex txt ipynb qmd rmd canvas";
 
-/// `followed` has all the links of the pages that it names, and is sorted.
+/// `followed` is sorted. The links of the pages that it lacks are followed here.
 pub fn judge(pages: &Pages, index: LinkIndex, followed: &[FileLinks], out: &mut Findings) {
     let (project, roots) = (pages.project, &pages.audit.discovered.roots);
     let images = candidates(project, roots);
@@ -77,14 +77,13 @@ pub fn candidates<'p>(project: &'p Project, roots: &[RelPath]) -> Vec<&'p RelPat
 }
 
 fn linked_images(index: LinkIndex, pages: &[RelPath], followed: &[FileLinks]) -> FxHashSet<FileId> {
-    let image_of = |edge: &Edge| if edge.is_image { edge.target } else { None };
     let of_page = |page: &RelPath| -> Vec<FileId> {
-        let outgoing = index.in_browser(index.resolver.project.tree.id(page));
-        outgoing.all().filter_map(image_of).collect()
+        let outgoing = index.in_passing(index.resolver.project.tree.id(page));
+        outgoing.all().filter_map(Edge::image).collect()
     };
     let others = sorted_difference(pages, followed.iter().map(|file| &file.path));
     let mut images: FxHashSet<FileId> = others.into_par_iter().flat_map_iter(of_page).collect();
-    images.extend(followed.iter().flat_map(FileLinks::all_edges).filter_map(image_of));
+    images.extend(followed.iter().flat_map(FileLinks::images));
     images
 }
 

@@ -1,6 +1,6 @@
 //! One edge for each place where a link is written, however many pages include it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use canonry_project::FileId;
@@ -19,9 +19,15 @@ pub struct FileLinks {
     pub is_included: bool,
     /// What a build says of links in the file that are not among the edges.
     pub built: Vec<(Span, Verdict)>,
+    /// The images that its links reach from the other pages that include it.
+    other_images: BTreeSet<FileId>,
 }
 
 impl FileLinks {
+    fn new(path: RelPath, edges: Arc<[Edge]>) -> Self {
+        Self { path, edges, is_included: false, built: Vec::new(), other_images: BTreeSet::new() }
+    }
+
     /// The links of `pages` and of the files that they include, as far as those are `wanted`; sorted.
     /// A file that its site's build passes over has none, unless it is included.
     pub fn of(
@@ -50,11 +56,11 @@ impl FileLinks {
     /// The links that a site writes outside its pages.
     pub fn of_navigation(index: LinkIndex, site: usize) -> impl Iterator<Item = Self> {
         let files = index.in_navigation(site).into_iter();
-        files.map(|(path, edges)| Self { path, edges, is_included: false, built: Vec::new() })
+        files.map(|(path, edges)| Self::new(path, edges))
     }
 
     pub fn of_build(path: RelPath, built: Vec<(Span, Verdict)>) -> Self {
-        Self { path, edges: Arc::default(), is_included: false, built }
+        Self { built, ..Self::new(path, Arc::default()) }
     }
 
     /// Puts the build's verdicts in the place of those from source. An edge that the build finds
@@ -101,16 +107,13 @@ impl FileLinks {
         {
             return Vec::new();
         }
-        let outgoing = index.in_browser(tree.id(page));
-        let file = |path, edges: &Arc<[Edge]>, is_included| Self {
-            path,
-            edges: edges.clone(),
-            is_included,
-            built: Vec::new(),
+        let outgoing = index.in_passing(tree.id(page));
+        let included = |(id, edges): &(FileId, Arc<[Edge]>)| Self {
+            is_included: true,
+            ..Self::new(tree.path(*id), edges.clone())
         };
-        let included = |(id, edges): &(FileId, _)| file(tree.path(*id), edges, true);
         let mut files = Vec::with_capacity(1 + outgoing.included().len());
-        files.push(file(page.clone(), &outgoing.own, false));
+        files.push(Self::new(page.clone(), outgoing.own.clone()));
         files.extend(outgoing.included().iter().map(included));
         files.retain(|file| wanted(&file.path));
         files
@@ -124,6 +127,9 @@ impl FileLinks {
             Verdict::Ok => 2,
         };
         if !other.edges.is_empty() {
+            // Either's edge may be the one that goes.
+            let images = self.edges.iter().filter_map(Edge::image).chain(other.images());
+            self.other_images.extend(images);
             let mut edges = [&*self.edges, &*other.edges].concat();
             edges.sort_by_key(|edge| (edge.at, !edge.is_followed_by_readers(), rank(edge)));
             edges.dedup_by_key(|edge| edge.at);
@@ -133,8 +139,9 @@ impl FileLinks {
         self.built.extend(&other.built);
     }
 
-    pub fn all_edges(&self) -> &[Edge] {
-        &self.edges
+    /// The images that it shows on any page.
+    pub fn images(&self) -> impl Iterator<Item = FileId> {
+        self.edges.iter().filter_map(Edge::image).chain(self.other_images.iter().copied())
     }
 
     /// The links and images that a reader meets.

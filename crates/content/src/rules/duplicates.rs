@@ -121,6 +121,7 @@ fn mix(hash: u64, part: u64) -> u64 {
 /// The hash of the first `length` bytes of `text`, which goes on for eight more. For most words it
 /// takes no branch.
 fn hash_word(text: &[u8], length: usize) -> u64 {
+    debug_assert!(length > 0 && length + PADDING.len() <= text.len());
     let (mut hash, mut left) = (0, length);
     for &eight in text.as_chunks().0 {
         if left <= 8 {

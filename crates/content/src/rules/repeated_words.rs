@@ -68,7 +68,7 @@ fn find_double(text: &[u8]) -> Option<usize> {
     // Without its first letter a double is rarer, and is found after a capital too.
     static DOUBLES: LazyLock<AhoCorasick> = LazyLock::new(|| {
         let doubles = WORDS.iter().map(|word| match &word[1..] {
-            "" => format!("{word} {word} "),
+            "" => format!("{word} {word}"),
             rest => format!("{rest} {word}"),
         });
         let mut builder = AhoCorasick::builder();
@@ -79,7 +79,7 @@ fn find_double(text: &[u8]) -> Option<usize> {
         let found = DOUBLES.find(&text[from..])?;
         let start = from + found.start();
         let is_whole = match (WORDS[found.pattern().as_usize()].as_bytes(), &text[..start]) {
-            ([_], _) => true,
+            ([_], _) => text.get(from + found.end()).is_some_and(u8::is_ascii_whitespace),
             // `This is` holds `is is`.
             (_, [.., before, _]) if before.is_ascii_alphabetic() => false,
             (word, [.., first]) => first.eq_ignore_ascii_case(&word[0]),

@@ -46,7 +46,9 @@ pub fn check(page: &Page, out: &mut Findings) {
                     format!("the row has more cells than the header, so `{text}` is lost");
                 (lost, message, Some("add a column, or write `\\|` for a pipe within a cell"))
             }),
-            _ if shows_pipe => no_table(doc, node).map(|(row, why)| (row, why, None)),
+            BlockKind::Paragraph if shows_pipe => {
+                no_table(doc, node).map(|(row, why)| (row, why, None))
+            }
             _ => None,
         };
         let glued = glued_table(doc, node).map(|header| (header, GLUED.to_owned(), None));

@@ -52,11 +52,16 @@ pub(crate) struct Edges {
     pub(super) in_vault: PerFile<Outgoing>,
     /// Every edge that has a target, sorted by that. Made of the other two when first asked for.
     pub(super) by_target: OnceLock<Vec<Edge>>,
-    /// Nobody will ask about a page twice, so `in_browser` is not filled.
-    pub is_last_use: bool,
+    /// The project will not be judged again.
+    pub is_last_round: bool,
 }
 
 impl Edge {
+    /// Its target, if it shows that as an image.
+    pub fn image(&self) -> Option<FileId> {
+        if self.is_image { self.target } else { None }
+    }
+
     /// Whether a browser shows it as a link or an image.
     pub fn is_followed_by_readers(&self) -> bool {
         // Only a site that renders wikilinks has edges for them.
@@ -78,7 +83,7 @@ impl Outgoing {
 impl Edges {
     pub fn new(tree: &Tree) -> Self {
         let (in_browser, in_vault) = (tree.per_file(), tree.per_file());
-        Self { in_browser, in_vault, by_target: OnceLock::new(), is_last_use: false }
+        Self { in_browser, in_vault, by_target: OnceLock::new(), is_last_round: false }
     }
 
     /// Drops the edges that new text in the `changed` files could alter, where no page has moved.

@@ -45,8 +45,15 @@ impl<'r> LinkIndex<'r> {
     /// The links on `page` as a browser follows them, on its site or on a code host.
     pub fn in_browser(&self, page: FileId) -> Outgoing {
         let follow = || outgoing_of(&self.browser_sources(page));
-        let edges = &self.resolver.project.edges;
-        if edges.is_last_use { follow() } else { edges.in_browser.get_or_make(page, follow) }
+        self.resolver.project.edges.in_browser.get_or_make(page, follow)
+    }
+
+    /// The same for one who goes through all pages, and asks once. A last round keeps none of these.
+    pub fn in_passing(&self, page: FileId) -> Outgoing {
+        if self.resolver.project.edges.is_last_round {
+            return outgoing_of(&self.browser_sources(page));
+        }
+        self.in_browser(page)
     }
 
     /// The links of a note or canvas as Obsidian follows them; outside a vault, just the wikilinks.

@@ -3,7 +3,7 @@
 //! else is declined, and a property test holds the two to the same result.
 
 use super::yaml::resolve;
-use crate::text::{Span, trimmed_lines};
+use crate::text::{Span, split};
 use crate::{Data, Entry, Value};
 
 /// Well below the length at which YAML no longer takes a key for one.
@@ -11,7 +11,8 @@ const LONGEST_KEY: usize = 128;
 
 /// The entries of `part`, repeated keys and all.
 pub(super) fn entries(text: &str, part: Span) -> Option<Vec<Entry>> {
-    let mut lines = trimmed_lines(&text[part]).filter(|line| !line.is_empty()).peekable();
+    let lines = split(&text[part], b'\n').map(|line| line.trim_end_matches([' ', '\r']));
+    let mut lines = lines.filter(|line| !line.is_empty()).peekable();
     let mut entries = Vec::with_capacity(8);
     while let Some(line) = lines.next() {
         let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
@@ -80,7 +81,7 @@ mod tests {
         &["a: ", "b.c: ", "true:  ", "d:\n- ", "e:\n  - ", "- ", "  - ", " ", "f:", ""];
     const WORDS: &[&str] = &[
         "a", "b", "é", "1", "null", "/", " ", " ", "'", "\"", "'a'", "\"b\"", ":", "#", "\\", "-",
-        "[", "}", ",", "&", "\t", "\r", "\u{85}", "\u{a0}", "\u{2028}", "\u{feff}",
+        "[", "}", ",", "&", "\t", "\r", "\x0c", "\u{85}", "\u{a0}", "\u{2028}", "\u{feff}",
     ];
 
     fn texts() -> impl Strategy<Value = String> {
