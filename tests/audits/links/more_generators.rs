@@ -642,3 +642,27 @@ fn a_plugins_include_may_bring_any_heading() {
         ("sluice.md", "[BAD](#paddles)\n"),
     ]);
 }
+
+#[test]
+fn vuepress_finds_the_code_that_a_page_shows() {
+    let page =
+        "<<< @/docs/anvil.js\n\n<<< @/docs/BAD.js\n\n@[code js](./anvil.js)\n\n@[code](./BAD.js)\n";
+    verdicts(&[
+        ("package.json", "{}"),
+        ("docs/.vuepress/config.js", "module.exports = { title: 'Forge' }\n"),
+        ("docs/README.md", page),
+        ("docs/anvil.js", ""),
+    ]);
+}
+
+#[test]
+fn each_format_of_a_quarto_page_has_its_file() {
+    let config = "format: {html: default, pdf: default}\nwebsite:\n  site-url: https://tide.example\n  \
+                  navbar: {left: [{text: Using TIDES.md, href: index.qmd}]}\n";
+    let talk = "---\nformat: {html: default, revealjs: {output-file: slides.html}}\n---\n";
+    verdicts(&[
+        ("_quarto.yml", config),
+        ("index.qmd", "[a](slides.html)\n[MAYBE](index.pdf)\n[BAD](notes.html)\n"),
+        ("talk.qmd", talk),
+    ]);
+}

@@ -70,6 +70,17 @@ fn nextra_pages_have_known_urls_in_each_language() {
 }
 
 #[test]
+fn a_trailing_slash_moves_the_relative_links_of_the_app_router() {
+    verdicts(&[
+        ("package.json", "{ \"dependencies\": { \"nextra\": \"4\" } }"),
+        ("next.config.mjs", "export default withNextra({ trailingSlash: true })"),
+        ("content/trees/index.mdx", "[a](./pear) [b](/trees/plum)\n"),
+        ("content/trees/pear.mdx", "[a](../plum)\n[BAD](./plum)\n"),
+        ("content/trees/plum.mdx", "A\n"),
+    ]);
+}
+
+#[test]
 fn gatsby_serves_any_url_that_ends_in_a_slug() {
     verdicts(&[
         ("gatsby-config.js", "module.exports = { pathPrefix: '/farm' }"),

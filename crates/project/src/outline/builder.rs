@@ -462,7 +462,8 @@ impl<'d> Builder<'d> {
         }
     }
 
-    fn keep_field(&mut self, key: &str, value: &str) {
+    /// Notes front matter that bears on a URL.
+    pub fn keep_field(&mut self, key: &str, value: &str) {
         self.fields.push(Item { kind: Kind::Field, record: self.records.end() });
         self.records.text(key);
         self.records.text(value);

@@ -135,13 +135,14 @@ fn routes(site: &Site, tree: &Tree) -> Vec<(RelPath, String)> {
 
 fn survey(map: &mut SiteMap, project: &Project) {
     let site = &map.site.clone();
+    let routing = Routing { ending: nextjs::ending(site), ..ROUTING };
     for (folder, route) in routes(site, &project.tree) {
         for (path, rest, outline) in map.markdown_in(project, &folder) {
-            let (language, rest) = split_language(site, rest);
-            let language_prefix =
-                if language.is_empty() { String::new() } else { format!("/{language}") };
-            let url = ROUTING.url(&format!("{language_prefix}{route}"), &rest);
-            ROUTING.add(map, Page::new(path, url).in_language("", &language_prefix), &outline);
+            let (language, rest) = nextjs::split_language(site, rest);
+            let is_default = language.is_empty() || site.language.as_deref() == Some(language);
+            let language_prefix = if is_default { String::new() } else { format!("/{language}") };
+            let url = routing.url(&format!("{language_prefix}{route}"), &rest);
+            routing.add(map, Page::new(path, url).in_language("", &language_prefix), &outline);
         }
         map.guesses.accounted_for.push(route);
     }
@@ -156,20 +157,6 @@ fn survey(map: &mut SiteMap, project: &Project) {
                 .any(|route| below(url, route.trim_end_matches('/')).is_some())
         };
     }
-}
-
-/// The language of a translation, by its first folder or its inner extension, and the path without.
-fn split_language<'s>(site: &'s Site, rest: &str) -> (&'s str, String) {
-    for code in &site.languages {
-        let suffix = format!(".{code}.");
-        let plain = match rest.strip_prefix(&format!("{code}/")) {
-            Some(plain) => plain.to_owned(),
-            None if rest.contains(&suffix) => rest.replace(&suffix, "."),
-            None => continue,
-        };
-        return (if site.language.as_ref() == Some(code) { "" } else { code }, plain);
-    }
-    ("", rest.to_owned())
 }
 
 fn source_step<'a>(request: &Request<'a>) -> Step<'a> {

@@ -40,6 +40,24 @@ fn option<'s>(site: &'s Site, key: &str) -> &'s Value {
     field(script::object_with(&site.settings, &[key]), key)
 }
 
+/// What follows a page's name in the App Router's URLs, and so decides where a relative link starts.
+pub(super) fn ending(site: &Site) -> &'static str {
+    if option(site, "trailingSlash").as_bool() == Some(true) { "/" } else { "" }
+}
+
+/// The language of a translation, by its first folder or its inner extension, and the path without.
+pub(super) fn split_language<'s>(site: &'s Site, rest: &str) -> (&'s str, String) {
+    for code in &site.languages {
+        let suffix = format!(".{code}.");
+        match rest.strip_prefix(&format!("{code}/")) {
+            Some(plain) => return (code, plain.to_owned()),
+            None if rest.contains(&suffix) => return (code, rest.replace(&suffix, ".")),
+            None => {}
+        }
+    }
+    ("", rest.to_owned())
+}
+
 fn configure(site: &mut Site, tree: &Tree) {
     let both = |names: &[&str]| {
         let paths =
@@ -111,7 +129,8 @@ fn survey(map: &mut SiteMap, project: &Project) {
         add_routes(map, project, folder, |rest| match folder.name() {
             // Nextra's own catch-all route serves just the pages that are known already.
             "app" => {
-                app_route(rest).filter(|route| !(is_nextra(site) && route.contains("...mdxPath")))
+                let route = url_of(&[&app_route(rest)?, ending(site)]);
+                if is_nextra(site) && route.contains("...mdxPath") { None } else { Some(route) }
             }
             _ => (!folder_and_stem(rest).1.starts_with('_')).then(|| route_by_path(rest)),
         });
@@ -132,17 +151,13 @@ fn survey(map: &mut SiteMap, project: &Project) {
 fn add_nextra_pages(map: &mut SiteMap, project: &Project, folder: &RelPath, route: &str) {
     let site = &map.site.clone();
     for (path, rest, _) in map.markdown_in(project, folder) {
-        let translated = site.languages.iter().find_map(|code| {
-            let by_folder = rest.strip_prefix(&format!("{code}/")).map(str::to_owned);
-            let suffix = format!(".{code}.");
-            Some((code, by_folder.or(rest.contains(&suffix).then(|| rest.replace(&suffix, ".")))?))
-        });
-        let (language, rest) =
-            translated.map_or((String::new(), rest.to_owned()), |it| (it.0.clone(), it.1));
-        let language_prefix = url_of(&[&language]).trim_end_matches('/').to_owned();
-        let url = url_of(&[&language, route, &route_by_path(&rest), ""]);
+        let (language, rest) = split_language(site, rest);
+        let language_prefix = url_of(&[language]).trim_end_matches('/').to_owned();
+        // The older router starts a relative link at the page's name, whatever its URL ends in.
+        let ending = if folder.name() == "pages" { "" } else { ending(site) };
+        let url = url_of(&[language, route, &route_by_path(&rest), ending]);
         if !path.name().starts_with('_') {
-            map.add(Page::new(path, url).in_language(&language, &language_prefix));
+            map.add(Page::new(path, url).in_language(language, &language_prefix));
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Quarto: a link names a source or any other file of the project, which the build then copies.
 
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, Span};
 use canonry_syntax::{Data, Dialect, Value};
 use regex::regex;
+use rustc_hash::FxHashSet;
 
 use crate::outline::{AnchorKind, Builder, Call, Dependency, Form, Forms};
-use crate::sites::data::texts;
+use crate::sites::data::{texts, texts_under};
 use crate::sites::profile::{Profile, by_name};
 use crate::sites::routing::Routing;
 use crate::sites::site::lenient_globs;
@@ -61,6 +62,9 @@ const ROUTING: Routing = Routing { other_pages: &["ipynb", "rmd"], ..Routing::PL
 /// Under this "language" the map knows each chapter of a book by its sections' ids.
 const LABEL: &str = "label";
 
+/// The keys of the navigation whose values are shown, and name no file.
+const LABEL_KEYS: &[&str] = &["text", "title", "subtitle", "description", "aria-label"];
+
 /// The shortcodes that add no ids.
 const SHORTCODES: &[&str] = &["env", "kbd", "meta", "pagebreak", "var", "video", "include"];
 
@@ -103,6 +107,10 @@ fn rest(outline: &mut Builder) {
     let doc = outline.doc;
     let body = doc.source(doc.body);
     outline.is_open |= doc.field("listing").is_some();
+    // Each format may have a file of its own.
+    for name in doc.field("format").into_iter().flat_map(|it| texts_under(it, "output-file")) {
+        outline.keep_field("output-file", name);
+    }
     if !body.contains("```{") && !body.contains("``` {") {
         return;
     }
@@ -120,8 +128,10 @@ fn rest(outline: &mut Builder) {
 
 /// The sources that the navigation names, each with its place in the config.
 fn entries(site: &Site) -> impl Iterator<Item = (&Value, &str)> {
-    let values = ["website", "book"].into_iter().flat_map(|key| site.setting(&[key]).walk());
-    values.filter_map(|value| {
+    let values = || ["website", "book"].into_iter().flat_map(|key| site.setting(&[key]).walk());
+    let labels = values().flat_map(Value::entries).filter(|it| LABEL_KEYS.contains(&&*it.key));
+    let labels: FxHashSet<Span> = labels.map(|entry| entry.value.span).collect();
+    values().filter(move |value| !labels.contains(&value.span)).filter_map(|value| {
         let Data::String(text) = &value.data else { return None };
         let path = RelPath::new(text.split('#').next()?);
         let is_source = path.is_markdown() || path.has_extension(ROUTING.other_pages);
@@ -166,11 +176,14 @@ fn add_other_names(map: &mut SiteMap, project: &Project, page: usize) {
     for alias in outline.fields("aliases") {
         map.redirect(&joined(&url, alias).0);
     }
-    if let Some(name) = outline.field("output-file") {
-        map.serve(&joined(&url, &format!("{}.html", name.trim_end_matches(".html"))).0, page);
+    for name in outline.fields("output-file") {
+        let ending = if extension_of(name).is_some() { "" } else { ".html" };
+        map.serve(&joined(&url, &format!("{name}{ending}")).0, page);
     }
     let stem = joined(&url, source.stem()).0;
-    if outline.fields("format").next().is_some() || outline.fields("listing").next().is_some() {
+    let has = |key| outline.fields(key).next().is_some();
+    let inherits_formats = map.site.setting(&["format"]).entries().len() > 1;
+    if has("format") || has("listing") || inherits_formats {
         map.open(&format!("{stem}.:extension"));
     }
     map.open_folder(&format!("{stem}_files"));

@@ -6,7 +6,7 @@ use canonry_syntax::text::RelPath;
 use canonry_syntax::{Data, Dialect, Value};
 
 use super::vitepress;
-use crate::outline::Form;
+use crate::outline::{Builder, Form, Forms};
 use crate::sites::data::{data_or_nothing, first_under, texts};
 use crate::sites::navigation::NavigationLink;
 use crate::sites::profile::{Profile, makes_pages};
@@ -37,7 +37,7 @@ pub static PROFILE: Profile = Profile {
         redirects: Redirects::FrontMatter { key: "redirectFrom", plugin: Some("plugin-redirect") },
         ..Conventions::PLAIN
     },
-    forms: vitepress::PROFILE.forms,
+    forms: Forms { rest, ..vitepress::PROFILE.forms },
     configure,
     survey,
     source_step,
@@ -96,6 +96,16 @@ fn configure(site: &mut Site, tree: &Tree) {
                 .any(|it| it.as_str().or(script::callee(it)).is_some_and(makes_pages));
 }
 
+/// `@[code](path)`, which shows a file as code.
+fn rest(outline: &mut Builder) {
+    (vitepress::PROFILE.forms.rest)(outline);
+    let text = outline.doc.text;
+    outline.revise_links(|span, form| {
+        let is_import = text[..span.start()].ends_with('@') && text[span].starts_with("[code");
+        Some(if is_import { Form::Include } else { form })
+    });
+}
+
 fn survey(map: &mut SiteMap, project: &Project) {
     let (site, tree) = (&map.site.clone(), &project.tree);
     ROUTING.add_all(map, project, &site.root, "");
@@ -120,7 +130,10 @@ fn survey(map: &mut SiteMap, project: &Project) {
         }
     }
     map.mount(site.path(".vuepress/public"), "");
-    map.include_folders.push(site.root.clone());
+    // The `@` of a snippet is the folder in which the build is run.
+    let mut folders = site.root.ancestors().map(RelPath::new);
+    let package = folders.find(|folder| tree.file(&folder.join("package.json")).is_some());
+    map.include_folders = vec![package.unwrap_or_default(), site.root.clone()];
     for file in &scripts {
         add_menus(map, file, &data_or_nothing(tree, file));
     }
@@ -147,8 +160,8 @@ fn add_menus(map: &mut SiteMap, file: &RelPath, script: &Value) {
     }
     let name = file.below(&map.site.root).unwrap_or_default().to_lowercase();
     if MENU_KEYS.iter().any(|key| name.contains(key)) {
-        for statement in script.items() {
-            add_items(map, file, script::exported(script).unwrap_or(statement), None);
+        for menu in script::exported(script).map_or(script.items(), std::slice::from_ref) {
+            add_items(map, file, menu, None);
         }
     }
 }
