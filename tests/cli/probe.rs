@@ -60,6 +60,7 @@ fn answer(mut stream: TcpStream, pages: Pages, log: &Mutex<Vec<String>>) {
     let (status, body) = match pages.iter().find(|(known, _)| *known == path) {
         Some((_, body)) => (200, *body),
         None if first == "no-head" => (if is_head { 405 } else { 200 }, ""),
+        None if first == "app" => (if head.contains("text/html") { 200 } else { 404 }, ""),
         None => (first.parse().unwrap_or(404), ""),
     };
     let kind =
@@ -100,6 +101,14 @@ fn a_dead_link_is_reported_and_a_refusal_is_not() {
     );
     let last = server.requests.lock().unwrap().pop().unwrap().to_lowercase();
     assert!(last.contains("user-agent: canonry/") && !last.contains("cookie"), "{last}");
+}
+
+#[test]
+fn an_application_has_its_pages_for_those_who_ask_for_html() {
+    let server = Server::start(&[]);
+    let text = "[a](SERVER/app/pears)\n![A pear](SERVER/app/page.png)\n";
+    let audit = server.audit("--select link-external-dead,img-404-live", &[("docs/a.md", text)]);
+    assert_eq!(server.findings(&audit), ["img-404-live docs/a.md:2"]);
 }
 
 #[test]
@@ -200,6 +209,24 @@ fn without_a_sitemap_the_links_of_the_start_page_are_followed() {
         server.findings(&audit),
         ["link-internal-broken SERVER/:2", "link-anchor-broken SERVER/pears:1"]
     );
+}
+
+#[test]
+fn served_pages_are_read_as_a_browser_reads_them_and_a_lost_one_is_named() {
+    const SITEMAP: &str = "<urlset><loc>https://orchard.example/trees/pears/</loc>\
+                           <loc>https://orchard.example/gone/</loc></urlset>";
+    const PEARS: &str = "<base href=\"/\">\n<a href=plums>Plums</a> <a href=old#ripe>Old</a>\n\
+                         <a href=/cdn-cgi/l/email-protection#1f>Mail</a>\n<a href=figs>Figs</a>";
+    let server = Server::start(&[
+        ("/sitemap.xml", SITEMAP),
+        ("/trees/pears/", PEARS),
+        ("/plums", "<h1>Plums</h1>"),
+        ("/old", "<meta http-equiv=\"refresh\" content=\"0; url=/plums\">"),
+    ]);
+    let audit = server.audit("--select link-internal-broken,link-anchor-broken", &[CMS]);
+    assert_eq!(server.findings(&audit), ["link-internal-broken SERVER/trees/pears/:4"]);
+    let unprobed = audit["details"]["unprobed"].to_string();
+    assert!(unprobed.contains("/gone/") && unprobed.contains("/old"), "{unprobed}");
 }
 
 #[test]

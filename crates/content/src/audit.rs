@@ -12,6 +12,7 @@ use super::dictionaries::Dictionaries;
 use super::discovery::Discovered;
 use super::file_info::FileInfo;
 use super::links::ImageNames;
+use super::live::Unprobed;
 use super::settings::{Options, Thresholds};
 use super::snippets::IncludeTexts;
 
@@ -27,6 +28,8 @@ pub struct Content {
     pub(crate) files: Vec<RelPath>,
     /// In their place, for a site whose content is in a CMS: the URLs of its pages, sorted.
     pub(crate) served: Vec<RelPath>,
+    /// The pages that such a site lists, and that were not read.
+    pub(crate) unserved: Vec<Unprobed>,
     pub(crate) infos: PerFile<Arc<FileInfo>>,
     /// Hosts here are in lower case and have no `www.`.
     pub(crate) old_domains: Vec<String>,

@@ -84,7 +84,7 @@ pub fn plan(
             None => Err("audit the served pages with --live-url".to_owned()),
         };
         match served {
-            Ok(urls) => audit.take_served(project, urls),
+            Ok(crawled) => audit.take_served(project, crawled),
             Err(why) => {
                 let summary =
                     summary::inaccessible(project, &audit, format!("{inaccessible}; {why}"));
@@ -141,6 +141,7 @@ impl Content {
             thresholds: options.profile.unwrap_or(settings.profile).thresholds(),
             files,
             served: Vec::new(),
+            unserved: Vec::new(),
             infos,
             image_names: links::ImageNames::new(&links::images_to_use(project, &discovered.roots)),
             discovered,
@@ -155,17 +156,17 @@ impl Content {
         })
     }
 
-    fn take_served(&mut self, project: &Project, urls: Vec<RelPath>) {
+    fn take_served(&mut self, project: &Project, crawled: live::Crawled) {
         let info = Arc::new(FileInfo {
             section: Some(RelPath::root()),
             is_site_page: true,
             ..FileInfo::default()
         });
         self.infos = project.tree.per_file();
-        for url in &urls {
+        for url in &crawled.pages {
             self.infos.replace(project.tree.id(url), Some(info.clone()));
         }
-        self.served = urls;
+        (self.served, self.unserved) = (crawled.pages, crawled.unread);
     }
 
     fn scan_text(&self, file: &ParsedFile, out: &mut Findings) -> Facts {
@@ -304,7 +305,10 @@ impl Audit for Content {
         }
         let read = reported.iter().map(|(path, _)| path.clone()).collect();
         let snippets = Snippets::of(&project.tree, facts);
-        Outcome { links, languages, dictionaries, unprobed: probed.unprobed, unmet, read, snippets }
+        let mut unprobed = [probed.unprobed, self.unserved.clone()].concat();
+        unprobed.sort_by(|a, b| a.url.cmp(&b.url));
+        unprobed.dedup_by(|a, b| a.url == b.url);
+        Outcome { links, languages, dictionaries, unprobed, unmet, read, snippets }
     }
 
     fn keeps(&self, project: &Project, _outcome: &Outcome, finding: &Finding) -> bool {

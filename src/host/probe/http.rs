@@ -110,7 +110,12 @@ impl Http {
     fn exchange(&self, method: Method, url: &Url) -> Result<Response, Error> {
         let uri: Uri = url.as_str().parse().map_err(ureq::http::Error::from)?;
         let agent = self.agent_for(url, &uri)?;
-        let request = if method == Method::Head { agent.head(uri) } else { agent.get(uri) };
+        let request = match method {
+            Method::Head => agent.head(uri),
+            // Some applications, such as crates.io, have their pages only for those who ask for HTML.
+            Method::Get => agent.get(uri).header("accept", "text/html,*/*;q=0.8"),
+            Method::GetPage => agent.get(uri),
+        };
         let (head, body) = request.call()?.into_parts();
         let wants_page = method == Method::GetPage && head.status.is_success();
         Ok(Response {

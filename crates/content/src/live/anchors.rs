@@ -2,6 +2,7 @@
 
 use canonry_model::{Findings, Location};
 use canonry_project::url::{decoded, is_route, sought_id};
+use canonry_syntax::Tag;
 use canonry_syntax::text::nfc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +19,10 @@ pub(super) fn judge(answered: &[Answered], silences: &mut Silences, out: &mut Fi
             silences.add(url, answer);
             continue;
         };
-        let ids = ids_of.entry(served_at).or_insert_with(|| ids(page));
+        let Some(ids) = ids_of.entry(served_at).or_insert_with(|| ids(page)) else {
+            silences.0.insert(shown(url), "the page redirects by a `meta` element".to_owned());
+            continue;
+        };
         let written = url.fragment().and_then(sought_id).unwrap_or_default();
         let fragment = decoded(written);
         let has = |id: &str| id.is_empty() || is_route(id) || ids.contains(id);
@@ -41,11 +45,19 @@ pub(super) fn judge(answered: &[Answered], silences: &mut Silences, out: &mut Fi
     }
 }
 
-fn ids(page: &str) -> FxHashSet<String> {
+/// `None` if the page only leads on to another.
+fn ids(page: &str) -> Option<FxHashSet<String>> {
     with_html(page, |doc| {
+        let says = |tag: &Tag, key, word| {
+            tag.value(doc, key).is_some_and(|value| value.to_ascii_lowercase().contains(word))
+        };
+        let redirects = |tag| says(tag, "http-equiv", "refresh") && says(tag, "content", "url");
+        if doc.tags.iter().any(redirects) {
+            return None;
+        }
         let named =
             doc.tags.iter().filter(|tag| tag.is(doc, "a")).map(|tag| tag.value(doc, "name"));
         let ids = doc.tags.iter().map(|tag| tag.value(doc, "id"));
-        ids.chain(named).flatten().map(|id| nfc(&id).into_owned()).collect()
+        Some(ids.chain(named).flatten().map(|id| nfc(&id).into_owned()).collect())
     })
 }

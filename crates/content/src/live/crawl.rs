@@ -7,41 +7,70 @@ use canonry_syntax::{Dialect, Document, Language, decode_entities};
 use rustc_hash::FxHashSet;
 use url::Url;
 
-use super::answers::describe;
+use super::answers::{describe, shown};
+use super::{Unprobed, is_fine};
 
 const MOST_PAGES: usize = 200;
 const MOST_SITEMAPS: usize = 10;
+const NO_PAGES: &[&str] = &["xml", "rss", "atom", "svg"];
+
+#[derive(Default)]
+pub struct Crawled {
+    /// Their URLs, sorted.
+    pub pages: Vec<RelPath>,
+    /// What the site lists, and was not read.
+    pub unread: Vec<Unprobed>,
+}
 
 /// Fetches the pages that the sitemap lists, else those that the start page links to, and makes each
 /// readable with its URL as its path. Fails with the reason if there is none.
-pub fn crawl(prober: &dyn Prober, project: &Project) -> Result<Vec<RelPath>, String> {
+pub fn crawl(prober: &dyn Prober, project: &Project) -> Result<Crawled, String> {
     let start = prober.live_url().ok_or("no --live-url given")?;
-    let mut pages = fetch(prober, from_sitemap(prober, start));
-    if pages.is_empty() {
-        let answer = prober.ask(start, Want::Page);
-        let Ok(Reply { page: Some(page), url, .. }) = &answer else {
-            return Err(format!("{start} gave no page: {}", describe(&answer)));
-        };
-        let linked = links(page, url).into_iter().filter(|link| link.origin() == url.origin());
-        pages = fetch(prober, std::iter::once(start.clone()).chain(linked).collect());
+    let listed = fetch(prober, project, from_sitemap(prober, start));
+    if !listed.pages.is_empty() {
+        return Ok(listed);
     }
-    pages.sort();
-    pages.dedup_by(|a, b| a.0 == b.0);
-    pages.iter().for_each(|(path, text)| project.keep_served(path, text));
-    Ok(pages.into_iter().map(|(path, _)| path).collect())
+    let answer = prober.ask(start, Want::Page);
+    let Ok(Reply { page: Some(page), url, .. }) = &answer else {
+        return Err(format!("{start} gave no page: {}", describe(&answer)));
+    };
+    let linked = links(page, url).into_iter().filter(|link| link.origin() == url.origin());
+    Ok(fetch(prober, project, std::iter::once(start.clone()).chain(linked).collect()))
 }
 
-fn fetch(prober: &dyn Prober, mut urls: Vec<Url>) -> Vec<(RelPath, String)> {
+fn fetch(prober: &dyn Prober, project: &Project, mut urls: Vec<Url>) -> Crawled {
     let mut seen = FxHashSet::default();
     urls.iter_mut().for_each(|url| url.set_fragment(None));
     urls.retain(|url| seen.insert(url.clone()));
-    urls.truncate(MOST_PAGES);
-    let replies = urls.iter().zip(prober.probe(&urls, Want::Page));
-    // A page that redirects off the site is somebody else's.
-    let own =
-        replies.filter_map(|(url, answer)| answer.ok().filter(|it| is_same_site(&it.url, url)));
-    let pages = own.filter_map(|reply| Some((RelPath::new(reply.url), reply.page?.to_string())));
-    pages.filter(|(path, _)| !path.has_extension(&["xml", "rss", "atom", "svg"])).collect()
+    let (asked, rest) = urls.split_at(urls.len().min(MOST_PAGES));
+    let mut crawled = Crawled::default();
+    for (url, answer) in asked.iter().zip(prober.probe(asked, Want::Page)) {
+        match &answer {
+            Ok(Reply { page: Some(page), url: served_at, .. }) => {
+                let path = RelPath::new(served_at);
+                // A page that redirects off the site is somebody else's.
+                if is_same_site(served_at, url) && !path.has_extension(NO_PAGES) {
+                    project.keep_served(&path, page);
+                    crawled.pages.push(path);
+                }
+            }
+            // A download.
+            Ok(reply) if is_fine(reply) => {}
+            _ => crawled.unread.push(Unprobed { url: shown(url), reason: describe(&answer) }),
+        }
+    }
+    let reason = || format!("only the first {MOST_PAGES} pages are read");
+    crawled.unread.extend(rest.iter().map(|url| Unprobed { url: shown(url), reason: reason() }));
+    crawled.pages.sort();
+    crawled.pages.dedup();
+    crawled
+}
+
+/// Where the relative links of a page start.
+pub(super) fn base_of(doc: &Document, served_at: Url) -> Url {
+    let mut bases = doc.tags.iter().filter(|tag| tag.is(doc, "base"));
+    let written = bases.find_map(|tag| tag.value(doc, "href"));
+    written.and_then(|href| served_at.join(&href).ok()).unwrap_or(served_at)
 }
 
 fn is_same_site(a: &Url, b: &Url) -> bool {
@@ -79,8 +108,9 @@ fn locations(xml: &str) -> impl Iterator<Item = Url> {
 
 fn links(page: &str, served_at: &Url) -> Vec<Url> {
     with_html(page, |doc| {
+        let base = base_of(doc, served_at.clone());
         let anchors = doc.tags.iter().filter(|tag| tag.is(doc, "a"));
-        anchors.filter_map(|tag| served_at.join(&tag.value(doc, "href")?).ok()).collect()
+        anchors.filter_map(|tag| base.join(&tag.value(doc, "href")?).ok()).collect()
     })
 }
 

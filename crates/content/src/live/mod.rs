@@ -16,7 +16,7 @@ use super::links::{LINK_ANCHOR_BROKEN, LINK_INTERNAL_BROKEN, Served};
 use super::page::Page;
 use super::settings::Options;
 use answers::{Answered, Silences, describe, shown};
-pub use crawl::crawl;
+pub use crawl::{Crawled, crawl};
 pub use remote::Remote;
 use remote::RemoteKind;
 pub use rules::{IMG_404_LIVE, LINK_EXTERNAL_DEAD, LINK_EXTERNAL_REDIRECT};
@@ -29,7 +29,7 @@ pub struct Unprobed {
 }
 
 pub fn scan(page: &Page) -> Vec<Remote> {
-    let served_at = parse_url(page.doc.path).ok();
+    let served_at = parse_url(page.doc.path).ok().map(|url| crawl::base_of(page.doc, url));
     let mut found = Vec::new();
     for target in page.targets() {
         let written = &target.url;
@@ -44,6 +44,8 @@ pub fn scan(page: &Page) -> Vec<Remote> {
         let url = absolute.or_else(|| served_at.as_ref()?.join(written).ok());
         let kind = match &url {
             Some(url) if !matches!(url.scheme(), "http" | "https") => continue,
+            // Cloudflare hides mail addresses behind such links, which only its script can follow.
+            Some(url) if url.path() == "/cdn-cgi/l/email-protection" => continue,
             _ if target.is_image => RemoteKind::Image,
             Some(_) if is_relative => RemoteKind::Internal,
             Some(_) => RemoteKind::Link,
@@ -199,6 +201,11 @@ fn judge_page_for_image(
     out: &mut Findings,
 ) {
     let answer = prober.ask(url, Want::Page);
+    if let Ok(reply) = &answer
+        && is_dead(reply)
+    {
+        return report(remote, url, reply, out);
+    }
     if let Ok(reply) = &answer
         && is_fine(reply)
     {
