@@ -64,13 +64,21 @@ impl<'r> LinkIndex<'r> {
 
     /// Every link on `page`, once for each space in which it is followed.
     pub fn outgoing(&self, page: FileId) -> Vec<Edge> {
+        self.lists_of(page).concat()
+    }
+
+    /// Those links, in a list for each file and space. Each list is in source order.
+    fn lists_of(&self, page: FileId) -> Vec<Arc<[Edge]>> {
         let path = self.resolver.project.tree.path(page);
-        let has_own = path.is_document() || path.has_extension(&["canvas"]);
-        let mut edges = if has_own { self.on_page(page) } else { Vec::new() };
-        for source in self.navigation_sources(page) {
-            edges.extend_from_slice(&source.edges());
+        let mut lists = Vec::new();
+        if path.is_document() || path.has_extension(&["canvas"]) {
+            for outgoing in [self.in_browser(page), self.in_vault(page)] {
+                lists.push(outgoing.own.clone());
+                lists.extend(outgoing.included().iter().map(|(_, edges)| edges.clone()));
+            }
         }
-        edges
+        lists.extend(self.navigation_sources(page).iter().map(LinkSource::edges));
+        lists
     }
 
     /// The links that a site writes outside its pages, file by file.
@@ -93,9 +101,13 @@ impl<'r> LinkIndex<'r> {
 
     /// The edges of the link whose destination is written at `offset` of `file`.
     pub fn at(&self, file: FileId, offset: usize) -> Vec<Edge> {
-        let mut edges = self.outgoing(file);
-        edges.retain(|edge| edge.file == file && edge.at.contains(offset));
-        edges
+        let mut found = Vec::new();
+        for edges in self.lists_of(file) {
+            let started = &edges[..edges.partition_point(|edge| edge.at.start() <= offset)];
+            let is_there = |edge: &&Edge| edge.file == file && edge.at.contains(offset);
+            found.extend(started.iter().rev().take_while(is_there));
+        }
+        found
     }
 
     /// What an edge was made from, for whoever needs more than the edge keeps.
