@@ -37,6 +37,17 @@ fn a_table_loses_cells_or_is_none() {
 }
 
 #[test]
+fn a_fence_closes_beside_the_end_of_liquids_raw() {
+    let page = |end: &str| format!("---\n---\n{{% raw %}}\n```sh\nls\n{end}\n\nThen sail.");
+    let (before, after) = (page("{% endraw %}```"), page("``` {% endraw %}"));
+    rule("unclosed-code")
+        .beside(&[JEKYLL])
+        .spares(&[&before, &after])
+        .fires_on(&[&page("{% endraw %}``"), &page("{{ tide }}```")]);
+    rule("unclosed-code").fires_on(&[&before]);
+}
+
+#[test]
 fn a_list_needs_a_blank_line_where_the_renderer_says_so() {
     let glued = "Bring:\n- rope\n- oars";
     rule("list-not-rendered").spares(&[glued]);

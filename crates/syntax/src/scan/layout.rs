@@ -2,6 +2,7 @@
 //! indentation that MDX and `!!!` blocks allow but CommonMark would take for code.
 
 use super::{Scanner, script};
+use crate::text::Span;
 use crate::{InlineKind, Language};
 
 /// The indentation that makes code, and the body of a `!!!` block.
@@ -121,8 +122,9 @@ impl<'a> Scanner<'a> {
             return false;
         }
         let rest = if fence.quoted { unquoted(line.rest) } else { line.rest };
-        let closes = rest.len() >= fence.length
-            && rest.bytes().all(|byte| byte == fence.marker)
+        let marks = if self.dialect.expands_templates { without_endraw(rest) } else { rest };
+        let closes = marks.len() >= fence.length
+            && marks.bytes().all(|byte| byte == fence.marker)
             && (self.is_mdx() || line.column < margin.masked + fence.shift + STEP);
         let loose = closes && self.is_mdx();
         self.outdent(
@@ -131,6 +133,10 @@ impl<'a> Scanner<'a> {
         );
         if closes {
             layout.fence = None;
+            if marks.len() < rest.len() {
+                // A longer run of marks closes the fence just as well.
+                self.mask.fill(Span::of(rest, self.text).range(), fence.marker);
+            }
         }
         true
     }
@@ -310,6 +316,13 @@ fn columns(indent: &str) -> usize {
 
 fn unquoted(line: &str) -> &str {
     line.trim_start_matches(['>', ' ', '\t'])
+}
+
+/// A line less the `{% endraw %}` at either end, which is gone before Markdown is read.
+fn without_endraw(line: &str) -> &str {
+    const SPELLINGS: [&str; 2] = ["{% endraw %}", "{%endraw%}"];
+    let beside = |tag: &&str| line.strip_prefix(tag).or_else(|| line.strip_suffix(tag));
+    SPELLINGS.iter().find_map(beside).map_or(line, str::trim_ascii_end)
 }
 
 fn is_heading(content: &str) -> bool {
