@@ -11,6 +11,8 @@ fn mkdocs_rewrites_only_markdown_links_to_files() {
 [BAD](b.md#own)
 [BAD](later.md)
 [MAYBE, from the theme](img/favicon.ico)
+[MAYBE, from the theme](/css/base.css)
+[BAD](/css/pears.css)
 ";
     let config = "\
 site_url: !ENV ADDRESS

@@ -13,7 +13,14 @@ use crate::url::{is_external, url_of};
 use crate::{Project, Tree};
 
 /// Files of the common themes that a page may link to as if they were among the sources.
-const THEME_FILES: &[&str] = &["img/favicon.ico", "assets/images/favicon.png"];
+const THEME_FILES: &[&str] = &[
+    "img/favicon.ico",
+    "css/base.css",
+    "js/base.js",
+    "css/theme.css",
+    "js/theme.js",
+    "assets/images/favicon.png",
+];
 
 /// What a build writes unless it is told not to.
 const USUAL_FILES: &[&str] = &["/sitemap.xml.gz", "/search/search_index.json"];
