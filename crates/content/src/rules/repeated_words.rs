@@ -1,8 +1,5 @@
 //! CC8: a small English word that stands twice in a row.
 
-use std::sync::LazyLock;
-
-use aho_corasick::{AhoCorasick, MatchKind};
 use canonry_model::{Findings, Location, Rule, Safety, Severity};
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, InlineKind};
@@ -27,6 +24,7 @@ const WORDS: &[&str] = &[
     "the", "a", "an", "and", "of", "to", "in", "is", "are", "be", "for", "with", "from", "by",
     "as", "or", "can", "will", "should",
 ];
+const LONGEST_WORD: usize = "should".len();
 /// After these the first of the two belongs to what went before: `log in in time`, `what it is is`.
 const LEADS: &[(&str, &str)] = &[
     ("in", "log logs logged logging sign signed signing opt opted plug plugged check checked"),
@@ -63,33 +61,34 @@ pub fn check(page: &Page, out: &mut Findings) {
     }
 }
 
-/// Where one of [`WORDS`] may stand twice.
+/// The first space between two short words that begin alike and end alike, as few do but doubles.
 fn find_double(text: &[u8]) -> Option<usize> {
-    // Without its first letter a double is rarer, and is found after a capital too.
-    static DOUBLES: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let doubles = WORDS.iter().map(|word| match &word[1..] {
-            "" => format!("{word} {word}"),
-            rest => format!("{rest} {word}"),
-        });
-        let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostFirst).build(doubles).expect("the patterns are few")
-    });
-    let mut from = 0;
-    loop {
-        let found = DOUBLES.find(&text[from..])?;
-        let start = from + found.start();
-        let is_whole = match (WORDS[found.pattern().as_usize()].as_bytes(), &text[..start]) {
-            ([_], _) => text.get(from + found.end()).is_some_and(u8::is_ascii_whitespace),
-            // `This is` holds `is is`.
-            (_, [.., before, _]) if before.is_ascii_alphabetic() => false,
-            (word, [.., first]) => first.eq_ignore_ascii_case(&word[0]),
-            (_, []) => false,
-        };
-        if is_whole {
-            return Some(start);
+    /// How many places are tried at once, and how far to each side of one its words can reach.
+    const STEP: usize = 64;
+    const REACH: usize = LONGEST_WORD + 1;
+
+    for start in (0..text.len()).step_by(STEP) {
+        let mut padded = [b'\n'; REACH + STEP + REACH];
+        let around = &text[start.saturating_sub(REACH)..text.len().min(start + STEP + REACH)];
+        padded[REACH.saturating_sub(start)..][..around.len()].copy_from_slice(around);
+
+        // With no branch, this compiles to a few vector instructions for each length.
+        let mut is_between = [false; STEP];
+        for length in 1..=LONGEST_WORD {
+            for (index, found) in is_between.iter_mut().enumerate() {
+                let gap = REACH + index;
+                let begins_alike = padded[gap - length] | 0x20 == padded[gap + 1];
+                let ends_alike = padded[gap - 1] == padded[gap + length];
+                let are_whole =
+                    (padded[gap - length - 1] <= b' ') & (padded[gap + length + 1] <= b' ');
+                *found |= (padded[gap] == b' ') & begins_alike & ends_alike & are_whole;
+            }
         }
-        from = start + 1;
+        if is_between != [false; STEP] {
+            return Some(start + is_between.iter().position(|&found| found)?);
+        }
     }
+    None
 }
 
 fn is_double(first: &str, second: &str) -> bool {
@@ -130,5 +129,19 @@ fn report(doc: &Document, first: Span, second: Span, out: &mut Findings) {
     let edits = [Edit::delete(surplus)];
     if !SideEffects::of(doc, &edits).renames {
         finding.fix(edits::fix(doc, Safety::Review, "remove one of the two", edits));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{WORDS, find_double};
+
+    #[test]
+    fn each_double_is_found_wherever_a_step_ends() {
+        for (word, length) in WORDS.iter().flat_map(|word| (0..70).map(move |it| (word, it))) {
+            let first = format!("{} {word}", "x".repeat(length));
+            assert_eq!(find_double(format!("{first} {word}").as_bytes()), Some(first.len()));
+            assert_eq!(find_double(format!("{first} {word}z").as_bytes()), None);
+        }
     }
 }
