@@ -25,28 +25,38 @@ const IRREGULAR: &[(&str, &str)] = &[("child", "children")];
 /// in the order of `endings`, and most do not exist.
 pub fn base_forms<'w>(word: &'w str, endings: &[Ending]) -> Vec<Cow<'w, str>> {
     let mut forms = Vec::new();
+    each_base_form(word, endings, |form| forms.push(form));
+    forms
+}
+
+/// The same without a list, for one who tries every word of a text.
+pub(super) fn each_base_form<'w>(
+    word: &'w str,
+    endings: &[Ending],
+    mut visit: impl FnMut(Cow<'w, str>),
+) {
     for &ending in endings {
         let Some(stem) = stem(word, ending) else { continue };
         if ending == Ending::Ies {
-            forms.push(format!("{stem}y").into());
+            visit([stem, "y"].concat().into());
             continue;
         }
-        forms.push(stem.into());
+        visit(stem.into());
         // A vowel may take the place of a silent `e` (`making`), or double a letter (`running`).
         if matches!(ending, Ending::Ed | Ending::Ing) {
-            forms.push(format!("{stem}e").into());
+            visit([stem, "e"].concat().into());
         }
         if matches!(ending, Ending::Es | Ending::Ed | Ending::Ing)
             && let Some((at, last)) = stem.char_indices().next_back()
             && stem[..at].ends_with(last)
         {
-            forms.push(stem[..at].into());
+            visit(stem[..at].into());
         }
     }
-    forms
 }
 
 /// What is left of `word` without `ending`, if it has that.
+#[inline]
 fn stem(word: &str, ending: Ending) -> Option<&str> {
     match ending {
         Ending::S => word.strip_suffix('s'),

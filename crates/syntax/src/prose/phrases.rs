@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Ending, Splitter, base_forms};
+use super::inflection::each_base_form;
+use super::{Ending, Splitter};
 use crate::text::fold_case;
 
 /// Each beginning of a phrase is a key, so a longer one is known by this many of its words.
@@ -18,9 +19,21 @@ const MOST_WORDS: usize = 64;
 pub struct Phrases<T> {
     splitter: Splitter,
     inflection: Inflection,
-    /// By folded words with spaces between them. The start of a longer phrase is here with `None`,
-    /// so that a search can stop at the first word that leads nowhere.
-    table: FxHashMap<String, Option<T>>,
+    /// By folded words with spaces between them. The start of a longer phrase is here too, so that
+    /// a search can stop at the first word that leads nowhere.
+    table: FxHashMap<String, Entry<T>>,
+}
+
+struct Entry<T> {
+    /// `None` if these words are only the start of a phrase.
+    value: Option<T>,
+    goes_on: bool,
+}
+
+impl<T> Default for Entry<T> {
+    fn default() -> Self {
+        Self { value: None, goes_on: false }
+    }
 }
 
 /// Which words of a phrase may have an ending added in the text.
@@ -62,12 +75,12 @@ impl<T> Phrases<T> {
         let mut key = String::new();
         for word in words.take(MOST_WORDS) {
             if !key.is_empty() {
-                self.table.entry(key.clone()).or_default();
+                self.table.entry(key.clone()).or_default().goes_on = true;
                 key.push(' ');
             }
             key.push_str(word.as_ref());
         }
-        self.table.entry(key).or_default()
+        &mut self.table.entry(key).or_default().value
     }
 
     /// The longest phrase that `text` starts with.
@@ -80,8 +93,14 @@ impl<T> Phrases<T> {
         &self,
         words: impl Iterator<Item = (impl AsRef<str>, Range<usize>)>,
     ) -> Option<PhraseMatch<'_, T>> {
-        // Of two as long, the first needs no ending, or a likelier one.
-        self.all_opening(words).into_iter().min_by_key(|found| std::cmp::Reverse(found.words))
+        let mut longest: Option<PhraseMatch<T>> = None;
+        self.each_opening(words, |found| {
+            // Of two as long, the first needs no ending, or a likelier one.
+            if longest.as_ref().is_none_or(|earlier| found.words > earlier.words) {
+                longest = Some(found);
+            }
+        });
+        longest
     }
 
     /// Every phrase in `text` that overlaps no earlier one; of those that start together, the longest.
@@ -111,7 +130,7 @@ impl<T> Phrases<T> {
         let mut matches = Vec::new();
         for first in 0..words.len() {
             let rest = words[first..].iter().map(|(word, range)| (word, range.clone()));
-            matches.extend(self.all_opening(rest));
+            self.each_opening(rest, |found| matches.push(found));
         }
         matches
     }
@@ -120,17 +139,17 @@ impl<T> Phrases<T> {
         self.splitter.split(text).map(|word| (fold(word.text), word.range))
     }
 
-    /// Every phrase that `words` start with, the shortest first.
-    fn all_opening(
-        &self,
+    /// Visits every phrase that `words` start with, the shortest first.
+    fn each_opening<'p>(
+        &'p self,
         words: impl Iterator<Item = (impl AsRef<str>, Range<usize>)>,
-    ) -> Vec<PhraseMatch<'_, T>> {
+        mut visit: impl FnMut(PhraseMatch<'p, T>),
+    ) {
         let (endings, inflects_every_word) = match self.inflection {
             Inflection::None => (&[][..], false),
             Inflection::LastWord(endings) => (endings, false),
             Inflection::EveryWord(endings) => (endings, true),
         };
-        let mut matches = Vec::new();
         let mut start = 0;
         // The keys that the words so far can be read as.
         let mut readings: Vec<&str> = Vec::new();
@@ -139,34 +158,33 @@ impl<T> Phrases<T> {
                 start = range.start;
             }
             let earlier = if index == 0 { &[""][..] } else { &readings[..] };
-            let bases = base_forms(word.as_ref(), endings);
-            let inflected = bases.iter().map(|base| (&**base, true));
             let mut longer = Vec::new();
-            for (form, is_inflected) in std::iter::once((word.as_ref(), false)).chain(inflected) {
+            let mut try_form = |form: &str, is_inflected: bool| {
                 for reading in earlier {
-                    let Some((phrase, value)) = self.entry_after(reading, form) else { continue };
-                    if let Some(value) = value {
+                    let Some((phrase, entry)) = self.entry_after(reading, form) else { continue };
+                    if let Some(value) = &entry.value {
                         let (range, words) = (start..range.end, index + 1);
-                        matches.push(PhraseMatch { value, phrase, range, words, is_inflected });
+                        visit(PhraseMatch { value, phrase, range, words, is_inflected });
                     }
-                    if inflects_every_word || !is_inflected {
+                    if entry.goes_on && (inflects_every_word || !is_inflected) {
                         longer.push(phrase.as_str());
                     }
                 }
-            }
+            };
+            try_form(word.as_ref(), false);
+            each_base_form(word.as_ref(), endings, |base| try_form(&base, true));
             if longer.is_empty() {
                 break;
             }
             readings = longer;
         }
-        matches
     }
 
-    fn entry_after(&self, start: &str, word: &str) -> Option<(&String, &Option<T>)> {
+    fn entry_after(&self, start: &str, word: &str) -> Option<(&String, &Entry<T>)> {
         if start.is_empty() {
             return self.table.get_key_value(word);
         }
-        self.table.get_key_value(&format!("{start} {word}"))
+        self.table.get_key_value(&[start, " ", word].concat())
     }
 }
 

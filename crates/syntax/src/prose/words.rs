@@ -93,6 +93,11 @@ impl Splitter {
     }
 
     fn run_length(self, text: &str) -> usize {
+        // Most words are ASCII and end at a space, which shows without decoding them.
+        let plain = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        if matches!(text.as_bytes().get(plain), None | Some(b' ')) {
+            return plain;
+        }
         let mut is_number = true;
         for (at, c) in text.char_indices() {
             if self.is_letter(c) || is_combining(c) {
@@ -134,7 +139,11 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 /// The [`words`] of a heading, label or name, in the form in which they are compared.
 pub fn folded_words(text: &str) -> Vec<String> {
     // A mark that composes with nothing is decoration, such as the keycap of `1️⃣`.
-    words(&fold_case(text)).map(|word| word.replace(|c: char| !c.is_alphanumeric(), "")).collect()
+    let bare = |word: &str| match word.is_ascii() {
+        true => word.to_owned(),
+        false => word.replace(|c: char| !c.is_alphanumeric(), ""),
+    };
+    words(&fold_case(text)).map(bare).collect()
 }
 
 /// Whether `text` is `phrase`, whatever its case, spacing, punctuation and decoration.
