@@ -29,12 +29,31 @@ pub(super) fn entries(text: &str, part: Span) -> Option<Vec<Entry>> {
                 items.map(|item| scalar(text, &item[marker.len()..])).collect::<Option<_>>()?;
             let span = Span::of(&first[dash..], text).joined(items.last()?.span);
             Value { data: Data::List(items), span }
+        } else if rest.starts_with(": [") {
+            bracketed_list(text, &rest[2..])?
         } else {
             scalar(text, rest.strip_prefix(": ")?)?
         };
         entries.push(Entry { key: key.to_owned(), key_span: Span::of(key, text), value });
     }
     Some(entries).filter(|entries| !entries.is_empty())
+}
+
+/// `[tide, "ebb"]`. An item with a comma in quotes is cut in two, and neither half is a scalar.
+fn bracketed_list(text: &str, written: &str) -> Option<Value> {
+    let inner = written.strip_prefix('[')?.strip_suffix(']')?;
+    let mut items = Vec::new();
+    if !inner.is_empty() {
+        for item in split(inner, b',').map(|item| item.trim_matches(' ')) {
+            let is_quoted = item.starts_with(['"', '\'']);
+            if !is_quoted && (item.contains(['[', ']', '{', '}', ':', '?']) || item.ends_with('-'))
+            {
+                return None;
+            }
+            items.push(scalar(text, item)?);
+        }
+    }
+    Some(Value { data: Data::List(items), span: Span::of(written, text) })
 }
 
 fn scalar(text: &str, written: &str) -> Option<Value> {
@@ -84,6 +103,12 @@ mod tests {
         "[", "}", ",", "&", "\t", "\r", "\x0c", "\u{85}", "\u{a0}", "\u{2028}", "\u{feff}",
     ];
 
+    fn lists() -> impl Strategy<Value = String> {
+        let words =
+            proptest::collection::vec(select([WORDS, &[", "; 6], &["a"; 20]].concat()), 0..6);
+        words.prop_map(|words| format!("tags: [{}]\n", words.concat()))
+    }
+
     fn texts() -> impl Strategy<Value = String> {
         let line = (
             select(HEADS),
@@ -96,20 +121,20 @@ mod tests {
 
     #[test]
     fn ordinary_front_matter_is_taken() {
-        let text = "title: 'Pears: a guide'\ntags:\n  - fruit\n  - 7\n\nurl: /pears/#top\n";
-        assert_eq!(entries(text, Span::new(0, text.len())).map(|entries| entries.len()), Some(3));
+        let text = "title: 'Pears: a guide'\ntags:\n  - fruit\n  - 7\n\nurl: /pears/#top\nby: [Ann, 'Bo']\n";
+        assert_eq!(entries(text, Span::new(0, text.len())).map(|entries| entries.len()), Some(4));
     }
 
     proptest! {
         #![proptest_config(ProptestConfig {
-            cases: 5000,
+            cases: 10_000,
             rng_seed: RngSeed::Fixed(7),
             failure_persistence: None,
             ..ProptestConfig::default()
         })]
 
         #[test]
-        fn what_is_taken_reads_as_the_full_parser_has_it(text in texts()) {
+        fn what_is_taken_reads_as_the_full_parser_has_it(text in prop_oneof![texts(), lists()]) {
             let whole = Span::new(0, text.len());
             if let Some(quick) = flat(&text, whole, Repeats::Refuse) {
                 prop_assert_eq!(quick.ok(), yaml::parse(&text, whole, Repeats::Refuse).ok());
