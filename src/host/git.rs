@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use canonry_project::{Git, GitIndex, Text};
-use canonry_syntax::text::{RelPath, sorted_difference};
+use canonry_syntax::text::RelPath;
 use jiff::civil::Date;
 
 const WITHOUT_EFFECTS: &[&str] = &[
@@ -292,13 +292,12 @@ impl Git for GitCommand {
 
     /// This compares two states. Asking for each file's last commit would diff every commit's tree,
     /// which on a large site takes ten times as long as the rest of the audit.
-    fn unchanged_since(&self, day: Date) -> Result<Vec<RelPath>> {
+    fn staged_since_day(&self, day: Date) -> Result<Option<Vec<RelPath>>> {
         let midnight = day.duration_since(Date::constant(1970, 1, 1)).as_secs();
         let before = format!("--min-age={}", (midnight - 1).max(0));
         let then = self.line(&["rev-list", "-1", "--first-parent", &before, "HEAD", "--"]);
-        let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
-        let (files, changed) = (self.tracked(&RelPath::root())?, self.staged_since(&then, &[])?);
-        Ok(sorted_difference(&files, &changed).into_iter().cloned().collect())
+        let Some(then) = then.filter(|commit| !commit.is_empty()) else { return Ok(None) };
+        Ok(Some(self.staged_since(&then, &[])?))
     }
 }
 

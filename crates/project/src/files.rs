@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use canonry_syntax::text::{RelPath, fold_case, is_closed_folder, nfc};
-use rayon::prelude::*;
 
 use crate::file_text::{ReadError, Text};
 use crate::gitignore::GitIgnores;
@@ -190,8 +189,6 @@ impl Files {
         if !self.overlay.is_empty() {
             self.lay_over_walk(&mut walk);
         }
-        // Every stage goes through the files in this order, and is quicker if they lie so in memory.
-        walk.files = walk.files.par_iter().with_min_len(4096).map(RelPath::new).collect();
         walk
     }
 
@@ -214,9 +211,11 @@ impl Files {
         for path in created {
             let above = path.ancestors().skip(1).filter(|folder| !folder.is_empty());
             walk.folders.extend(above.map(RelPath::new));
+            walk.untracked.push(path.clone());
             walk.files.push(path);
         }
         walk.files.sort();
+        walk.untracked.sort();
         walk.folders.sort();
         walk.folders.dedup();
     }

@@ -138,6 +138,7 @@ pub trait Git: Send + Sync {
     /// Each of `paths` as `commit` has it, or `None` where it has no such file.
     fn read_at(&self, commit: &str, paths: &[RelPath]) -> Result<Vec<Option<Text>>>;
 
-    /// The files that the index has just as they were committed before `day`.
-    fn unchanged_since(&self, day: Date) -> Result<Vec<RelPath>>;
+    /// The files that the index has otherwise than they were committed before `day`; `None` if no
+    /// commit is that old.
+    fn staged_since_day(&self, day: Date) -> Result<Option<Vec<RelPath>>>;
 }

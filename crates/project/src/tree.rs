@@ -317,6 +317,11 @@ impl Tree {
         self.ignores.matches(self.files.system(), path, |folder| self.walk.has_pages(folder))
     }
 
+    /// Whether the walk found this file on disk and in git's index.
+    pub fn is_tracked(&self, path: &RelPath) -> bool {
+        self.is_walked(path) && self.walk.untracked.binary_search(path).is_err()
+    }
+
     /// The tracked files that a sparse checkout leaves out; sorted.
     pub fn absent(&self) -> &[RelPath] {
         &self.walk.absent

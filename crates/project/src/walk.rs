@@ -6,7 +6,7 @@
 
 use std::sync::OnceLock;
 
-use canonry_syntax::text::{RelPath, is_closed_folder};
+use canonry_syntax::text::{RelPath, is_closed_folder, sorted_difference};
 use rayon::prelude::*;
 
 use crate::gitignore::{self, IgnoreRules};
@@ -36,6 +36,8 @@ pub struct Walk {
     pub problems: Vec<(RelPath, String)>,
     /// The tracked files that a sparse checkout leaves out.
     pub absent: Vec<RelPath>,
+    /// Those of `files` that git does not track.
+    pub untracked: Vec<RelPath>,
 }
 
 /// A second name for a file or folder.
@@ -80,6 +82,8 @@ pub fn walk(system: &dyn System, reach: &Reach) -> Walk {
         walker.visit(root)
     });
     walk.files.par_sort_unstable();
+    // Every stage goes through the files in this order, and is quicker if they lie so in memory.
+    walk.files = walk.files.par_iter().with_min_len(4096).map(RelPath::new).collect();
     walk.folders.sort_unstable();
     walk.symlinks.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     walk.left_out.sort_unstable();
@@ -87,6 +91,8 @@ pub fn walk(system: &dyn System, reach: &Reach) -> Walk {
     // Git also skips a file whose changes are to stay private, and that one is there.
     let skipped = walker.index().skipped.iter();
     walk.absent = skipped.filter(|path| walk.files.binary_search(path).is_err()).cloned().collect();
+    let untracked = sorted_difference(&walk.files, &walker.index().files);
+    walk.untracked = untracked.into_iter().cloned().collect();
     walk
 }
 

@@ -170,9 +170,11 @@ fn stale_pages(pages: &Pages, git: &dyn Git, out: &mut Findings) -> anyhow::Resu
     anyhow::ensure!(!git.is_shallow(), "this is a shallow clone; run `git fetch --unshallow`");
     let (audit, thresholds) = (pages.audit, &pages.audit.thresholds);
     let limit = audit.invocation.today.saturating_sub(thresholds.stale_days.days());
-    let unchanged: FxHashSet<RelPath> = git.unchanged_since(limit)?.into_iter().collect();
+    let Some(changed) = git.staged_since_day(limit)? else { return Ok(()) };
+    let changed: FxHashSet<RelPath> = changed.into_iter().collect();
     let is_old = |path: &RelPath, facts: &Facts| {
-        unchanged.contains(path)
+        pages.project.tree.is_tracked(path)
+            && !changed.contains(path)
             && facts.fields.updated.is_none_or(|day| day < limit)
             && !is_excused_by_date(pages, facts)
     };
