@@ -146,6 +146,7 @@ impl<'a> Context<'a> {
                 excerpts: format.shows_source(),
                 code_scanning: *format == Format::Sarif,
                 document: *format == Format::Markdown,
+                details: *format == Format::Json,
             },
             progress: self.console.progress().filter(|_| !quiet),
             ..Request::new(self.shared.today())

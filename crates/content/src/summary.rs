@@ -65,7 +65,13 @@ pub fn inaccessible(project: &Project, audit: &Content, reason: String) -> Summa
         project,
         audit,
         &outcome,
-        &Settled { kept: &[], silenced: &[], checks: &[], prints_document: true },
+        &Settled {
+            kept: &[],
+            silenced: &[],
+            checks: &[],
+            prints_document: true,
+            prints_details: true,
+        },
     );
     run.not_assessed(reason)
 }

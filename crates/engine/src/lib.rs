@@ -82,6 +82,8 @@ pub struct Extras {
     pub code_scanning: bool,
     /// Its lines in the Markdown report.
     pub document: bool,
+    /// Its own part of the JSON report.
+    pub details: bool,
 }
 
 /// Told, from any thread, how many files of how many have been scanned.
@@ -102,7 +104,7 @@ impl Request {
             baseline: None,
             earlier: None,
             renamed: Arc::default(),
-            extras: Extras::default(),
+            extras: Extras { details: true, ..Extras::default() },
             progress: None,
         }
     }

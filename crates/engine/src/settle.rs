@@ -105,6 +105,7 @@ impl Round<'_> {
             silenced: &silenced,
             checks: &checks,
             prints_document: self.request.extras.document,
+            prints_details: self.request.extras.details,
         });
         match idle {
             Some(reason) if is_in_vain && summary.not_assessed.is_none() => {

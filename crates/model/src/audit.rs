@@ -85,4 +85,6 @@ pub struct Settled<'a> {
     pub checks: &'a [Check],
     /// Whether [`Summary::document`] is to be printed. Only a way to save work.
     pub prints_document: bool,
+    /// The same for [`Summary::details`].
+    pub prints_details: bool,
 }

@@ -68,7 +68,7 @@ pub fn summarize(
     let blocks = writer.blocks(settled);
     let (checked, review) = (counted(docs.len(), "doc"), docs.len() - correct);
     Summary {
-        details: writer.details(),
+        details: if settled.prints_details { writer.details() } else { Value::Null },
         files: Some(docs.len()),
         partial: matches!(audit.scope, Scope::Changed { .. }),
         headline: vec![Block::line(format!(
