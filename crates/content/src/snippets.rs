@@ -52,7 +52,7 @@ fn includes_in(doc: &Document) -> Option<String> {
     let bytes = body.as_bytes();
     let line_end =
         |at: usize| memchr::memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |it| at + it);
-    let (mut text, mut searched) = (String::with_capacity(128), 0);
+    let (mut text, mut searched) = (String::new(), 0);
     for sign in signs(bytes) {
         if sign < searched {
             continue;

@@ -8,7 +8,7 @@ use canonry_project::Project;
 use canonry_project::links::{Reason, Verdict};
 use canonry_project::outline::Link;
 use canonry_project::sites::{Site, Uncertainty};
-use canonry_syntax::text::RelPath;
+use canonry_syntax::text::{RelPath, sorted_difference};
 use serde_json::{Value, json};
 
 use super::written::FileLinks;
@@ -45,11 +45,9 @@ impl Tally {
                 }
             }
         }
-        // Both lists are sorted.
-        let mut followed = links.iter().map(|file| &file.path).peekable();
-        for path in audited.iter().filter(|path| path.is_document() && out.reports(path)) {
-            while followed.next_if(|other| *other < path).is_some() {}
-            if followed.peek() != Some(&path)
+        for path in sorted_difference(audited, links.iter().map(|file| &file.path)) {
+            if path.is_document()
+                && out.reports(path)
                 && !project.sites.is_listing(path)
                 && let Some(outline) = project.outline(path)
             {

@@ -200,31 +200,21 @@ fn judge_page_for_image(
     silences: &mut Silences,
     out: &mut Findings,
 ) {
-    let answer = prober.ask(url, Want::Page);
-    if let Ok(reply) = &answer
-        && is_dead(reply)
-    {
-        return report(remote, url, reply, out);
-    }
-    if let Ok(reply) = &answer
-        && is_fine(reply)
-    {
-        let body = reply.page.as_deref().map(str::trim_start);
-        // No text begins like an image, whose first bytes are seldom UTF-8.
-        let is_image = |body: &str| {
-            body.starts_with(['\u{fffd}', '\0'])
-                || body.starts_with("GIF8")
-                || body.starts_with("RIFF")
-        };
-        if body.is_none_or(is_image) {
-            return;
-        }
+    // No text begins like an image, whose first bytes are seldom UTF-8.
+    let is_image = |body: &str| {
+        let body = body.trim_start();
+        body.starts_with(['\u{fffd}', '\0']) || body.starts_with("GIF8") || body.starts_with("RIFF")
+    };
+    match &prober.ask(url, Want::Page) {
+        Ok(reply) if is_dead(reply) => return report(remote, url, reply, out),
+        Ok(reply) if is_fine(reply) && reply.page.as_deref().is_none_or(is_image) => return,
         // After a redirect it may be a page to sign in on, which readers have done.
-        if reply.redirects == 0 {
+        Ok(reply) if is_fine(reply) && reply.redirects == 0 => {
             let message = format!("`{}` answers with an HTML page, and no image", shown(url));
             out.report(&IMG_404_LIVE, remote.at.clone(), message).cause(shown(url));
             return;
         }
+        _ => {}
     }
     silences.0.insert(shown(url), "an HTML page, and no image".to_owned());
     out.not_assessed(&IMG_404_LIVE, "an image leads to an HTML page");

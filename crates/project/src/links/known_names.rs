@@ -66,7 +66,9 @@ impl<'p> KnownNames<'p> {
     /// The files that are known by the same name as `path`, unless there are very many.
     pub fn namesakes(&self, path: &str) -> Vec<&'p RelPath> {
         let (name, files) = (known_as(path), self.project.tree.files());
-        let alike = with_hash(self.all_namesakes(), &name);
+        let (all, wanted) = (self.all_namesakes(), hash(&name));
+        let later = &all[all.partition_point(|it| it.0 < wanted)..];
+        let alike = &later[..later.partition_point(|it| it.0 == wanted)];
         if alike.len() > MAX_NAMESAKES {
             return Vec::new();
         }
@@ -116,11 +118,4 @@ pub(super) fn known_as(path: &str) -> String {
 
 fn hash(name: &str) -> u64 {
     FxBuildHasher.hash_one(name)
-}
-
-/// The part of `sorted` that has the hash of `name`.
-fn with_hash<'s, T>(sorted: &'s [(u64, T)], name: &str) -> &'s [(u64, T)] {
-    let wanted = hash(name);
-    let from = &sorted[sorted.partition_point(|it| it.0 < wanted)..];
-    &from[..from.partition_point(|it| it.0 == wanted)]
 }

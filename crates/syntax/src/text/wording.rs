@@ -22,7 +22,9 @@ pub fn some_of(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) ->
 
 /// A user's text on one line, with whatever could steer a terminal written out as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(steers) {
+    // Without an early way out, this takes many bytes at a time.
+    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_plain_ascii || !text.contains(steers) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());

@@ -26,12 +26,15 @@ pub fn survey(map: &mut SiteMap, project: &Project) {
 /// A page may also be written as `index.json` and the like.
 fn is_output_format(map: &SiteMap, url: &str) -> bool {
     let path = RelPath::new(url.trim_matches('/'));
+    if path.stem() != "index" {
+        return false;
+    }
     // Most links to an `index.md` mean the source.
     let formats = map.site.setting(&["outputs"]).walk().filter_map(Value::as_str);
     let mut formats = formats.map(str::to_ascii_lowercase);
     let may_be_written = !path.is_markdown() || formats.any(|it| it == "md" || it == "markdown");
     let is_other_format = extension_of(url).is_some_and(|it| it != "html") && may_be_written;
-    path.stem() == "index" && is_other_format && map.is_below_page(url)
+    is_other_format && map.is_below_page(url)
 }
 
 /// Enters the rules of a template from which the build makes `_redirects`.

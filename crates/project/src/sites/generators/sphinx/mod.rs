@@ -173,10 +173,14 @@ fn labels_of(project: &Project, site: &Site, page: &RelPath) -> Vec<String> {
         let ids = outline.anchors().filter(|anchor| anchor.kind == AnchorKind::Id);
         labels.extend(ids.map(|anchor| anchor.name.to_lowercase()));
         for (kind, written) in outline.dependencies() {
-            let start = if written.starts_with('/') { site.sources.first() } else { None };
-            let path = start.map_or_else(|| file.beside(written), |it| it.resolve(written));
-            if matches!(kind, Dependency::Include { .. })
-                && let Some(included) = path.and_then(|path| project.tree.file(&path))
+            if !matches!(kind, Dependency::Include { .. }) {
+                continue;
+            }
+            let path = match site.sources.first() {
+                Some(root) if written.starts_with('/') => root.resolve(written),
+                _ => file.beside(written),
+            };
+            if let Some(included) = path.and_then(|path| project.tree.file(&path))
                 && seen.insert(included.clone())
             {
                 pending.extend(read(&included).map(|outline| (included, outline)));
