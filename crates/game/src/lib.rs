@@ -11,6 +11,7 @@ mod placeholders;
 pub mod plain;
 mod section;
 mod source;
+mod status_words;
 pub mod studio;
 mod systems;
 pub mod unikit;

@@ -29,14 +29,23 @@ fn a_fix_changes_only_the_value_of_a_header_field() {
     let header = |text| [(KILN, HEADER, text)];
     assert_fixed(
         KILN,
-        &header("> Status: **skeleton** (May) · Version: v2"),
-        &header("> Status: **detailed** (May) · Version: v3"),
+        &header("> Status: **skeleton** · Version: v2"),
+        &header("> Status: **detailed** · Version: v3"),
     );
     assert_fixed(
         POT,
         &[(POT, "curated · Belongs to: SYS-glaze", "bulk · Belongs to: SYS-kiln")],
         &[],
     );
+}
+
+#[test]
+fn a_header_value_with_more_words_or_on_hold_is_left_to_a_person() {
+    for status in ["In progress", "skeleton (since May)", "Blocked", "needs-revision"] {
+        let edits = [(KILN, "detailed", status)];
+        assert!(check(&edits).contains("gd-status-mismatch"), "{status}");
+        assert_fixed(KILN, &edits, &edits);
+    }
 }
 
 #[test]

@@ -150,6 +150,29 @@ fn a_status_that_is_behind_is_advice_with_a_fix() {
 }
 
 #[test]
+fn only_a_whole_status_that_is_not_on_hold_is_written_over() {
+    let is_rewritten = |edit: Edit| {
+        assert_eq!(check(&[edit]).lines().count(), 1, "{edit:?}");
+        let sandbox = sandbox(&[edit]);
+        let before = sandbox.read(edit.0);
+        sandbox.run("fix --review --yes --select design");
+        sandbox.read(edit.0) != before
+    };
+    for status in ["Ready for glazing", "Draft (no formulas)", "Needs Revision", "Blocked"] {
+        assert!(!is_rewritten((KILN, "Designed", status)), "{status}");
+        assert!(!is_rewritten((EPIC, "Complete", status)), "{status}");
+    }
+    assert!(!is_rewritten((INDEX, "Designed", "Planned for May")));
+    assert!(is_rewritten((KILN, "Designed", "**In Design** · Author: Ann")));
+}
+
+#[test]
+fn a_word_that_opens_a_phrase_is_no_status() {
+    assert_eq!(check(&[(KILN, "Designed", "Approved budget needed")]), "");
+    assert!(check(&[(KILN, "Designed", "Approved with notes")]).starts_with("gd-status-drift"));
+}
+
+#[test]
 fn a_written_gdd_has_been_started() {
     assert_eq!(
         check(&[(INDEX, "Designed", "Not Started")]),

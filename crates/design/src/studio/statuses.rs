@@ -45,7 +45,8 @@ fn not_started(system: &System, listed: &Status, path: &RelPath, gdd: &Gdd, out:
     let conflict = out.report(&STATUS_MISMATCH, listed.at.clone(), name, message);
     conflict.author("give it the status of its GDD");
     if let Some(header) = gdd.status.as_ref().filter(|header| header.stage != Stage::NotStarted) {
-        conflict.related(header.at.clone(), "its own status").rewrite_if(true, &header.written);
+        conflict.related(header.at.clone(), "its own status");
+        conflict.rewrite_if(listed.is_editable, &header.written);
     }
 }
 
@@ -65,7 +66,7 @@ fn drift(system: &System, listed: &Status, header: &Status, out: &mut Conflicts)
         format!("{name} is `{}` in the index, and `{}` in its GDD", listed.written, header.written);
     let conflict = out.report(&STATUS_DRIFT, behind.at.clone(), name, message);
     conflict.related(ahead.at.clone(), "the later status").update("update the one that is behind");
-    conflict.rewrite_if(true, &ahead.written).finding.cause(place);
+    conflict.rewrite_if(behind.is_editable, &ahead.written).finding.cause(place);
 }
 
 pub(super) fn epics_against_stories(it: &Workspace, conflicts: &mut Conflicts, out: &mut Findings) {
@@ -102,11 +103,14 @@ pub(super) fn epics_against_stories(it: &Workspace, conflicts: &mut Conflicts, o
             row.written,
             own.written
         );
-        let edits =
-            pairs.iter().map(|(row, own)| Change::Edit(row.at.clone(), own.written.clone()));
+        let editable = pairs.iter().filter(|(row, _)| row.is_editable);
+        let edits: Vec<_> =
+            editable.map(|(row, own)| Change::Edit(row.at.clone(), own.written.clone())).collect();
         let conflict = conflicts.report(&EPIC_STALE, row.at.clone(), None, message);
         conflict.related(own.at.clone(), "the story's status").update("copy each story's status");
-        conflict.finding.fix(Fix::review("write each story's status", edits.collect::<Vec<_>>()));
+        if !edits.is_empty() {
+            conflict.finding.fix(Fix::review("write each story's status", edits));
+        }
     }
     if it.records_of(RecordKind::Epic).next().is_none() {
         out.not_applicable(&EPIC_STALE, "there is no epic");

@@ -5,6 +5,8 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Node, Plain};
 use regex::regex;
 
+use crate::status_words::{self, ON_HOLD};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     NotStarted,
@@ -18,12 +20,33 @@ pub enum Stage {
     Dropped,
 }
 
+const STAGES: &[(Stage, &str)] = &[
+    (Stage::NotStarted, "not started, not designed, undesigned, to do, todo, backlog, planned"),
+    (Stage::NotStarted, "未开始, 未開始, no iniciado, 미착수"),
+    (Stage::Draft, "draft, stub, skeleton, in design, in progress, ready"),
+    (Stage::Draft, "草稿, 设计中, 进行中, borrador, 초안"),
+    (Stage::Draft, ON_HOLD),
+    (
+        Stage::Designed,
+        "designed, design complete, in review, 已设计, 设计完成, diseñado, 설계 완료",
+    ),
+    (Stage::Approved, "approved, 已批准, aprobado, 승인"),
+    (Stage::Done, "implemented, complete, completed, done, 已实现, 已完成, implementado, 완료"),
+    (Stage::Dropped, "cut, deprecated, superseded, removed, merged, 已废弃"),
+];
+
+/// What may lead from a finished status to a remark on it: `Approved with notes`.
+const LINKING: &str = "with, for, by, on, in, at, as, after, since, and, but, except, pending, per, \
+    via, to, from, con, por, en, el";
+
 #[derive(Clone, Debug)]
 pub struct Status {
     pub stage: Stage,
     /// The words that give the stage, without any remark after them.
     pub written: String,
     pub at: Location,
+    /// Whether a fix may write over it: it is the whole value, and does not put the work on hold.
+    pub is_editable: bool,
 }
 
 impl Stage {
@@ -42,7 +65,7 @@ impl Status {
     /// The labelled field before the first `##`.
     pub(super) fn in_header(doc: &Document) -> Option<Self> {
         let field =
-            regex!(r"(?im)(?:^|[|·])\W*(?:status|状态|狀態|estado|상태|статус)\s*[:：](.*)");
+            regex!(r"(?im)(?:^|[|·])\W*(?:status|状态|狀態|estado|상태|статус)\s*[:：]([^|·\n]*)");
         let opening = doc.nodes().take_while(|node| node.heading_level() != Some(2));
         opening.filter(|node| node.kind() == BlockKind::Paragraph).find_map(|node| {
             let plain = node.plain_unstruck();
@@ -52,25 +75,29 @@ impl Status {
 
     /// `text` is a slice of `plain`. Words that are not known give no status, and so no finding.
     fn opening(doc: &Document, plain: &Plain, text: &str) -> Option<Self> {
-        // One group for each stage, in their order.
-        let words = regex!(
-            r"(?ix)^\W*(?:
-              (not\ started|not\ designed|undesigned|to\ ?do|backlog|planned|未开始|未開始|no\ iniciado|미착수)
-            | (draft|stub|skeleton|in\ design|in\ progress|needs\ revision|ready|blocked|草稿|设计中|进行中|borrador|초안)
-            | (designed|design\ complete|in\ review|已设计|设计完成|diseñado|설계\ 완료)
-            | (approved|已批准|aprobado|승인)
-            | (implemented|completed?|done|已实现|已完成|implementado|완료)
-            | (cut|deprecated|superseded|removed|merged|已废弃)
-            )(?:$|[^a-z])"
-        );
-        use Stage::*;
-        let found = words.captures(text)?;
-        let mut stages =
-            [NotStarted, Draft, Designed, Approved, Done, Dropped].into_iter().zip(1..);
-        let (stage, word) = stages.find_map(|(stage, group)| Some((stage, found.get(group)?)))?;
-        let span = plain.span(Span::of(word.as_str(), &plain.text).range());
-        Some(Self { stage, written: word.as_str().to_owned(), at: Location::in_doc(doc, span) })
+        let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let (stage, word) = STAGES
+            .iter()
+            .find_map(|&(stage, list)| Some((stage, status_words::opening(text, list)?)))?;
+        let rest = &text[word.len()..];
+        if stage.is_finished() && goes_on_as_phrase(rest) {
+            return None;
+        }
+        let span = plain.span(Span::of(word, &plain.text).range());
+        let is_whole = !rest.contains(char::is_alphanumeric) && doc.source(span) == word;
+        Some(Self {
+            stage,
+            written: word.to_owned(),
+            at: Location::in_doc(doc, span),
+            is_editable: is_whole && !status_words::is_on_hold(word),
+        })
     }
+}
+
+/// Whether `rest` makes the word before it a part of something else: `Complete rewrite pending`.
+fn goes_on_as_phrase(rest: &str) -> bool {
+    regex!(r"^ +[a-z]{2}").is_match(rest)
+        && status_words::opening(rest.trim_start(), LINKING).is_none()
 }
 
 pub(super) fn is_status_title(title: &str) -> bool {

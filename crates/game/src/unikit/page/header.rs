@@ -4,6 +4,7 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Plain};
 
 use super::text::live_text;
+use crate::status_words::is_on_hold;
 use crate::unikit::ids::{self, IdKind};
 use crate::unikit::registry::{MODES, SCALES, STAGES};
 
@@ -20,7 +21,8 @@ pub struct HeaderField {
     /// Without decoration: in lower case, or a folded id. Empty if the label stands alone.
     pub value: String,
     pub span: Span,
-    /// Whether `span` is the value and nothing else, outside code.
+    /// Whether a fix may write over `span`: it is the whole value, outside code, and does not put
+    /// the work on hold.
     pub is_editable: bool,
     label: String,
     /// Whether no words follow the value.
@@ -69,7 +71,7 @@ fn field(plain: &Plain, text: &str) -> Option<HeaderField> {
     Some(HeaderField {
         value,
         span,
-        is_editable: !is_code && span.len() == word.len(),
+        is_editable: is_whole && !is_code && span.len() == word.len() && !is_on_hold(word),
         label,
         is_whole,
     })
