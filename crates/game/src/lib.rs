@@ -21,4 +21,5 @@ pub use knobs::{DesignValue, knobs};
 pub use number::Number;
 pub use section::SectionRole;
 pub use source::{KIND_FIELDS, SourceLine, parse_data};
+pub use status_words::DROPPED;
 pub use systems::{System, Systems};

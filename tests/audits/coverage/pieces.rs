@@ -164,6 +164,8 @@ fn a_record_is_dropped_only_if_its_status_opens_so() {
     let records =
         r#"[{"id": "gull", "status": "bleeding cut"}, {"id": "eel", "status": "Cut for now"}]"#;
     assert_eq!(built("enemies", &[("data/enemies.json", records)]), "gull");
+    let records = r#"[{"id": "gull", "status": "tired"}, {"id": "eel", "status": "retired"}]"#;
+    assert_eq!(built("enemies", &[("data/enemies.json", records)]), "gull");
 }
 
 #[test]

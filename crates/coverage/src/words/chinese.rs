@@ -77,7 +77,6 @@ pub const CHINESE: Language = Language {
         (Etcetera, "等, 例如"),
         (Category, "消耗品, 材料, 防具, 饰品, 主动, 被动, 近战, 远程, 主线, 支线, 日常"),
         (Aspect, "规则, 概述, 公式, 结构, 定义, 属性, 参数, 行为"),
-        (Dropped, "废弃, 已删除"),
         (Placeholder, "合计, 总计, 待定"),
         (NameColumn, "名称, 名字, 名"),
         (ContentColumn, "内容"),

@@ -152,7 +152,7 @@ pub const ENGLISH: Language = Language {
         (Roster, "roster, catalog, catalogue, list, registry, profiles"),
         (BareRoster, "roster, catalog, catalogue, bestiary"),
         (Etcetera, "etc, e.g, such as, including, others, more, so on, …"),
-        (Dropped, "cut, deprecated, removed"),
+        (Dropped, canonry_game::DROPPED),
         (Placeholder, "total, totals, subtotal, grand total, sum, average, tbd"),
         (IdColumn, "id, key"),
         (NameColumn, "name, display name, title"),

@@ -7,6 +7,7 @@ use canonry_syntax::{Data, DataFormat, Entry, Value};
 use regex::regex;
 
 use super::{Citation, GDD_FOLDER, REGISTRY};
+use crate::status_words::is_dropped;
 use crate::{DesignValue, KIND_FIELDS, RegisteredPiece, SourceLine, parse_data};
 
 const BOOKKEEPING: [&str; 9] =
@@ -70,8 +71,7 @@ impl Reader<'_> {
         let field = |key| record.get(key).and_then(Value::as_str);
         let Some(written) = record.get("name").or(record.get("id")) else { return };
         let Some(name) = written.as_str() else { return };
-        let dropped = regex!(r"(?i)\b(?:cut|deprecated|removed|superseded|retired)\b|废弃|已删除");
-        if field("status").is_some_and(|status| dropped.is_match(status)) {
+        if field("status").is_some_and(is_dropped) {
             return;
         }
         let attributes = record.get("attributes").map_or(&[][..], Value::entries);

@@ -5,7 +5,7 @@ use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Node, Plain};
 use regex::regex;
 
-use crate::status_words::{self, ON_HOLD};
+use crate::status_words::{self, DROPPED, ON_HOLD};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -32,7 +32,7 @@ const STAGES: &[(Stage, &str)] = &[
     ),
     (Stage::Approved, "approved, 已批准, aprobado, 승인"),
     (Stage::Done, "implemented, complete, completed, done, 已实现, 已完成, implementado, 완료"),
-    (Stage::Dropped, "cut, deprecated, superseded, removed, merged, 已废弃"),
+    (Stage::Dropped, DROPPED),
 ];
 
 /// What may lead from a finished status to a remark on it: `Approved with notes`.
