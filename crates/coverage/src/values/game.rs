@@ -8,6 +8,7 @@ use canonry_syntax::{Data, DataFormat, Value};
 use regex::{Regex, regex};
 
 use crate::code;
+use crate::pieces::FileFormat;
 
 const CODE: [&str; 7] = ["gd", "cs", "js", "mjs", "jsx", "ts", "tsx"];
 /// So many keys out, a name no longer says whose a number is.
@@ -41,9 +42,7 @@ pub struct GameValue {
 pub fn values_in(project: &Project, path: &RelPath, wanted: &AhoCorasick) -> Vec<GameValue> {
     let read: fn(&mut Reader) = match &*path.extension().to_ascii_lowercase() {
         _ if path.has_extension(&CODE) => |it| it.code(),
-        "json" | "jsonc" => |it| it.data(DataFormat::Json),
-        "yaml" | "yml" => |it| it.data(DataFormat::Yaml),
-        "toml" => |it| it.data(DataFormat::Toml),
+        _ if data_format(path).is_some() => |it| it.data(),
         "tres" => |it| it.fields(godot_field(), Origin::Data),
         "tscn" => |it| it.fields(godot_field(), Origin::Scene),
         "asset" => |it| it.fields(unity_field(), Origin::Data),
@@ -56,6 +55,13 @@ pub fn values_in(project: &Project, path: &RelPath, wanted: &AhoCorasick) -> Vec
     let mut reader = Reader { path, text: &text, lines, wanted, found: Vec::new() };
     read(&mut reader);
     reader.found
+}
+
+fn data_format(path: &RelPath) -> Option<DataFormat> {
+    match FileFormat::of(path)? {
+        FileFormat::Structured(format) => Some(format),
+        _ => None,
+    }
 }
 
 fn godot_field() -> &'static Regex {
@@ -110,8 +116,10 @@ impl Reader<'_> {
         }
     }
 
-    fn data(&mut self, format: DataFormat) {
-        if let Ok(root) = parse_data(format, self.text) {
+    fn data(&mut self) {
+        if let Some(format) = data_format(self.path)
+            && let Ok(root) = parse_data(format, self.text)
+        {
             self.within(&root, &[]);
         }
     }

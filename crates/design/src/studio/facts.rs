@@ -1,7 +1,7 @@
 //! A knob has the value that the registry gives the constant of its name.
 
 use canonry_game::DesignValue;
-use canonry_game::studio::{Citation, REGISTRY, RegistryEntry};
+use canonry_game::studio::{Citation, REGISTRY, RegistryEntry, file_name};
 use canonry_model::Findings;
 use canonry_syntax::prose::identifier_words;
 use canonry_syntax::text::RelPath;
@@ -55,7 +55,7 @@ pub(super) fn knobs_against_registry(
 }
 
 fn names(cited: &Citation, path: &RelPath) -> bool {
-    cited.text.rsplit('/').next() == Some(path.name())
+    file_name(&cited.text) == path.name()
 }
 
 fn report(path: &RelPath, knob: &DesignValue, (entry, value): Registered, out: &mut Conflicts) {

@@ -1,7 +1,7 @@
 //! The files that the design names are there, and its registries can be read.
 
 use canonry_game::studio::{
-    self, Citation, GDD_FOLDER, INDEX, REGISTRY, Record, RecordKind, Stage,
+    self, Citation, GDD_FOLDER, INDEX, REGISTRY, Record, RecordKind, Stage, file_name,
 };
 use canonry_model::{Findings, Location};
 use canonry_syntax::text::{RelPath, edit_distance};
@@ -89,10 +89,6 @@ fn is_missing(it: &Workspace, from: &RelPath, written: &str) -> bool {
     studio::find_document(it.project, from.folder(), written).is_none()
         && (written.contains('/') || !tree.files().iter().any(is_namesake))
         && RelPath::root().resolve(written).is_none_or(|path| !tree.is_git_ignored(&path))
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 pub(super) fn evidence(it: &Workspace, conflicts: &mut Conflicts, out: &mut Findings) {

@@ -42,9 +42,9 @@ pub(super) fn of_edits(it: &Workspace, scope: &Scope) -> Result<Option<Impact>> 
             add(systems[dependent].name.clone(), edit, "depends on");
         }
     }
-    let cited = |cited: &Citation| edits.get(cited.text.rsplit('/').next()?);
+    let cited = |cited: &Citation| edits.get(studio::file_name(&cited.text));
     let required = |cited: &Citation| {
-        let (_, document) = it.studio.requirements.all.get(&Requirements::key(&cited.text))?;
+        let document = it.studio.requirements.all.get(&Requirements::key(&cited.text))?;
         edits.get(document.as_deref()?)
     };
     for (path, record) in &it.records {

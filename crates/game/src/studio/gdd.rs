@@ -13,7 +13,6 @@ use crate::{DesignValue, SectionRole, knobs};
 pub struct Gdd {
     pub title: Option<String>,
     pub status: Option<Status>,
-    pub headings: Headings,
     /// The role of each section, at any depth.
     pub roles: Vec<SectionRole>,
     /// A `##` title is not English and not known, so it could be that of any section.
@@ -63,7 +62,6 @@ impl Gdd {
             placeholders,
             knobs: knobs(doc),
             rules_digest: digest.finish(),
-            headings,
         }
     }
 }

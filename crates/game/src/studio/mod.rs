@@ -71,6 +71,11 @@ pub fn find_document(project: &Project, from: &str, written: &str) -> Option<Rel
     paths.find_map(|path| project.tree.file(&path))
 }
 
+/// The last part of a path as a document writes it.
+pub fn file_name(written: &str) -> &str {
+    written.rsplit_once('/').map_or(written, |(_, name)| name)
+}
+
 pub fn blueprint(project: &Project, index: Index) -> Blueprint {
     let kind = |path: &RelPath| match path.stem().to_ascii_lowercase().replace('_', "-").as_str() {
         _ if is_concept(path) => DocumentKind::Concept,

@@ -8,13 +8,13 @@ use canonry_syntax::text::fold_case;
 use canonry_syntax::{DataFormat, Value};
 use regex::{Regex, regex};
 
-use super::REQUIREMENTS;
+use super::{REQUIREMENTS, file_name};
 use crate::parse_data;
 
 #[derive(Default)]
 pub struct Requirements {
-    /// By [`Self::key`]: the id as it is written, and the file name of its GDD if it has one.
-    pub all: BTreeMap<(String, u32), (String, Option<String>)>,
+    /// By [`Self::key`]: the file name of its GDD, if it has one.
+    pub all: BTreeMap<(String, u32), Option<String>>,
     /// Where and why the file is not YAML. Its ids are read all the same.
     pub problem: Option<(Location, String)>,
 }
@@ -36,7 +36,7 @@ impl Requirements {
         };
         let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
         for id in lines.flat_map(|line| id_pattern().find_iter(line)) {
-            requirements.all.insert(Self::key(id.as_str()), (id.as_str().to_owned(), None));
+            requirements.all.insert(Self::key(id.as_str()), None);
         }
         match parse_data(DataFormat::Yaml, &text) {
             Ok(root) => root.walk().for_each(|row| requirements.note_document(row)),
@@ -49,8 +49,8 @@ impl Requirements {
 
     fn note_document(&mut self, row: &Value) {
         let [id, gdd] = ["id", "gdd"].map(|key| row.get(key).and_then(Value::as_str));
-        if let Some((_, document)) = id.and_then(|id| self.all.get_mut(&Self::key(id))) {
-            *document = gdd.and_then(|path| path.rsplit('/').next()).map(str::to_owned);
+        if let Some(document) = id.and_then(|id| self.all.get_mut(&Self::key(id))) {
+            *document = gdd.map(|path| file_name(path).to_owned());
         }
     }
 
