@@ -6,7 +6,7 @@ use canonry_syntax::text::{RelPath, fold_case, nearest};
 use regex::regex;
 use rustc_hash::FxHashMap;
 
-use crate::studio::Status;
+use crate::studio::{Status, readings};
 
 pub struct System {
     pub name: String,
@@ -40,7 +40,8 @@ impl System {
     }
 
     fn stems(&self) -> impl Iterator<Item = String> {
-        self.documents.iter().map(|path| fold_case(RelPath::new(path).stem()))
+        let paths = self.documents.iter().flat_map(|written| readings(written));
+        paths.map(|path| fold_case(RelPath::new(path).stem()))
     }
 }
 

@@ -120,6 +120,50 @@ fn a_document_is_missing_only_once_it_is_due() {
     assert_eq!(check(&[(DECISION, "kiln.md", "oven.md, not yet written")]), "");
 }
 
+/// The messages about files after `edit`, in a project that also has the file `other`.
+fn missing_with(other: &str, edit: Edit) -> String {
+    let sandbox = sandbox(&[edit]);
+    sandbox.write(other, "# Notes\n");
+    let report = sandbox.json("design all --select gd-doc-missing,gd-evidence-missing");
+    testing::findings(&report).map(|finding| finding["message"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_path_is_read_whole() {
+    let spaced = "design/gdd/wood oven.md";
+    for (file, written) in [
+        (INDEX, "[Kiln](wood%20oven.md#rules)"),
+        (INDEX, "design/gdd/wood oven.md (first draft)"),
+        (INDEX, "wood oven.md"),
+        (REGISTRY, "'design/gdd/wood oven.md'"),
+        (DECISION, "`design/gdd/wood oven.md`"),
+        (DECISION, "[it](../../design/gdd/wood%20oven.md)"),
+    ] {
+        let edit = (file, KILN, written);
+        assert_eq!(missing_with(spaced, edit), "", "{written}");
+        assert!(missing_with("notes.md", edit).ends_with("wood oven.md"), "{written}");
+    }
+    assert_eq!(missing_with("notes.md", (INDEX, KILN, "part of kiln.md")), "");
+
+    let test = "tests/light.test.svelte";
+    let edit = (STORY, "tests/light_test.gd", test);
+    assert_eq!(missing_with(test, edit), "");
+    assert!(missing_with("notes.md", edit).ends_with(test));
+}
+
+#[test]
+fn an_address_on_the_web_is_no_path() {
+    for written in [
+        "https://example.org/game/design/gdd/oven.md",
+        "example.org/game/design/gdd/oven.md",
+        "[design/gdd/oven.md](https://example.org/oven)",
+    ] {
+        for file in [INDEX, DECISION] {
+            assert_eq!(check(&[(file, KILN, written)]), "", "{written}");
+        }
+    }
+}
+
 #[test]
 fn a_finished_gdd_has_its_sections_in_any_language() {
     let without_formulas = (KILN, "## Formulas", "");

@@ -1,7 +1,7 @@
 //! The files that the design names are there, and its registries can be read.
 
 use canonry_game::studio::{
-    self, Citation, GDD_FOLDER, INDEX, REGISTRY, Record, RecordKind, Stage, file_name,
+    self, Citation, GDD_FOLDER, INDEX, REGISTRY, Record, RecordKind, Stage, file_name, readings,
 };
 use canonry_model::{Findings, Location};
 use canonry_syntax::text::{RelPath, edit_distance};
@@ -85,7 +85,7 @@ fn in_index(it: &Workspace, out: &mut Conflicts) -> FxHashSet<String> {
 fn is_missing(it: &Workspace, from: &RelPath, written: &str) -> bool {
     let tree = &it.project.tree;
     // A bare name says nothing of the folder.
-    let is_namesake = |path: &RelPath| path.name() == written;
+    let is_namesake = |path: &RelPath| readings(written).any(|name| path.name() == name);
     studio::find_document(it.project, from.folder(), written).is_none()
         && (written.contains('/') || !tree.files().iter().any(is_namesake))
         && RelPath::root().resolve(written).is_none_or(|path| !tree.is_git_ignored(&path))
@@ -104,12 +104,12 @@ pub(super) fn evidence(it: &Workspace, conflicts: &mut Conflicts, out: &mut Find
     }
     for (path, story) in done {
         // The engine's project, and its tests with it, may lie in a subfolder.
-        let is_there = |cited: &Citation| {
-            let mut namesakes = tests.get(file_name(&cited.text)).into_iter().flatten();
-            namesakes.any(|test| test.ends_with(cited.text.trim_start_matches(['.', '/'])))
+        let is_there = |written: &str| {
+            let mut namesakes = tests.get(file_name(written)).into_iter().flatten();
+            namesakes.any(|test| test.ends_with(written.trim_start_matches(['.', '/'])))
         };
         // A story may offer a choice of evidence.
-        if story.evidence.iter().any(is_there) {
+        if story.evidence.iter().flat_map(|cited| readings(&cited.text)).any(is_there) {
             continue;
         }
         let cited = &story.evidence[0];

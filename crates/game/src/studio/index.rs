@@ -7,8 +7,8 @@ use canonry_syntax::{BlockKind, Dialect, Document, Node, Table, TableRow};
 use regex::{Regex, regex};
 use rustc_hash::FxHashSet;
 
-use super::INDEX;
 use super::status::{Status, is_status_title};
+use super::{INDEX, paths};
 use crate::systems::keys;
 use crate::{System, Systems};
 
@@ -104,9 +104,12 @@ impl Columns {
         let in_mvp = regex!(r"(?i)^(?:yes\b|s[ií]\b|是|[✓✔✅])").is_match(&text(row, self.is_mvp));
         let priority = if in_mvp { "MVP".to_owned() } else { text(row, self.priority) };
         let naming = [self.doc, Some(self.name)].into_iter().filter_map(|at| row.cells.get(at?));
-        let mut documents: Vec<String> = naming.flat_map(|cell| documents(cell.source())).collect();
+        let mut documents: Vec<String> = naming.flat_map(|&cell| documents(doc, cell)).collect();
         let bare_stem = text(row, self.doc);
-        if documents.is_empty() && bare_stem.contains(char::is_alphanumeric) {
+        // A whole file name that gave no path is struck, or is on the web.
+        let is_stem =
+            bare_stem.contains(char::is_alphanumeric) && !RelPath::new(&bare_stem).is_markdown();
+        if documents.is_empty() && is_stem {
             documents.push(bare_stem);
         }
         let at = Location::in_doc(doc, row.cells.get(self.name)?.span());
@@ -140,7 +143,7 @@ fn from_item(doc: &Document, item: Node) -> Option<System> {
     let priority = regex!(r"[()（）:：—–,;，]| - ").split(rest).find(|part| has_milestone(part));
     let system =
         listed(name, priority.unwrap_or_default().trim(), Location::in_doc(doc, line.span()))?;
-    Some(System { documents: documents(line.source()), ..system })
+    Some(System { documents: documents(doc, line), ..system })
 }
 
 fn listed(name: &str, priority: &str, at: Location) -> Option<System> {
@@ -153,6 +156,7 @@ fn listed(name: &str, priority: &str, at: Location) -> Option<System> {
     Some(System { name, priority, ..System::at(at) })
 }
 
-fn documents(source: &str) -> Vec<String> {
-    regex!(r"(?i)[\w./-]+\.md\b").find_iter(source).map(|found| found.as_str().to_owned()).collect()
+fn documents(doc: &Document, node: Node) -> Vec<String> {
+    let written = paths::in_document(doc, node.span()).into_iter();
+    written.filter(|path| path.is_markdown()).map(|path| path.text).collect()
 }

@@ -4,6 +4,7 @@
 
 mod gdd;
 mod index;
+mod paths;
 mod record;
 mod registry;
 mod requirements;
@@ -17,6 +18,7 @@ use canonry_syntax::text::{RelPath, fold_case};
 use crate::{Blueprint, DocumentKind, Layout, System};
 pub use gdd::Gdd;
 pub use index::Index;
+pub use paths::{file_name, readings};
 pub use record::{Citation, Record, RecordKind, StoryRow};
 pub use registry::{Registry, RegistryEntry};
 pub use requirements::Requirements;
@@ -67,13 +69,10 @@ pub fn is_concept(path: &RelPath) -> bool {
 /// the root, from the folder `from`, or as the bare name of a GDD.
 pub fn find_document(project: &Project, from: &str, written: &str) -> Option<RelPath> {
     let folders = ["", from, GDD_FOLDER, "design"];
-    let mut paths = folders.into_iter().filter_map(|it| RelPath::new(it).resolve(written));
-    paths.find_map(|path| project.tree.file(&path))
-}
-
-/// The last part of a path as a document writes it.
-pub fn file_name(written: &str) -> &str {
-    written.rsplit_once('/').map_or(written, |(_, name)| name)
+    readings(written).find_map(|reading| {
+        let mut paths = folders.into_iter().filter_map(|it| RelPath::new(it).resolve(reading));
+        paths.find_map(|path| project.tree.file(&path))
+    })
 }
 
 pub fn blueprint(project: &Project, index: Index) -> Blueprint {

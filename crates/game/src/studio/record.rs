@@ -1,12 +1,13 @@
 //! The documents that follow from the design: architecture decisions, epics and stories.
 
 use canonry_project::Project;
-use canonry_syntax::text::{RelPath, Span, fold_case};
-use canonry_syntax::{Document, Headings, InlineKind, Node};
-use regex::{Regex, regex};
+use canonry_syntax::text::{RelPath, Span, fold_case, starting_in};
+use canonry_syntax::{Document, Headings, Node};
+use regex::regex;
 
+use super::paths::{self, WrittenPath, file_name};
 use super::status::{Status, is_status_title};
-use super::{ARCHITECTURE, EPICS, requirements};
+use super::{ARCHITECTURE, EPICS, GDD_FOLDER, requirements};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RecordKind {
@@ -71,21 +72,17 @@ impl Record {
     }
 
     pub fn read(doc: &Document, kind: RecordKind) -> Self {
-        let whole = Span::new(0, doc.text.len());
-        let mut evidence = Vec::new();
-        if kind == RecordKind::Story {
-            let test_path = regex!(r"(?:[\w.-]+/)*[Tt]ests?/[\w./-]+\.[a-z]{2,4}\b");
-            for heading in Headings::of(doc, Node::plain).iter().filter(|it| it.is("Test Evidence"))
-            {
-                evidence.extend(citations(doc, heading.section, test_path));
-            }
-        }
+        let written = paths::in_document(doc, Span::new(0, doc.text.len()));
+        let documents = written.iter().filter_map(|path| path.starting_at(GDD_FOLDER, doc.text));
+        let documents = documents.filter(WrittenPath::is_markdown);
+        let ids = requirements::id_pattern().find_iter(doc.text).map(|id| Span::from(id.range()));
+        let ids = ids.filter(|&span| !paths::is_hidden(doc, span));
         Self {
             kind,
             status: Status::in_header(doc),
-            requirements: citations(doc, whole, requirements::id_pattern()),
-            documents: citations(doc, whole, regex!(r"design/gdd/[\w./-]+\.md\b")),
-            evidence,
+            requirements: ids.map(|span| Citation::new(doc.text, span)).collect(),
+            documents: documents.map(|path| path.cited(doc.text)).collect(),
+            evidence: if kind == RecordKind::Story { evidence(doc, &written) } else { Vec::new() },
             stories: if kind == RecordKind::Epic { story_rows(doc) } else { Vec::new() },
         }
     }
@@ -108,13 +105,21 @@ impl Citation {
     }
 }
 
-fn citations(doc: &Document, within: Span, pattern: &Regex) -> Vec<Citation> {
-    let spans = pattern.find_iter(doc.source(within)).map(|it| Span::of(it.as_str(), doc.text));
-    let is_hidden = |span: &Span| {
-        doc.inline_at(span.start())
-            .is_some_and(|it| it.style.struck || it.kind == InlineKind::Comment)
-    };
-    spans.filter(|span| !is_hidden(span)).map(|span| Citation::new(doc.text, span)).collect()
+fn evidence(doc: &Document, written: &[WrittenPath]) -> Vec<Citation> {
+    let test_path = regex!(r"[Tt]ests?/.+\.[a-z]{2,}$");
+    let mut tests = Vec::new();
+    for heading in Headings::of(doc, Node::plain).iter().filter(|it| it.is("Test Evidence")) {
+        let within = starting_in(written, heading.section, |path| path.span).iter();
+        let named = within.filter(|path| test_path.is_match(&path.text));
+        tests.extend(named.map(|path| path.cited(doc.text)));
+    }
+    tests
+}
+
+fn story_file(doc: &Document, row: Span) -> Option<Citation> {
+    let is_story =
+        |path: &&WrittenPath| path.is_markdown() && file_name(&path.text).contains("story-");
+    Some(paths::in_document(doc, row).iter().find(is_story)?.cited(doc.text))
 }
 
 fn story_rows(doc: &Document) -> Vec<StoryRow> {
@@ -125,8 +130,7 @@ fn story_rows(doc: &Document) -> Vec<StoryRow> {
         let status = table.column(|title| is_status_title(&title.plain().text));
         let (true, Some(status)) = (lists_stories, status) else { continue };
         rows.extend(table.rows.iter().map(|row| StoryRow {
-            file:
-                citations(doc, row.span, regex!(r"[\w./-]*story-[\w.-]+\.md\b")).into_iter().next(),
+            file: story_file(doc, row.span),
             number: row.cells.first().and_then(|cell| cell.plain().text.trim().parse().ok()),
             status: row.cells.get(status).and_then(|&cell| Status::in_cell(doc, cell)),
         }));

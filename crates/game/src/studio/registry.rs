@@ -2,11 +2,10 @@
 
 use canonry_model::Location;
 use canonry_project::Project;
-use canonry_syntax::text::{LineIndex, RelPath, Span};
+use canonry_syntax::text::{LineIndex, RelPath};
 use canonry_syntax::{Data, DataFormat, Entry, Value};
-use regex::regex;
 
-use super::{Citation, GDD_FOLDER, REGISTRY};
+use super::{Citation, GDD_FOLDER, REGISTRY, paths};
 use crate::status_words::is_dropped;
 use crate::{DesignValue, KIND_FIELDS, RegisteredPiece, SourceLine, parse_data};
 
@@ -127,8 +126,8 @@ impl Reader<'_> {
 
     /// The path in `design/gdd/enemies.md#roster`.
     fn citation(&self, value: &Value) -> Option<Citation> {
-        let path = regex!(r"(?i)[\w./-]+\.md\b").find(self.text.get(value.span.range())?)?;
-        Some(Citation::new(self.text, Span::of(path.as_str(), self.text)))
+        let written = paths::in_value(self.text, value.span);
+        Some(written.iter().find(|path| path.is_markdown())?.cited(self.text))
     }
 }
 
