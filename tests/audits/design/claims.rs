@@ -118,3 +118,16 @@ fn an_alias_becomes_the_form_that_the_document_uses() {
     fixes("Глина сохнет. Это mud.", "Глина сохнет. Это глина.");
     fixes("Dig **wet** earth.", "Dig **wet** earth.");
 }
+
+#[test]
+fn an_alias_in_a_file_name_is_no_use_of_it() {
+    assert_eq!(saying("Draw mud.png and art/mud/wet.tres."), "");
+    assert!(saying("Draw mud. Png is best.").contains("gd-term-drift"));
+}
+
+#[test]
+fn an_alias_is_not_replaced_after_an_article_that_the_term_does_not_take() {
+    let ooze = (REGISTRY, "[mud,", "[mud, ooze,");
+    let before = [ooze, (KILN, "RULES", "Dig an ooze pit. Dig a mud pit.")];
+    assert_fixed(KILN, &before, &[(KILN, "RULES", "Dig an ooze pit. Dig a clay pit.")]);
+}

@@ -84,3 +84,12 @@ fn an_absent_map_is_one_finding_and_is_not_created() {
     assert_snapshot!(check(&edits), @"GAME.md:1 gd-map-stale: GAME.md has no `## Content Map [gen]`, though the registry has rows for it");
     assert_fixed(GAME, &edits, &edits);
 }
+
+#[test]
+fn a_row_that_a_person_wrote_is_no_scaffold() {
+    let note = (GAME, "| SYS-wheel |", "| [TBD] | Slip casting, perhaps |\n| SYS-wheel |");
+    assert_fixed(GAME, &[note, (GAME, "detailed | 3", "detailed | 2")], &[note]);
+    let scaffold =
+        (GAME, "| 1 | kiln_lit | FLOW-first-firing", "| 1 | [event_name] |\n| 1 | kiln_lit | —");
+    assert_fixed(GAME, &[scaffold], &[]);
+}

@@ -60,6 +60,15 @@ fn the_parts_of_a_criterion_do_not_repeat_it() {
 }
 
 #[test]
+fn a_nested_mention_of_a_criterion_does_not_repeat_it() {
+    let nested =
+        "opens.\n  - AC-kiln-2 is tried by hand\n  - AC-kiln-2 is slow\n  - AC-kiln-1 comes first";
+    assert_eq!(check(&[(KILN, "opens.", nested)]), "");
+    let repeated = "opens.\n- Cooling\n  - AC-kiln-3: it ticks.\n  - AC-kiln-3: it dims.";
+    assert!(check(&[(KILN, "opens.", repeated)]).contains("AC-kiln-3 is declared a second time"));
+}
+
+#[test]
 fn another_systems_criterion_in_section_h_is_a_reference() {
     assert_snapshot!(check(&[(GLAZE, "**AC-glaze-1**", "**AC-kiln-5**")]), @r"
     systems/SYS-glaze.md:15 gd-ac-missing: SYS-glaze is `detailed`, but section H declares no criterion

@@ -62,6 +62,13 @@ pub(super) fn in_registry(workspace: &Workspace, out: &mut Conflicts) {
 pub(super) fn in_document(doc: &Doc, out: &mut Conflicts) {
     let mut declared = FxHashMap::default();
     let mut highest = FxHashMap::default();
+    let depth = |mention: &Mention| doc.page.passages[mention.passage].depth;
+    let mut least_depths: FxHashMap<&str, usize> = FxHashMap::default();
+    for mention in doc.mentions.iter().filter(|mention| declares_whole_id(doc, mention)) {
+        let least = least_depths.entry(&mention.id).or_insert(usize::MAX);
+        // An item at the top of a list is no deeper than a heading or a row.
+        *least = depth(mention).max(1).min(*least);
+    }
     for mention in &doc.mentions {
         let at = || doc.page.at(mention.span);
         if !mention.kind.admits(mention.spelling()) {
@@ -72,8 +79,13 @@ pub(super) fn in_document(doc: &Doc, out: &mut Conflicts) {
         let Some(opened) = mention.opens.filter(|_| declares_whole_id(doc, mention)) else {
             continue;
         };
-        let first = *declared.entry((&mention.id, opened.form)).or_insert(mention.span);
-        if first != mention.span {
+        // A nested item speaks of what an outer one declares.
+        if depth(mention) > least_depths[mention.id.as_str()] {
+            continue;
+        }
+        let (first, block) =
+            *declared.entry((&mention.id, opened.form)).or_insert((mention.span, opened.span));
+        if first != mention.span && !block.covers(mention.span) {
             let conflict = duplicate(at(), doc.page.at(first), &mention.id, mention.kind, out);
             if mention.kind == IdKind::Criterion {
                 let fresh = next_criterion(doc, mention, &mut highest);

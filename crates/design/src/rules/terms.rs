@@ -19,9 +19,9 @@ use canonry_game::unikit::workspace::Workspace;
 pub static TERM_DRIFT: Rule = Rule {
     name: "gd-term-drift",
     summary: "A forbidden alias of a registered term",
-    why: "Two words for one thing read as two things. Quotations, code and glosses may have the alias.",
+    why: "Two words for one thing read as two things. Quotations, code, file names and glosses may have the alias.",
     fix: Some(
-        "Review: writes the term in the language that the document uses, unless the alias is plural.",
+        "Review: writes the term in the language that the document uses, unless the alias is plural or the term needs another article.",
     ),
     bad: &[(TIDE, "A boat needs a free slot.\n")],
     good: &[(TIDE, "A boat needs a free berth, which testers call a slot.\n")],
@@ -81,6 +81,7 @@ impl<'r> Glossary<'r> {
                 let count = |is_translation| usage.get(&(id, is_translation));
                 let translation = term.translation.as_ref().filter(|_| count(true) > count(false));
                 let words: Vec<&str> = passage.text()[range.clone()].split_whitespace().collect();
+                let before = &passage.text()[..range.start];
                 let (written, span) = (words.join(" "), passage.plain.span(range));
                 let right = cased_like(&written, translation.unwrap_or(&term.canonical));
                 // Markup within the alias would be cut in two by a fix.
@@ -92,7 +93,7 @@ impl<'r> Glossary<'r> {
                 out.report(&TERM_DRIFT, page.at(span), id, message)
                     .related(workspace.in_registry(listed), "forbidden here")
                     .apply(format!("replace `{written}` with {plural}`{right}`"))
-                    .rewrite_if(is_bare && !is_plural, &right);
+                    .rewrite_if(is_bare && !is_plural && suits_article(before, &right), &right);
             }
         }
     }
@@ -114,6 +115,7 @@ impl<'r> Glossary<'r> {
             ranges.get(index).is_some_and(|range| range.contains(&at)).then_some(index)
         };
         let quotations = quotations(text);
+        let file_names = file_names(text);
         let sentences: Vec<_> =
             if passage.is_cell() { Vec::new() } else { sentences(text, Stops::BeforeSpace) };
         let aliases: Vec<_> = uses.iter().map(|(_, range, _)| range.clone()).collect();
@@ -125,6 +127,7 @@ impl<'r> Glossary<'r> {
         uses.retain(|(alias, Range { start, .. }, _)| {
             !passage.is_code(*start)
                 && holder(&quotations, *start).is_none()
+                && holder(&file_names, *start).is_none()
                 && !glossed.contains(&(alias.id, holder(&sentences, *start)))
         });
         uses
@@ -154,6 +157,25 @@ fn quotations(text: &str) -> Vec<Range<usize>> {
               | 「[^「」]*」 | 『[^『』]*』 | 《[^《》]*》"#
     );
     quotation.find_iter(text).map(|found| found.range()).collect()
+}
+
+fn file_names(text: &str) -> Vec<Range<usize>> {
+    let file_name = regex!(r"(?-u)[\w./-]+\.[a-z][a-z0-9]+\b");
+    file_name.find_iter(text).map(|found| found.range()).collect()
+}
+
+/// False if `before` ends in `a` or `an`, unless `word` surely takes the same.
+fn suits_article(before: &str, word: &str) -> bool {
+    let last = before.trim_end().rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    // Spelling does not tell how `unit`, `hour` or `XP` begins.
+    let is_unsure =
+        regex!(r"^(?:(?i:u|eu|on[ce]|hour|hon|heir)|[A-Z][A-Z0-9]|[0-9])").is_match(word);
+    let opens_with_vowel = regex!(r"^(?i)[aeio]").is_match(word);
+    match last {
+        "a" | "A" => !is_unsure && !opens_with_vowel,
+        "an" | "An" => !is_unsure && opens_with_vowel,
+        _ => true,
+    }
 }
 
 /// `word` with its first letter in the case of `model`'s. An abbreviation such as `XP` stays whole.

@@ -5,6 +5,7 @@ mod render;
 
 use canonry_model::{Rule, Severity};
 use canonry_syntax::text::Span;
+use regex::regex;
 use rustc_hash::FxHashSet;
 
 use super::base::GENERAL;
@@ -139,7 +140,9 @@ impl<'w> MapComparison<'w> {
             kind => ids::all_of(kind, text).next(),
         };
         let Some(id) = id else {
-            return if text.contains('[') { Line::Scaffold } else { Line::Other };
+            // A row such as `[TBD]` is somebody's note, and a fix would remove a scaffold.
+            let is_scaffold = regex!(r"(?i)^(?:[a-z]+-\[slug\]|\[event[_ ]name\])$").is_match(text);
+            return if is_scaffold { Line::Scaffold } else { Line::Other };
         };
         let Some(row) = self.row(&id).filter(|row| listed.insert(&row.id)) else {
             return Line::Phantom(id);
