@@ -13,6 +13,7 @@ mod section;
 mod source;
 mod status_words;
 pub mod studio;
+mod substance;
 mod systems;
 pub mod unikit;
 

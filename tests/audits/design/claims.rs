@@ -107,6 +107,7 @@ fn an_alias_is_found_in_any_case_form_and_script() {
 fn an_alias_may_be_quoted_glossed_or_part_of_a_longer_name() {
     assert_eq!(saying("A mud brick, mud-red, `mud`, «mud», “wet earth”. Глина, or mud."), "");
     assert_eq!(check(&[(GAME, "## Win", "## Reference Games\n\nMud Racer.\n\n## Win")]), "");
+    assert_eq!(saying("### Reference Games\n\nMud Racer."), "");
     assert!(saying("Clay is dug. Mud is not.").contains("gd-term-drift"));
 }
 

@@ -167,3 +167,12 @@ fn a_registry_that_is_not_yaml_is_one_finding_at_its_line() {
     let mut others = audit["checks"].as_array().unwrap().iter().skip(1);
     assert!(others.all(|check| check["status"] == "not-assessed"));
 }
+
+#[test]
+fn the_older_statuses_count_as_detailed() {
+    let reviewed = (REGISTRY, "detailed", "reviewed");
+    assert_eq!(check(&[reviewed]), "");
+    assert_eq!(check(&[(KILN, "detailed", "revised"), (GAME, "detailed", "reviewed")]), "");
+    let behind = [reviewed, (KILN, "detailed", "skeleton"), (GAME, "detailed", "skeleton")];
+    assert_eq!(check(&behind).lines().count(), 2);
+}

@@ -249,6 +249,8 @@ fn a_change_of_rules_reaches_what_depends_on_them_or_cites_them() {
     assert_eq!(changed["impact"]["needs_review"], 4);
     assert_eq!(changed["handoff"], "/propagate-design-change");
     assert_eq!(details((KILN, "It burns.", "It glows."))["impact"]["needs_review"], 0);
+    let remark = (KILN, "logs.", "logs. <!-- oak? -->\n\n<!-- ask Ann -->");
+    assert_eq!(details(remark)["impact"]["needs_review"], 0);
 }
 
 #[test]

@@ -96,10 +96,7 @@ pub(super) fn status(it: &DocumentedArtifact, out: &mut Conflicts) {
         field.is_some_and(|field| match (field.value.as_str(), Stage::named(&field.value)) {
             ("deprecated", _) => it.row.deprecated || it.row.is_invalid("status"),
             ("implemented", _) => it.artifact.is_implemented,
-            // Older tools marked a row `revised` and left the header as it was.
-            (_, Some(shown)) => {
-                shown == stage || stage == Stage::Revised && shown >= Stage::Detailed
-            }
+            (_, Some(shown)) => shown.agrees_with(stage),
             (_, None) => false,
         });
     if !agrees {

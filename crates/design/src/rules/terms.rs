@@ -147,7 +147,7 @@ impl<'r> Glossary<'r> {
 
 fn is_about_other_games(page: &Page, passage: &Passage) -> bool {
     let mut headings = page.headings.over(passage.span.start());
-    page.axis.is_none() && headings.any(|over| over.text.to_lowercase().contains("reference games"))
+    headings.any(|over| over.text.to_lowercase().contains("reference games"))
 }
 
 /// A straight quotation mark after a letter or digit opens nothing: it closes, or means inches.

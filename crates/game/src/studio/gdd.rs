@@ -2,12 +2,13 @@
 
 use std::hash::{Hash, Hasher};
 
-use canonry_syntax::text::{Span, nfc};
+use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Heading, Headings, Node};
 use rustc_hash::FxHasher;
 
 use super::Status;
 use crate::placeholders::placeholders_in;
+use crate::substance::{comments_in, substance};
 use crate::{DesignValue, SectionRole, knobs};
 
 pub struct Gdd {
@@ -43,14 +44,13 @@ impl Gdd {
             }
         }
 
+        let comments = comments_in(doc);
         let mut digest = FxHasher::default();
         for section in sections().filter(|heading| heading.level == 2) {
             // A section of no known role may hold anything.
             let roles = roles_of(section);
             if roles.is_empty() || roles.into_iter().any(SectionRole::lays_down_rules) {
-                nfc(doc.source(section.section))
-                    .split_whitespace()
-                    .for_each(|it| it.hash(&mut digest));
+                substance(doc.text, &comments, section.section).hash(&mut digest);
             }
         }
 

@@ -226,7 +226,8 @@ fn is_right_status(text: &str, workspace: &Workspace, row: &Row, artifact: &Arti
     let text = text.to_ascii_lowercase().replace("not started", "not-started");
     let is_right_word = match first_word(&text).as_str() {
         word if row.deprecated => word == "deprecated",
-        word => word == stage.name() || word == "implemented" && artifact.is_implemented,
+        "implemented" => artifact.is_implemented,
+        word => Stage::named(word).is_some_and(|shown| shown.agrees_with(stage)),
     };
     let shown = text
         .split_once("partial")

@@ -9,11 +9,12 @@ mod text;
 use std::ops::Range;
 
 use canonry_model::Location;
-use canonry_syntax::text::{RelPath, Span, nfc, starting_in};
+use canonry_syntax::text::{RelPath, Span, starting_in};
 use canonry_syntax::{Headings, Plain};
 
 use super::axis::Axis;
 use crate::SectionRole;
+use crate::substance::substance;
 pub use header::{Header, HeaderField};
 
 pub struct Page {
@@ -138,15 +139,7 @@ impl Page {
 
     /// The source of `span` without what only lays it out: comments, white space and ruled lines.
     pub fn substance(&self, span: Span) -> String {
-        let mut shown = String::new();
-        let mut from = span.start();
-        for comment in starting_in(&self.comments, span, |&comment| comment) {
-            shown.push_str(&self.text[from..comment.start()]);
-            from = comment.end().min(span.end());
-        }
-        shown.push_str(&self.text[from..span.end()]);
-        let is_ruled = |line: &str| line.chars().all(|c| c.is_whitespace() || "|-:".contains(c));
-        nfc(&shown).lines().filter(|line| !is_ruled(line)).flat_map(str::split_whitespace).collect()
+        substance(&self.text, &self.comments, span)
     }
 }
 

@@ -3,25 +3,25 @@
 use std::ops::Range;
 
 use canonry_syntax::text::{Span, SpanSet, starting_in};
-use canonry_syntax::{BlockKind, Document, Heading, Headings, InlineKind, Node, Plain};
+use canonry_syntax::{BlockKind, Document, Heading, Headings, Node, Plain};
 use regex::regex;
 
 use super::text::live_text;
 use super::{Header, Page, Passage, PassageKind, Section, maps};
 use crate::SectionRole;
 use crate::placeholders::placeholders_in;
+use crate::substance::comments_in;
 use crate::unikit::axis::Axis;
 
 impl Page {
     pub fn read(doc: &Document, axis: Option<Axis>) -> Self {
-        let comments = doc.inlines.iter().filter(|inline| inline.kind == InlineKind::Comment);
         let mut page = Self {
             path: doc.path.clone(),
             text: doc.text.to_owned(),
             axis,
             header: Header::read(doc),
             headings: Headings::of(doc, |node| live_text(doc, node)),
-            comments: comments.map(|comment| comment.span).collect(),
+            comments: comments_in(doc),
             sections: Vec::new(),
             passages: Vec::new(),
             tables: Vec::new(),

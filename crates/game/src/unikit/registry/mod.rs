@@ -245,6 +245,11 @@ impl Artifact {
 }
 
 impl Stage {
+    /// The older `reviewed` and `revised` count as `detailed`.
+    pub fn agrees_with(self, other: Self) -> bool {
+        self.min(Self::Detailed) == other.min(Self::Detailed)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         let all = [Self::NotStarted, Self::Skeleton, Self::Detailed, Self::Reviewed, Self::Revised];
         all.into_iter().find(|stage| stage.name() == name)
