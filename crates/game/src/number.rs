@@ -2,8 +2,11 @@
 
 use regex::regex;
 
-/// Between per cent and a share, milliseconds and seconds, and seconds and minutes.
-const UNIT_SCALES: [f64; 3] = [100.0, 1000.0, 60.0];
+/// Between per cent and a share, and between milliseconds, seconds and minutes.
+const UNIT_SCALES: [f64; 4] = [100.0, 1000.0, 60.0, 60_000.0];
+/// The share of a value that rounding may hide in another unit. `33.3%` is a third, but among so
+/// many readings some would round to `0.5` by chance.
+const SCALED_ROUNDING: f64 = 0.005;
 
 #[derive(Clone, Copy)]
 pub struct Number<'t> {
@@ -36,15 +39,18 @@ impl<'t> Number<'t> {
         let scales = UNIT_SCALES.iter().filter(|_| self.has_unit).flat_map(|&by| [by, 1.0 / by]);
         let readings = [digits.replace(',', ""), digits.replace('.', "").replace(',', ".")];
         let readings = &readings[..if digits.contains(',') { 2 } else { 1 }];
-        scales
-            .chain([1.0])
-            .any(|scale| readings.iter().any(|text| rounds_to(registered * scale, text)))
+        let is_written = |value: f64, most_slack: f64| {
+            readings.iter().any(|text| rounds_to(value, text, most_slack))
+        };
+        let mut scaled = scales.map(|scale| registered * scale);
+        is_written(registered, f64::INFINITY)
+            || scaled.any(|value| is_written(value, value.abs() * SCALED_ROUNDING))
     }
 }
 
 /// Whether `value` is `written`, to as many decimals as that has. A whole number must be exact.
-fn rounds_to(value: f64, written: &str) -> bool {
+fn rounds_to(value: f64, written: &str, most_slack: f64) -> bool {
     let decimals = written.split_once('.').map(|(_, decimals)| decimals.len().min(30) as i32);
-    let slack = decimals.map_or(0.0, |decimals| 0.5 * 10f64.powi(-decimals));
+    let slack = decimals.map_or(0.0, |decimals| 0.5 * 10f64.powi(-decimals)).min(most_slack);
     written.parse().is_ok_and(|written: f64| (value - written).abs() <= slack + value.abs() * 1e-12)
 }

@@ -64,6 +64,48 @@ fn a_mismatch_shows_both_places_and_the_safe_range() {
 }
 
 #[test]
+fn numbers_are_scaled_only_where_something_suggests_a_unit() {
+    let differs = |(name, design, game): (&str, &str, &str)| {
+        let code = format!("const {} = {game}\n", name.to_uppercase());
+        compare(name, design, &[("src/gear.gd", &code)]) == (1, 1)
+    };
+    for case in [
+        ("hull_points", "200", "2"),
+        ("spare_barbs", "4", "240"),
+        ("barb_damage", "7", "7000"),
+        ("throw_force", "0.3", "310"),
+        ("sink_speed", "0.0", "4.5"),
+        ("reel_time", "3 min", "170000"),
+    ] {
+        assert!(differs(case), "{case:?}");
+    }
+    for case in [
+        ("reel_time", "3", "3000"),
+        ("reel_in", "3 min", "180000"),
+        ("barb_grip", "33.3%", "0.3333"),
+        ("barb_grip", "25", "0.25"),
+        ("snag_chance", "100", "1"),
+    ] {
+        assert!(!differs(case), "{case:?}");
+    }
+    assert_eq!(compare("reel_in", "3", &[("src/gear.gd", "const REEL_IN_MS = 3000")]), (1, 0));
+}
+
+#[test]
+fn a_number_is_shown_with_its_sign_and_compared_without() {
+    for source in [
+        ("src/gear.gd", "const ROPE_PULL = -6\n"),
+        ("data/gear.tres", "[resource]\nrope_pull = -6\n"),
+        ("Assets/Gear.asset", "MonoBehaviour:\n  ropePull: -6\n"),
+    ] {
+        let gdd = knob("rope_pull", "-3");
+        let found = findings("coverage-value-mismatch", &[(HARPOONS, &gdd), source]);
+        assert!(found.contains("is -3 in the design, and -6 in"), "{found}");
+        assert_eq!(compare("rope_pull", "6", &[source]), (1, 0));
+    }
+}
+
+#[test]
 fn any_place_that_agrees_settles_it() {
     let overrides = [
         ("scenes/boat.tscn", "[node name=\"Boat\"]\nrope_length = 28.0\n"),

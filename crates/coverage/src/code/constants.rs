@@ -9,6 +9,8 @@ pub struct Constant<'t> {
     pub owners: Vec<&'t str>,
     /// A slice of the source, without any sign.
     pub written: &'t str,
+    /// The minus before it, as a slice of the source.
+    pub sign: Option<&'t str>,
     pub value: f64,
     /// See [`Assignment::is_setup`].
     pub is_setup: bool,
@@ -38,9 +40,10 @@ pub fn constants<'t>(tokens: &[Token<'t>]) -> Vec<Constant<'t>> {
         if let Some((name, is_setup)) = named {
             pending = Some(Bracket { name: Some(name), is_setup });
             let value = &tokens[at + 1..];
+            let sign = value.first().filter(|token| token.is(&["-"])).map(|token| token.text);
             if let Some((written, value)) = sole_number(value) {
                 let owners = open.iter().rev().take(MOST_OWNERS).filter_map(|it| it.name).collect();
-                constants.push(Constant { name, owners, written, value, is_setup });
+                constants.push(Constant { name, owners, written, sign, value, is_setup });
             } else if let (Some(record), Some(id)) = (open.last_mut(), value.first())
                 && id.kind == Kind::String
                 && name.eq_ignore_ascii_case("id")

@@ -65,13 +65,13 @@ fn data_format(path: &RelPath) -> Option<DataFormat> {
 }
 
 fn godot_field() -> &'static Regex {
-    regex!(r#"(?mR)^"?([A-Za-z0-9_]+)"?(?: =|:) -?([0-9][0-9.e-]*),?$"#)
+    regex!(r#"(?mR)^"?([A-Za-z0-9_]+)"?(?: =|:) (-?[0-9][0-9.e-]*),?$"#)
 }
 
 /// A field, or a prefab's override of one.
 fn unity_field() -> &'static Regex {
     regex!(
-        r"(?mR)^ +(?:propertyPath: ([A-Za-z0-9_]+)\s+value|(?:- )?<?([A-Za-z0-9_]+)(?:>k__BackingField)?): -?([0-9][0-9.e-]*)$"
+        r"(?mR)^ +(?:propertyPath: ([A-Za-z0-9_]+)\s+value|(?:- )?<?([A-Za-z0-9_]+)(?:>k__BackingField)?): (-?[0-9][0-9.e-]*)$"
     )
 }
 
@@ -103,7 +103,9 @@ impl Reader<'_> {
             // A default of zero waits to be filled in.
             let origin =
                 if it.is_setup && it.value != 0.0 { Origin::Setup } else { Origin::Running };
-            self.add(it.name, &it.owners, Span::of(it.written, text), it.value, origin);
+            let digits = Span::of(it.written, text);
+            let span = it.sign.map_or(digits, |sign| Span::of(sign, text).joined(digits));
+            self.add(it.name, &it.owners, span, it.value, origin);
         }
     }
 
