@@ -20,7 +20,7 @@ pub mod unikit;
 pub use blueprint::{Blueprint, DocumentKind, Layout, RegisteredPiece, RegisteredType};
 pub use knobs::{DesignValue, knobs};
 pub use number::Number;
-pub use section::SectionRole;
+pub use section::{SectionRole, is_history_title};
 pub use source::{KIND_FIELDS, SourceLine, parse_data};
 pub use status_words::DROPPED;
 pub use systems::{System, Systems};

@@ -1,7 +1,10 @@
 //! What a section of a design document is for. One layout marks that with a letter, and the others
 //! with a title in any of several languages.
 
+use std::sync::LazyLock;
+
 use canonry_syntax::text::fold_case;
+use regex::Regex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SectionRole {
@@ -57,18 +60,34 @@ const TITLES: &[(SectionRole, &str, &str)] = &[
         "Acceptance Criteria",
         "acceptance|验收|驗收|aceptación|수용|인수|완료 기준|приёмк|приемк",
     ),
-    (
-        History,
-        "Changelog",
-        "changelog|change log|revision|^history|version history|change history|document history|review history|update history|open questions|变更|修订|待解决|开放问题|preguntas abiertas",
-    ),
 ];
 
-/// A sign in Latin letters must start a word, for `Aftermath` holds no `math`; after `^`, the first.
+/// The titles of changelogs and open questions, as patterns in lower case. Words may stand before
+/// these, as in `Risks and Open Questions`.
+const HISTORY_ENDINGS: &str = "change ?logs?|revisions?(?: log| notes)?|open questions?|\
+    (?:version|revision|change|document|review|update|edit) history|history of changes|\
+    preguntas abiertas|historial de cambios|история изменений|открытые вопросы|변경 이력|\
+    变更(?:记录|日志|历史)|變更(?:記錄|紀錄)|修订(?:记录|日志|历史|说明)|待解决(?:问题)?|开放问题|未决问题";
+/// These must come first: `Threat History` is a part of the game.
+const HISTORY_OPENINGS: &str = "history|变更|修订";
+/// After any other word, the title is about that word: `Changelog screen`.
+const HISTORY_SEQUELS: &str = "and|for|from|to|in|on|since|after|about|that|still|remain|remaining|\
+    are|so far|below|made|applied|needed|v[0-9]+";
+
+/// Whether a heading or a lead-in stands over a changelog or open questions, which no audit reads.
+pub fn is_history_title(title: &str) -> bool {
+    static TITLE: LazyLock<Regex> = LazyLock::new(|| {
+        let numbering = r"^[^\p{L}]*(?:[a-z][.)][^\p{L}]*)?";
+        let start = format!("(?:^|[^-a-z])(?:{HISTORY_ENDINGS})|{numbering}(?:{HISTORY_OPENINGS})");
+        let end =
+            format!(r"\s*$|\s*[^\s\p{{L}}-]|\s+-|\s*[与和及]|\s+(?:{HISTORY_SEQUELS})(?-u:\b)");
+        Regex::new(&format!("(?:{start})(?:{end})")).expect("the pattern is fixed")
+    });
+    TITLE.is_match(&fold_case(title))
+}
+
+/// A sign in Latin letters must start a word, for `Aftermath` holds no `math`.
 fn has_sign(title: &str, sign: &str) -> bool {
-    if let Some(first) = sign.strip_prefix('^') {
-        return title.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(first);
-    }
     let is_letter = |c: char| c.is_ascii_alphabetic();
     let mut places = title.match_indices(sign);
     places.any(|(at, _)| !sign.starts_with(is_letter) || !title[..at].ends_with(is_letter))
@@ -80,7 +99,7 @@ impl SectionRole {
         let title = fold_case(title);
         let fitting =
             TITLES.iter().filter(|row| row.2.split('|').any(|sign| has_sign(&title, sign)));
-        fitting.map(|row| row.0).collect()
+        fitting.map(|row| row.0).chain(is_history_title(&title).then_some(History)).collect()
     }
 
     pub fn title(self) -> &'static str {
@@ -109,5 +128,24 @@ mod tests {
         assert_eq!(SectionRole::of_title("Version History"), [History]);
         assert_eq!(SectionRole::of_title("Aftermath"), []);
         assert_eq!(SectionRole::of_title("Threat History"), []);
+    }
+
+    #[test]
+    fn a_title_is_history_unless_it_is_about_something_else() {
+        for title in [
+            "Change Log",
+            "K. History",
+            "Revision History (old)",
+            "Open Questions & Risks",
+            "Open questions for the demo",
+            "Revision 2",
+            "9. 变更记录",
+        ] {
+            assert!(is_history_title(title), "{title}");
+        }
+        for title in ["Changelog screen", "Revision Mechanics", "History of the Isles", "状态变更"]
+        {
+            assert!(!is_history_title(title), "{title}");
+        }
     }
 }

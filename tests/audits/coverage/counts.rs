@@ -65,6 +65,7 @@ fn some_passages_are_never_read() {
             ("**Not in MVP**:\n\n- 3 bosses", ""),
             ("Out of scope: 3 bosses.", ""),
             ("<!-- canonry-ignore coverage -->\n- 3 bosses", ""),
+            ("### Version History\n\n- 3 bosses\n\n### Revision Duels\n\n- 2 bosses", "bosses 0/2"),
             ("### Changelog\n\n- 3 bosses\n\n### Cast\n\n- 2 bosses", "bosses 0/2"),
         ],
     );

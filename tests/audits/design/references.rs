@@ -19,6 +19,12 @@ fn text_that_is_not_live_cites_nothing() {
 }
 
 #[test]
+fn history_has_several_titles() {
+    assert_eq!(saying("### Change Log\n\nSYS-a\n\n### Version History\n\nSYS-b"), "");
+    assert!(saying("### Changelog screen\n\nSYS-a").contains("gd-reference-dangling"));
+}
+
+#[test]
 fn a_misspelled_id_is_one_finding_and_still_counts() {
     let edits = [(GLAZE, "- SYS-kiln", "- Sys_Kiln"), (REGISTRY, "id: PIL-1", "id: pil-1")];
     assert_snapshot!(check(&edits), @r"

@@ -34,7 +34,7 @@ impl SectionContext {
         if level == 1 {
             return Self::default();
         }
-        let mut context = self.under_lead_in(words);
+        let mut context = self.under_lead_in(heading, words);
         if level == 2 {
             context.section = Some(Section {
                 title: heading.text(without_numbering(words)),
@@ -49,10 +49,10 @@ impl SectionContext {
         context
     }
 
-    pub fn under_lead_in(&self, words: &[Token]) -> Self {
+    pub fn under_lead_in(&self, passage: &Passage, words: &[Token]) -> Self {
         let mut context = self.at(first_milestone(words));
         context.is_example |= has(words, Role::Example);
-        context.unread |= has(words, Role::Unread);
+        context.unread |= passage.is_unread_title(words);
         context
     }
 

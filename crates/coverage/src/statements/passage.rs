@@ -4,8 +4,8 @@ use canonry_syntax::prose::{Stops, ends_sentence};
 use canonry_syntax::text::Span;
 use canonry_syntax::{Document, Node, Plain};
 
-use crate::words::{Lexicon, Milestone, Role, Token, TokenKind};
-use canonry_game::SourceLine;
+use crate::words::{Lexicon, Milestone, Role, Token, TokenKind, has};
+use canonry_game::{SourceLine, is_history_title};
 
 /// Each count looks over its whole sentence, so text without full stops is cut at this length.
 const LONGEST_SENTENCE: usize = 600;
@@ -72,6 +72,11 @@ impl<'d> Passage<'d> {
     /// Some of this passage's tokens as they are written, on one line.
     pub fn text(&self, tokens: &[Token]) -> String {
         self.plain.text[range(tokens)].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether `title`, some of its tokens, stands over history or what is out of scope.
+    pub fn is_unread_title(&self, title: &[Token]) -> bool {
+        has(title, Role::Unread) || is_history_title(&self.text(title))
     }
 
     pub fn span_of(&self, token: &Token) -> Span {

@@ -132,7 +132,10 @@ impl<'d> Reader<'d> {
                     let passage = self.passage(node);
                     found.extend(self.text(node, &passage, context, role));
                     let item = (role == BlockRole::Item).then_some(&passage.tokens[..]);
-                    led_in = self.leads_in(&passage).or(item).map(|x| context.under_lead_in(x));
+                    led_in = self
+                        .leads_in(&passage)
+                        .or(item)
+                        .map(|x| context.under_lead_in(&passage, x));
                 }
                 BlockKind::List => found.extend(self.list(node, led.as_ref().unwrap_or(context))),
                 _ => {
@@ -231,7 +234,7 @@ impl<'d> Reader<'d> {
         let may_head = !context.is_side() && node.heading_level() != Some(1);
         while let Some(words) = sentences.next() {
             let label = words.iter().position(|word| word.is_mark(":")).map(|at| &words[..at]);
-            if label.is_some_and(|label| has(label, Role::Unread)) {
+            if label.is_some_and(|label| passage.is_unread_title(label)) {
                 continue;
             }
             if self.kind != DocumentKind::System

@@ -5,9 +5,9 @@ use canonry_syntax::{BlockKind, Node, Table, TableRow};
 use super::context::SectionContext;
 use super::evidence::Ownership;
 use super::names::{Name, can_be_name};
-use super::passage::{ends_title, first_milestone, without_numbering};
+use super::passage::{Passage, ends_title, first_milestone, without_numbering};
 use super::reader::Reader;
-use crate::words::{ContentType, Milestone, Role, Token, TokenKind, Usage, has};
+use crate::words::{ContentType, Milestone, Role, Token, TokenKind, Usage};
 
 /// A title of more words than this is a sentence that happens to mention a list.
 const LONGEST_TITLE: usize = 8;
@@ -81,7 +81,7 @@ impl<'d> Reader<'d> {
         let mut skipped_level = None;
         let mut skips_next = false;
         for node in below(title) {
-            let is_put_off = || is_put_off(&self.passage(node).tokens, context.milestone);
+            let is_put_off = || is_put_off(&self.passage(node), context.milestone);
             if let Some(level) = node.heading_level()
                 && skipped_level.is_none_or(|skipped| node.ends_section(skipped))
             {
@@ -223,11 +223,13 @@ fn is_later(milestone: Milestone, due: Milestone) -> bool {
     milestone > due.max(Milestone::Unstated)
 }
 
-fn is_put_off(title: &[Token], due: Milestone) -> bool {
+fn is_put_off(passage: &Passage, due: Milestone) -> bool {
+    let title = &passage.tokens;
     // `Alpha Wolf` is a name, and `Alpha Enemies` a milestone.
     let next = without_numbering(title).get(1).filter(|next| next.capital);
     let is_name = next.is_some_and(|next| next.noun().is_none() && !next.meaning.has_roles());
-    has(title, Role::Unread) || !is_name && first_milestone(title).is_some_and(|x| is_later(x, due))
+    passage.is_unread_title(title)
+        || !is_name && first_milestone(title).is_some_and(|x| is_later(x, due))
 }
 
 /// Whether a cell says that its row is cut, or is for a later milestone.

@@ -66,7 +66,7 @@ pub const CHINESE: Language = Language {
         (Plan, "共, 总计, 定义, 提供, 包含, 初始"),
         (All, "全部, 所有"),
         (Total, "共, 总计"),
-        (Unread, "待解决问题, 开放问题, 未决问题, 变更记录, 修订, 不包含, 不在 mvp, 预留"),
+        (Unread, "不包含, 不在 mvp, 预留"),
         (SideSection, "玩家幻想, 公式, 边界, 边缘情况, 依赖, 调优, 调参, 视觉, ui 需求, 验收"),
         (RequiredSection, "概述, 详细, 公式, 边界, 依赖, 验收"),
         (TuningSection, "调优, 调参"),

@@ -129,11 +129,7 @@ pub const ENGLISH: Language = Language {
         (With, "with, across"),
         (All, "all"),
         (Total, "total, in total"),
-        (
-            Unread,
-            "open questions, open question, changelog, change log, revision, revisions, \
-             not in mvp, not in the mvp, out of scope, stub, stubs, reserved",
-        ),
+        (Unread, "not in mvp, not in the mvp, out of scope, stub, stubs, reserved"),
         (
             SideSection,
             "player fantasy, formulas, edge cases, dependencies, tuning knobs, visual/audio, \

@@ -113,6 +113,7 @@ pub enum Role {
     Total,
 
     // Headings and lead-ins.
+    /// Out of scope. For changelogs and open questions, see [`canonry_game::is_history_title`].
     Unread,
     SideSection,
     /// A section that the `standard` tier audits.

@@ -55,7 +55,7 @@ pub const SPANISH: Language = Language {
         (Breakdown, "incluyendo"),
         (Plan, "incluye, catálogo, únicos, únicas"),
         (WholeGame, "el juego tiene"),
-        (Unread, "preguntas abiertas, fuera de alcance, fuera del mvp"),
+        (Unread, "fuera de alcance, fuera del mvp"),
         (SideSection, "fantasía del jugador, casos límite, dependencias, criterios de aceptación"),
         (RequiredSection, "diseño detallado, casos límite, dependencias, criterios de aceptación"),
         (SummarySection, "resumen"),

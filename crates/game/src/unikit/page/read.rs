@@ -8,10 +8,10 @@ use regex::regex;
 
 use super::text::live_text;
 use super::{Header, Page, Passage, PassageKind, Section, maps};
-use crate::SectionRole;
 use crate::placeholders::placeholders_in;
 use crate::substance::comments_in;
 use crate::unikit::axis::Axis;
+use crate::{SectionRole, is_history_title};
 
 impl Page {
     pub fn read(doc: &Document, axis: Option<Axis>) -> Self {
@@ -73,13 +73,10 @@ impl Page {
 
     /// The parts that are history or generated.
     fn dead_parts(&self) -> SpanSet {
-        let history_title = regex!(r"(?i)(?:^|[^-a-z])(?:changelog|open\s+questions)");
-
         let closing =
             self.sections.iter().filter(|section| section.role == Some(SectionRole::History));
         let history = self.headings.iter().filter(|heading| {
-            heading.level > 1
-                && (history_title.is_match(&heading.text) || is_changelog_entry(heading))
+            heading.level > 1 && (is_history_title(&heading.text) || is_changelog_entry(heading))
         });
         closing
             .map(|section| section.span)
