@@ -43,6 +43,38 @@ fn records_are_read_in_every_shape() {
 }
 
 #[test]
+fn a_collection_may_name_its_groups_as_it_likes() {
+    let enemies = |text| built("enemies", &[("data/enemies.json", text)]);
+    let bosses = r#""bosses": [{"id": "orca"}]"#;
+    let grouped =
+        format!(r#"{{{bosses}, "shore": [{{"id": "gull"}}], "skills": [{{"id": "peck"}}]}}"#);
+    let with_settings = format!(r#"{{{bosses}, "scaling": {{"hp": {{"step": 2}}}}}}"#);
+    assert_eq!(enemies(&grouped), "orca, gull");
+    assert_eq!(enemies(&with_settings), "orca");
+    assert_eq!(enemies(r#"{"enemies": [{"id": "gull"}], "loot": [{"id": "egg"}]}"#), "gull");
+    let taught = r#"{"weapons": [{"id": "gaff"}], "baits": [{"id": "worm"}, {"id": "fly"}]}"#;
+    assert_eq!(built("items", &[("data/items.json", taught)]), "gaff, worm, fly");
+}
+
+#[test]
+fn a_collection_without_records_is_not_assessed_unless_it_is_empty() {
+    let plan = (ENEMIES, "## Overview\n\n2 enemies");
+    let list = ("data/enemies.json", r#"["gull", "eel"]"#);
+    assert_eq!(rows(&[plan, list]), "enemies data unreadable/2");
+    assert_eq!(rows(&[plan, list, ("data/enemies/gull.json", "{}")]), "enemies 1/2");
+    for empty in ["[]", r#"{"format": 1, "enemies": []}"#] {
+        assert_eq!(rows(&[plan, ("data/enemies.json", empty)]), "enemies 0/2");
+    }
+}
+
+#[test]
+fn a_row_of_a_sheet_may_have_a_hash_in_its_id() {
+    let enemies = |text| built("enemies", &[("data/enemies.csv", text)]);
+    assert_eq!(enemies("id,hp\n#01,3\n#02,4\n#orca,9\n"), "#01, #02");
+    assert_eq!(enemies("id,name\n1,gull\n#2,eel\n"), "gull");
+}
+
+#[test]
 fn a_record_is_placed_at_its_line() {
     let files = [(ENEMIES, "4 enemies"), ("enemies.csv", "\u{feff}id\r\n\r\ngull\r\neel\r\n")];
     let pieces = &details("", &files)["rows"][0]["pieces"];

@@ -203,19 +203,26 @@ impl<'a> Matching<'a> {
         let obstacles = self.built.obstacles.iter();
         let related =
             obstacles.filter(|it| content.covers(it.content) || it.content.covers(content));
-        row.obstacles = related.cloned().collect();
+        // Beside pieces that can be counted, a file without records is their index or their settings.
+        let (recordless, others): (Vec<_>, Vec<_>) =
+            related.cloned().partition(|it| it.kind == ObstacleKind::NoRecords);
+        row.obstacles = others;
         if row.status() == Status::Complete {
             return;
         }
         let reasons = row.obstacles.iter().filter_map(|obstacle| match obstacle.kind {
             ObstacleKind::BinaryTable => Some(Reason::BinaryTable),
             ObstacleKind::Unreadable(_) => Some(Reason::Unreadable),
-            ObstacleKind::Malformed(_) | ObstacleKind::Code => None,
+            ObstacleKind::NoRecords | ObstacleKind::Malformed(_) | ObstacleKind::Code => None,
         });
         row.not_taken = reasons.min();
         let is_unsought = row.pieces.is_empty() && pool_is_empty && self.search(content).is_none();
         if is_unsought && row.not_taken.is_none() {
             row.not_taken = self.seek_in_code(row);
+        }
+        if pool_is_empty && row.pieces.is_empty() && !recordless.is_empty() {
+            row.not_taken.get_or_insert(Reason::Unreadable);
+            row.obstacles.extend(recordless);
         }
         let is_rootless = content == ContentType::Levels && self.folders.code_root.is_none();
         if is_unsought && is_rootless && row.pieces.is_empty() {

@@ -66,6 +66,7 @@ impl Finder<'_> {
         match (holding, content) {
             (RecordCount::Many(records), _) => self.each(file, &text.unwrap_or_default(), records),
             (_, None) => BuiltContent::default(),
+            (RecordCount::NoRecords, _) => obstacle(content, file, ObstacleKind::NoRecords),
             (RecordCount::Unreadable(why), Some(own)) if file.is_collection(own) => {
                 obstacle(content, file, ObstacleKind::Unreadable(why))
             }

@@ -29,6 +29,8 @@ pub enum ObstacleKind {
     BinaryTable,
     /// A collection that does not parse, and why.
     Unreadable(String),
+    /// A collection that parses and is not empty, in which no record was found.
+    NoRecords,
     /// One piece, which is counted though it does not parse.
     Malformed(String),
     /// A script or a scene that speaks of the content.

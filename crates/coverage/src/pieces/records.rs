@@ -1,6 +1,7 @@
 //! The pieces inside a data file: which objects, rows or resources are each a thing of the game.
 
 use std::borrow::Cow;
+use std::mem::discriminant;
 
 use canonry_game::{KIND_FIELDS, parse_data};
 use canonry_syntax::text::BOM;
@@ -29,6 +30,8 @@ pub enum RecordCount {
     /// The file as a whole is at most one piece.
     One(Record),
     Many(Vec<(ContentType, Record)>),
+    /// A collection that is not empty, and has nothing that reads as a record.
+    NoRecords,
     /// With the reason.
     Unreadable(String),
 }
@@ -55,7 +58,12 @@ impl Records<'_> {
                 RecordCount::One(Record::default())
             }
             FileFormat::Structured(format) => match parse_data(format, text) {
-                Ok(value) => self.structured(&value),
+                Ok(value) => match self.structured(&value) {
+                    RecordCount::Many(records) if records.is_empty() && !is_empty(&value) => {
+                        RecordCount::NoRecords
+                    }
+                    count => count,
+                },
                 Err(error) => RecordCount::Unreadable(error.message),
             },
             FileFormat::Sheet => self.sheet(text),
@@ -89,12 +97,13 @@ impl Records<'_> {
             return self.many(self.records_in(value));
         }
         let whole = self.object(value);
-        let keyed: Vec<_> =
+        let mut keyed: Vec<_> =
             value.entries().iter().flat_map(|entry| self.under_key(entry)).collect();
         if !whole.identities.is_empty() && (keyed.is_empty() || !self.is_collection()) {
             return RecordCount::One(whole);
         }
         if !keyed.is_empty() {
+            keyed.extend(self.other_groups(value));
             return RecordCount::Many(keyed);
         }
         let wrapped = WRAPPERS.iter().find_map(|key| value.get(key).filter(|x| is_container(x)));
@@ -117,13 +126,43 @@ impl Records<'_> {
             return Vec::new();
         }
         let reader = Records { content: Some(noun.content), ..*self };
-        // `"boss": { "id": … }` is one record, and `"enemies": { "bat": {…} }` holds them.
-        let records = match reader.object(&entry.value) {
-            one if !one.identities.is_empty() => vec![one],
-            _ => reader.records_in(&entry.value),
-        };
+        let records = reader.group(&entry.value);
         let counted = records.into_iter().filter(|x| is_own || !x.identities.is_empty());
         counted.map(|record| (noun.content, record)).collect()
+    }
+
+    /// `"boss": { "id": … }` is one record, and `"enemies": { "bat": {…} }` holds them.
+    fn group(&self, value: &Value) -> Vec<Record> {
+        match self.object(value) {
+            one if !one.identities.is_empty() => vec![one],
+            _ => self.records_in(value),
+        }
+    }
+
+    /// The records that a collection has under keys of its own choosing, such as `regular` beside
+    /// `bosses`. Beside `enemies`, which holds them all, another key is about something else.
+    fn other_groups(&self, value: &Value) -> Vec<(ContentType, Record)> {
+        let Some(own) = self.content.filter(|_| self.is_collection()) else { return Vec::new() };
+        let (mut shapes, mut others) = (Vec::new(), Vec::new());
+        for entry in value.entries().iter().filter(|entry| !is_passed_over(&entry.key)) {
+            let words = self.lexicon.telling_words(&entry.key);
+            let Some(last) = words.last().filter(|last| !last.is(Role::NotContent)) else {
+                continue;
+            };
+            if !self.under_key(entry).is_empty() {
+                shapes.push(discriminant(&entry.value.data));
+            }
+            match last.content() {
+                Some(named) if named == own && words.len() == 1 => return Vec::new(),
+                // `potions` is a type only because this file teaches it.
+                Some(named) if named == own || !named.is_learned() => {}
+                _ => others.push(&entry.value),
+            }
+        }
+        // Groups are written alike, and a map beside lists holds settings.
+        others.retain(|other| shapes.contains(&discriminant(&other.data)));
+        let records = others.into_iter().flat_map(|other| self.group(other));
+        records.filter(|record| !record.identities.is_empty()).map(|record| (own, record)).collect()
     }
 
     /// The objects of an array; or the object values of a map, and the objects in its arrays.
@@ -201,10 +240,15 @@ impl Records<'_> {
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(delimiter(body)).has_headers(false).flexible(true);
         let rows = reader.from_reader(body.as_bytes()).into_records().flatten();
-        // A header may call its first column `#`.
-        let is_remark = |row: &csv::StringRecord| row[0].starts_with('#') && row[0].len() > 1;
         let filled = |row: &csv::StringRecord| row.iter().filter(|x| !x.trim().is_empty()).count();
-        let rows: Vec<_> = rows.filter(|row| filled(row) > 0 && !is_remark(row)).collect();
+        let mut rows: Vec<_> = rows.filter(|row| filled(row) > 0).collect();
+        // `#001` is an id, unless other rows go by a bare number: then it is commented out.
+        let has_bare_ids = rows.iter().any(|row| !row[0].is_empty() && is_number(&row[0]));
+        rows.retain(|row| match row[0].strip_prefix('#') {
+            // A header may call its first column `#`.
+            None | Some("") => true,
+            Some(rest) => is_number(rest) && !has_bare_ids && filled(row) > 1,
+        });
         // A title fills one cell, above a header that fills several.
         let titles = rows.iter().take(MOST_TITLES + 1).position(|row| filled(row) > 1);
         let mut rows = rows.into_iter().skip(titles.unwrap_or(0));
@@ -298,6 +342,17 @@ fn unquoted(scalar: &str) -> Cow<'_, str> {
         Some(Ok(Value { data: Data::String(text), .. })) => Cow::Owned(text),
         _ => Cow::Borrowed(scalar),
     }
+}
+
+/// `[]`, and also `{ "version": 1, "enemies": [] }`.
+fn is_empty(value: &Value) -> bool {
+    let Data::Map(entries) = &value.data else { return value.items().is_empty() };
+    let entries = entries.iter().filter(|entry| !is_passed_over(&entry.key));
+    let (containers, scalars): (Vec<_>, Vec<_>) = entries.partition(|it| is_container(&it.value));
+    if containers.is_empty() {
+        return scalars.is_empty();
+    }
+    containers.iter().all(|entry| is_empty(&entry.value))
 }
 
 fn is_container(value: &Value) -> bool {

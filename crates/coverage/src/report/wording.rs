@@ -70,6 +70,7 @@ impl Wording<'_> {
                     format!("`{path}` is a binary table, whose rows are not read")
                 }
                 ObstacleKind::Unreadable(why) => format!("`{path}` could not be read: {why}"),
+                ObstacleKind::NoRecords => format!("`{path}` has nothing that reads as a record"),
                 ObstacleKind::Malformed(why) => {
                     format!("`{path}` is counted as one piece, but could not be read: {why}")
                 }
