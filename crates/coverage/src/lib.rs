@@ -202,8 +202,10 @@ impl Audit for Coverage {
         let design =
             PlanInputs { gdds, registry, blueprint, workflow, lexicon, disabled, full_game }
                 .design();
-        let (built, code) =
-            (&BuiltContent::find(project, folders, searches, lexicon), &OnceLock::new());
+        let (built, code) = (
+            &BuiltContent::find(project, folders, searches, &design.rows, lexicon),
+            &OnceLock::new(),
+        );
         let mut rows =
             Matching { project, folders, lexicon, built, code, searches }.rows(design.rows);
 

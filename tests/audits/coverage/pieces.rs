@@ -206,3 +206,25 @@ fn a_plural_in_ies_may_be_of_a_noun_in_ie() {
     let files = [(CONCEPT, plan), ("data/selkie/ann.json", r#"{"id": "ann"}"#)];
     assert_eq!(rows(&files), "selkies 1/2");
 }
+
+#[test]
+fn a_planned_name_claims_a_file_that_is_otherwise_passed_over() {
+    let plan = (ENEMIES, "The MVP has 4 enemies: Gull, Test Diver, Siren and Editor.");
+    let gull = ("data/enemies/gull.json", "{}");
+    let claimed = [
+        ("data/enemies/test_diver.json", "{}"),
+        ("data/enemies/music/siren.json", r#"{"id": "siren"}"#),
+        ("data/enemies/editor/editor.json", "{}"),
+    ];
+    assert_eq!(rows(&[&[plan, gull], &claimed[..]].concat()), "enemies 4/4");
+    let look_alikes = [
+        ("data/enemies/test_siren.json", r#"{"id": "siren"}"#),
+        ("data/enemies/archive/siren.json", r#"{"id": "siren"}"#),
+        ("data/enemies/sprites/siren.json", r#"{"frames": 4}"#),
+        ("tests/enemies/test_diver.json", "{}"),
+    ];
+    assert_eq!(
+        rows(&[&[plan, gull], &look_alikes[..]].concat()),
+        "enemies 1/4 -Test Diver -Siren -Editor"
+    );
+}

@@ -1,6 +1,7 @@
 //! The second step: what is built. Every data file and scene of the project gives its pieces, or
 //! the reason why they cannot be counted.
 
+mod claimed;
 mod files;
 mod finder;
 mod in_code;
@@ -17,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inputs::EngineFolders;
 use super::settings::Search;
+use super::statements::Planned;
 use super::words::{ContentType, Lexicon};
 pub use files::FileFormat;
 use files::{File, Folder};
@@ -30,6 +32,7 @@ impl BuiltContent {
         project: &Project,
         engine_folders: &EngineFolders,
         searches: &[Search],
+        planned: &[Planned],
         lexicon: &Lexicon,
     ) -> Self {
         let finder = &Finder { project, lexicon };
@@ -41,6 +44,7 @@ impl BuiltContent {
             })
         });
         let mut built = found.reduce(Self::default, Self::joined);
+        built.pieces.extend(claimed::pieces(finder, engine_folders, planned));
         let is_free = |content| !searches.iter().any(|search| search.content.covers(content));
         built.pieces.retain(|piece| piece.content.is_none_or(is_free));
         built.obstacles.retain(|obstacle| is_free(obstacle.content));

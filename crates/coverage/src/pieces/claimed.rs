@@ -1,0 +1,78 @@
+//! Files that the search passes over, and that the design names: the enemy `Test Subject` is
+//! `test_subject.json`, though its name looks like scaffolding.
+
+use std::collections::BTreeMap;
+
+use canonry_syntax::text::RelPath;
+use rustc_hash::FxHashSet;
+
+use super::files::{File, FileFormat, Folder};
+use super::finder::Finder;
+use super::piece::Piece;
+use crate::inputs::EngineFolders;
+use crate::statements::Planned;
+use crate::words::{ContentType, Lexicon};
+
+/// The keys of the names that the design plans, by their type.
+struct PlannedKeys(BTreeMap<ContentType, FxHashSet<String>>);
+
+impl PlannedKeys {
+    fn new(planned: &[Planned], lexicon: &Lexicon) -> Self {
+        let mut keys: BTreeMap<_, FxHashSet<_>> = BTreeMap::new();
+        for row in planned {
+            for alias in row.names.iter().flat_map(|name| &name.aliases) {
+                let key = lexicon.key(alias, row.content).joined();
+                keys.entry(row.content).or_default().insert(key);
+            }
+        }
+        Self(keys)
+    }
+
+    /// Only the file's own name counts: `test_bat.json` may well hold the id `bat`.
+    fn has(&self, file: &File, lexicon: &Lexicon) -> bool {
+        let Some(own) = file.content() else { return false };
+        let mut related = self.0.iter().filter(|(content, _)| content.is_related(own));
+        related.any(|(&content, keys)| keys.contains(&lexicon.key(file.name, content).joined()))
+    }
+}
+
+pub fn pieces(finder: &Finder, folders: &EngineFolders, planned: &[Planned]) -> Vec<Piece> {
+    let lexicon = finder.lexicon;
+    let keys = PlannedKeys::new(planned, lexicon);
+    if keys.0.is_empty() {
+        return Vec::new();
+    }
+    let mut pieces = Vec::new();
+    for paths in finder.project.tree.files().chunk_by(|a, b| a.folder() == b.folder()) {
+        let path = paths[0].parent();
+        let is_searched = folders.searches(&path);
+        if !is_searched && !is_in_folder_of_content(&path, folders, lexicon) {
+            continue;
+        }
+        let folder = Folder::new(&path, lexicon);
+        let files = paths
+            .iter()
+            .filter_map(|it| Some(File::new(it, FileFormat::of(it)?, &folder, lexicon)));
+        for file in files {
+            let is_passed_over = !is_searched || file.is_scaffolding();
+            if !is_passed_over || file.is_showcase() || !keys.has(&file, lexicon) {
+                continue;
+            }
+            let Ok([piece]) = <[Piece; 1]>::try_from(finder.in_file(&file).pieces) else {
+                continue;
+            };
+            // `levels/archive/archive.tscn` is a level, and `levels/archive/dock.tscn` is shelved.
+            let names_its_folder = file.name.eq_ignore_ascii_case(path.name());
+            // `items/music/lute.json` has an id, and the frames in `sprites/bat.json` have none.
+            let is_record = folders.is_own(&path) && piece.names.len() > 1;
+            if is_searched || names_its_folder || is_record {
+                pieces.push(piece);
+            }
+        }
+    }
+    pieces
+}
+
+fn is_in_folder_of_content(folder: &RelPath, folders: &EngineFolders, lexicon: &Lexicon) -> bool {
+    folders.searches(folder.folder()) && Folder::new(folder.folder(), lexicon).content.is_some()
+}
