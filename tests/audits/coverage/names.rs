@@ -12,6 +12,15 @@ fn names_run_on_after_a_count_or_a_label() {
                 "We have 3 enemies: Gull (air), Eel and Fog Wraith.",
                 "enemies 0/3 -Gull -Eel -Fog Wraith",
             ),
+            (
+                "We have 3 enemies: Gull, Ebb and Flow, and Eel.",
+                "enemies 0/3 -Gull -Ebb and Flow -Eel",
+            ),
+            (
+                "We have 3 enemies: Ebb and Flow, Gull and Eel.",
+                "enemies 0/3 -Ebb and Flow -Gull -Eel",
+            ),
+            ("The game has 2 enemies: Gull, Ray and Eel.", "enemies 0/3 -Gull -Ray -Eel"),
             ("We have two enemies (Gull, Eel).", "enemies 0/2 -Gull -Eel"),
             ("The game has 5 enemies: Gull, Eel, etc.", "enemies 0/5 -Gull -Eel"),
             ("The game has 5 enemies (3 fliers, 2 swimmers).", "enemies 0/5"),

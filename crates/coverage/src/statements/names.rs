@@ -74,12 +74,13 @@ pub struct RunOnList {
 }
 
 /// The names after the colon, or in the parentheses, that `tokens` start with.
-pub fn run_on_list(passage: &Passage, tokens: &[Token]) -> Option<RunOnList> {
+/// `stated` is how many the sentence says that there are.
+pub fn run_on_list(passage: &Passage, tokens: &[Token], stated: Option<u32>) -> Option<RunOnList> {
     let (opening, rest) = tokens.split_first().filter(|(first, _)| first.is_mark(":("))?;
     let is_in_parentheses = opening.is_mark("(");
     let mut list =
         RunOnList { names: Vec::new(), is_closed: !is_in_parentheses, is_in_parentheses };
-    let parts = parts(rest);
+    let parts = parts(rest, stated);
     for part in &parts {
         let title = part.split(|token| token.is_mark("(")).next().unwrap_or_default();
         let is_padding = |token: &Token| token.is(Role::Etcetera) || token.shape == TokenKind::Mark;
@@ -96,26 +97,46 @@ pub fn run_on_list(passage: &Passage, tokens: &[Token]) -> Option<RunOnList> {
             let closing = rest.iter().position(|token| token.is_mark(")"))?;
             let after = &rest[closing + 1..];
             let goes_on = is_in_parentheses && after.first()?.is_mark(":");
-            return goes_on.then(|| run_on_list(passage, after))?;
+            return goes_on.then(|| run_on_list(passage, after, stated))?;
         }
     }
     (list.names.len() >= 2).then_some(list)
 }
 
-/// The parts of a list, up to the end of its clause or of the parentheses that it is in.
-fn parts(tokens: &[Token]) -> Vec<&[Token]> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+/// The parts of a list, up to the end of its clause or of the parentheses that it is in. An `and`
+/// is a part of a name, as in `Rope, Bow and Arrow, and Lamp`, if that gives the `stated` number.
+fn parts(tokens: &[Token], stated: Option<u32>) -> Vec<&[Token]> {
+    let (mut joints, mut end, mut depth) = (Vec::new(), tokens.len(), 0);
     for (at, token) in tokens.iter().enumerate() {
         if depth == 0 && token.is_mark(");—") {
-            parts.push(&tokens[start..at]);
-            return parts;
+            end = at;
+            break;
         }
         depth += i32::from(token.is_mark("(")) - i32::from(token.is_mark(")"));
         if depth == 0 && (token.is_mark(",/") || token.is(Role::And)) {
-            parts.push(&tokens[start..at]);
-            start = at + 1;
+            joints.push(at);
         }
     }
-    parts.push(&tokens[start..]);
+    let clause = &tokens[..end];
+    let fewer = cut(clause, &without_inner_ands(clause, &joints));
+    if stated == Some(fewer.len() as u32) { fewer } else { cut(clause, &joints) }
+}
+
+/// The `and` that closes a list follows its last comma: at once, or else anywhere after it.
+fn without_inner_ands(tokens: &[Token], joints: &[usize]) -> Vec<usize> {
+    let is_and = |at: usize| tokens.get(at).is_some_and(|token| token.is(Role::And));
+    let Some(&last_comma) = joints.iter().rfind(|&&at| !is_and(at)) else { return joints.to_vec() };
+    let closes =
+        |at: usize| if is_and(last_comma + 1) { at == last_comma + 1 } else { at > last_comma };
+    joints.iter().copied().filter(|&at| !is_and(at) || closes(at)).collect()
+}
+
+fn cut<'t>(tokens: &'t [Token], joints: &[usize]) -> Vec<&'t [Token]> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for &end in joints.iter().chain([&tokens.len()]) {
+        parts.push(&tokens[start..end]);
+        start = end + 1;
+    }
+    parts.retain(|part| !part.is_empty());
     parts
 }

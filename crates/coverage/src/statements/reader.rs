@@ -272,7 +272,7 @@ impl<'d> Reader<'d> {
         let Sentence { passage, context, role, .. } = sentence;
         let content = count.noun.content;
         let context = &context.at(count.milestone());
-        let list = run_on_list(passage, count.after).unwrap_or_default();
+        let list = run_on_list(passage, count.after, count.number).unwrap_or_default();
         let (mut number, mut names) = (count.number.unwrap_or(0), list.names);
         if let Some(title) = sentence.title.filter(|_| names.is_empty()) {
             names = self.roster(title, content, count.number, context);
@@ -339,7 +339,7 @@ impl<'d> Reader<'d> {
         }
         let context = &context.at(first_milestone(label));
         let rest = &words[label.len()..];
-        let names = match run_on_list(passage, rest) {
+        let names = match run_on_list(passage, rest, None) {
             Some(list) => list.is_closed.then_some(list.names)?,
             None => {
                 let title = title.filter(|title| title.span().start() >= self.roster_end.get());
