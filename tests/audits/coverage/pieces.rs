@@ -118,6 +118,8 @@ fn a_copy_adds_nothing_but_a_numbered_world_does() {
     assert_eq!(built_at("items", &copies), "Item_Rope_01, rope2");
     let worlds = ["levels/world_1/level_1.tscn", "levels/world_2/level_1.tscn", "Level03.tscn"];
     assert_eq!(built_at("levels", &worlds), "Level03, world_1/level_1, world_2/level_1");
+    let numbered = ["levels/level_2-12.tscn", "levels/level_21-2.tscn", "levels/level_21_02.tscn"];
+    assert_eq!(built_at("levels", &numbered), "level_2-12, level_21-2");
     let nameless = [("a/items.json", "[{}, {}]"), ("b/items.json", "[{}]")];
     assert_eq!(built("items", &nameless), "items #1, items #2");
 }

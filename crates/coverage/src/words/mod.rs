@@ -30,9 +30,17 @@ pub struct Lexicon {
 pub struct Key(pub Vec<String>);
 
 impl Key {
-    /// Equal for `Thornlash` and `ThornLash`.
+    /// Equal for `Thornlash` and `ThornLash`, but not for `1-11` and `11-1`.
     pub fn joined(&self) -> String {
-        self.0.concat()
+        let is_digit = |c: char| c.is_ascii_digit();
+        let mut joined = String::new();
+        for word in &self.0 {
+            if joined.ends_with(is_digit) && word.starts_with(is_digit) {
+                joined.push('-');
+            }
+            joined.push_str(word);
+        }
+        joined
     }
 
     pub fn without_numbers(mut self) -> Self {
