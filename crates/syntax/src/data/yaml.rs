@@ -49,7 +49,8 @@ fn parse_strictly(text: &str, part: Span, repeats: Repeats) -> Result<Value, Dat
     let mut tree =
         Tree { text, part, repeats, open: Vec::new(), anchors: FxHashMap::default(), copied: 0 };
     let mut root = Value { data: Data::Null, span: Span::at(part.start()) };
-    for event in Parser::new_from_str_with_options(&text[part], options) {
+    let mut events = Parser::new_from_str_with_options(&text[part], options);
+    for event in events.by_ref() {
         let (event, span) = event.map_err(|error| tree.error(&error))?;
         if matches!(event, Event::DocumentEnd { .. }) {
             break;
@@ -61,6 +62,15 @@ fn parse_strictly(text: &str, part: Span, repeats: Repeats) -> Result<Value, Dat
                 None => root = node.value,
             }
         }
+    }
+    // A map also ends where the indentation falls below its own. What follows without a `---` is
+    // no second document: some parsers refuse it, and the others lose it.
+    if matches!(root.data, Data::Map(_) | Data::List(_))
+        && let Some(Err(error)) = events.next()
+        && matches!(error.kind(), ErrorKind::ExpectedDocumentStart)
+    {
+        let message = "this is indented less than the first line, or follows the last bracket";
+        return Err(DataError::new(message, tree.error(&error).span));
     }
     Ok(root)
 }

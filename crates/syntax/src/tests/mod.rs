@@ -357,6 +357,16 @@ fn data_keeps_its_spelling_and_spans() {
 }
 
 #[test]
+fn only_another_document_may_follow_the_first() {
+    let parse = |text| Value::parse(DataFormat::Yaml, text);
+    assert_eq!(parse(" a: [1]\nb: 2\n").unwrap_err().span.start(), 8);
+    assert_eq!(parse("{a: 1}\nb: 2\n").unwrap_err().span.start(), 7);
+    for text in [" a: [1]\n# b\n", "a: [1]\n---\nb: [\n", "a: [1]\n...\nb: 2\n", "{a: 1}\n\n"] {
+        assert_eq!(parse(text).unwrap().entries().len(), 1, "{text}");
+    }
+}
+
+#[test]
 fn a_repeated_key_is_an_error_at_the_second() {
     let text = "a: 1\na: 2";
     assert_eq!(Value::parse(DataFormat::Yaml, text).unwrap_err().span.start(), 5);
