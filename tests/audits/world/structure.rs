@@ -191,3 +191,16 @@ fn a_fix_says_what_it_would_do() {
     let verbs: BTreeSet<_> = descriptions.filter_map(|text| text.split(' ').next()).collect();
     assert_eq!(verbs, ["add", "correct", "create", "escape", "link", "list", "quote"].into());
 }
+
+#[test]
+fn a_property_is_added_in_line_with_the_others_or_not_at_all() {
+    let mended = |yaml: &str| {
+        let note = format!("---\n{yaml}---\n");
+        fixed("template-field-missing", &[("Characters/Ansa.md", &note), WORLD])
+    };
+    assert_eq!(
+        mended("  tags: [pilot]\n"),
+        "---\n  tags: [pilot]\n  name: Ansa\n  status: draft\n---\n"
+    );
+    assert_eq!(mended("{tags: [pilot]}\n"), "---\n{tags: [pilot]}\n---\n");
+}

@@ -17,8 +17,13 @@ pub enum FrontMatter {
     /// With the offset at which it would go.
     Absent(usize),
     Invalid,
-    /// With the offset at which another key would go.
-    Valid(usize),
+    /// A key to a line. Another would go at `end`, after `indent` spaces.
+    Lines {
+        end: usize,
+        indent: usize,
+    },
+    /// Valid, but in a form that takes no further line, such as `{a: 1}`.
+    Closed,
 }
 
 pub struct Properties {
@@ -57,7 +62,10 @@ impl Properties {
             front_matter: match &doc.front_matter {
                 None => FrontMatter::Absent(doc.body.start()),
                 Some(front) if front.value.is_err() => FrontMatter::Invalid,
-                Some(front) => FrontMatter::Valid(front.content.end()),
+                Some(front) => match indent_of_keys(doc) {
+                    Some(indent) => FrontMatter::Lines { end: front.content.end(), indent },
+                    None => FrontMatter::Closed,
+                },
             },
             fields: entries.iter().map(|entry| Field::of(doc, entry)).collect(),
             aliases,
@@ -117,6 +125,18 @@ impl Field {
     pub fn values(&self) -> Vec<&str> {
         if self.is_list { self.text.split(", ").collect() } else { vec![&self.text] }
     }
+}
+
+/// `None` if the keys are in braces, or more than spaces stands before the first.
+fn indent_of_keys(doc: &Document) -> Option<usize> {
+    let Some(fields) = doc.fields() else { return Some(0) };
+    if doc.source(fields.span).starts_with('{') {
+        return None;
+    }
+    let Some(first) = fields.entries().first() else { return Some(0) };
+    let before = &doc.text[..first.key_span.start()];
+    let unindented = before.trim_end_matches(' ');
+    unindented.ends_with(['\n', '\r']).then_some(before.len() - unindented.len())
 }
 
 fn after_key(doc: &Document, entry: &Entry) -> Span {

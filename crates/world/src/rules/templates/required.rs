@@ -216,6 +216,11 @@ fn missing_field(
 
 fn add_fields(graph: &NoteGraph, id: NoteId, keys: &[&str]) -> Option<Fix> {
     let properties = &graph.note(id).properties;
+    let margin = match properties.front_matter {
+        FrontMatter::Invalid | FrontMatter::Closed => return None,
+        FrontMatter::Lines { indent, .. } => " ".repeat(indent),
+        FrontMatter::Absent(_) => String::new(),
+    };
     let (mut edits, mut lines) = (Edits::default(), String::new());
     for &key in keys {
         let value = match key {
@@ -225,14 +230,14 @@ fn add_fields(graph: &NoteGraph, id: NoteId, keys: &[&str]) -> Option<Fix> {
         };
         match properties.field(key).and_then(|field| field.blank) {
             Some(blank) => edits.write(blank, &format!(": {value}")),
-            None => lines += &format!("{key}: {value}\n"),
+            None => lines += &format!("{margin}{key}: {value}\n"),
         }
     }
     match properties.front_matter {
-        FrontMatter::Invalid => return None,
         _ if lines.is_empty() => {}
-        FrontMatter::Valid(end) => edits.insert(end, &lines),
+        FrontMatter::Lines { end, .. } => edits.insert(end, &lines),
         FrontMatter::Absent(start) => edits.insert(start, &format!("---\n{lines}---\n\n")),
+        FrontMatter::Invalid | FrontMatter::Closed => {}
     }
     Some(edits.into_fix(graph.path(id), format!("add to the properties: {}", keys.join(", "))))
 }
