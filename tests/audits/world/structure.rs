@@ -204,3 +204,19 @@ fn a_property_is_added_in_line_with_the_others_or_not_at_all() {
     );
     assert_eq!(mended("{tags: [pilot]}\n"), "---\n{tags: [pilot]}\n---\n");
 }
+
+#[test]
+fn nothing_is_added_inside_an_unclosed_comment() {
+    let listed =
+        |overview| fixed("orphans", &[("World Overview.md", overview), ("Items/Oar.md", "")]);
+    for open in
+        ["# Mere\n%% later\n", "## Quick Reference\n\n%%\nlater\n", "# Mere\n\n<!-- later\n"]
+    {
+        assert_eq!(listed(open), open);
+    }
+    for closed in
+        ["# Mere\n%% later %%\n", "# Mere\n\n<!-- later -->\n", "# Mere\n\nUp 5%% a day.\n"]
+    {
+        assert!(listed(closed).ends_with("\n\n## Quick Reference\n- [[Oar]]\n"), "{closed}");
+    }
+}

@@ -1,7 +1,7 @@
 //! A note's headings, and the places at which a fix can add to their sections.
 
 use canonry_syntax::prose::folded_words;
-use canonry_syntax::{BlockKind, Document, Heading, Headings, Node};
+use canonry_syntax::{BlockKind, Document, Heading, Headings, InlineKind, Node};
 
 use crate::relations::stem;
 
@@ -17,8 +17,8 @@ pub struct Sections {
     pub end: usize,
     /// Whether there is no such line.
     pub is_blank: bool,
-    /// Whether the note ends inside a code fence, which would swallow whatever is added there.
-    pub ends_in_code: bool,
+    /// Whether the note ends inside a code fence or a comment, which would swallow whatever is added there.
+    pub ends_unclosed: bool,
 }
 
 /// What is under a heading.
@@ -56,7 +56,8 @@ impl Sections {
             bodies,
             end: last_line_end(doc, doc.text.len()),
             is_blank: doc.front_matter.is_none() && doc.source(doc.body).trim().is_empty(),
-            ends_in_code: blocks.last().is_some_and(|last| is_open(last.kind())),
+            ends_unclosed: blocks.last().is_some_and(|last| is_open(last.kind()))
+                || ends_in_comment(doc),
         }
     }
 
@@ -88,9 +89,9 @@ impl Sections {
         })
     }
 
-    /// Whether the section of `heading` runs on into the code fence that the note ends in.
-    pub fn runs_into_code(&self, heading: &Heading) -> bool {
-        self.ends_in_code && self.body(heading).tail.offset == self.end
+    /// Whether the section of `heading` runs on into the fence or comment that the note ends in.
+    pub fn runs_into_unclosed(&self, heading: &Heading) -> bool {
+        self.ends_unclosed && self.body(heading).tail.offset == self.end
     }
 
     /// The level-2 headings.
@@ -118,6 +119,17 @@ impl SectionBody {
         let is_filler = |kind| matches!(kind, BlockKind::Heading { .. } | BlockKind::Rule);
         Self { is_empty: doc.nodes_in(section).all(|node| is_filler(node.kind())), tail, list_end }
     }
+}
+
+fn ends_in_comment(doc: &Document) -> bool {
+    let is_open = |text: &str, opener, closer| {
+        text.trim_start().strip_prefix(opener).is_some_and(|rest| !rest.contains(closer))
+    };
+    let comment = doc.inlines.iter().rfind(|inline| inline.kind == InlineKind::Comment);
+    // Without its end, a comment of HTML is read as a block of HTML.
+    let html = doc.top_level().last().filter(|block| block.kind() == BlockKind::Html);
+    comment.is_some_and(|comment| is_open(doc.source(comment.span), "%%", "%%"))
+        || html.is_some_and(|html| is_open(html.source(), "<!--", "-->"))
 }
 
 fn is_list(block: Node) -> bool {

@@ -205,7 +205,7 @@ fn add_links_back(graph: &NoteGraph, target: NoteId, links: &[&LinkBack]) -> Opt
         }
     }
     match section {
-        Some(section) if note.sections.runs_into_code(section) => return None,
+        Some(section) if note.sections.runs_into_unclosed(section) => return None,
         Some(_) if new_subsections.is_empty() => {}
         Some(section) => edits.insert(note.sections.body(section).tail.offset, &new_subsections),
         None => edits.append(&note.sections, &format!("## Connections{new_subsections}"))?,

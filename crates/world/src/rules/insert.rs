@@ -26,10 +26,10 @@ impl Edits {
         self.insert(tail.offset, items);
     }
 
-    /// Sections at the end of the note. `None` where they would land in a code fence.
+    /// Sections at the end of the note. `None` where they would land in a code fence or a comment.
     pub fn append(&mut self, sections: &Sections, added: &str) -> Option<()> {
         let text = if sections.is_blank { format!("{added}\n") } else { format!("\n\n{added}") };
-        (!sections.ends_in_code).then(|| self.insert(sections.end, &text))
+        (!sections.ends_unclosed).then(|| self.insert(sections.end, &text))
     }
 
     pub fn into_fix(self, path: &RelPath, description: String) -> Fix {

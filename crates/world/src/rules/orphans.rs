@@ -106,7 +106,7 @@ fn list(
     };
     let (sections, mut edits) = (&graph.note(overview).sections, Edits::default());
     match sections.headings.iter().find(|heading| heading.is(QUICK_REFERENCE)) {
-        Some(heading) if sections.runs_into_code(heading) => return None,
+        Some(heading) if sections.runs_into_unclosed(heading) => return None,
         Some(heading) => edits.add_items(sections.body(heading).tail, &items),
         None => edits.append(sections, &section)?,
     }
