@@ -220,3 +220,17 @@ fn nothing_is_added_inside_an_unclosed_comment() {
         assert!(listed(closed).ends_with("\n\n## Quick Reference\n- [[Oar]]\n"), "{closed}");
     }
 }
+
+#[test]
+fn lines_that_would_not_count_where_they_land_are_not_added() {
+    let open = "## Overview\n\n<pre>\nA chart.\n";
+    let sandbox = Sandbox::new(&[
+        WORLD,
+        ("Characters/Ansa.md", open),
+        ("Characters/Bram.md", "## Overview\nA pilot.\n"),
+    ]);
+    let output = sandbox.run("fix --review --yes --select template-section-missing");
+    assert!(output.stderr.contains("would not mend the fault"), "{output:?}");
+    assert_eq!(sandbox.read("Characters/Ansa.md"), open);
+    assert_eq!(sandbox.read("Characters/Bram.md"), "## Overview\nA pilot.\n\n## Connections\n");
+}

@@ -10,7 +10,7 @@ use canonry_syntax::text::RelPath;
 
 use super::batch::{self, Claims, Texts};
 use super::changeset::{Changeset, Revision};
-use super::harm::{Errors, misread};
+use super::harm::{Additions, Errors, misread};
 use super::sift::sift;
 use crate::Session;
 
@@ -114,7 +114,8 @@ impl<'s> Draft<'s> {
             }
         }
 
-        let errors = Errors::of(&self.state.report);
+        let earlier = self.report();
+        let (errors, additions) = (Errors::of(&earlier), Additions::of(&earlier));
         let touched: Vec<Vec<_>> = round.iter().map(|fix| batch::paths(fix).collect()).collect();
         let mut laid = Texts::new();
         let mut last_sound = None;
@@ -125,7 +126,8 @@ impl<'s> Draft<'s> {
             if harm.is_empty() {
                 self.lay(&before, &mut laid, after)?;
                 let report = self.session.report()?;
-                harm = errors.added_in(&report);
+                harm = additions.repeated_in(&report, &fixes);
+                harm.extend(errors.added_in(&report));
                 last_sound = harm.is_empty().then_some(report).or(last_sound.take());
             }
             Ok(harm)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::{Discriminant, discriminant};
 
-use canonry_model::{Fix, Report, Safety, Severity};
+use canonry_model::{Change, Fix, Report, Safety, Severity};
 use canonry_project::Project;
 use canonry_syntax::text::{RelPath, Span};
 use canonry_syntax::{BlockKind, Document, Inline, InlineKind};
@@ -31,6 +31,51 @@ impl Errors {
         let added = Self::of(later).0.into_iter().filter(more);
         added.map(|((path, rule), _)| (path, format!("it would add the error `{rule}`"))).collect()
     }
+}
+
+/// How often a report asks for each addition of lines to a file. Lines that are asked for again
+/// once they are there have landed where they do not count, and would pile up round after round.
+pub struct Additions<'r>(BTreeMap<Addition<'r>, usize>);
+
+/// A file, and the texts that one fix inserts in it.
+type Addition<'f> = (&'f RelPath, Vec<&'f str>);
+
+impl<'r> Additions<'r> {
+    pub fn of(report: &'r Report) -> Self {
+        let mut counts = BTreeMap::new();
+        for added in report.findings().filter_map(|finding| addition(finding.sole_fix()?)) {
+            *counts.entry(added).or_default() += 1;
+        }
+        Self(counts)
+    }
+
+    /// The files to which `fixes` have added lines that `later` asks for as often as before.
+    pub fn repeated_in(&self, later: &Report, fixes: &[&Fix]) -> Harm {
+        let later = Additions::of(later);
+        let mut harm = Harm::new();
+        for added in fixes.iter().filter_map(|fix| addition(fix)) {
+            let (Some(before), Some(after)) = (self.0.get(&added), later.0.get(&added)) else {
+                continue;
+            };
+            if after >= before {
+                harm.insert(added.0.clone(), "what it adds would not mend the fault".to_owned());
+            }
+        }
+        harm
+    }
+}
+
+/// What `fix` adds, if it only inserts, and more than blank lines or a part of a line.
+fn addition(fix: &Fix) -> Option<Addition<'_>> {
+    let mut texts = Vec::new();
+    for change in &fix.changes {
+        match change {
+            Change::Edit(at, text) if at.span.is_empty() => texts.push(text.as_str()),
+            _ => return None,
+        }
+    }
+    let adds_lines = texts.iter().any(|text| text.contains('\n') && !text.trim().is_empty());
+    adds_lines.then_some((batch::paths(fix).next()?, texts))
 }
 
 /// The files that `fixes` turn from `before` into an `after` that a parser reads wrongly.
