@@ -73,7 +73,7 @@ static ROWS: [RelationRow; 25] = [
         End("Part Of, Region, Parent Region, Continent, Location, Located In, Within", PLACE),
         End("Contains, Subregions", PLACE)),
     row(Relation::Resides, "lives in",
-        End("Location, Home, Homeland, Home Settlement, Residence", &[Characters]),
+        End("Location, Locations, Home, Homeland, Home Settlement, Residence", &[Characters]),
         End("Residents, NPCs, Figures, Inhabitants", PLACE)),
     row(Relation::Member, "is a member of",
         End("Member Of, Member, Faction, Organization, House, Guild, Affiliation, Organisation, \
@@ -108,7 +108,7 @@ static ROWS: [RelationRow; 25] = [
         End("Habitat, Range", &[Creatures]),
         End("Native Wildlife, Monsters", PLACE)),
     row(Relation::Site, "took place at",
-        End("Location, Site", &[History]),
+        End("Location, Locations, Site", &[History]),
         End("Site Of, Events, Battles", PLACE)),
     row(Relation::During, "happened during",
         End("Part Of, War, During", &[History]),
@@ -146,13 +146,18 @@ static ROWS: [RelationRow; 25] = [
 type Condition = fn(&Note) -> bool;
 
 /// Labels that state [`Relation::Within`] only on some notes.
-const QUALIFIED: [(&str, Side, Condition); 3] = [
+const QUALIFIED: [(&str, Side, Condition); 5] = [
     ("Settlement", Side::A, |note| {
         note.category == Some(Settlements) && !note.is(Settlements, TOWNS)
     }),
     ("Settlements, Cities, Towns, Villages", Side::B, |note| note.category == Some(Geography)),
     ("Regions", Side::B, |note| note.is(Geography, &["continent"])),
+    ("Continents", Side::B, |note| note.is(Geography, &["world", "planet", "plane"])),
+    ("Locations", Side::B, |note| note.category == Some(Geography) || note.is(Settlements, TOWNS)),
 ];
+
+/// A place lies in its `Region`, and holds its `Regions`: these plurals turn the sense round.
+const TURNING_PLURALS: [&str; 3] = ["regions", "continents", "locations"];
 
 pub const TOWNS: &[&str] = &["city", "town", "village"];
 
@@ -210,8 +215,8 @@ pub fn keys(written: &str) -> impl Iterator<Item = String> {
 pub fn key(label: &str) -> String {
     let words = folded_words(label);
     let kept = words.iter().skip_while(|word| ORNAMENTS.contains(&word.as_str()));
-    // A place lies in its `Region`, and holds its `Regions`: here the plural turns the sense round.
-    kept.map(|word| if word == "regions" { word.clone() } else { stem(word) }).collect()
+    let is_turning = |word: &str| TURNING_PLURALS.contains(&word);
+    kept.map(|word| if is_turning(word) { word.clone() } else { stem(word) }).collect()
 }
 
 /// The singular of a word in lower case.

@@ -147,3 +147,22 @@ fn a_person_may_have_the_name_of_a_tools_file() {
     let paths = ["Characters/Claude.md", "Characters/CLAUDE.md", "Claude.md"];
     assert_eq!(paths.map(is_reported), [true, false, false]);
 }
+
+#[test]
+fn a_list_of_places_does_not_say_where_a_place_lies() {
+    let loops = |outer: &str| {
+        !found("circular", &[("Main.md", outer), ("Coast.md", "Part Of:: [[Main]]\n")]).is_empty()
+    };
+    assert!(loops("Location:: [[Coast]]\n") && loops("Continent:: [[Coast]]\n"));
+    assert!(!loops("## Connections\n- **Notable Locations:** [[Coast]]\n"));
+    assert!(!loops("---\nlocations: [\"[[Coast]]\"]\n---\n") && !loops("Continents:: [[Coast]]\n"));
+}
+
+#[test]
+fn a_town_holds_its_locations() {
+    let loops = |inn| {
+        let town = ("Settlements/Quay.md", "---\ntags: [town]\n---\nLocations:: [[Inn]]\n");
+        !found("circular", &[WORLD, town, ("Settlements/Inn.md", inn)]).is_empty()
+    };
+    assert!(loops("Contains:: [[Quay]]\n") && !loops("Location:: [[Quay]]\n"));
+}
