@@ -145,3 +145,15 @@ fn a_private_note_leaks_whatever_its_name_and_a_drawing_does_not() {
     let map = ("Map.md", "---\nexcalidraw-plugin: parsed\n---\nLines.\n");
     assert_eq!(warned("publish-leak", &[page, ("Index.md", "Every spy.\n"), map]), ["A:4"]);
 }
+
+#[test]
+fn a_private_note_leaks_even_if_it_is_not_audited() {
+    let files = [
+        ("canonry.toml", "exclude = [\"Keeper\"]\n"),
+        ("A.md", "---\ndg-publish: true\n---\n![[Plot]]\n![[Song]]\n![[Chart.svg]]\n"),
+        ("Keeper/Plot.md", "Fog.\n"),
+        ("Keeper/Song.md", "---\ndg-publish: true\n---\nHeave.\n"),
+        ("Keeper/Chart.svg", "<svg/>\n"),
+    ];
+    assert_eq!(warned("publish-leak", &files), ["A:4"]);
+}

@@ -92,12 +92,16 @@ fn embeds(graph: &NoteGraph, id: NoteId, publisher: &Publisher, out: &mut Findin
     for (link, end) in graph.links(id) {
         let is_in_body = matches!(link.written.context, LinkContext::Body | LinkContext::Table);
         let is_copied = link.written.is_image && !link.is_markdown() && is_in_body;
-        let Some(other) =
-            graph.note_at(end).filter(|_| is_copied && matches!(end, LinkEnd::File(_)))
-        else {
+        let LinkEnd::File(file) = end else { continue };
+        let path = graph.project.tree.path(file);
+        if !is_copied || !path.has_extension(&["md"]) {
             continue;
-        };
-        let (note, name) = (graph.note(other), graph.name(other));
+        }
+        // The publisher copies a note whether or not it is audited.
+        let audited = graph.note_at(end).map(|other| graph.note(other));
+        let unaudited = if audited.is_none() { graph.read_unaudited(&path) } else { None };
+        let Some(note) = audited.or(unaudited.as_ref()) else { continue };
+        let name = path.stem();
         let flag = note.properties.is_set(publisher.key);
         // A drawing is a picture like any other.
         if flag == Some(true) || note.is_drawing || note.sections.is_blank {
@@ -107,7 +111,7 @@ fn embeds(graph: &NoteGraph, id: NoteId, publisher: &Publisher, out: &mut Findin
         let finding = out.report(&LEAK, graph.at(id, link.span()), message);
         finding.is_advice = flag.is_none() && link.anchor.is_some();
         finding
-            .related(Location::file(graph.path(other)), "the private note")
+            .related(Location::file(&path), "the private note")
             .help(format!("link to it without `!`, or give it `{}: true`", publisher.key));
     }
 }
