@@ -130,21 +130,29 @@ impl<'a> NoteGraph<'a> {
             is_linked[id] = true;
         }
         // One bad byte in a note should not make orphans of all that it links to.
-        let files = self
-            .vault
-            .canvases
-            .iter()
-            .chain(&self.vault.notes)
-            .map(|path| self.project.tree.id(path));
-        for file in files.filter(|file| !self.note_of_file.contains_key(file)) {
-            self.index.visit(self.index.in_vault(file).all(), |edge, _, link| {
-                let end = NoteLink::of(link).map(|link| self.end(&link, edge));
-                if let Some(id) = end.and_then(|end| self.note_at(end)) {
-                    is_linked[id] = true;
-                }
-            });
+        let unread = self.vault.notes.iter().filter(|path| self.note_of(path).is_none());
+        let unaudited: Vec<&RelPath> =
+            unread.chain(&self.vault.canvases).chain(&self.vault.excluded).collect();
+        let saved: Vec<NoteId> =
+            unaudited.par_iter().flat_map_iter(|path| self.saved_by(path, &is_linked)).collect();
+        for id in saved {
+            is_linked[id] = true;
         }
         is_linked
+    }
+
+    /// The notes that a file which is not audited links to, and that are not yet known to be linked.
+    fn saved_by(&self, path: &RelPath, is_linked: &[bool]) -> Vec<NoteId> {
+        let mut saved = Vec::new();
+        self.index.visit(self.index.in_vault(self.project.tree.id(path)).all(), |edge, _, link| {
+            let end = NoteLink::of(link).map(|link| self.end(&link, edge));
+            saved.extend(end.and_then(|end| self.note_at(end)).filter(|&id| !is_linked[id]));
+        });
+        // A saved report links to every orphan that it lists.
+        if !saved.is_empty() && self.read_unaudited(path).is_some_and(|note| note.is_report) {
+            saved.clear();
+        }
+        saved
     }
 
     /// The vault as a link in the file `from` meets it.

@@ -30,6 +30,8 @@ pub struct Vault {
     /// The notes that are audited, sorted.
     pub notes: Vec<RelPath>,
     pub canvases: Vec<RelPath>,
+    /// The notes and canvases that the config or Obsidian excludes. Their links still count.
+    pub excluded: Vec<RelPath>,
     /// Its own, and those that the worlds of its root share; sorted.
     pub templates: Vec<RelPath>,
     pub today: Date,
@@ -57,6 +59,7 @@ impl Vault {
             folder: folder.clone(),
             notes: Vec::new(),
             canvases: Vec::new(),
+            excluded: Vec::new(),
             templates: Vec::new(),
             today: invocation.today,
         };
@@ -76,11 +79,13 @@ impl Vault {
             }
             if is_template(path) {
                 vault.templates.extend(is_note.then(|| path.clone()));
-            } else if !project.is_excluded(path)
-                && !settings.iter().any(|it| it.ignores(path))
-                && !project.tree.leads_outside(path)
-                && project.tree.real_name(path).is_none_or(|real| !real.is_within(&vault.folder))
+            } else if tree.leads_outside(path)
+                || tree.real_name(path).is_some_and(|real| real.is_within(&vault.folder))
             {
+                continue;
+            } else if project.is_excluded(path) || settings.iter().any(|it| it.ignores(path)) {
+                vault.excluded.push(path.clone());
+            } else {
                 (if is_note { &mut vault.notes } else { &mut vault.canvases }).push(path.clone());
             }
         }

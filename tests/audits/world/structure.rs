@@ -234,3 +234,23 @@ fn lines_that_would_not_count_where_they_land_are_not_added() {
     assert_eq!(sandbox.read("Characters/Ansa.md"), open);
     assert_eq!(sandbox.read("Characters/Bram.md"), "## Overview\nA pilot.\n\n## Connections\n");
 }
+
+#[test]
+fn an_excluded_note_saves_an_orphan_and_a_template_or_a_report_does_not() {
+    let sandbox = Sandbox::new(&[
+        WORLD,
+        ("canonry.toml", "exclude = [\"Logs\"]\n"),
+        (".obsidian/app.json", r#"{"userIgnoreFilters": ["Old/"]}"#),
+        ("Logs/First.md", "[[Oar]]\n"),
+        ("Old/Stores.md", "[[Net]]\n"),
+        ("Templates/Boat.md", "[[Sail]]\n"),
+        ("Items/Oar.md", ""),
+        ("Items/Net.md", ""),
+        ("Items/Sail.md", ""),
+    ]);
+    sandbox.run("world --format markdown --output Logs/Report.md");
+    assert!(sandbox.read("Logs/Report.md").contains("Sail"));
+    let report = sandbox.json("world --select entity-orphan");
+    let orphans: Vec<_> = crate::testing::findings(&report).map(|it| &it["path"]).collect();
+    assert_eq!(orphans, ["Items/Sail.md"]);
+}
