@@ -166,3 +166,16 @@ fn a_town_holds_its_locations() {
     };
     assert!(loops("Contains:: [[Quay]]\n") && !loops("Location:: [[Quay]]\n"));
 }
+
+#[test]
+fn the_day_on_which_a_note_was_made_is_no_date_of_the_world() {
+    let clashes = |path, yaml: &str| {
+        !found("lore-date", &[WORLD, (path, &format!("---\n{yaml}\n---\n"))]).is_empty()
+    };
+    assert!(!clashes("Characters/A.md", "date: 2023-11-09\ndied: 310"));
+    assert!(!clashes("Creatures/A.md", "year: 2023\nborn: 3100"));
+    assert!(clashes("Characters/A.md", "date: 2023-11-09\nborn: 320\ndied: 310"));
+    assert!(!clashes("History/A.md", "date: 2023-11-09\nend_date: 310"));
+    assert!(clashes("History/A.md", "date: 320-11-09\nend_date: 310"));
+    assert!(clashes("History/A.md", "date: 2023-11-09\nend_date: 2021-01-30"));
+}

@@ -144,7 +144,7 @@ pub fn check(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
     if !graph.vault.is_structured() {
         // What a free vault means by a date is a guess.
         out.found[known..].iter_mut().for_each(|finding| finding.is_advice = true);
-        if !graph.entities().any(|id| Period::of(&graph.note(id).properties).begin.is_some()) {
+        if !graph.entities().any(|id| Period::of(graph.note(id)).begin.is_some()) {
             out.not_applicable(&DATE, "no note gives a date");
         }
         let others = [&TARGET_MISSING, &WRONG_KIND, &NOT_LISTED, &TERRAIN, &RELATION_MISSING];
@@ -298,7 +298,7 @@ fn climate(note: &Note) -> Option<&'static str> {
 }
 
 fn dates(graph: &NoteGraph, lore: &Lore, out: &mut Findings) {
-    let period = |id| Period::of(&graph.note(id).properties);
+    let period = |id| Period::of(graph.note(id));
     for id in graph.entities() {
         let own = period(id);
         if let Some((begin, end)) = own.begins_after(&own) {
