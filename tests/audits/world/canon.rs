@@ -157,3 +157,16 @@ fn a_private_note_leaks_even_if_it_is_not_audited() {
     ];
     assert_eq!(warned("publish-leak", &files), ["A:4"]);
 }
+
+#[test]
+fn a_kind_that_is_too_small_to_drift_has_not_passed() {
+    let notes = one_of_eight("---\nrig: a\ncrew: 4\n---\n", "---\nrig: b\n---\n");
+    let status = |count: usize| {
+        let files = [&borrowed(&notes[8 - count..])[..], &[VAULT]].concat();
+        let report = crate::testing::Sandbox::new(&files).json("world");
+        let mut checks = report["audits"][0]["checks"].as_array().unwrap().iter();
+        checks.find(|check| check["rule"] == "template-drift").unwrap()["status"].clone()
+    };
+    assert_eq!(status(6), "not-applicable");
+    assert_eq!(found("template-drift", &borrowed(&notes[1..])), ["Odd:1 template-drift"]);
+}

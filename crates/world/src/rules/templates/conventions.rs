@@ -9,13 +9,13 @@ use canonry_syntax::prose::reads_as;
 
 use super::base::{ADVICE, Template};
 use super::required::EntityToCheck;
+use super::usual::{Features, Threshold, lacking};
 use crate::graph::NoteGraph;
 use crate::note::{CONNECTIONS, Note};
 use crate::rules::base::{OVERVIEW, some_names};
 
-/// A habit needs this many notes of one template, and this share of them to keep it.
-const FEWEST_NOTES: usize = 5;
-const USUAL_PERCENT: usize = 80;
+/// Among the notes of one template.
+const KEPT: Threshold = Threshold { percent: 80, most_exceptions: usize::MAX };
 
 const BOAT: (&str, &str) = ("Templates/Boat.md", "---\ntags: [item]\n---\n## Hull\n\n## Crew\n");
 const IN_ORDER: &str = "## Hull\nOak.\n\n## Crew\nTwo.\n";
@@ -68,7 +68,7 @@ pub(super) fn check(graph: &NoteGraph, subjects: &[EntityToCheck], out: &mut Fin
             out.report(&SECTION_ORDER, graph.at(subject.id, late.span), message);
         }
     }
-    for group in siblings.values().filter(|group| group.len() >= FEWEST_NOTES) {
+    for group in siblings.values().filter(|group| group.len() >= KEPT.fewest_notes()) {
         drift(graph, group[0].templates[0], group, out);
     }
 }
@@ -98,21 +98,21 @@ fn out_of_usual_order<'n>(
     })
 }
 
+/// What `note` has of the template's properties and sections, by their places in the template.
+fn kept<'t>(note: &Note, template: &'t Note) -> Features<'t, usize> {
+    let keys = template.properties.fields.iter();
+    let keys = keys.map(|field| (&*field.key, note.properties.field(&field.key).is_some()));
+    let sections = template.sections.main();
+    let sections = sections.map(|it| (&*it.text, note.sections.called(&it.text).next().is_some()));
+    let all = keys.chain(sections).enumerate();
+    all.filter_map(|(place, (name, is_kept))| is_kept.then_some((place, name))).collect()
+}
+
 fn drift(graph: &NoteGraph, template: &Template, group: &[&EntityToCheck], out: &mut Findings) {
-    type Has = fn(&Note, &str) -> bool;
-    let has_key: Has = |note, key| note.properties.field(key).is_some();
-    let has_section: Has = |note, name| note.sections.called(name).next().is_some();
-    let keys = template.note.properties.fields.iter().map(|field| (&*field.key, has_key));
-    let sections = template.note.sections.main().map(|it| (&*it.text, has_section));
-    let mut lacking = vec![Vec::new(); group.len()];
-    for (name, has) in keys.chain(sections) {
-        let without: Vec<usize> =
-            (0..group.len()).filter(|&it| !has(graph.note(group[it].id), name)).collect();
-        if (group.len() - without.len()) * 100 >= group.len() * USUAL_PERCENT {
-            without.into_iter().for_each(|index| lacking[index].push(name));
-        }
-    }
-    for (subject, mut names) in group.iter().zip(lacking) {
+    let own: Vec<_> = group.iter().map(|it| kept(graph.note(it.id), &template.note)).collect();
+    let usual = KEPT.usual(&own);
+    for (subject, features) in group.iter().zip(&own) {
+        let mut names = lacking(&usual, features);
         let required = subject.requirements.iter().flat_map(|requirement| requirement.names());
         names.retain(|name| !required.clone().any(|other| reads_as(name, other)));
         if !names.is_empty() {

@@ -9,15 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::base::{ADVICE, Template};
 use super::conventions::DRIFT;
+use super::usual::{Features, Threshold, lacking};
 use crate::graph::{NoteGraph, NoteId};
 use crate::note::{FrontMatter, Note, Passage};
 use crate::rules::base::some_names;
 
-/// A habit needs this many notes of a kind, and this share of them to keep it.
-const FEWEST_NOTES: usize = 6;
-const USUAL_PERCENT: usize = 85;
-/// More notes than this that lack a thing are a kind of their own.
-const MOST_EXCEPTIONS: usize = 3;
+/// Stricter than for the notes of a template, since the kind is a guess. More than three notes that
+/// lack a thing are a kind of their own.
+const HABIT: Threshold = Threshold { percent: 85, most_exceptions: 3 };
 /// Properties that a note has if it needs them, or that a plugin keeps.
 const OPTIONAL_KEYS: &str = "alias aliases banner cover created cssclass cssclasses dg-publish draft \
                              image modified obsidianuimode publish updated";
@@ -50,7 +49,7 @@ pub fn check_drift(graph: &NoteGraph, templates: &[Template], out: &mut Findings
         kinds.entry(kind).or_default().push(id);
     }
     kinds.remove(&(false, graph.vault.folder.to_string()));
-    kinds.retain(|_, notes| notes.len() >= FEWEST_NOTES);
+    kinds.retain(|_, notes| notes.len() >= HABIT.fewest_notes());
     if kinds.is_empty() {
         return out.not_applicable(&DRIFT, "no type or folder has enough notes to show a habit");
     }
@@ -79,8 +78,7 @@ fn can_drift(graph: &NoteGraph, id: NoteId) -> bool {
         && words(graph.name(id)) != words(graph.path(id).parent().name())
 }
 
-/// Each with its name as the note writes it.
-fn features<'n>(note: &'n Note, of_templates: &FxHashSet<String>) -> BTreeMap<Feature, &'n str> {
+fn features<'n>(note: &'n Note, of_templates: &FxHashSet<String>) -> Features<'n, Feature> {
     let mut features = BTreeMap::new();
     for field in &note.properties.fields {
         if !OPTIONAL_KEYS.split(' ').any(|key| key == &*field.key) {
@@ -105,21 +103,14 @@ fn drift(
     out: &mut Findings,
 ) {
     let own: Vec<_> = notes.iter().map(|&id| features(graph.note(id), of_templates)).collect();
-    let mut usual: BTreeMap<&Feature, (usize, &str)> = BTreeMap::new();
-    for (feature, &name) in own.iter().flatten() {
-        usual.entry(feature).or_insert((0, name)).0 += 1;
-    }
-    usual.retain(|_, (count, _)| {
-        *count * 100 >= notes.len() * USUAL_PERCENT && notes.len() - *count <= MOST_EXCEPTIONS
-    });
+    let usual = HABIT.usual(&own);
     for (&id, features) in notes.iter().zip(&own) {
-        let mut lacking = usual.clone();
-        lacking.retain(|feature, _| !features.contains_key(*feature));
+        let lacking = lacking(&usual, features);
         // A note that lacks most of it is another sort of note.
         if lacking.is_empty() || lacking.len() * 2 > usual.len() {
             continue;
         }
-        let names = some_names(lacking.values().map(|&(_, name)| name), 8);
+        let names = some_names(lacking, 8);
         let message = format!("lacks {names}, which nearly all notes {kind} have");
         out.report(&DRIFT, Location::file(graph.path(id)), message);
     }

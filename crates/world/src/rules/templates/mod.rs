@@ -4,6 +4,7 @@ mod base;
 pub mod conventions;
 pub mod habits;
 pub mod required;
+mod usual;
 
 use canonry_model::{Finding, Findings, Location, Rule};
 use canonry_syntax::text::Span;
