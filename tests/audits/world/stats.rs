@@ -295,3 +295,18 @@ fn a_block_whose_scores_are_in_no_table_is_named_as_unread() {
     assert_eq!(found("stats", &[("Eel.md", &loose)]), ["Eel:1 stat-unreadable"]);
     assert_eq!(found("stats", &[("Door.md", values)]), NOTHING);
 }
+
+/// A fighter of level 3 with 28 hit points, whose text goes on at line 8.
+fn fighter(rest: &str) -> String {
+    format!(
+        "---\nclass: Fighter\nlevel: 3\nconstitution: 14\narmor_class: 17\nhit_points: 28\n---\n{rest}\n"
+    )
+}
+
+#[test]
+fn hit_points_that_are_left_are_not_the_maximum() {
+    for left in ["5 of 28", "5 out of 28", "5 (of 28)", "5 (max. 28)"] {
+        assert_eq!(in_note(&fighter(&format!("**HP:** {left}"))), NOTHING, "{left}");
+    }
+    assert_eq!(in_note(&fighter("**HP:** 5 of course")).len(), 2);
+}

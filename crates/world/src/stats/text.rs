@@ -116,12 +116,14 @@ impl Text {
         plain.inline_at(self.range.start).is_some_and(|it| it.style.emphasis && !it.style.strong)
     }
 
-    /// The number that this text opens with, unless it goes on as a sum, a range or a word.
+    /// The number that this text opens with, unless it goes on as a sum, a range, a share or a word.
     pub fn number(&self) -> Option<Number> {
         static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{SIGN}?{DIGITS}")));
         static GOES_ON: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
-                r"(?i)^(?:[a-z%+]|[.,][0-9]| *(?:[+×]|[-−–/*x] *[0-9]|(?:plus|minus|times|per)\b))",
+                r"(?ix) ^(?: [a-z%+] | [.,][0-9]
+                  | \ * (?: [+×] | [-−–/*x] \ * [0-9] | (?:plus|minus|times|per)\b
+                          | \(? (?: (?:out\ )? of | max(?:imum)?[.:]? ) \ * [0-9] ) )",
             )
         });
         let written = NUMBER.find(self)?.as_str();
