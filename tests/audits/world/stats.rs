@@ -310,3 +310,24 @@ fn hit_points_that_are_left_are_not_the_maximum() {
     }
     assert_eq!(in_note(&fighter("**HP:** 5 of course")).len(), 2);
 }
+
+#[test]
+fn a_note_for_other_rules_has_no_blocks() {
+    let count = |system: &str| blocks(&format!("---\nsystem: {system}\n---\n{}", ogre(""))).len();
+    for other in ["pf2e", "Tides of Rust", "D&D 3.5e", "AD&D 2e"] {
+        assert_eq!(count(other), 0, "{other}");
+    }
+    for own in ["", "5e", "dnd5e", "D&D", "\"[[D&D 5.5]]\"", "[pf2e, 5e]"] {
+        assert_eq!(count(own), 1, "{own}");
+    }
+}
+
+#[test]
+fn a_level_and_a_class_are_not_always_a_characters() {
+    let with = |yaml: &str| in_note(&format!("---\n{yaml}\nproficiency_bonus: 9\n---\n"));
+    assert_eq!(with("level: 60\nclass: Tidecaller"), NOTHING);
+    assert_eq!(with("level: 0\nclass: [Bard, Druid]"), NOTHING);
+    assert_eq!(with("level: 2\nclass: Bard\ntags: [spell]"), NOTHING);
+    assert_eq!(with("level: 60\nclass: Bard"), ["A:2 stat-out-of-range"]);
+    assert_eq!(with("level: 2\nclass: Tidecaller"), ["A:4 stat-proficiency"]);
+}

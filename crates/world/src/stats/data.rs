@@ -3,11 +3,13 @@
 use canonry_syntax::prose::folded_words;
 use canonry_syntax::text::Span;
 use canonry_syntax::{Data, Document, Value};
+use regex::regex;
 
 use super::labels::Label;
 use super::sheet::Score;
-use super::tables::Ability;
+use super::tables::{Ability, LEVELS};
 use super::{Classes, Sheet, Text};
+use crate::note::Note;
 
 /// Of several keys for one value, the first that is filled counts.
 type Keys = &'static [(&'static [&'static str], Label)];
@@ -34,9 +36,12 @@ const FANTASY_KEYS: Keys = &[
 
 /// A spell has a `level` and a `class` too.
 const SPELL_KEYS: [&str; 5] = ["school", "casting_time", "casting time", "components", "duration"];
+const SPELL_KINDS: [&str; 4] = ["spell", "spells", "cantrip", "cantrips"];
+/// These name the rules that a note is written for.
+const SYSTEM_KEYS: [&str; 4] = ["system", "game_system", "game system", "ruleset"];
 /// These take the values of a creature that is not in sight.
 const INHERITING_KEYS: [&str; 3] = ["monster", "creature", "extends"];
-/// Words in the names of the plugin's layouts for other games.
+/// Words in the names of other games, and of the plugin's layouts for them.
 const OTHER_GAMES: [&str; 17] = [
     "pathfinder",
     "starfinder",
@@ -58,20 +63,25 @@ const OTHER_GAMES: [&str; 17] = [
 ];
 
 /// The block that the front matter starts, if it does.
-pub fn properties<'a>(doc: &Document<'a>) -> Option<Sheet<'a>> {
+pub fn properties<'a>(doc: &Document<'a>, note: &Note) -> Option<Sheet<'a>> {
     let fields = doc.fields()?;
     let has = |key: &str| filled(fields, key).is_some();
+    let classes = filled(fields, "class").into_iter().flat_map(Value::items);
+    let classes = Classes::parse(&classes.filter_map(Value::as_str).collect::<Vec<_>>().join("/"));
+    let is_spell = SPELL_KEYS.into_iter().any(has) || note.properties.is_any(&SPELL_KINDS);
+    let level = filled(fields, "level").and_then(|it| Text::of_scalar(doc, it)?.number());
+    // Level 0 is a cantrip's. A level past the last is a slip only beside a class of this game.
+    let is_characters_level =
+        level.is_none_or(|it| LEVELS.contains(&it.value) || it.value != 0 && classes.is_some());
     let is_block = has("challenge_rating")
-        || has("level") && has("class") && !SPELL_KEYS.into_iter().any(has)
+        || has("level") && has("class") && is_characters_level && !is_spell
         || Ability::ALL.iter().all(|ability| has(ability.name()));
-    if !is_block || is_other_game(fields) {
+    if !is_block || has_other_layout(fields) {
         return None;
     }
     let mut sheet = Sheet::named(doc, fields, Span::of(doc.text, doc.text));
     sheet.add_keys(doc, fields, PROPERTY_KEYS);
-    let classes = filled(fields, "class").into_iter().flat_map(Value::items);
-    sheet.classes =
-        Classes::parse(&classes.filter_map(Value::as_str).collect::<Vec<_>>().join("/"));
+    sheet.classes = classes;
     let stated = Ability::ALL.map(|it| score(doc, it, filled(fields, it.name())?));
     sheet.scores.extend(stated.into_iter().flatten());
     Some(sheet)
@@ -85,7 +95,7 @@ pub fn fantasy_front_matter<'a>(doc: &Document<'a>) -> Option<Sheet<'a>> {
 pub fn fantasy<'a>(doc: &Document<'a>, block: &Value, span: Span) -> Option<Sheet<'a>> {
     let stats = block.get_any_case("stats")?.items();
     let inherits = INHERITING_KEYS.iter().any(|key| filled(block, key).is_some());
-    if stats.len() != Ability::ALL.len() || inherits || is_other_game(block) {
+    if stats.len() != Ability::ALL.len() || inherits || has_other_layout(block) {
         return None;
     }
     let mut sheet = Sheet::named(doc, block, span);
@@ -108,10 +118,26 @@ fn filled<'v>(map: &'v Value, key: &str) -> Option<&'v Value> {
     map.get_any_case(key).filter(|value| !value.is_blank())
 }
 
-fn is_other_game(block: &Value) -> bool {
-    let layout = block.get_any_case("layout").and_then(Value::as_str).unwrap_or_default();
-    layout.contains("3.5")
-        || folded_words(layout).iter().any(|word| OTHER_GAMES.contains(&word.as_str()))
+/// Whether the note says which rules it is for, and those are not the fifth edition's.
+pub fn is_for_other_game(doc: &Document) -> bool {
+    let fifth_edition = regex!(
+        r"(?ix) (?:\b|dnd|_) 5 (?:e|th|\b) | fifth | 2014 | 2024 | srd | homebrew
+            | ^\W* (?: dnd | d&d | dungeons\ (?:and|&)\ dragons ) \W*$"
+    );
+    let Some(fields) = doc.fields() else { return false };
+    let stated = SYSTEM_KEYS.iter().filter_map(|key| filled(fields, key)).flat_map(Value::items);
+    let systems: Vec<&str> = stated.filter_map(Value::as_str).collect();
+    !systems.is_empty()
+        && systems.iter().all(|name| names_other_game(name) || !fifth_edition.is_match(name))
+}
+
+fn has_other_layout(block: &Value) -> bool {
+    block.get_any_case("layout").and_then(Value::as_str).is_some_and(names_other_game)
+}
+
+fn names_other_game(name: &str) -> bool {
+    name.contains("3.5")
+        || folded_words(name).iter().any(|word| OTHER_GAMES.contains(&word.as_str()))
 }
 
 fn score(doc: &Document, ability: Ability, value: &Value) -> Option<Score> {

@@ -42,7 +42,7 @@ pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
     });
     let mut sheets = match data::fantasy_front_matter(doc) {
         Some(sheet) => vec![sheet],
-        None => markdown::sheets(doc, data::properties(doc)),
+        None => markdown::sheets(doc, data::properties(doc, note)),
     };
     let mut unread = Vec::new();
     for (fence, content) in fences::read(doc) {
@@ -50,6 +50,9 @@ pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
             Ok(block) => sheets.extend(data::fantasy(doc, &block, fence)),
             Err(error) => unread.push(error),
         }
+    }
+    if data::is_for_other_game(doc) {
+        return Blocks { sheets: Vec::new(), unread, without_scores: Vec::new() };
     }
     let mut without_scores = passed_over(doc, &sheets);
     if !without_scores.is_empty() && OLDER_EDITION.is_match(doc.text) {
