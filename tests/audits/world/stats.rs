@@ -331,3 +331,41 @@ fn a_level_and_a_class_are_not_always_a_characters() {
     assert_eq!(with("level: 60\nclass: Bard"), ["A:2 stat-out-of-range"]);
     assert_eq!(with("level: 2\nclass: Tidecaller"), ["A:4 stat-proficiency"]);
 }
+
+/// A druid whose spell save DC is 13, and whose text goes on at line 6.
+fn druid(rest: &str) -> String {
+    format!("---\nclass: Druid\nlevel: 3\nwisdom: 16\n---\n{rest}\n")
+}
+
+#[test]
+fn the_numbers_of_gear_encounters_and_spells_are_not_the_creatures() {
+    for text in [
+        druid("## Magic Items\n### Conch\nIt casts fog (spell save DC 16)."),
+        druid("## Spells\n**Level:** 0"),
+        druid("## Gear\nA ring: +1 to spell save DC.\n## Magic\n**Spell Save DC:** 14"),
+        fighter("## Gear\nA skiff:\n- **HP:** 5"),
+        ogre("## Encounter\nThree of them.\n\n**XP:** 1,350"),
+    ] {
+        assert_eq!(in_note(&text), NOTHING, "{text}");
+    }
+    let after = druid("## Gear\nA conch.\n## Spells\n**Spell Save DC:** 16");
+    assert_eq!(in_note(&after), ["A:9 stat-spell-dc"]);
+}
+
+#[test]
+fn a_second_value_is_advice_and_is_not_rewritten() {
+    for text in [
+        druid("**Spell Save DC:** 13\n\nHer conch casts fog (spell save DC 16)."),
+        ogre("**XP** 450\n\nThree of them:\n**XP** 1,350"),
+        ogre("**PB** +2\n\nIts rider:\n**PB** +3"),
+    ] {
+        let report = report("stats", &[("A.md", &text)]);
+        assert!(report.lines().count() == 1 && report.contains(": advice "), "{report}");
+        assert_eq!(fixed("stats", &[("A.md", &text)]), text);
+    }
+    let stale =
+        |dc| druid(&format!("Spell save DC {dc}\n\nSpell save DC {dc}\n\nConch: spell save DC 16"));
+    assert_eq!(fixed("stats", &[("A.md", &stale(12))]), stale(13));
+    let beside = |xp| ogre(&format!("**XP** 450\n**CR** 2 ({xp} XP)"));
+    assert_eq!(fixed("stats", &[("A.md", &beside(400))]), beside(450));
+}

@@ -7,6 +7,7 @@ use canonry_syntax::prose::reads_as;
 use canonry_syntax::{BlockKind, Document, Node};
 use regex::Regex;
 
+use super::asides::Aside;
 use super::items::{Item, ItemKind, is_admonition, items};
 use super::labels::Label;
 use super::patterns::pattern;
@@ -154,11 +155,20 @@ impl Sheet<'_> {
     fn add_items(&mut self, items: &[Item]) {
         let mut heading: Option<&Text> = None;
         let mut features_level = None;
+        let mut aside: Option<(u8, &Aside)> = None;
         for item in items {
-            item.values.iter().for_each(|(label, value)| self.add_value(*label, value));
+            for (label, value) in &item.values {
+                if aside.is_none_or(|(_, aside)| !aside.labels.contains(label)) {
+                    self.add_value(*label, value);
+                }
+            }
             match &item.content {
                 ItemKind::Heading(level, text) => {
                     heading = Some(text);
+                    aside = aside.filter(|(outer, _)| level > outer && !is_part_of_a_block(text));
+                    // A note's title says what the note is about, and is no aside.
+                    let opened = Aside::under(text).filter(|_| *level > 1);
+                    aside = aside.or(opened.map(|it| (*level, it)));
                     features_level = features_level.filter(|outer| level > outer);
                     self.features.extend(features_level.map(|_| text.clone()));
                     if reads_as(text, "Class Features") {
@@ -167,7 +177,11 @@ impl Sheet<'_> {
                 }
                 ItemKind::Passage(text) => {
                     self.features.extend(features_level.map(|_| text.clone()));
+                    let known = self.spell_numbers.len();
                     self.add_prose(text, heading.map_or("", |name| name));
+                    if aside.is_some_and(|(_, aside)| aside.has_own_spells) {
+                        self.spell_numbers.truncate(known);
+                    }
                 }
                 ItemKind::Scores(scores) => self.scores.extend_from_slice(scores),
                 ItemKind::Table(table) => self.add_table(table),

@@ -2,6 +2,7 @@
 //! that is not plainly a number is left out, so that no rule can misjudge it.
 
 mod abilities;
+mod asides;
 mod classes;
 mod data;
 mod fences;

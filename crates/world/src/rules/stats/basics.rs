@@ -3,7 +3,7 @@
 use canonry_model::Rule;
 
 use super::base::{ERROR, STAT, monster};
-use super::checker::{BlockChecker, alternatives, grouped};
+use super::checker::{BlockChecker, alternatives, grouped, is_second_value};
 use crate::stats::tables::{self, Ability, LEVELS};
 use crate::stats::{Mode, Number, Text};
 
@@ -76,7 +76,15 @@ fn experience(block: &mut BlockChecker) {
                 own.rating.to_owned()
             };
             let message = format!("XP is {}, should be {right} for CR {why}", &*stated.points.text);
-            block.correct(&XP, "XP", &stated.points, worth.xp.last().copied(), message);
+            let is_surely_own =
+                stated.beside.is_some() || stated.in_lair || stated.points.text.is_data();
+            let all =
+                sheet.experience.iter().map(|it| (&it.points, worth.xp.contains(&it.points.value)));
+            if !is_surely_own && is_second_value(&stated.points, all) {
+                block.doubt(&XP, &stated.points, message);
+            } else {
+                block.correct(&XP, "XP", &stated.points, worth.xp.last().copied(), message);
+            }
         }
     }
 }
@@ -93,7 +101,12 @@ fn proficiency(block: &mut BlockChecker) {
         let expected = alternatives(of_level.into_iter().chain(of_rating));
         let message = format!("proficiency bonus is {:+}, should be {expected}", stated.value);
         let sole = (right.len() == 1).then(|| right[0]);
-        block.correct(&PROFICIENCY, "proficiency bonus", stated, sole, message);
+        let all = sheet.proficiency.iter().map(|it| (it, right.contains(&it.value)));
+        if !stated.text.is_data() && is_second_value(stated, all) {
+            block.doubt(&PROFICIENCY, stated, message);
+        } else {
+            block.correct(&PROFICIENCY, "proficiency bonus", stated, sole, message);
+        }
     }
 }
 

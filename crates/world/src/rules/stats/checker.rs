@@ -23,6 +23,13 @@ impl BlockChecker<'_, '_> {
         self.out.report(rule, self.at(text), message)
     }
 
+    /// Reports a number that may not be this creature's: as advice, and with no fix.
+    pub fn doubt(&mut self, rule: &'static Rule, found: &Number, message: String) {
+        let finding = self.report(rule, &found.text, message);
+        finding.is_advice = true;
+        finding.help("the block also gives another number, so this may be that of something else");
+    }
+
     /// Reports `found`, with a fix that writes `right` in its style. Code is never rewritten.
     pub fn correct(
         &mut self,
@@ -44,6 +51,13 @@ impl BlockChecker<'_, '_> {
         });
         self.out.report(rule, at, message).fixes.extend(fix);
     }
+}
+
+/// Whether the wrong number `stated` may be the right one of something else, such as a wand. `all`
+/// are the block's statements of that value, each with whether it is right.
+pub fn is_second_value<'n>(stated: &Number, all: impl Iterator<Item = (&'n Number, bool)>) -> bool {
+    let mut all = all.enumerate();
+    all.any(|(index, (number, is_right))| is_right || index == 0 && number.value != stated.value)
 }
 
 fn in_style_of(old: &Number, value: i32, groups_by_default: bool) -> String {

@@ -3,7 +3,7 @@
 use canonry_model::Rule;
 
 use super::base::{ADVICE, STAT, cleric, monster};
-use super::checker::{BlockChecker, alternatives};
+use super::checker::{BlockChecker, alternatives, is_second_value};
 use crate::stats::tables::{self, Ability, Effect};
 use crate::stats::{Attack, Number, Sheet, Slots, SpellNumber, Text};
 
@@ -77,12 +77,31 @@ pub(super) fn check(block: &mut BlockChecker) {
             block.correct(&DAMAGE_AVERAGE, "an average", stated, Some(right), message);
         }
     }
-    let attacks = sheet.attacks.iter().filter_map(|it| attack_fault(sheet, it));
-    let spells = sheet.spell_numbers.iter().filter_map(|it| spell_fault(sheet, it));
-    for Mismatch { rule, what, stated, right, message } in attacks.chain(spells) {
-        block.correct(rule_for(block, rule), what, stated, right, message);
+    for attack in &sheet.attacks {
+        if let Some(Mismatch { rule, what, stated, right, message }) = attack_fault(sheet, attack) {
+            block.correct(rule_for(block, rule), what, stated, right, message);
+        }
     }
+    spells(block);
     slots(block);
+}
+
+fn spells(block: &mut BlockChecker) {
+    let sheet = block.sheet;
+    let faults: Vec<_> = sheet.spell_numbers.iter().map(|it| spell_fault(sheet, it)).collect();
+    let are_right: Vec<bool> = faults.iter().map(Option::is_none).collect();
+    for (spell, fault) in sheet.spell_numbers.iter().zip(faults) {
+        let Some(Mismatch { rule, what, stated, right, message }) = fault else { continue };
+        let alike =
+            sheet.spell_numbers.iter().zip(&are_right).filter(|(it, _)| it.is_dc == spell.is_dc);
+        let all = alike.map(|(it, &is_right)| (&it.number, is_right));
+        // A passage that names the casting ability is the creature's own.
+        if spell.ability.is_none() && is_second_value(stated, all) {
+            block.doubt(rule_for(block, rule), stated, message);
+        } else {
+            block.correct(rule_for(block, rule), what, stated, right, message);
+        }
+    }
 }
 
 fn rule_for(block: &BlockChecker, own: &'static Rule) -> &'static Rule {
