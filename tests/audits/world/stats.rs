@@ -369,3 +369,37 @@ fn a_second_value_is_advice_and_is_not_rewritten() {
     let beside = |xp| ogre(&format!("**XP** 450\n**CR** 2 ({xp} XP)"));
     assert_eq!(fixed("stats", &[("A.md", &beside(400))]), beside(450));
 }
+
+#[test]
+fn a_companions_numbers_are_not_its_owners() {
+    let seal = "## Her seal\n**AC** 11\n**HP** 9 (2d8)\n## Actions\n**PB** +4\n";
+    assert_eq!(in_note(&fighter(seal)), NOTHING);
+    let staff = "Spell save DC 14\n## Her staff\n**HP** 10\n\nIt gives +1 to spell save DC.";
+    assert_eq!(in_note(&druid(staff)), NOTHING);
+    assert_eq!(in_note(&fighter("## Tricks\n### Spark\n**Level:** 0")), NOTHING);
+    assert_eq!(in_note(&fighter(&format!("{seal}## Combat\n**AC** 16"))), ["A:14 stat-conflict"]);
+    for heading in ["# The Pilot", "## A", "## Overview", "## Combat Statistics"] {
+        let found = in_note(&fighter(&format!("{heading}\n**AC** 16")));
+        assert_eq!(found, ["A:9 stat-conflict"], "{heading}");
+    }
+    assert_eq!(in_note(&fighter("## In a fight\n**AC** 16\n**HP** 28")), ["A:9 stat-conflict"]);
+}
+
+#[test]
+fn a_companion_with_scores_is_a_block_of_its_own() {
+    let text = fighter(&format!("## Her seal\n**AC** 11\n**CR** 1 (100 XP)\n\n{SCORES}"));
+    assert_eq!(blocks(&text), ["A -", "Her seal 1"]);
+    assert_eq!(in_note(&text), ["A:10 stat-xp"]);
+}
+
+#[test]
+fn properties_are_checked_however_many_blocks_follow() {
+    let note = |xp, heading: &str| {
+        let block = format!("{heading}\n**AC** 12\n\n{SCORES}\n");
+        in_note(&format!("---\nchallenge_rating: 1\nexperience_points: {xp}\n---\n{block}{block}"))
+    };
+    for heading in ["## Calf", "## Statistics"] {
+        assert_eq!(note(100, heading), ["A:3 stat-xp"], "{heading}");
+        assert_eq!(note(200, heading), NOTHING, "{heading}");
+    }
+}

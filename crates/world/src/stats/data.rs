@@ -152,6 +152,7 @@ impl<'a> Sheet<'a> {
             name: name.to_owned(),
             start: span.start(),
             source: doc.source(span),
+            read: vec![span],
             ..Self::default()
         }
     }

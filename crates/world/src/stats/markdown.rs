@@ -4,35 +4,70 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use canonry_syntax::prose::reads_as;
+use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, Document, Node};
 use regex::Regex;
 
 use super::asides::Aside;
 use super::items::{Item, ItemKind, is_admonition, items};
 use super::labels::Label;
+use super::owner::sections_of_others;
 use super::patterns::pattern;
 use super::{Sheet, Text};
 
-/// `properties` is the block that the front matter starts, which then takes in the whole note.
+/// `properties` is the block that the front matter starts, which takes in what the note says of it.
 pub fn sheets<'a>(doc: &Document<'a>, properties: Option<Sheet<'a>>) -> Vec<Sheet<'a>> {
     if properties.is_none() && !doc.nodes().any(|node| may_hold_scores(doc, node)) {
         return Vec::new();
     }
     let items = items(doc);
-    let tables: Vec<usize> = (0..items.len()).filter(|&index| items[index].is_scores()).collect();
-    if let Some(mut sheet) = properties.filter(|_| tables.len() <= 1) {
-        let end = second_armor(&items, 0..items.len());
-        sheet.source = &doc.text[..items.get(end).map_or(doc.text.len(), |item| item.start)];
-        sheet.add_items(&items[..end]);
-        return vec![sheet];
+    let Some(mut owner) = properties else { return blocks(doc, &items, doc.text.len()) };
+    let others = sections_of_others(doc, &owner, &items);
+    let mut is_own = vec![true; items.len()];
+    for section in &others {
+        is_own[section.clone()].fill(false);
     }
+    let own: Vec<usize> = (0..items.len()).filter(|&index| is_own[index]).collect();
+    owner.read = vec![Span::new(0, doc.body.start())];
+    if own.iter().filter(|&&index| items[index].is_scores()).count() > 1 {
+        // There is no telling which of these blocks the properties describe.
+        return [owner].into_iter().chain(blocks(doc, &items, doc.text.len())).collect();
+    }
+
+    let start_of = |index: usize| items.get(index).map_or(doc.text.len(), |item| item.start);
+    let mut armors = own.iter().copied().filter(|&index| items[index].has(Label::Armor));
+    let end = armors.nth(1).unwrap_or(items.len());
+    let own = &own[..own.partition_point(|&index| index < end)];
+    owner.source = &doc.text[..start_of(end)];
+    for run in own.chunk_by(|index, next| index + 1 == *next) {
+        let (start, end) = (start_of(run[0]), start_of(run[run.len() - 1] + 1));
+        owner.read.push(Span::new(start, end.max(start)));
+    }
+    owner.add_items(own.iter().map(|&index| &items[index]));
+    for section in &others {
+        // A staff may have hit points of its own, and still add to its bearer's spells.
+        let mut other = Sheet::default();
+        other.add_items(&items[section.clone()]);
+        owner.spell_item_bonuses.extend(other.spell_item_bonuses);
+    }
+
+    let mut sheets = vec![owner];
+    for section in others {
+        let end = start_of(section.end);
+        sheets.extend(blocks(doc, &items[section], end));
+    }
+    sheets
+}
+
+/// A block for each table of scores among `items`, whose text ends at `text_end`.
+fn blocks<'a>(doc: &Document<'a>, items: &[Item], text_end: usize) -> Vec<Sheet<'a>> {
     let mut openings: Vec<Opening> = Vec::new();
-    for &table in &tables {
-        openings.push(Opening::of(&items, table, openings.last()));
+    for table in (0..items.len()).filter(|&index| items[index].is_scores()) {
+        openings.push(Opening::of(items, table, openings.last()));
     }
     let limits = openings.iter().skip(1).map(|next| next.first).chain([items.len()]);
     let blocks = openings.iter().zip(limits);
-    blocks.filter_map(|(opening, limit)| opening.sheet(doc, &items, limit)).collect()
+    blocks.filter_map(|(opening, limit)| opening.sheet(doc, items, limit, text_end)).collect()
 }
 
 fn may_hold_scores(doc: &Document, node: Node) -> bool {
@@ -42,7 +77,7 @@ fn may_hold_scores(doc: &Document, node: Node) -> bool {
 }
 
 /// Headings that a block has inside it, as against the one that names it.
-fn is_part_of_a_block(heading: &str) -> bool {
+pub(super) fn is_part_of_a_block(heading: &str) -> bool {
     static PART: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?ix) ^\PL* (?: (?:main|core|base|basic|combat|game|class|special|bonus|legendary|lair|mythic|
@@ -109,7 +144,13 @@ impl Opening {
         Self { table, first, title, is_quoted }
     }
 
-    fn sheet<'a>(&self, doc: &Document<'a>, items: &[Item], limit: usize) -> Option<Sheet<'a>> {
+    fn sheet<'a>(
+        &self,
+        doc: &Document<'a>,
+        items: &[Item],
+        limit: usize,
+        text_end: usize,
+    ) -> Option<Sheet<'a>> {
         let ends_here = |item: &Item| match &item.content {
             _ if self.is_quoted && item.quote != items[self.table].quote => true,
             ItemKind::Heading(level, text) => {
@@ -127,11 +168,12 @@ impl Opening {
             _ => None,
         });
         let start = own[0].start;
-        let source_end = items.get(end).map_or(doc.text.len(), |next| next.start);
+        let source_end = items.get(end).map_or(text_end, |next| next.start);
         let mut sheet = Sheet {
             name: name.unwrap_or(doc.path.stem()).to_owned(),
             start,
             source: doc.text.get(start..source_end)?,
+            read: vec![Span::new(start, source_end)],
             ..Sheet::default()
         };
         // What comes before the first value is description, which may tell of traps and allies.
@@ -152,7 +194,7 @@ fn title(items: &[Item], range: Range<usize>) -> Option<(usize, u8)> {
 }
 
 impl Sheet<'_> {
-    fn add_items(&mut self, items: &[Item]) {
+    pub(super) fn add_items<'i>(&mut self, items: impl IntoIterator<Item = &'i Item>) {
         let mut heading: Option<&Text> = None;
         let mut features_level = None;
         let mut aside: Option<(u8, &Aside)> = None;

@@ -9,6 +9,7 @@ mod fences;
 mod items;
 mod labels;
 mod markdown;
+mod owner;
 mod patterns;
 mod prose;
 mod sheet;
@@ -74,7 +75,7 @@ fn passed_over(doc: &Document, sheets: &[Sheet]) -> Vec<Span> {
     static REST: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?s)Hit Points[*_: ]+[0-9].*\b(?:STR|Str)\b.*\b(?:WIS|Wis)\b.*[0-9]")
     });
-    let read: SpanSet = sheets.iter().map(|sheet| Span::of(sheet.source, doc.text)).collect();
+    let read: SpanSet = sheets.iter().flat_map(|sheet| sheet.read.iter().copied()).collect();
     let mut found = Vec::new();
     for armor in ARMOR.find_iter(doc.text) {
         let rest = &doc.text[armor.end()..doc.text.floor_char_boundary(armor.end() + REACH)];

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use canonry_syntax::text::Span;
 use regex::Regex;
 use serde::Serialize;
 
@@ -16,6 +17,8 @@ pub struct Sheet<'a> {
     pub start: usize,
     /// The block as it is written.
     pub source: &'a str,
+    /// The parts of that which were read into it.
+    pub read: Vec<Span>,
     pub mode: Mode,
     pub scores: Vec<Score>,
     pub ratings: Vec<Rating>,
