@@ -72,20 +72,21 @@ fn find_double(text: &[u8]) -> Option<usize> {
         let around = &text[start.saturating_sub(REACH)..text.len().min(start + STEP + REACH)];
         padded[REACH.saturating_sub(start)..][..around.len()].copy_from_slice(around);
 
-        // With no branch, this compiles to a few vector instructions for each length.
-        let mut is_between = [false; STEP];
-        for length in 1..=LONGEST_WORD {
-            for (index, found) in is_between.iter_mut().enumerate() {
-                let gap = REACH + index;
+        // Each length takes a few vector instructions. A branch, a `bool` for a flag or an inclusive
+        // range can keep the compiler from that, and cost six times as much.
+        let mut flags = [0; STEP];
+        for length in 1..REACH {
+            for gap in REACH..REACH + STEP {
                 let begins_alike = padded[gap - length] | 0x20 == padded[gap + 1];
                 let ends_alike = padded[gap - 1] == padded[gap + length];
                 let are_whole =
                     (padded[gap - length - 1] <= b' ') & (padded[gap + length + 1] <= b' ');
-                *found |= (padded[gap] == b' ') & begins_alike & ends_alike & are_whole;
+                let is_between = (padded[gap] == b' ') & begins_alike & ends_alike & are_whole;
+                flags[gap - REACH] |= u8::from(is_between);
             }
         }
-        if is_between != [false; STEP] {
-            return Some(start + is_between.iter().position(|&found| found)?);
+        if flags != [0; STEP] {
+            return Some(start + flags.iter().position(|&flag| flag != 0)?);
         }
     }
     None
