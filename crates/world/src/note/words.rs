@@ -94,5 +94,6 @@ impl Words {
 /// Names to pick from, such as those of a people, are meant to be much alike.
 fn is_name_list(text: &str) -> bool {
     let is_one_name = |item: &&str| item.starts_with(char::is_uppercase) && !item.contains(' ');
-    text.split(", ").filter(is_one_name).count() >= FEWEST_LISTED
+    let commas = text.bytes().filter(|&byte| byte == b',').count();
+    commas + 1 >= FEWEST_LISTED && text.split(", ").filter(is_one_name).count() >= FEWEST_LISTED
 }

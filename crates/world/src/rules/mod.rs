@@ -119,15 +119,24 @@ pub fn check_note(doc: &Document, note: &Note, blocks: &Blocks, vault: &Vault, o
 
 /// The rules that compare notes.
 pub fn check_world(graph: &NoteGraph, out: &mut Findings) {
-    links::check(graph, out);
     if out.hurried {
-        return;
+        return links::check(graph, out);
     }
+    // The templates take about as long as all the rest.
+    let mut of_templates = out.fork();
+    std::thread::scope(|scope| {
+        scope.spawn(|| templates::check(graph, &mut of_templates));
+        check_links_and_lore(graph, out);
+    });
+    out.absorb(of_templates);
+}
+
+fn check_links_and_lore(graph: &NoteGraph, out: &mut Findings) {
+    links::check(graph, out);
     let lore = Lore::of(graph);
     connections::check(graph, &lore, out);
     stats::say_what_was_skipped(graph, out);
     orphans::check(graph, out);
-    templates::check(graph, out);
     lore::check(graph, &lore, out);
     canon::names::check(graph, out);
     canon::properties::check_variants(graph, out);

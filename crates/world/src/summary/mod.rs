@@ -73,7 +73,7 @@ pub fn summarize(
     headline.extend(tally.notes_to_write(MOST_NOTES_TO_WRITE));
     let figures = [tally.category_table(), tally.connection_statistics()];
     Summary {
-        details: tally.details(),
+        details: if settled.prints_details { tally.details() } else { Value::Null },
         not_assessed: why_not_assessed(settled),
         terminal: [&[Block::Findings], &headline[..], &figures].concat(),
         headline,
