@@ -88,7 +88,7 @@ pub fn plan(
     }
     if !problems.is_empty() {
         let outcome = Outcome { stopped: Some(problems.join(", and ")), ..Outcome::default() };
-        return Ok(Plan::NotAssessed(Box::new(audit.summary(project, &outcome))));
+        return Ok(Plan::NotAssessed(Box::new(audit.summary(project, &outcome, true))));
     }
     if let Some(name) = &options.system {
         let (system, gdd) = audit.blueprint.systems.select(name, &audit.gdds)?;
@@ -153,8 +153,9 @@ impl Coverage {
         })
     }
 
-    fn summary(&self, project: &Project, outcome: &Outcome) -> Summary {
-        report::summary(outcome, &self.run, &Wording { project, lexicon: &self.lexicon })
+    fn summary(&self, project: &Project, outcome: &Outcome, with_details: bool) -> Summary {
+        let wording = Wording { project, lexicon: &self.lexicon };
+        report::summary(outcome, &self.run, &wording, with_details)
     }
 
     fn is_selected(&self, system: &System, gdd: &RelPath) -> bool {
@@ -232,7 +233,7 @@ impl Audit for Coverage {
         outcome
     }
 
-    fn summarize(&self, project: &Project, outcome: Outcome, _settled: &Settled) -> Summary {
-        self.summary(project, &outcome)
+    fn summarize(&self, project: &Project, outcome: Outcome, settled: &Settled) -> Summary {
+        self.summary(project, &outcome, settled.prints_details)
     }
 }

@@ -74,11 +74,15 @@ impl BuiltContent {
 
     /// Two pieces are one if the first name of either is a name of the other.
     fn drop_named_copies(&mut self, lexicon: &Lexicon) {
-        let (mut first_keys, mut all_keys) = (FxHashSet::default(), FxHashSet::default());
-        self.pieces.retain(|piece| {
+        let keys_of = |piece: &Piece| -> Vec<_> {
             let content = piece.content.unwrap_or(ContentType::Levels);
             let keys = piece.names.iter().map(|name| lexicon.key(name, content).joined());
-            let keys: Vec<_> = keys.map(|key| (piece.content, piece.is_scene, key)).collect();
+            keys.map(|key| (piece.content, piece.is_scene, key)).collect()
+        };
+        let mut keys = Vec::from_par_iter(self.pieces.par_iter().map(keys_of)).into_iter();
+        let (mut first_keys, mut all_keys) = (FxHashSet::default(), FxHashSet::default());
+        self.pieces.retain(|_| {
+            let keys = keys.next().unwrap_or_default();
             let Some(first) = keys.first() else { return true };
             let is_copy = all_keys.contains(first) || keys.iter().any(|x| first_keys.contains(x));
             if !is_copy {

@@ -57,13 +57,13 @@ struct Report<'a> {
     totals: Totals,
 }
 
-pub fn summary(outcome: &Outcome, run: &RunInfo, wording: &Wording) -> Summary {
+pub fn summary(outcome: &Outcome, run: &RunInfo, wording: &Wording, with_details: bool) -> Summary {
     let report = Report { outcome, run, wording, totals: Totals::of(&outcome.rows) };
     let path = RelPath::new(format!("docs/content-audit-{}.md", run.today));
     let offers_report = run.alone && !run.summary_only && !outcome.rows.is_empty();
     let export = offers_report.then_some(Export { path, body: ExportBody::Document });
     Summary {
-        details: report.details(),
+        details: if with_details { report.details() } else { serde_json::Value::Null },
         not_assessed: report.not_assessed(),
         headline: report.headline(),
         terminal: report.terminal(),

@@ -109,7 +109,7 @@ pub fn has(tokens: &[Token], role: Role) -> bool {
 
 /// The tokens of `text`, as yet without meaning.
 pub fn cut(text: &str) -> Vec<Token> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 5 + 1);
     for Word { text: written, mut range, kind } in SPLITTER.split(text) {
         let Some(first) = written.chars().next() else { continue };
         if is_combining_mark(first) {
@@ -125,7 +125,10 @@ pub fn cut(text: &str) -> Vec<Token> {
             WordKind::Run if written.chars().all(|c| c.is_numeric() || c == ',') => {
                 (TokenKind::Digits, fold(written).replace(',', ""))
             }
-            WordKind::Run => (TokenKind::Word, fold(written).replace('-', " ")),
+            WordKind::Run => match fold(written) {
+                joined if joined.contains('-') => (TokenKind::Word, joined.replace('-', " ")),
+                single => (TokenKind::Word, single),
+            },
         };
         let glued = tokens.last().is_some_and(|last| last.range.end == range.start);
         let (capital, meaning) = (first.is_uppercase(), Meaning::default());
