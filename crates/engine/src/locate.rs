@@ -87,7 +87,9 @@ fn locate_in_file(
     findings: &mut [Reported],
 ) -> (Vec<Option<Identity>>, bool) {
     let path = findings[0].at.path.clone();
-    let text = round.project.text(&path);
+    // A picture may be large, and has no lines.
+    let is_picture = path.is_image() && !path.has_extension(&["svg"]);
+    let text = if is_picture { None } else { round.project.text(&path) };
     let changed = round.scan_log.has_changed(round.project.tree.id(&path), text.as_deref());
     let text = text.as_deref().unwrap_or_default();
     let lines = LineIndex::new(text);
