@@ -3,7 +3,7 @@
 //! A large site has tens of thousands, so the tables hold only their places, and no copies.
 
 use std::hash::BuildHasher;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use canonry_syntax::text::{RelPath, SimilarNames, Span, fold_case, nfc, split};
 use hashbrown::HashTable;
@@ -11,6 +11,7 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
 use crate::Project;
+use crate::memo::Memo;
 use crate::url::{is_index_name, split_extension};
 
 /// A name that more files have than this says little about which one is meant.
@@ -21,9 +22,13 @@ pub(super) struct KnownNames<'p> {
     project: &'p Project,
     spellings: OnceLock<Spellings>,
     similar: OnceLock<SimilarNames>,
+    slips: Memo<String, Arc<Slips>>,
     /// The index of each file, by the name that it is known by.
     namesakes: OnceLock<Vec<(u64, usize)>>,
 }
+
+/// Names, each after its number of edits from another; the closest first.
+type Slips = [(usize, String)];
 
 /// The stems and extensions of all files, folders and URL segments, by their folded form.
 struct Spellings {
@@ -37,6 +42,7 @@ impl<'p> KnownNames<'p> {
             project,
             spellings: OnceLock::new(),
             similar: OnceLock::new(),
+            slips: Memo::default(),
             namesakes: OnceLock::new(),
         }
     }
@@ -55,8 +61,17 @@ impl<'p> KnownNames<'p> {
         spans.into_iter().map(|span| &text[span]).collect()
     }
 
+    /// The folded stems that `stem` may be a slip for. Many links may lack the same page.
+    pub fn slips(&self, stem: &str) -> Arc<Slips> {
+        let folded = fold_case(stem);
+        self.slips.get(&folded, || {
+            let near = self.similar().slips(&folded).into_iter();
+            near.map(|(edits, name)| (edits, name.to_owned())).collect()
+        })
+    }
+
     /// The folded stems and extensions.
-    pub fn similar(&self) -> &SimilarNames {
+    fn similar(&self) -> &SimilarNames {
         self.similar.get_or_init(|| {
             let Spellings { text, parts } = self.all_spellings();
             SimilarNames::new(parts.iter().map(|&span| fold_case(&text[span])))

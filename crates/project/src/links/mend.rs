@@ -237,7 +237,7 @@ impl Broken<'_, '_> {
         let trimmed = self.path.trim_end_matches('/');
         let (folder, name) = trimmed.split_at(trimmed.rfind('/').map_or(0, |slash| slash + 1));
         let ((stem, extension), slash) = (split_extension(name), &self.path[trimmed.len()..]);
-        let near = self.resolver.known_names.similar().slips(&fold_case(stem));
+        let near = self.resolver.known_names.slips(stem);
         let url = near.chunk_by(|a, b| a.0 == b.0).find_map(|equally_near| {
             let stems =
                 equally_near.iter().flat_map(|(_, it)| self.resolver.known_names.spellings_of(it));
