@@ -258,7 +258,11 @@ impl Tag {
 
 /// Whether a run of text goes on through the element `name`, as it does through `a` and not `p`.
 pub fn is_phrasing(name: &str) -> bool {
-    const PHRASING: &str = "a abbr b bdi bdo big br cite code data del dfn em font i img ins kbd \
-                            mark q s samp small span strike strong sub sup time tt u var wbr";
-    name == "Link" || PHRASING.split(' ').any(|known| known.eq_ignore_ascii_case(name))
+    #[rustfmt::skip]
+    const PHRASING: &[&str] = &[
+        "a", "abbr", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn", "em",
+        "font", "i", "img", "ins", "kbd", "mark", "q", "s", "samp", "small", "span", "strike",
+        "strong", "sub", "sup", "time", "tt", "u", "var", "wbr",
+    ];
+    name == "Link" || PHRASING.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

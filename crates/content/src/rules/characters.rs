@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use canonry_syntax::prose::{Script, is_dash, is_quote};
 use canonry_syntax::text::Span;
 use canonry_syntax::{BlockKind, InlineKind};
@@ -36,7 +36,10 @@ impl Strays {
     pub fn find(page: &Page, whole: Span, parts: &[Span], garbled: &[Garbled]) -> Self {
         static SUSPECTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
             let all = ZERO_WIDTH.iter().chain(&[NBSP, SOFT_HYPHEN, REPLACEMENT]);
-            AhoCorasick::new(all.map(char::to_string)).unwrap()
+            // Only this kind of match has the vectorised search.
+            let mut builder = AhoCorasick::builder();
+            builder.match_kind(MatchKind::LeftmostFirst);
+            builder.build(all.map(char::to_string)).expect("the patterns are few")
         });
         let (doc, mut strays) = (page.doc, Self::default());
         let mut read_to = 0;

@@ -114,7 +114,11 @@ pub(super) fn evidence(it: &Workspace, conflicts: &mut Conflicts, out: &mut Find
         }
         let cited = &story.evidence[0];
         let name = file_name(&cited.text);
-        let near = tests.iter().map(|(other, paths)| (edit_distance(name, other), paths[0]));
+        // Counting edits is slow, and takes at least as many as the lengths differ.
+        let may_be_near =
+            |other: &str| other.chars().count().abs_diff(name.chars().count()) * 3 <= name.len();
+        let near = tests.iter().filter(|(other, _)| may_be_near(other));
+        let near = near.map(|(other, paths)| (edit_distance(name, other), paths[0]));
         let task = match near.min().filter(|(edits, _)| edits * 3 <= name.len()) {
             Some((_, nearest)) => format!("name the test that there is; the nearest is {nearest}"),
             None => "write the test, or name the one that there is".to_owned(),

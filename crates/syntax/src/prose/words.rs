@@ -89,7 +89,9 @@ impl Splitter {
             let is_joiner = self.joiners == Joiners::Identifier && matches!(c, '-' | '_');
             return c.is_ascii_alphanumeric() || is_joiner;
         }
-        c.is_alphanumeric() && !(self.splits_unspaced && is_unspaced(c))
+        // The standard library is slow to say so of an ideograph.
+        let is_alphanumeric = matches!(c, '\u{4e00}'..='\u{9fff}') || c.is_alphanumeric();
+        is_alphanumeric && !(self.splits_unspaced && is_unspaced(c))
     }
 
     fn run_length(self, text: &str) -> usize {

@@ -25,7 +25,7 @@ static TAB: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// The id in the head of a `///` block, or in its `attrs`.
 static BLOCK_ID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^[ \t]*(?:/{3,}[^\n|]*\|[^\n#]*#|attrs:[^\n]*\bid: *["']?| {6,}id: *["']?)([\w.:-]+)"#)
+    Regex::new(r#"(?m)^[ \t]*(?:/{3,}[^\n|]*\|[^\n#]*#|attrs:[^\n]*(?-u:\b)id: *["']?| {6,}id: *["']?)([\w.:-]+)"#)
         .expect("a valid pattern")
 });
 /// Python-Markdown needs no space after the hashes of a heading.
