@@ -62,28 +62,30 @@ const TITLES: &[(SectionRole, &str, &str)] = &[
     ),
 ];
 
-/// The titles of changelogs and open questions, as patterns in lower case. Words may stand before
-/// these, as in `Risks and Open Questions`.
-const HISTORY_ENDINGS: &str = "change ?logs?|revisions?(?: log| notes)?|open questions?|\
+/// The titles of changelogs and open questions, as patterns in lower case. Words may stand on both
+/// sides of these, as in `Risks and Open Questions for the Demo`.
+const HISTORY_TITLES: &str = "change ?logs?|revision (?:log|notes)|open questions?|\
     (?:version|revision|change|document|review|update|edit) history|history of changes|\
     preguntas abiertas|historial de cambios|история изменений|открытые вопросы|변경 이력|\
-    变更(?:记录|日志|历史)|變更(?:記錄|紀錄)|修订(?:记录|日志|历史|说明)|待解决(?:问题)?|开放问题|未决问题";
-/// These must come first: `Threat History` is a part of the game.
-const HISTORY_OPENINGS: &str = "history|变更|修订";
-/// After any other word, the title is about that word: `Changelog screen`.
-const HISTORY_SEQUELS: &str = "and|for|from|to|in|on|since|after|about|that|still|remain|remaining|\
-    are|so far|below|made|applied|needed|v[0-9]+";
+    变更(?:记录|日志|历史)|變更(?:記錄|紀錄)|修订(?:记录|日志|历史|说明)|待解决|开放问题|未决问题";
+/// With one of these next, the title is about a part of the game: `Changelog screen`.
+const INTERFACE: &str = "screen|panel|menu|popup|window|viewer|ui|界面|面板";
+/// After any other word, `Revision` is about that word: `Revision Mechanics`.
+const AFTER_REVISION: &str = "and|for|from|to|in|on|since|after|made|applied|needed|v[0-9]+";
 
 /// Whether a heading or a lead-in stands over a changelog or open questions, which no audit reads.
 pub fn is_history_title(title: &str) -> bool {
     static TITLE: LazyLock<Regex> = LazyLock::new(|| {
-        let numbering = r"^[^\p{L}]*(?:[a-z][.)][^\p{L}]*)?";
-        let start = format!("(?:^|[^-a-z])(?:{HISTORY_ENDINGS})|{numbering}(?:{HISTORY_OPENINGS})");
-        let end =
-            format!(r"\s*$|\s*[^\s\p{{L}}-]|\s+-|\s*[与和及]|\s+(?:{HISTORY_SEQUELS})(?-u:\b)");
-        Regex::new(&format!("(?:{start})(?:{end})")).expect("the pattern is fixed")
+        let (word_start, numbering) = ("(?:^|[^-a-z])", r"^[^\p{L}]*(?:[a-z][.)][^\p{L}]*)?");
+        let named = format!(r"{word_start}(?:{HISTORY_TITLES})(\s*(?:{INTERFACE})s?(?:$|[^a-z]))?");
+        let ending = format!(r"\s*$|\s*[^\s\p{{L}}-]|\s+-|\s+(?:{AFTER_REVISION})(?-u:\b)");
+        let revision = format!("{word_start}revisions?(?:{ending})");
+        // With other words these are lore, as in `Threat History` and `History and Factions`.
+        let alone = format!(r"{numbering}(?:history|变更|修订)\s*(?:[^\p{{L}}]*$|[(（]|v[0-9])");
+        Regex::new(&format!("{named}|{revision}|{alone}")).expect("the pattern is fixed")
     });
-    TITLE.is_match(&fold_case(title))
+    let title = fold_case(title);
+    TITLE.captures(&title).is_some_and(|found| found.get(1).is_none())
 }
 
 /// A sign in Latin letters must start a word, for `Aftermath` holds no `math`.
@@ -138,13 +140,22 @@ mod tests {
             "Revision History (old)",
             "Open Questions & Risks",
             "Open questions for the demo",
+            "Open Questions Requiring Playtest",
+            "Changelog Entries",
+            "History (2031)",
             "Revision 2",
             "9. 变更记录",
         ] {
             assert!(is_history_title(title), "{title}");
         }
-        for title in ["Changelog screen", "Revision Mechanics", "History of the Isles", "状态变更"]
-        {
+        for title in [
+            "Changelog screen",
+            "Revision Mechanics",
+            "History of the Isles",
+            "History & Factions",
+            "History: The Flood",
+            "状态变更",
+        ] {
             assert!(!is_history_title(title), "{title}");
         }
     }
