@@ -41,12 +41,12 @@ impl DesignValue {
     /// Whether it is the number `other`, which goes by `other_name`. Units are seldom written on
     /// both sides, so a sign of one on either allows for any usual change of unit.
     pub fn agrees_with(&self, other: f64, other_name: &str) -> bool {
-        // `0.25` beside `25` is a share beside per cent, whatever it is called.
-        let is_share = |number: f64| number != 0.0 && number.abs() < 1.0;
+        // `1.5` beside `150` is a factor beside per cent, whatever it is called.
+        let is_fraction = |number: f64| number.fract() != 0.0;
         let has_unit = self.has_unit
             || [&self.name, other_name].into_iter().any(names_a_measure)
-            || is_share(other)
-            || self.written.parse().is_ok_and(is_share);
+            || is_fraction(other)
+            || self.written.parse().is_ok_and(is_fraction);
         Number { written: &self.written, has_unit }.agrees_with(other)
     }
 

@@ -4,9 +4,6 @@ use regex::regex;
 
 /// Between per cent and a share, and between milliseconds, seconds and minutes.
 const UNIT_SCALES: [f64; 4] = [100.0, 1000.0, 60.0, 60_000.0];
-/// The share of a value that rounding may hide in another unit. `33.3%` is a third, but among so
-/// many readings some would round to `0.5` by chance.
-const SCALED_ROUNDING: f64 = 0.005;
 
 #[derive(Clone, Copy)]
 pub struct Number<'t> {
@@ -39,18 +36,23 @@ impl<'t> Number<'t> {
         let scales = UNIT_SCALES.iter().filter(|_| self.has_unit).flat_map(|&by| [by, 1.0 / by]);
         let readings = [digits.replace(',', ""), digits.replace('.', "").replace(',', ".")];
         let readings = &readings[..if digits.contains(',') { 2 } else { 1 }];
-        let is_written = |value: f64, most_slack: f64| {
-            readings.iter().any(|text| rounds_to(value, text, most_slack))
-        };
+        let is_written = |value: f64| readings.iter().any(|text| rounds_to(value, text));
+        let is_exactly = |value: f64| readings.iter().any(|text| is_within(value, text, 0.0));
+        // `0.17 s` is ten frames, but among so many readings some would round to `0.5` by chance.
+        let significant = digits.trim_start_matches(['-', '0', '.', ',']);
+        let is_precise = significant.bytes().filter(u8::is_ascii_digit).count() >= 2;
         let mut scaled = scales.map(|scale| registered * scale);
-        is_written(registered, f64::INFINITY)
-            || scaled.any(|value| is_written(value, value.abs() * SCALED_ROUNDING))
+        is_written(registered)
+            || scaled.any(|value| if is_precise { is_written(value) } else { is_exactly(value) })
     }
 }
 
 /// Whether `value` is `written`, to as many decimals as that has. A whole number must be exact.
-fn rounds_to(value: f64, written: &str, most_slack: f64) -> bool {
+fn rounds_to(value: f64, written: &str) -> bool {
     let decimals = written.split_once('.').map(|(_, decimals)| decimals.len().min(30) as i32);
-    let slack = decimals.map_or(0.0, |decimals| 0.5 * 10f64.powi(-decimals)).min(most_slack);
+    is_within(value, written, decimals.map_or(0.0, |decimals| 0.5 * 10f64.powi(-decimals)))
+}
+
+fn is_within(value: f64, written: &str, slack: f64) -> bool {
     written.parse().is_ok_and(|written: f64| (value - written).abs() <= slack + value.abs() * 1e-12)
 }

@@ -85,6 +85,8 @@ fn numbers_are_scaled_only_where_something_suggests_a_unit() {
         ("barb_grip", "33.3%", "0.3333"),
         ("barb_grip", "25", "0.25"),
         ("snag_chance", "100", "1"),
+        ("barb_bonus", "125", "1.25"),
+        ("reel_time", "0.23 s", "14"),
     ] {
         assert!(!differs(case), "{case:?}");
     }
