@@ -51,6 +51,12 @@ fn a_collection_may_name_its_groups_as_it_likes() {
     let with_settings = format!(r#"{{{bosses}, "scaling": {{"hp": {{"step": 2}}}}}}"#);
     assert_eq!(enemies(&grouped), "orca, gull");
     assert_eq!(enemies(&with_settings), "orca");
+    let beside =
+        |other: &str| format!(r#"{{"bosses": [{{"id": "orca", "hp": 9}}], "shore": [{other}]}}"#);
+    let [alike, unlike] =
+        [r#"{"id": "gull", "hp": 2}"#, r#"{"id": "cove", "flag": "red"}"#].map(beside);
+    assert_eq!(built("enemies", &[("data/enemies.json", &alike)]), "orca, gull");
+    assert_eq!(built("enemies", &[("data/enemies.json", &unlike)]), "orca");
     assert_eq!(enemies(r#"{"enemies": [{"id": "gull"}], "loot": [{"id": "egg"}]}"#), "gull");
     let taught = r#"{"weapons": [{"id": "gaff"}], "baits": [{"id": "worm"}, {"id": "fly"}]}"#;
     assert_eq!(built("items", &[("data/items.json", taught)]), "gaff, worm, fly");
@@ -215,14 +221,14 @@ fn a_planned_name_claims_a_file_that_is_otherwise_passed_over() {
     let gull = ("data/enemies/gull.json", "{}");
     let claimed = [
         ("data/enemies/test_diver.json", "{}"),
-        ("data/enemies/music/siren.json", r#"{"id": "siren"}"#),
+        ("data/enemies/siren.json", "{}"),
         ("data/enemies/editor/editor.json", "{}"),
     ];
     assert_eq!(rows(&[&[plan, gull], &claimed[..]].concat()), "enemies 4/4");
     let look_alikes = [
         ("data/enemies/test_siren.json", r#"{"id": "siren"}"#),
         ("data/enemies/archive/siren.json", r#"{"id": "siren"}"#),
-        ("data/enemies/sprites/siren.json", r#"{"frames": 4}"#),
+        ("data/enemies/sprites/siren.json", r#"{"name": "siren", "frames": 4}"#),
         ("tests/enemies/test_diver.json", "{}"),
     ];
     assert_eq!(

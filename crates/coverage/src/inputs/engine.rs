@@ -71,8 +71,7 @@ impl EngineFolders {
         own.filter(|path| !is_aside.is_match(path.stem())).collect()
     }
 
-    /// Whether `folder` is a part of the game, if only of its art.
-    pub fn is_own(&self, folder: &str) -> bool {
+    fn is_own(&self, folder: &str) -> bool {
         RelPath::new(folder).ancestors().filter(|path| !path.is_empty()).all(|path| {
             let (above, name) = path.rsplit_once('/').unwrap_or(("", path));
             let at_top = above.is_empty() || self.tops.iter().any(|top| top == above);

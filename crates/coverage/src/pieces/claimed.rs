@@ -63,9 +63,7 @@ pub fn pieces(finder: &Finder, folders: &EngineFolders, planned: &[Planned]) -> 
             };
             // `levels/archive/archive.tscn` is a level, and `levels/archive/dock.tscn` is shelved.
             let names_its_folder = file.name.eq_ignore_ascii_case(path.name());
-            // `items/music/lute.json` has an id, and the frames in `sprites/bat.json` have none.
-            let is_record = folders.is_own(&path) && piece.names.len() > 1;
-            if is_searched || names_its_folder || is_record {
+            if is_searched || names_its_folder {
                 pieces.push(piece);
             }
         }

@@ -143,14 +143,14 @@ impl Records<'_> {
     /// `bosses`. Beside `enemies`, which holds them all, another key is about something else.
     fn other_groups(&self, value: &Value) -> Vec<(ContentType, Record)> {
         let Some(own) = self.content.filter(|_| self.is_collection()) else { return Vec::new() };
-        let (mut shapes, mut others) = (Vec::new(), Vec::new());
+        let (mut known, mut others) = (Vec::new(), Vec::new());
         for entry in value.entries().iter().filter(|entry| !is_passed_over(&entry.key)) {
             let words = self.lexicon.telling_words(&entry.key);
             let Some(last) = words.last().filter(|last| !last.is(Role::NotContent)) else {
                 continue;
             };
             if !self.under_key(entry).is_empty() {
-                shapes.push(discriminant(&entry.value.data));
+                known.push(&entry.value);
             }
             match last.content() {
                 Some(named) if named == own && words.len() == 1 => return Vec::new(),
@@ -159,10 +159,32 @@ impl Records<'_> {
                 _ => others.push(&entry.value),
             }
         }
-        // Groups are written alike, and a map beside lists holds settings.
-        others.retain(|other| shapes.contains(&discriminant(&other.data)));
+        others.retain(|other| known.iter().any(|group| self.are_alike(group, other)));
         let records = others.into_iter().flat_map(|other| self.group(other));
         records.filter(|record| !record.identities.is_empty()).map(|record| (own, record)).collect()
+    }
+
+    /// Whether two groups can hold the same kind of thing. A map beside a list holds settings, and
+    /// factions share no field with bosses but their names.
+    fn are_alike(&self, one: &Value, other: &Value) -> bool {
+        let (own, others) = (self.fields_of(one), self.fields_of(other));
+        let have_only_names = own.is_empty() && others.is_empty();
+        discriminant(&one.data) == discriminant(&other.data)
+            && (have_only_names || own.iter().any(|field| others.contains(field)))
+    }
+
+    /// The fields of a group's first record, less those that name it.
+    fn fields_of<'v>(&self, group: &'v Value) -> Vec<&'v str> {
+        let first = match &group.data {
+            Data::Map(entries) => entries.first().map(|entry| &entry.value),
+            _ => group.items().first(),
+        };
+        let is_name = |key: &str| {
+            let words = self.lexicon.name_words(key);
+            words.split_last().is_some_and(|(last, earlier)| self.identifies(earlier, last))
+        };
+        let keys = first.into_iter().flat_map(Value::entries).map(|entry| entry.key.as_str());
+        keys.filter(|key| !is_name(key)).collect()
     }
 
     /// The objects of an array; or the object values of a map, and the objects in its arrays.
