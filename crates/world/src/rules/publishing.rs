@@ -1,12 +1,14 @@
 //! What a published note gives away.
 
 use canonry_model::{Findings, Location, Rule};
-use canonry_project::obsidian;
 use canonry_project::sites::State;
+use canonry_project::{FileId, obsidian};
 use canonry_syntax::LinkContext;
+use rustc_hash::FxHashMap;
 
 use super::base::WARNING;
 use crate::graph::{LinkEnd, NoteGraph, NoteId};
+use crate::note::Note;
 
 const SHOWN: (&str, &str) = ("Quay.md", "---\ndg-publish: true\n---\n![[Wreckers]]\n");
 
@@ -20,6 +22,9 @@ pub static LEAK: Rule = Rule {
     good: &[SHOWN, ("Wreckers.md", "---\ndg-publish: true\n---\nThey work by night.\n")],
     ..WARNING
 };
+
+/// The embedded notes that the audit leaves out, each read once; `None` if it cannot be.
+type Unaudited = FxHashMap<FileId, Option<Note>>;
 
 struct Publisher {
     /// The property that has a note published.
@@ -63,9 +68,10 @@ pub fn check(graph: &NoteGraph, out: &mut Findings) {
         if has_filters {
             out.not_assessed(&LEAK, "the publisher's custom filters may take secrets out");
         }
+        let mut unaudited = Unaudited::default();
         for id in published {
             if copies {
-                embeds(graph, id, publisher, out);
+                embeds(graph, id, publisher, &mut unaudited, out);
             }
             if !has_filters {
                 secrets(graph, id, out);
@@ -88,7 +94,13 @@ pub fn check(graph: &NoteGraph, out: &mut Findings) {
     }
 }
 
-fn embeds(graph: &NoteGraph, id: NoteId, publisher: &Publisher, out: &mut Findings) {
+fn embeds(
+    graph: &NoteGraph,
+    id: NoteId,
+    publisher: &Publisher,
+    unaudited: &mut Unaudited,
+    out: &mut Findings,
+) {
     for (link, end) in graph.links(id) {
         let is_in_body = matches!(link.written.context, LinkContext::Body | LinkContext::Table);
         let is_copied = link.written.is_image && !link.is_markdown() && is_in_body;
@@ -98,9 +110,11 @@ fn embeds(graph: &NoteGraph, id: NoteId, publisher: &Publisher, out: &mut Findin
             continue;
         }
         // The publisher copies a note whether or not it is audited.
-        let audited = graph.note_at(end).map(|other| graph.note(other));
-        let unaudited = if audited.is_none() { graph.read_unaudited(&path) } else { None };
-        let Some(note) = audited.or(unaudited.as_ref()) else { continue };
+        let note = match graph.note_at(end) {
+            Some(other) => Some(graph.note(other)),
+            None => unaudited.entry(file).or_insert_with(|| graph.read_unaudited(&path)).as_ref(),
+        };
+        let Some(note) = note else { continue };
         let name = path.stem();
         let flag = note.properties.is_set(publisher.key);
         // A drawing is a picture like any other.
