@@ -206,6 +206,18 @@ pub fn readings(written: &str) -> Vec<&'static [Reading]> {
     keys(written).filter_map(|key| BY_LABEL.get(&key)).map(Vec::as_slice).collect()
 }
 
+/// The same for a property. There, `locations` lists the places around a place as often as those in it.
+pub fn readings_of_property(name: &str) -> Vec<&'static [Reading]> {
+    let mut labels = readings(name);
+    if key(name) == "locations" {
+        for readings in &mut labels {
+            // Those that say what a place holds come first.
+            *readings = &readings[readings.partition_point(|it| it.condition.is_some())..];
+        }
+    }
+    labels
+}
+
 /// The [`key`] of each label in `written`.
 pub fn keys(written: &str) -> impl Iterator<Item = String> {
     written.split_once('(').map_or(written, |(label, _)| label).split('/').map(key)

@@ -179,3 +179,10 @@ fn the_day_on_which_a_note_was_made_is_no_date_of_the_world() {
     assert!(clashes("History/A.md", "date: 320-11-09\nend_date: 310"));
     assert!(clashes("History/A.md", "date: 2023-11-09\nend_date: 2021-01-30"));
 }
+
+#[test]
+fn the_property_locations_says_nothing_of_a_town() {
+    let town = ("Settlements/Quay.md", "---\ntags: [town]\nlocations: [\"[[Coast]]\"]\n---\n");
+    let coast = ("Geography/Coast.md", "Settlements:: [[Quay]]\n");
+    assert!(found("circular", &[WORLD, town, coast]).is_empty());
+}

@@ -85,7 +85,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn property(&mut self, entry: &Entry) {
-        let labels = relations::readings(&entry.key);
+        let labels = relations::readings_of_property(&entry.key);
         for item in entry.value.items().iter().filter(|_| !labels.is_empty()) {
             match &item.data {
                 Data::String(text) if !text.contains("[[") => {
