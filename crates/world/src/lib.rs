@@ -61,6 +61,7 @@ impl Audit for World {
         let summaries = blocks.sheets.iter().map(|it| it.summary(doc.lines().line(it.start)));
         note.stat_blocks = summaries.collect();
         note.has_unread_block = !blocks.unread.is_empty() || !blocks.without_scores.is_empty();
+        note.has_foreign_block = blocks.is_foreign;
         rules::check_note(doc, &note, &blocks, &self.vault, out);
         note
     }

@@ -317,7 +317,7 @@ fn a_note_for_other_rules_has_no_blocks() {
     for other in ["pf2e", "Tides of Rust", "D&D 3.5e", "AD&D 2e"] {
         assert_eq!(count(other), 0, "{other}");
     }
-    for own in ["", "5e", "dnd5e", "D&D", "\"[[D&D 5.5]]\"", "[pf2e, 5e]"] {
+    for own in ["", "5e", "dnd5e", "D&D", "D&D5e", "One D&D", "\"[[D&D 5.5]]\"", "[pf2e, 5e]"] {
         assert_eq!(count(own), 1, "{own}");
     }
 }
@@ -378,7 +378,14 @@ fn a_companions_numbers_are_not_its_owners() {
     assert_eq!(in_note(&druid(staff)), NOTHING);
     assert_eq!(in_note(&fighter("## Tricks\n### Spark\n**Level:** 0")), NOTHING);
     assert_eq!(in_note(&fighter(&format!("{seal}## Combat\n**AC** 16"))), ["A:14 stat-conflict"]);
-    for heading in ["# The Pilot", "## A", "## Overview", "## Combat Statistics"] {
+    for heading in [
+        "# The Pilot",
+        "## A",
+        "## Overview",
+        "## Combat Statistics",
+        "## In Combat",
+        "## NPC Stats",
+    ] {
         let found = in_note(&fighter(&format!("{heading}\n**AC** 16")));
         assert_eq!(found, ["A:9 stat-conflict"], "{heading}");
     }
@@ -402,4 +409,14 @@ fn properties_are_checked_however_many_blocks_follow() {
         assert_eq!(note(100, heading), ["A:3 stat-xp"], "{heading}");
         assert_eq!(note(200, heading), NOTHING, "{heading}");
     }
+}
+
+#[test]
+fn a_block_for_other_rules_is_not_said_to_have_passed() {
+    let says_so = |system: &str| {
+        let (own, other) = (ogre(""), format!("---\nsystem: {system}\n---\n{}", ogre("")));
+        let report = Sandbox::new(&[("A.md", &own), ("B.md", &other)]).json("world");
+        report["audits"][0]["checks"].to_string().contains("`B` names a system other than")
+    };
+    assert!(says_so("Tides of Rust") && !says_so("5e"));
 }

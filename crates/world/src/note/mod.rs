@@ -55,6 +55,8 @@ pub struct Note {
     pub unfilled_prompts: Option<Vec<Span>>,
     pub stat_blocks: Vec<BlockSummary>,
     pub has_unread_block: bool,
+    /// It has stats, and names a `system` that is not the fifth edition.
+    pub has_foreign_block: bool,
     /// What ignore comments cover.
     pub ignored: SpanSet,
     /// Where a plugin shows what a hidden link names, so that it is as good as any other.
@@ -103,6 +105,7 @@ impl Note {
                 .flatten(),
             stat_blocks: Vec::new(),
             has_unread_block: false,
+            has_foreign_block: false,
             ignored: doc.ignores().iter().map(|ignore| ignore.span).collect(),
             drawn: if is_drawing { SpanSet::from_iter([]) } else { drawn_by_plugins(doc) },
             words: Words::default(),

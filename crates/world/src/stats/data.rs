@@ -121,8 +121,8 @@ fn filled<'v>(map: &'v Value, key: &str) -> Option<&'v Value> {
 /// Whether the note says which rules it is for, and those are not the fifth edition's.
 pub fn is_for_other_game(doc: &Document) -> bool {
     let fifth_edition = regex!(
-        r"(?ix) (?:\b|dnd|_) 5 (?:e|th|\b) | fifth | 2014 | 2024 | srd | homebrew
-            | ^\W* (?: dnd | d&d | dungeons\ (?:and|&)\ dragons ) \W*$"
+        r"(?ix) (?:\b|d[n&]d|_) 5 (?:e|th|\b) | fifth | 2014 | 2024 | srd | homebrew
+            | ^\W* (?:one\ ?)? (?: d[n&]d | dungeons\ (?:and|&)\ dragons ) (?:\ next)? \W*$"
     );
     let Some(fields) = doc.fields() else { return false };
     let stated = SYSTEM_KEYS.iter().filter_map(|key| filled(fields, key)).flat_map(Value::items);

@@ -36,6 +36,8 @@ pub struct Blocks<'a> {
     pub unread: Vec<DataError>,
     /// The Armor Class of each block in Markdown that gave no sheet.
     pub without_scores: Vec<Span>,
+    /// There were sheets, but the note says that it is for other rules.
+    pub is_foreign: bool,
 }
 
 pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
@@ -54,7 +56,8 @@ pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
         }
     }
     if data::is_for_other_game(doc) {
-        return Blocks { sheets: Vec::new(), unread, without_scores: Vec::new() };
+        let is_foreign = !sheets.is_empty();
+        return Blocks { sheets: Vec::new(), unread, without_scores: Vec::new(), is_foreign };
     }
     let mut without_scores = passed_over(doc, &sheets);
     if !without_scores.is_empty() && OLDER_EDITION.is_match(doc.text) {
@@ -65,7 +68,7 @@ pub fn read<'a>(doc: &Document<'a>, note: &Note) -> Blocks<'a> {
     for sheet in &mut sheets {
         sheet.finish(note.category == Some(Category::Creatures));
     }
-    Blocks { sheets, unread, without_scores }
+    Blocks { sheets, unread, without_scores, is_foreign: false }
 }
 
 /// Each Armor Class outside `sheets` that hit points and an ability score follow closely.

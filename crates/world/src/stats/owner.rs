@@ -2,17 +2,14 @@
 //! companion, another form or a spell.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use canonry_syntax::Document;
 use canonry_syntax::prose::folded_words;
-use regex::Regex;
 
 use super::Sheet;
 use super::items::{Item, ItemKind};
 use super::labels::Label;
 use super::markdown::is_part_of_a_block;
-use super::patterns::pattern;
 use super::tables::Ability;
 
 /// The items of each such section, in order. `owner` has only what the properties state.
@@ -63,20 +60,18 @@ fn has_stats(section: &[Item]) -> bool {
 
 /// Whether the heading is the owner's name, or names nobody.
 fn is_own_heading(doc: &Document, owner: &Sheet, heading: &str) -> bool {
-    static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?ix) ^\PL* (?: (?:quick|character|general|basic|vital|key)\ )?
-              (?: overview|summary|basics|details|profile|sheet|stats|statistics|facts|reference|
-                info(?:rmation|box)?|vitals|health|mechanics|at\ a\ glance ) \PL*$",
-        )
-    });
+    const GENERAL: &str = "a at basic basics battle block character combat current details facts fight \
+        general glance health in info infobox information key mechanics npc overview pc profile quick \
+        reference sheet statistics stats status summary vital vitals";
+    let is_general = |word: &str| {
+        word.parse::<u32>().is_ok() || GENERAL.split(' ').any(|general| general == word)
+    };
     let words = folded_words(heading);
     let is_in_name = |name: &str| {
         let name = folded_words(name);
-        words.iter().all(|word| name.contains(word))
+        words.iter().all(|word| name.contains(word) || is_general(word))
     };
     is_part_of_a_block(heading)
-        || GENERAL.is_match(heading)
         || Label::of_cell(heading).is_some()
         || is_in_name(&owner.name)
         || is_in_name(doc.path.stem())

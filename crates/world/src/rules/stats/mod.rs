@@ -72,10 +72,14 @@ pub fn say_what_was_skipped(graph: &NoteGraph, out: &mut Findings) {
     let reads_blocks = |rule: &&Rule| *rule != &roles::MODE && !of_other_layout.contains(rule);
     let readers = in_group(STAT.group).filter(reads_blocks);
     let is_unread = |&id: &usize| graph.note(id).has_unread_block && graph.is_reported(id, out);
+    let is_foreign = |&id: &usize| graph.note(id).has_foreign_block && graph.is_reported(id, out);
     if let Some(id) = graph.ids().find(is_unread) {
         let reason = format!("a stat block in `{}` could not be read", graph.name(id));
         readers.filter(|&it| it != &UNREADABLE).for_each(|rule| out.not_assessed(rule, &reason));
     } else if graph.ids().all(|id| graph.note(id).stat_blocks.is_empty()) {
         set_aside(readers, "no D&D 5e stat block found", out);
+    } else if let Some(id) = graph.ids().find(is_foreign) {
+        let reason = format!("`{}` names a system other than D&D 5e", graph.name(id));
+        readers.for_each(|rule| out.partly_assessed(rule, &reason));
     }
 }
