@@ -3,18 +3,11 @@
 //! A *knob* is a table row with an identifier in one of its first two cells, and one number under
 //! a title such as Default.
 
-use canonry_syntax::prose::{identifier_words, singular};
 use canonry_syntax::text::{Span, fold_case};
 use canonry_syntax::{Document, Headings, Node, TableRow};
 use regex::regex;
 
 use crate::{Number, SectionRole, SourceLine};
-
-/// Words of a name that say that its number has a unit, which the other side need not share.
-const MEASURES: &str = "ms msec s sec second minute frame tick time timer duration delay cooldown \
-    cd interval timeout window period lifetime pct percent percentage chance probability prob odds \
-    rate ratio share fraction factor multiplier mult bonus threshold opacity alpha volume m cm px \
-    pixel length distance radius range width height speed velocity per";
 
 /// A knob, a registered constant, or an attribute of a registered entity.
 #[derive(Clone, Debug)]
@@ -24,8 +17,6 @@ pub struct DesignValue {
     pub name: String,
     /// The number, with its unit.
     pub written: String,
-    /// Its row or its record names a unit.
-    pub has_unit: bool,
     pub safe_range: Option<[f64; 2]>,
     pub source: SourceLine,
 }
@@ -38,37 +29,15 @@ impl DesignValue {
         }
     }
 
-    /// Whether it is the number `other`, which goes by `other_name`. Units are seldom written on
-    /// both sides, so a sign of one on either allows for any usual change of unit.
-    pub fn agrees_with(&self, other: f64, other_name: &str) -> bool {
-        // `1.5` beside `150` is a factor beside per cent, whatever it is called.
-        let is_fraction = |number: f64| number.fract() != 0.0;
-        let has_unit = self.has_unit
-            || [&self.name, other_name].into_iter().any(names_a_measure)
-            || is_fraction(other)
-            || self.written.parse().is_ok_and(is_fraction);
-        Number { written: &self.written, has_unit }.agrees_with(other)
+    /// Units are seldom written on both sides, so any usual change of unit is allowed for.
+    pub fn agrees_with(&self, other: f64) -> bool {
+        Number { written: &self.written, has_unit: true }.agrees_with(other)
     }
 
     /// Whether it is named as constants are, and so means one thing in the whole game.
     pub fn is_in_capitals(&self) -> bool {
         !self.name.contains(char::is_lowercase)
     }
-}
-
-fn names_a_measure(name: &str) -> bool {
-    let is_measure = |word: &str| MEASURES.split(' ').any(|measure| measure == word);
-    let words = identifier_words(name);
-    words.iter().any(|word| is_measure(word) || singular(word).is_some_and(|one| is_measure(&one)))
-}
-
-fn names_a_unit(cell: &Node) -> bool {
-    let unit = regex!(
-        r"(?x) [%％] | 秒 | 分钟 | 分鐘 | 帧 | 米 | 초
-        | (?-u:(?:^|[0-9(/\s])
-            (?:[smh]|ms|secs?|seconds?|mins?|minutes?|hours?|frames?|ticks?|percent|px|[ck]m|met(?:er|re)s?)\b)"
-    );
-    unit.is_match(&fold_case(&cell.plain().text))
 }
 
 pub fn knobs(doc: &Document) -> Vec<DesignValue> {
@@ -98,10 +67,7 @@ pub fn knobs(doc: &Document) -> Vec<DesignValue> {
         let is_surely_tuning =
             roles.contains(&SectionRole::Knobs) || column(default_title).is_some();
         let range = column(range_title);
-        let title_has_unit = names_a_unit(&table.header.cells[value]);
         let rows = table.rows.iter().filter_map(|row| knob(doc, row, value, range));
-        let rows =
-            rows.map(|knob| DesignValue { has_unit: knob.has_unit || title_has_unit, ..knob });
         knobs.extend(rows.filter(|knob| is_surely_tuning || knob.is_in_capitals()));
     }
     knobs
@@ -133,7 +99,6 @@ fn knob(
         owner,
         name,
         written: number.written.to_owned(),
-        has_unit: number.has_unit || row.cells.iter().any(names_a_unit),
         safe_range: range.and_then(|cell| safe_range(&cell.plain_unstruck().text)),
         source: SourceLine::new(doc.path, &doc.lines(), span),
     })

@@ -39,8 +39,7 @@ impl<'t> Number<'t> {
         let is_written = |value: f64| readings.iter().any(|text| rounds_to(value, text));
         let is_exactly = |value: f64| readings.iter().any(|text| is_within(value, text, 0.0));
         // `0.17 s` is ten frames, but among so many readings some would round to `0.5` by chance.
-        let significant = digits.trim_start_matches(['-', '0', '.', ',']);
-        let is_precise = significant.bytes().filter(u8::is_ascii_digit).count() >= 2;
+        let is_precise = !regex!(r"^-?0[.,][0-9]$").is_match(&digits);
         let mut scaled = scales.map(|scale| registered * scale);
         is_written(registered)
             || scaled.any(|value| if is_precise { is_written(value) } else { is_exactly(value) })

@@ -64,7 +64,7 @@ const TITLES: &[(SectionRole, &str, &str)] = &[
 
 /// The titles of changelogs and open questions, as patterns in lower case. Words may stand on both
 /// sides of these, as in `Risks and Open Questions for the Demo`.
-const HISTORY_TITLES: &str = "change ?logs?|revision (?:log|notes)|open questions?|\
+const HISTORY_TITLES: &str = "change ?logs?|revision (?:log|notes|summary)|open questions?|\
     (?:version|revision|change|document|review|update|edit) history|history of changes|\
     preguntas abiertas|historial de cambios|история изменений|открытые вопросы|변경 이력|\
     变更(?:记录|日志|历史)|變更(?:記錄|紀錄)|修订(?:记录|日志|历史|说明)|待解决|开放问题|未决问题";

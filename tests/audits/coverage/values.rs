@@ -64,15 +64,13 @@ fn a_mismatch_shows_both_places_and_the_safe_range() {
 }
 
 #[test]
-fn numbers_are_scaled_only_where_something_suggests_a_unit() {
+fn numbers_agree_across_units_but_not_by_coarse_rounding() {
     let differs = |(name, design, game): (&str, &str, &str)| {
         let code = format!("const {} = {game}\n", name.to_uppercase());
         compare(name, design, &[("src/gear.gd", &code)]) == (1, 1)
     };
     for case in [
-        ("hull_points", "200", "2"),
-        ("spare_barbs", "4", "240"),
-        ("barb_damage", "7", "7000"),
+        ("spare_barbs", "4", "250"),
         ("throw_force", "0.3", "310"),
         ("sink_speed", "0.0", "4.5"),
         ("reel_time", "3 min", "170000"),
@@ -86,6 +84,8 @@ fn numbers_are_scaled_only_where_something_suggests_a_unit() {
         ("barb_grip", "25", "0.25"),
         ("snag_chance", "100", "1"),
         ("barb_bonus", "125", "1.25"),
+        ("slack_water", "20", "1200"),
+        ("reel_grace", "0.08", "5"),
         ("reel_time", "0.23 s", "14"),
     ] {
         assert!(!differs(case), "{case:?}");

@@ -104,9 +104,7 @@ impl Values {
 fn agree(design: &DesignValue, game: &GameValue) -> bool {
     let readings = [game.value, -game.value, game.value.to_degrees(), game.value.to_radians()];
     let is_angle = regex::regex!(r"(?i)angle|deg|rad(?:ians)?$").is_match(&design.name);
-    readings[..if is_angle { 4 } else { 2 }]
-        .iter()
-        .any(|&value| design.agrees_with(value, &game.name))
+    readings[..if is_angle { 4 } else { 2 }].iter().any(|&value| design.agrees_with(value))
 }
 
 impl<'a> Index<'a> {

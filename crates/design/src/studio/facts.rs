@@ -41,7 +41,8 @@ pub(super) fn knobs_against_registry(
             let meant: Vec<_> = namesakes.filter(is_meant).collect();
             let Some(&&first) = meant.first() else { continue };
             compared += 1;
-            if !meant.iter().any(|(_, value)| knobs.iter().any(|knob| agree(knob, value))) {
+            let mut numbers = meant.iter().filter_map(|(_, value)| value.written.parse().ok());
+            if !numbers.any(|number| knobs.iter().any(|knob| knob.agrees_with(number))) {
                 report(path, knobs[0], first, conflicts);
             }
         }
@@ -51,11 +52,6 @@ pub(super) fn knobs_against_registry(
     } else if compared == 0 {
         out.not_assessed(&FACT_MISMATCH, format!("{REGISTRY} has a value for no knob of a GDD"));
     }
-}
-
-fn agree(knob: &DesignValue, registered: &DesignValue) -> bool {
-    let knob = DesignValue { has_unit: knob.has_unit || registered.has_unit, ..knob.clone() };
-    registered.written.parse().is_ok_and(|number| knob.agrees_with(number, &registered.name))
 }
 
 fn names(cited: &Citation, path: &RelPath) -> bool {

@@ -79,9 +79,7 @@ impl Reader<'_> {
         let values = match list {
             "formulas" => Vec::new(),
             "constants" => {
-                let value = record.get("value").and_then(|it| self.value(None, name, it));
-                let has_unit = field("unit").is_some();
-                Vec::from_iter(value.map(|value| DesignValue { has_unit, ..value }))
+                Vec::from_iter(record.get("value").and_then(|it| self.value(None, name, it)))
             }
             _ => facts.iter().filter_map(|it| self.value(Some(name), &it.key, &it.value)).collect(),
         };
@@ -121,7 +119,6 @@ impl Reader<'_> {
             owner: owner.map(str::to_owned),
             name: name.to_owned(),
             written: value.as_number()?.to_string(),
-            has_unit: false,
             safe_range: None,
             source: SourceLine::new(self.path, &self.lines, value.span),
         })

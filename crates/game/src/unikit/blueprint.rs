@@ -93,7 +93,6 @@ impl Reader<'_> {
                 owner: owner.map(str::to_owned),
                 name: name.to_owned(),
                 written: stat.value.to_string(),
-                has_unit: false,
                 safe_range: None,
                 source: self.source(stat.span),
             }
