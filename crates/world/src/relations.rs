@@ -209,7 +209,7 @@ pub fn readings(written: &str) -> Vec<&'static [Reading]> {
 /// The same for a property. There, `locations` lists the places around a place as often as those in it.
 pub fn readings_of_property(name: &str) -> Vec<&'static [Reading]> {
     let mut labels = readings(name);
-    if key(name) == "locations" {
+    if !labels.is_empty() && key(name) == "locations" {
         for readings in &mut labels {
             // Those that say what a place holds come first.
             *readings = &readings[readings.partition_point(|it| it.condition.is_some())..];

@@ -54,16 +54,14 @@ pub fn pieces(finder: &Finder, folders: &EngineFolders, planned: &[Planned]) -> 
             .iter()
             .filter_map(|it| Some(File::new(it, FileFormat::of(it)?, &folder, lexicon)));
         for file in files {
-            let is_passed_over = !is_searched || file.is_scaffolding();
-            if !is_passed_over || file.is_showcase() || !keys.has(&file, lexicon) {
-                continue;
-            }
-            let Ok([piece]) = <[Piece; 1]>::try_from(finder.in_file(&file).pieces) else {
-                continue;
-            };
             // `levels/archive/archive.tscn` is a level, and `levels/archive/dock.tscn` is shelved.
             let names_its_folder = file.name.eq_ignore_ascii_case(path.name());
-            if is_searched || names_its_folder {
+            let may_be_claimed = if is_searched { file.is_scaffolding() } else { names_its_folder };
+            if may_be_claimed
+                && !file.is_showcase()
+                && keys.has(&file, lexicon)
+                && let Ok([piece]) = <[Piece; 1]>::try_from(finder.in_file(&file).pieces)
+            {
                 pieces.push(piece);
             }
         }

@@ -1,8 +1,9 @@
 //! A knob has the value that the registry gives the constant of its name.
 
 use canonry_game::DesignValue;
-use canonry_game::studio::{Citation, REGISTRY, RegistryEntry, file_name};
+use canonry_game::studio::{Citation, REGISTRY, RegistryEntry};
 use canonry_model::Findings;
+use canonry_project::file_names::last_segment;
 use canonry_syntax::prose::identifier_words;
 use canonry_syntax::text::RelPath;
 use rustc_hash::FxHashMap;
@@ -55,7 +56,7 @@ pub(super) fn knobs_against_registry(
 }
 
 fn names(cited: &Citation, path: &RelPath) -> bool {
-    file_name(&cited.text) == path.name()
+    last_segment(&cited.text) == path.name()
 }
 
 fn report(path: &RelPath, knob: &DesignValue, (entry, value): Registered, out: &mut Conflicts) {

@@ -1,9 +1,10 @@
 //! The files that the design names are there, and its registries can be read.
 
 use canonry_game::studio::{
-    self, Citation, GDD_FOLDER, INDEX, REGISTRY, Record, RecordKind, Stage, file_name, readings,
+    self, Citation, GDD_FOLDER, INDEX, REGISTRY, Record, RecordKind, Stage, readings,
 };
 use canonry_model::{Findings, Location};
+use canonry_project::file_names::last_segment;
 use canonry_syntax::text::{RelPath, edit_distance};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,11 +38,11 @@ pub(super) fn missing(it: &Workspace, out: &mut Conflicts) {
     };
     let registry = RelPath::new(REGISTRY);
     for cited in it.studio.registry.entries.iter().flat_map(|entry| entry.documents()) {
-        check(&registry, cited, file_name(&cited.text));
+        check(&registry, cited, last_segment(&cited.text));
     }
     for &(path, record) in &it.records {
         for cited in &record.documents {
-            check(path, cited, file_name(&cited.text));
+            check(path, cited, last_segment(&cited.text));
         }
         for cited in record.stories.iter().filter_map(|row| row.file.as_ref()) {
             check(path, cited, &path.parent().join(&cited.text));
@@ -61,7 +62,7 @@ fn in_index(it: &Workspace, out: &mut Conflicts) -> FxHashSet<String> {
         if is_there {
             continue;
         }
-        let is_first = settled.insert(file_name(written).to_owned());
+        let is_first = settled.insert(last_segment(written).to_owned());
         let Some(status) = system.status.as_ref().filter(|it| it.stage.is_finished()) else {
             continue;
         };
@@ -73,7 +74,7 @@ fn in_index(it: &Workspace, out: &mut Conflicts) -> FxHashSet<String> {
                 Some(found) => conflict.author(format!("name {found} instead")),
                 None => conflict.either(
                     format!("set {name} back to `Not Started`"),
-                    Location::file(&RelPath::new(GDD_FOLDER).join(file_name(written))),
+                    Location::file(&RelPath::new(GDD_FOLDER).join(last_segment(written))),
                     format!("write the GDD of {name}"),
                 ),
             };
@@ -105,7 +106,7 @@ pub(super) fn evidence(it: &Workspace, conflicts: &mut Conflicts, out: &mut Find
     for (path, story) in done {
         // The engine's project, and its tests with it, may lie in a subfolder.
         let is_there = |written: &str| {
-            let mut namesakes = tests.get(file_name(written)).into_iter().flatten();
+            let mut namesakes = tests.get(last_segment(written)).into_iter().flatten();
             namesakes.any(|test| test.ends_with(written.trim_start_matches(['.', '/'])))
         };
         // A story may offer a choice of evidence.
@@ -113,7 +114,7 @@ pub(super) fn evidence(it: &Workspace, conflicts: &mut Conflicts, out: &mut Find
             continue;
         }
         let cited = &story.evidence[0];
-        let name = file_name(&cited.text);
+        let name = last_segment(&cited.text);
         // Counting edits is slow, and takes at least as many as the lengths differ.
         let may_be_near =
             |other: &str| other.chars().count().abs_diff(name.chars().count()) * 3 <= name.len();

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use canonry_game::studio::{self, Citation, GDD_FOLDER, Gdd, Requirements};
 use canonry_model::Figure;
+use canonry_project::file_names::last_segment;
 use canonry_syntax::text::RelPath;
 use canonry_syntax::{Dialect, Document};
 
@@ -42,7 +43,7 @@ pub(super) fn of_edits(it: &Workspace, scope: &Scope) -> Result<Option<Impact>> 
             add(systems[dependent].name.clone(), edit, "depends on");
         }
     }
-    let cited = |cited: &Citation| edits.get(studio::file_name(&cited.text));
+    let cited = |cited: &Citation| edits.get(last_segment(&cited.text));
     let required = |cited: &Citation| {
         let document = it.studio.requirements.all.get(&Requirements::key(&cited.text))?;
         edits.get(document.as_deref()?)

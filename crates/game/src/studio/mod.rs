@@ -18,7 +18,7 @@ use canonry_syntax::text::{RelPath, fold_case};
 use crate::{Blueprint, DocumentKind, Layout, System};
 pub use gdd::Gdd;
 pub use index::Index;
-pub use paths::{file_name, readings};
+pub use paths::readings;
 pub use record::{Citation, Record, RecordKind, StoryRow};
 pub use registry::{Registry, RegistryEntry};
 pub use requirements::Requirements;

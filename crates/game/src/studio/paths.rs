@@ -39,11 +39,6 @@ pub fn readings(written: &str) -> impl Iterator<Item = &str> {
     std::iter::once(written).chain(written.rsplit_once(' ').map(|(_, last)| last))
 }
 
-/// The last part of a path as a document writes it.
-pub fn file_name(written: &str) -> &str {
-    written.rsplit_once('/').map_or(written, |(_, name)| name)
-}
-
 /// Those that are neither struck nor commented out, in source order.
 pub(super) fn in_document(doc: &Document, within: Span) -> Vec<WrittenPath> {
     let mut paths = Vec::new();

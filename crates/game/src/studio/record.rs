@@ -1,11 +1,12 @@
 //! The documents that follow from the design: architecture decisions, epics and stories.
 
 use canonry_project::Project;
+use canonry_project::file_names::last_segment;
 use canonry_syntax::text::{RelPath, Span, fold_case, starting_in};
 use canonry_syntax::{Document, Headings, Node};
 use regex::regex;
 
-use super::paths::{self, WrittenPath, file_name};
+use super::paths::{self, WrittenPath};
 use super::status::{Status, is_status_title};
 use super::{ARCHITECTURE, EPICS, GDD_FOLDER, requirements};
 
@@ -118,7 +119,7 @@ fn evidence(doc: &Document, written: &[WrittenPath]) -> Vec<Citation> {
 
 fn story_file(doc: &Document, row: Span) -> Option<Citation> {
     let is_story =
-        |path: &&WrittenPath| path.is_markdown() && file_name(&path.text).contains("story-");
+        |path: &&WrittenPath| path.is_markdown() && last_segment(&path.text).contains("story-");
     Some(paths::in_document(doc, row).iter().find(is_story)?.cited(doc.text))
 }
 

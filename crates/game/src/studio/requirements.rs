@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use canonry_model::Location;
 use canonry_project::Project;
+use canonry_project::file_names::last_segment;
 use canonry_syntax::text::fold_case;
 use canonry_syntax::{DataFormat, Value};
 use regex::{Regex, regex};
 
-use super::{REQUIREMENTS, file_name};
+use super::REQUIREMENTS;
 use crate::parse_data;
 
 #[derive(Default)]
@@ -50,7 +51,7 @@ impl Requirements {
     fn note_document(&mut self, row: &Value) {
         let [id, gdd] = ["id", "gdd"].map(|key| row.get(key).and_then(Value::as_str));
         if let Some(document) = id.and_then(|id| self.all.get_mut(&Self::key(id))) {
-            *document = gdd.map(|path| file_name(path).to_owned());
+            *document = gdd.map(|path| last_segment(path).to_owned());
         }
     }
 

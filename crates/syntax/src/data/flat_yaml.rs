@@ -3,7 +3,7 @@
 //! else is declined, and a property test holds the two to the same result.
 
 use super::yaml::resolve;
-use crate::text::{Span, split};
+use crate::text::{Span, is_plain_ascii, split};
 use crate::{Data, Entry, Value};
 
 /// Well below the length at which YAML no longer takes a key for one.
@@ -60,10 +60,7 @@ fn scalar(text: &str, written: &str) -> Option<Value> {
     let written = written.trim_start_matches(' ');
     let is_printable =
         |it: char| !it.is_control() && !matches!(it, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-    // Without an early way out, this takes many bytes at a time.
-    let bytes = written.as_bytes();
-    let is_plain_ascii = bytes.iter().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
-    if !is_plain_ascii && !written.chars().all(is_printable) {
+    if !is_plain_ascii(written) && !written.chars().all(is_printable) {
         return None;
     }
     let data = match written.chars().next()? {
@@ -73,6 +70,7 @@ fn scalar(text: &str, written: &str) -> Option<Value> {
             Data::String(inner.to_owned())
         }
         first if first.is_alphanumeric() || first == '/' => {
+            let bytes = written.as_bytes();
             let is_syntax = |at: usize| match bytes[at] {
                 b':' => bytes.get(at + 1).is_none_or(|&next| next == b' '),
                 _ => bytes[at - 1] == b' ',

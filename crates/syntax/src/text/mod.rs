@@ -24,6 +24,7 @@ pub use spans::{SpanSet, starting_in};
 pub use split::{split, split_first, split_last};
 pub use template::holds_template;
 pub use vote::commonest;
+pub(crate) use wording::is_plain_ascii;
 pub use wording::{as_done, counted, printable, revealed, shell_word, some_of, steers};
 
 /// The byte order mark that some editors put at the start of a UTF-8 file.

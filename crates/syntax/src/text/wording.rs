@@ -22,9 +22,7 @@ pub fn some_of(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) ->
 
 /// A user's text on one line, with whatever could steer a terminal written out as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    // Without an early way out, this takes many bytes at a time.
-    let is_plain_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
-    if is_plain_ascii || !text.contains(steers) {
+    if is_plain_ascii(text) || !text.contains(steers) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
@@ -32,6 +30,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     Cow::Owned(shown)
+}
+
+/// Whether all of `text` is printable ASCII.
+#[inline]
+pub(crate) fn is_plain_ascii(text: &str) -> bool {
+    // Without an early way out, this takes many bytes at a time.
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
 }
 
 /// A line of source with what cannot be seen, or could steer a terminal, written as `<U+200B>`.

@@ -104,9 +104,9 @@ fn embeds(
     for (link, end) in graph.links(id) {
         let is_in_body = matches!(link.written.context, LinkContext::Body | LinkContext::Table);
         let is_copied = link.written.is_image && !link.is_markdown() && is_in_body;
-        let LinkEnd::File(file) = end else { continue };
+        let (true, LinkEnd::File(file)) = (is_copied, end) else { continue };
         let path = graph.project.tree.path(file);
-        if !is_copied || !path.has_extension(&["md"]) {
+        if !path.has_extension(&["md"]) {
             continue;
         }
         // The publisher copies a note whether or not it is audited.

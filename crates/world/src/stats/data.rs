@@ -120,15 +120,17 @@ fn filled<'v>(map: &'v Value, key: &str) -> Option<&'v Value> {
 
 /// Whether the note says which rules it is for, and those are not the fifth edition's.
 pub fn is_for_other_game(doc: &Document) -> bool {
+    let Some(fields) = doc.fields() else { return false };
+    let stated = SYSTEM_KEYS.iter().filter_map(|key| filled(fields, key)).flat_map(Value::items);
+    let systems: Vec<&str> = stated.filter_map(Value::as_str).collect();
+    if systems.is_empty() {
+        return false;
+    }
     let fifth_edition = regex!(
         r"(?ix) (?:\b|d[n&]d|_) 5 (?:e|th|\b) | fifth | 2014 | 2024 | srd | homebrew
             | ^\W* (?:one\ ?)? (?: d[n&]d | dungeons\ (?:and|&)\ dragons ) (?:\ next)? \W*$"
     );
-    let Some(fields) = doc.fields() else { return false };
-    let stated = SYSTEM_KEYS.iter().filter_map(|key| filled(fields, key)).flat_map(Value::items);
-    let systems: Vec<&str> = stated.filter_map(Value::as_str).collect();
-    !systems.is_empty()
-        && systems.iter().all(|name| names_other_game(name) || !fifth_edition.is_match(name))
+    systems.iter().all(|name| names_other_game(name) || !fifth_edition.is_match(name))
 }
 
 fn has_other_layout(block: &Value) -> bool {
